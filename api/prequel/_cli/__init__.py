@@ -1,0 +1,1 @@
+"""The three commands. Each parses its arguments, calls the library and prints."""

@@ -1,0 +1,99 @@
+"""Entry points, and the one place where errors become messages and exit statuses."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from prequel._cli.output import printable
+from prequel._errors import PrequelError
+
+# Each name is a module of this package with a function `command`.
+SUBCOMMANDS = (
+    "port",
+    "query",
+    "symbol",
+    "search",
+    "serve",
+    "index",
+    "status",
+    "idutils",
+    "parse",
+    "doctor",
+)
+EXIT_ERROR = 2
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"prequel {version('prequel')}")
+        raise typer.Exit
+
+
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """From a driver's failed build to the commits that show the fix."""
+
+
+def _new_app() -> typer.Typer:
+    return typer.Typer(
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def prequel_app(wanted: str | None = None) -> typer.Typer:
+    """The `prequel` command. With a known subcommand, only that one is imported."""
+    app = _new_app()
+    app.callback(no_args_is_help=True)(_overview)
+    for name in (wanted,) if wanted in SUBCOMMANDS else SUBCOMMANDS:
+        if find_spec(f"prequel._cli.{name}"):
+            app.command(name)(import_module(f"prequel._cli.{name}").command)
+    return app
+
+
+def single_app(module: str) -> typer.Typer:
+    app = _new_app()
+    app.command()(import_module(f"prequel._cli.{module}").command)
+    return app
+
+
+def _run(app: typer.Typer, program: str) -> None:
+    try:
+        try:
+            app(prog_name=program)
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has all that it wants. Keep the interpreter's last flush quiet too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (PrequelError, OSError) as error:
+        print(f"{program}: error: {printable(_describe(error))}", file=sys.stderr)
+        sys.exit(EXIT_ERROR)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
+def prequel() -> None:
+    _run(prequel_app(sys.argv[1] if len(sys.argv) > 1 else None), "prequel")
+
+
+def gcc_reduce() -> None:
+    _run(single_app("gcc_reduce"), "gcc-reduce")
+
+
+def sockscan() -> None:
+    _run(single_app("sockscan"), "sockscan")

@@ -1,0 +1,49 @@
+"""Where commands write: results to stdout, progress and warnings to stderr."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
+
+from prequel._library.progress import Progress
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_CONTROLS = {code: "\N{REPLACEMENT CHARACTER}" for code in (*range(32), *range(127, 160))}
+_CONTROLS.update({9: "\t", 10: "\n", 13: ""})
+
+
+def printable(text: str) -> str:
+    """Text from a log, a commit or a source file, unable to steer the terminal."""
+    return text.translate(_CONTROLS)
+
+
+@cache
+def console() -> "Console":
+    """The console for results. Rich is imported late, since JSON output does without it."""
+    from rich.console import Console
+
+    return Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def print_json(result: object) -> None:
+    print(json.dumps(result, indent=2))
+
+
+def warn(message: str) -> None:
+    print(f"warning: {printable(message)}", file=sys.stderr)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Show the progress of slow work on stderr. Quick work shows nothing."""
+    from prequel._cli.progress import ProgressDisplay
+
+    display = ProgressDisplay(sys.stderr)
+    try:
+        yield display.update
+    finally:
+        display.close()

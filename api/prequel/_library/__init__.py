@@ -1,0 +1,1 @@
+"""The operations that the commands, the HTTP routes and the Python API share."""

@@ -1,0 +1,1 @@
+//! Infers semantic patches from examples, applies them and checks the result.

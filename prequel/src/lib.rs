@@ -1,0 +1,1 @@
+//! PQL: parses a query for a change, plans it, matches it and ranks commits.

@@ -1,0 +1,1 @@
+//! Audits how packages use the Sockets and TLS APIs.

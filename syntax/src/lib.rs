@@ -1,0 +1,1 @@
+//! C as kernels write it: tokens, items, trees, declarations and types.
