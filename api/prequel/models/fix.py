@@ -1,0 +1,53 @@
+"""The fix inferred for an issue, and the patch that holds all of a driver's fixes."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+FixStatus = Literal["compiled", "unchecked", "refused"]
+
+
+class FixCommit(TypedDict):
+    id: str
+    subject: str
+
+
+class Support(TypedDict):
+    """Of the places in history where the rule applies, how many it changes as the author did."""
+
+    agreeing: int
+    sites: int
+
+
+class Alternative(TypedDict):
+    """One way in which authors made the change: a place's code before and after."""
+
+    before: str
+    after: str
+    sites: int
+    commits: list[FixCommit]
+
+
+class Fix(TypedDict):
+    """A refused fix has a `reason` and perhaps `alternatives`; any other has `rule` and `diff`."""
+
+    status: FixStatus
+    rule: str | None
+    """The semantic patch, in SmPL."""
+    support: Support | None
+    """None where the rule follows from the declarations alone."""
+    commits: list[FixCommit]
+    diff: str | None
+    """This issue's part of the patch, as a unified diff."""
+    reason: str | None
+    alternatives: list[Alternative]
+
+
+class Patch(TypedDict):
+    diff: str
+    """Every fix in one unified diff, for `git apply` in the driver's folder."""
+    rules: str
+    """Every rule in one file, for `spatch`."""
+    files: list[str]
+    builds: bool | None
+    """Whether the patched driver builds; None without a build command."""
