@@ -1,0 +1,79 @@
+"""The history of one name in a kernel's interface."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+DeclarationKind = Literal[
+    "function",
+    "macro",
+    "struct",
+    "member",
+    "typedef",
+    "enum",
+    "enumerator",
+    "variable",
+    "export",
+    "config",
+    "header",
+]
+
+
+class Link(TypedDict):
+    label: str
+    url: str
+    """Always http or https."""
+
+
+class CommitRef(TypedDict):
+    id: str
+    subject: str
+    author: str
+    date: int
+    """Seconds since 1970."""
+    release: str | None
+    """The first release that has the commit."""
+    url: str | None
+    """The commit on the repository's web host."""
+
+
+class Event(TypedDict):
+    """One change to a declaration. A move has the header that it left in `old_path`."""
+
+    change: Literal["added", "changed", "moved", "removed"]
+    kind: DeclarationKind
+    name: str
+    container: str | None
+    path: str
+    old_path: str | None
+    before: str | None
+    after: str | None
+    replaced_by: str | None
+    commit: CommitRef
+
+
+class Declared(TypedDict):
+    kind: DeclarationKind
+    container: str | None
+    path: str
+    text: str
+
+
+class ReleaseUsage(TypedDict):
+    """In how many file changes of a release the name was on added, and on removed, lines."""
+
+    release: str | None
+    added: int
+    removed: int
+
+
+class Timeline(TypedDict):
+    """`events` and `usage` are oldest first; `declared` is the state at the newest commit."""
+
+    symbol: str
+    container: str | None
+    declared: list[Declared]
+    events: list[Event]
+    usage: list[ReleaseUsage]
+    links: list[Link]
+    warnings: list[str]
