@@ -1,0 +1,227 @@
+"""What a socket audit gives: packages, findings, statistics and stored scans."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+Level = Literal["low", "medium", "high"]
+Verdict = Literal["met", "not-met", "cannot-tell"]
+
+
+class Evidence(TypedDict):
+    """A line that supports a finding or a verdict."""
+
+    file: str
+    line: int
+    note: str
+    code: str
+
+
+class Excerpt(TypedDict):
+    """The source around a finding."""
+
+    first_line: int
+    lines: list[str]
+
+
+class Finding(TypedDict):
+    """One fault. `fingerprint` stays the same when the line only moves."""
+
+    rule: str
+    file: str
+    line: int
+    column: int
+    function: str
+    message: str
+    severity: Level
+    confidence: Level
+    cwe: int | None
+    fix: str
+    evidence: list[Evidence]
+    excerpt: Excerpt
+    fingerprint: str
+    suppressed: Literal["comment", "baseline"] | None
+
+
+class Problem(TypedDict):
+    """Something that could not be read. The scan went on without it."""
+
+    path: str
+    message: str
+
+
+class SetApart(TypedDict):
+    """A folder or file that is not the package's own code, and was left out."""
+
+    path: str
+    reason: Literal["test", "bundled", "probe", "excluded"]
+    files: int
+
+
+class Framework(TypedDict):
+    """A networking framework that a package uses, and one line that shows it."""
+
+    name: str
+    evidence: Evidence
+
+
+class Requirement(TypedDict):
+    """One of the twelve requirements of a networking library, and how a package fares."""
+
+    id: str
+    title: str
+    verdict: Verdict
+    reason: str
+    evidence: list[Evidence]
+
+
+class Package(TypedDict):
+    """One scanned package. `files` and `lines` count its own C and C++; `languages`, files."""
+
+    name: str
+    version: str | None
+    source: str
+    files: int
+    lines: int
+    languages: dict[str, int]
+    indicators: dict[str, int]
+    findings: list[Finding]
+    suppressed: list[Finding]
+    frameworks: list[Framework]
+    profile: list[Requirement] | None
+    set_apart: list[SetApart]
+
+
+class Share(TypedDict):
+    """`count` packages out of `among`. `ratio` is from 0 to 1, and null when `among` is 0."""
+
+    count: int
+    among: int
+    ratio: float | None
+
+
+class IndicatorStatistics(TypedDict):
+    """`ratio` is the reference ratio: the share of packages that use the name at all."""
+
+    name: str
+    group: str
+    sum: int
+    mean: float
+    packages: int
+    ratio: float
+
+
+class StudyFinding(Share):
+    """One of the ten findings of Komu et al. (2012), beside its figure for Ubuntu 10.04."""
+
+    number: int
+    title: str
+    expression: str
+    population: str
+    study_ratio: float
+
+
+class Combination(Share):
+    """The packages that satisfy `expression`, among those that satisfy `population`."""
+
+    expression: str
+    population: str | None
+    packages: list[str]
+
+
+class OptionSet(TypedDict):
+    """Socket options that several packages use together."""
+
+    options: list[str]
+    packages: int
+    ratio: float
+
+
+class Summary(TypedDict):
+    """Statistics over a scan. `languages` and `frameworks` count packages; `rules`, findings."""
+
+    packages: int
+    files: int
+    lines: int
+    findings: int
+    suppressed: int
+    severities: dict[str, int]
+    rules: dict[str, int]
+    indicators: list[IndicatorStatistics]
+    study: list[StudyFinding]
+    combinations: list[Combination]
+    option_sets: list[OptionSet]
+    languages: dict[str, int]
+    frameworks: dict[str, int]
+
+
+class Scan(TypedDict):
+    """The result of one run. `format` is the version of this layout."""
+
+    format: int
+    openssl: str
+    packages: list[Package]
+    summary: Summary
+    problems: list[Problem]
+
+
+class StoredScan(TypedDict):
+    """An entry in the list of stored scans. `created` is in ISO 8601, UTC."""
+
+    id: int
+    label: str
+    created: str
+    packages: int
+    findings: int
+    severities: dict[str, int]
+
+
+class PackageFinding(TypedDict):
+    package: str
+    finding: Finding
+
+
+class RatioChange(TypedDict):
+    name: str
+    before: float | None
+    after: float | None
+
+
+class Comparison(TypedDict):
+    """Two stored scans. Findings are compared in the packages that both hold."""
+
+    before: StoredScan
+    after: StoredScan
+    added_packages: list[str]
+    removed_packages: list[str]
+    new: list[PackageFinding]
+    fixed: list[PackageFinding]
+    unchanged: int
+    study: list[RatioChange]
+    indicators: list[RatioChange]
+
+
+class Series(TypedDict):
+    """A share of packages, with one value for each scan of the trend."""
+
+    name: str
+    ratios: list[float | None]
+
+
+class Trends(TypedDict):
+    scans: list[StoredScan]
+    series: list[Series]
+
+
+class Rule(TypedDict):
+    """A rule's page. `example` and `instead` are C; the rest is plain text."""
+
+    id: str
+    title: str
+    severity: Level
+    cwe: int | None
+    what: str
+    why: str
+    fix: str
+    example: str
+    instead: str
