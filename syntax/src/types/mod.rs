@@ -1,0 +1,5 @@
+//! C types, and the type of an expression.
+
+mod model;
+
+pub use model::Type;
