@@ -18,3 +18,10 @@ impl Monitor for Unwatched {
         false
     }
 }
+
+pub(crate) fn check_cancelled(monitor: &dyn Monitor) -> crate::Result<()> {
+    if monitor.cancelled() {
+        return Err(crate::Error::Cancelled);
+    }
+    Ok(())
+}
