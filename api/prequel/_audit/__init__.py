@@ -1,0 +1,1 @@
+"""The parts of a socket audit around the native scanner: input, statistics, reports, storage."""

@@ -1,0 +1,105 @@
+"""Sets tests, bundled libraries and configure probes apart from a package's own code."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from fnmatch import fnmatchcase
+from typing import Literal
+
+from prequel._audit.languages import is_c_family, language_of
+from prequel.models.audit import SetApart
+
+Reason = Literal["test", "bundled", "probe", "excluded"]
+
+_FOLDERS: dict[Reason, re.Pattern[str]] = {
+    "test": re.compile(
+        r"t|(unit|self|auto|[\w.]+[-_])?tests?|test(ing|suite|cases|bed|[-_]\w+)"
+        r"|regress(ion)?|fuzz(ing|ers?)?"
+    ),
+    "bundled": re.compile(
+        r"(third|3rd)[-_]?party|vendor(ed)?|_?deps|extern(als?)?|bundled|subprojects|gnulib"
+        r"|node_modules"
+    ),
+    "probe": re.compile(r"cmake|cmakefiles|m4|autoconf|build-aux|conf(ig|igure)?[-_.]?checks"),
+}
+_FILES: dict[Reason, re.Pattern[str]] = {
+    "probe": re.compile(r"(conftest\w*|cmakec(xx)?compilerid)\.\w+"),
+    "test": re.compile(r"(test[-_].+|.+[-_](unit)?tests?)\.\w+"),
+}
+# A part of a folder's name, and a file within it, that together give away a copy of a library.
+_LIBRARIES = (
+    ("ssl", "ssl/ssl_lib.c"),
+    ("tls", "library/ssl_tls.c"),
+    ("wolfssl", "src/internal.c"),
+    ("uv", "src/uv-common.c"),
+    ("event", "evutil.c"),
+    ("curl", "lib/urldata.h"),
+    ("ares", "ares_init.c"),
+    ("pcap", "gencode.c"),
+    ("zlib", "zutil.c"),
+    ("lua", "src/lvm.c"),
+    ("sqlite", "sqlite3.c"),
+    ("hiredis", "hiredis.c"),
+    ("lib", "c++defs.h"),
+    ("gl", "c++defs.h"),
+    ("gnu", "c++defs.h"),
+)
+
+
+def divide(
+    paths: Collection[str], exclude: Sequence[str], all_code: bool
+) -> tuple[list[str], list[SetApart]]:
+    """The source files to scan, and what was left out."""
+    sources = sorted(path for path in paths if is_c_family(path) or language_of(path))
+    copies = _library_copies(sources)
+    apart: dict[str, tuple[str, Reason]] = {}
+    for path in sources:
+        found = _excluded(path, exclude) or (None if all_code else _by_folder(path, copies))
+        if found:
+            apart[path] = found
+    rest = [path for path in sources if path not in apart]
+    named = {path: (path, why) for path in rest if (why := _reason(_FILES, _base(path)))}
+    # A program that is all in test_client.c is still the program.
+    if not all_code and any(language_of(path) for path in rest if path not in named):
+        apart |= named
+    return [path for path in sources if path not in apart], [
+        {"path": place, "reason": reason, "files": files}
+        for (place, reason), files in sorted(Counter(apart.values()).items())
+    ]
+
+
+def _base(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _folders(path: str) -> list[str]:
+    return [path[:index] for index, character in enumerate(path) if character == "/"]
+
+
+def _reason(patterns: dict[Reason, re.Pattern[str]], name: str) -> Reason | None:
+    lower = name.lower()
+    return next((why for why, pattern in patterns.items() if pattern.fullmatch(lower)), None)
+
+
+def _excluded(path: str, patterns: Sequence[str]) -> tuple[str, Reason] | None:
+    for pattern in (given.removeprefix("./").rstrip("/") for given in patterns):
+        for place in (*_folders(path), path):
+            if fnmatchcase(place, pattern) or fnmatchcase(_base(place), pattern):
+                return place, "excluded"
+    return None
+
+
+def _by_folder(path: str, copies: set[str]) -> tuple[str, Reason] | None:
+    for folder in _folders(path):
+        if reason := "bundled" if folder in copies else _reason(_FOLDERS, _base(folder)):
+            return folder, reason
+    return None
+
+
+def _library_copies(paths: Sequence[str]) -> set[str]:
+    return {
+        folder
+        for name, marker in _LIBRARIES
+        for folder in (p.removesuffix(f"/{marker}") for p in paths if p.endswith(f"/{marker}"))
+        if name in _base(folder).lower()
+    }

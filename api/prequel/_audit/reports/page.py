@@ -1,0 +1,24 @@
+"""A scan as one HTML file that loads nothing and runs no script."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from prequel._audit.reports import counted, percent
+from prequel.models.audit import Rule, Scan
+
+
+def render(scan: Scan, rules: Sequence[Rule]) -> str:
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters.update(percent=percent, counted=counted)
+    return templates.get_template("report.html").render(
+        scan=scan, summary=scan["summary"], rules={rule["id"]: rule for rule in rules}
+    )

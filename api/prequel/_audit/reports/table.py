@@ -1,0 +1,42 @@
+"""Findings or indicator counts as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from prequel.models.audit import Scan
+
+_FINDING = ("rule", "file", "line", "severity", "confidence", "cwe", "function", "message", "fix")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def findings(scan: Scan) -> str:
+    rows = (
+        (package["name"], *(finding.get(column) for column in _FINDING))
+        for package in scan["packages"]
+        for finding in package["findings"]
+    )
+    return _csv(("package", *_FINDING), rows)
+
+
+def indicators(scan: Scan) -> str:
+    groups = {row["name"]: row["group"] for row in scan["summary"]["indicators"]}
+    rows = (
+        (package["name"], name, groups[name], count)
+        for package in scan["packages"]
+        for name, count in package["indicators"].items()
+    )
+    return _csv(("package", "indicator", "group", "count"), rows)
+
+
+def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows([_as_text(cell) for cell in row] for row in rows)
+    return text.getvalue()
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would run a file's name such as `=cmd.c` as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell

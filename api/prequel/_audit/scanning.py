@@ -1,0 +1,110 @@
+"""Scans packages one after another, so that memory does not grow with their number."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from prequel._audit import ownership
+from prequel._audit.indicators import Indicators
+from prequel._audit.languages import is_c_family, language_of
+from prequel._audit.sources import read_path
+from prequel._audit.sources.contents import Contents, Unreadable
+from prequel._audit.text import clean_name
+from prequel._errors import PrequelError
+from prequel._library.progress import Progress
+from prequel.models.audit import Package, Problem
+
+DEFAULT_OPENSSL = "3.0.0"
+_VERSION = re.compile(r"v?(\d{1,2})(?:\.(\d{1,2}))?(?:\.(\d{1,2}))?([a-z]?)[a-z]?(?:[-+~].*)?")
+
+# Where a package comes from, as the user said it, and how to read it.
+Source = tuple[str, Callable[[], Contents]]
+
+
+@dataclass(frozen=True)
+class Settings:
+    indicators: Indicators
+    openssl: int
+    profile: bool
+    exclude: Sequence[str]
+    all_code: bool
+
+
+def openssl_number(version: str) -> int:
+    """The version as OPENSSL_VERSION_NUMBER has it."""
+    match = _VERSION.fullmatch(version.strip())
+    if not match:
+        raise PrequelError(f"{version!r} is not an OpenSSL version; write it like 1.0.2 or 3.0")
+    major, minor, fix = (int(part or 0) for part in match.groups()[:3])
+    if major >= 3:
+        return major << 28 | minor << 20 | fix << 4
+    letter = ord(match[4]) - ord("a") + 1 if match[4] else 0
+    return major << 28 | minor << 20 | fix << 12 | letter << 4 | 0xF
+
+
+def local_sources(paths: Sequence[Path], revision: str | None) -> Iterator[Source]:
+    for path in dict.fromkeys(paths):
+        if not path.exists():
+            raise PrequelError(f"{path} does not exist")
+        if revision is None:
+            yield str(path), partial(read_path, path)
+        else:
+            from prequel._audit.sources.git import read_revision
+
+            yield str(path), partial(read_revision, path, revision)
+
+
+def apt_sources(names: Sequence[str], sections: Sequence[str]) -> Iterator[Source]:
+    if names or sections:
+        from prequel._audit.sources import debian
+
+        listed = (name for section in sections for name in debian.packages_in(section))
+        for name in dict.fromkeys((*names, *listed)):
+            yield f"apt:{name}", partial(debian.download, name)
+
+
+def scan_all(
+    sources: Sequence[Source], settings: Settings, progress: Progress | None
+) -> tuple[list[Package], list[Problem]]:
+    packages: list[Package] = []
+    problems: list[Problem] = []
+    for done, (source, read) in enumerate(sources):
+        if progress:
+            progress("scanning packages", done, len(sources))
+        try:
+            packages.append(_scan(clean_name(source), read(), settings, problems))
+        except Unreadable as error:
+            problems.append({"path": clean_name(source), "message": clean_name(str(error))})
+    names = Counter(package["name"] for package in packages)
+    for package in packages:
+        if names[package["name"]] > 1:
+            package["name"] = package["source"]
+    return packages, problems
+
+
+def _scan(source: str, contents: Contents, settings: Settings, problems: list[Problem]) -> Package:
+    from prequel._native import audit
+
+    own, set_apart = ownership.divide(contents.files, settings.exclude, settings.all_code)
+    code = [(path, contents.files[path]) for path in own if is_c_family(path)]
+    other = [(path, contents.files[path]) for path in own if not is_c_family(path)]
+    report = audit.scan(code, other, list(settings.indicators), settings.openssl, settings.profile)
+    for problem in sorted(contents.problems + report["problems"], key=lambda p: p["path"]):
+        problems.append({"path": f"{source}: {problem['path']}", "message": problem["message"]})
+    return {
+        "name": clean_name(contents.name),
+        "version": contents.version,
+        "source": source,
+        "files": len(code),
+        "lines": report["lines"],
+        "languages": dict(Counter(filter(None, map(language_of, own))).most_common()),
+        "indicators": report["indicators"],
+        "findings": [finding for finding in report["findings"] if not finding["suppressed"]],
+        "suppressed": [finding for finding in report["findings"] if finding["suppressed"]],
+        "frameworks": report["frameworks"],
+        "profile": report["profile"],
+        "set_apart": set_apart,
+    }

@@ -1,0 +1,63 @@
+"""Reads Debian source packages, from a .dsc file or through apt."""
+
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from prequel._audit.sources.archive import check_limits
+from prequel._audit.sources.contents import Contents, Unreadable
+from prequel._audit.sources.folder import read_folder
+from prequel._audit.sources.programs import output_of
+from prequel._audit.text import read_text
+from prequel._errors import PrequelError
+
+_PACKAGE = re.compile(r"[a-z0-9][a-z0-9+.-]+([=/][\w.+:~-]+)?")
+_TARBALL = re.compile(r"^ [0-9a-f]{32} \d+ ([^/\s]+\.tar\.\w+)\s*$", re.MULTILINE)
+
+
+def read_dsc(path: Path) -> Contents:
+    """dpkg-source checks the sums and applies the patches, in a scratch folder."""
+    description = read_text(path)
+    for name in _TARBALL.findall(description):
+        if not path.with_name(name).is_file():
+            raise Unreadable(f"{name} is missing; put it beside the .dsc file")
+        check_limits(path.with_name(name))
+    with TemporaryDirectory(prefix="sockscan-") as scratch:
+        tree = Path(scratch, "tree")
+        output_of("dpkg-source", "--no-copy", "--extract", path.resolve(), tree, cwd=tree.parent)
+        contents = read_folder(tree)
+    contents.name = _field(description, "Source") or path.stem
+    contents.version = _field(description, "Version")
+    return contents
+
+
+def download(package: str) -> Contents:
+    if not _PACKAGE.fullmatch(package):
+        raise Unreadable("not the name of a Debian package")
+    with TemporaryDirectory(prefix="sockscan-") as scratch:
+        output_of("apt-get", "source", "--download-only", "--quiet", package, cwd=Path(scratch))
+        for description in Path(scratch).glob("*.dsc"):
+            return read_dsc(description)
+    raise Unreadable("apt-get downloaded no .dsc file")
+
+
+def packages_in(section: str) -> list[str]:
+    """The source packages of a section, by the lists that `apt-get update` left."""
+    lists = output_of("apt-get", "indextargets", "--format", "$(FILENAME)", "Created-By: Sources")
+    if not lists.strip():
+        raise PrequelError("apt knows no source packages; add a deb-src line, then apt-get update")
+    sections: dict[str, set[str]] = {}
+    for file in lists.decode().splitlines():
+        text = output_of("/usr/lib/apt/apt-helper", "cat-file", file).decode(errors="replace")
+        for stanza in text.split("\n\n"):
+            name, found = _field(stanza, "Package"), _field(stanza, "Section")
+            if name and found:
+                sections.setdefault(found.rpartition("/")[2], set()).add(name)
+    if section not in sections:
+        raise PrequelError(f"apt has no section {section}; it has {', '.join(sorted(sections))}")
+    return sorted(sections[section])
+
+
+def _field(stanza: str, name: str) -> str | None:
+    values: list[str] = re.findall(rf"^{name}: *(\S+)\s*$", stanza, re.MULTILINE)
+    return values[0] if values else None

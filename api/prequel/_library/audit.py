@@ -1,0 +1,168 @@
+"""Audits how packages use the Sockets and TLS APIs, and keeps and compares the results."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from prequel._audit import baseline as baselines
+from prequel._audit import comparison, scanning, statistics
+from prequel._audit import indicators as indicator_files
+from prequel._audit.combinations import Population
+from prequel._audit.errors import UnknownRule as UnknownRule
+from prequel._audit.errors import UnknownScan as UnknownScan
+from prequel._errors import PrequelError
+from prequel._library.progress import Progress
+from prequel.models.audit import Combination, Comparison, Rule, Scan, StoredScan, Trends
+
+if TYPE_CHECKING:
+    from prequel._audit.store import Store
+
+FORMAT = 1
+ReportFormat = Literal["json", "csv", "sarif", "html"]
+StorePath = str | Path | None
+
+
+def scan(
+    paths: Sequence[str | Path] = (),
+    *,
+    revision: str | None = None,
+    apt: Sequence[str] = (),
+    apt_sections: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    all_code: bool = False,
+    openssl: str | None = None,
+    indicators: Sequence[str | Path] = (),
+    combinations: Sequence[str] = (),
+    among: str | None = None,
+    baseline: str | Path | None = None,
+    profile: bool = False,
+    progress: Progress | None = None,
+) -> Scan:
+    """Audit packages: each path (folder, file, archive or .dsc) and each apt name is one.
+
+    What cannot be read is listed in `problems`; it is an error only if nothing else is left.
+    """
+    openssl = scanning.DEFAULT_OPENSSL if openssl is None else openssl
+    names = indicator_files.load(map(Path, indicators))
+    settings = scanning.Settings(
+        names, scanning.openssl_number(openssl), profile, exclude, all_code
+    )
+    # Mistakes in the options should show before a long scan, not after it.
+    accepted = {} if baseline is None else baselines.read(Path(baseline))
+    for expression in combinations:
+        Population([], names).combine(expression, among)
+    sources = [
+        *scanning.local_sources([Path(path) for path in paths], revision),
+        *scanning.apt_sources(apt, apt_sections),
+    ]
+    packages, problems = scanning.scan_all(sources, settings, progress)
+    if not packages:
+        causes = "\n".join(f"{problem['path']}: {problem['message']}" for problem in problems)
+        raise PrequelError(causes or "nothing to scan; name a folder, a file or an archive")
+    baselines.apply(accepted, packages)
+    summary = statistics.summarise(packages, names)
+    population = Population(packages, names)
+    summary["combinations"] = [population.combine(text, among) for text in combinations]
+    return {
+        "format": FORMAT,
+        "openssl": openssl,
+        "packages": packages,
+        "summary": summary,
+        "problems": problems,
+    }
+
+
+def combine(scan: Scan, expression: str, *, among: str | None = None) -> Combination:
+    """The packages that satisfy an expression such as `SOCK_DGRAM & sendto & !sendmsg`."""
+    return _population(scan).combine(expression, among)
+
+
+def render(scan: Scan, format: ReportFormat) -> str:
+    """The scan as the text of a report."""
+    if format == "json":
+        return json.dumps(scan, indent=2) + "\n"
+    if format == "csv":
+        from prequel._audit.reports import table
+
+        return table.findings(scan)
+    if format == "sarif":
+        from prequel._audit.reports import sarif
+
+        return sarif.render(scan, rules())
+    if format == "html":
+        from prequel._audit.reports import page
+
+        return page.render(scan, rules())
+    raise PrequelError(f"{format!r} is not a report format; use json, csv, sarif or html")
+
+
+def rules() -> list[Rule]:
+    """The page of every rule."""
+    from prequel._native import audit
+
+    return audit.rules()
+
+
+def rule(name: str) -> Rule:
+    """The page of one rule."""
+    pages = {page["id"]: page for page in rules()}
+    if name not in pages:
+        raise UnknownRule(f"there is no rule {name!r}; the rules are {', '.join(pages)}")
+    return pages[name]
+
+
+def store_scan(scan: Scan, *, label: str, store: StorePath = None) -> StoredScan:
+    """Keep a scan, by default in $XDG_DATA_HOME/prequel/scans.sqlite."""
+    return _store(store).add(scan, label)
+
+
+def list_scans(*, store: StorePath = None) -> list[StoredScan]:
+    """The stored scans, oldest first."""
+    return _store(store).entries()
+
+
+def load_scan(which: int | str, *, store: StorePath = None) -> Scan:
+    """A stored scan, by id or label."""
+    scans = _store(store)
+    return scans.load(scans.find(which))
+
+
+def delete_scan(which: int | str, *, store: StorePath = None) -> None:
+    """Remove a stored scan, by id or label."""
+    scans = _store(store)
+    scans.delete(scans.find(which))
+
+
+def compare_scans(before: int | str, after: int | str, *, store: StorePath = None) -> Comparison:
+    """The findings that appeared and went between two stored scans, and the ratios that moved."""
+    scans = _store(store)
+    old, new = scans.find(before), scans.find(after)
+    return comparison.compare(old, scans.load(old), new, scans.load(new))
+
+
+def trends(
+    expressions: Sequence[str] = (), *, among: str | None = None, store: StorePath = None
+) -> Trends:
+    """Shares of packages across the stored scans; with no expression, the study's ten."""
+    scans = _store(store)
+    entries = scans.entries()
+    series: dict[str, list[float | None]] = {}
+    for stored in map(scans.load, entries):
+        population = _population(stored)
+        asked = {text: population.combine(text, among)["ratio"] for text in expressions}
+        study = {row["title"]: row["ratio"] for row in stored["summary"]["study"]}
+        for name, ratio in (asked or study).items():
+            series.setdefault(name, []).append(ratio)
+    return {"scans": entries, "series": [{"name": n, "ratios": r} for n, r in series.items()]}
+
+
+def _population(scan: Scan) -> Population:
+    counted = {row["name"]: row["group"] for row in scan["summary"]["indicators"]}
+    return Population(scan["packages"], indicator_files.load() | counted)
+
+
+def _store(path: StorePath) -> "Store":
+    from prequel._audit.store import Store
+
+    return Store(path)
