@@ -22,9 +22,8 @@ pub(crate) struct Parsed {
     pub body: Option<(usize, Range<usize>)>,
     pub declarators: Vec<Declarator>,
     pub attributes: Vec<Range<usize>>,
-    /// Types written as a call: `typeof(x)`, `STACK_OF(X509)`.
-    #[expect(dead_code)]
-    pub type_calls: Vec<Range<usize>>,
+    /// Types written as a name or a call: `u32`, `typeof(x)`, `STACK_OF(X509)`.
+    pub named_types: Vec<Range<usize>>,
     /// The first word that is not part of the declaration.
     pub end: usize,
 }
@@ -50,7 +49,7 @@ pub(crate) fn parse(
         anonymous,
         depth: 0,
         attributes: Vec::new(),
-        type_calls: Vec::new(),
+        named_types: Vec::new(),
     };
     let specifiers = reader.specifiers();
     let shared = range.start..reader.at;
@@ -84,7 +83,7 @@ pub(crate) fn parse(
         body: specifiers.body,
         declarators,
         attributes: reader.attributes,
-        type_calls: reader.type_calls,
+        named_types: reader.named_types,
         end: reader.at,
     })
 }
@@ -96,7 +95,7 @@ struct Reader<'w, 'a> {
     anonymous: &'w str,
     depth: usize,
     attributes: Vec<Range<usize>>,
-    type_calls: Vec<Range<usize>>,
+    named_types: Vec<Range<usize>>,
 }
 
 #[derive(Default)]
@@ -162,7 +161,7 @@ impl<'a> Reader<'_, 'a> {
                 Some(Keyword::Tag) => found = self.tagged(start),
                 Some(Keyword::Typeof) if self.text() == b"(" => {
                     self.at = group_end(self.words, self.at);
-                    found.base = Some(self.type_call(start..self.at));
+                    found.base = Some(self.named_type(start..self.at));
                 }
                 _ => {
                     self.at = start;
@@ -183,19 +182,19 @@ impl<'a> Reader<'_, 'a> {
         if found.base.is_none() {
             found.base = self
                 .take_likeliest(&mut units)
-                .map(|unit| match unit.len() {
-                    1 => Type::Typedef(self.words[unit.start].string()),
-                    _ => self.type_call(unit),
-                });
+                .map(|unit| self.named_type(unit));
         }
         self.attributes.append(&mut units);
         found.base = found.base.map(|base| base.qualified(constant));
         found
     }
 
-    fn type_call(&mut self, call: Range<usize>) -> Type {
-        self.type_calls.push(call.clone());
-        Type::Computed(words::join(&self.words[call]))
+    fn named_type(&mut self, unit: Unit) -> Type {
+        self.named_types.push(unit.clone());
+        match &self.words[unit] {
+            [name] => Type::Typedef(name.string()),
+            call => Type::Computed(words::join(call)),
+        }
     }
 
     fn is_reserved(&self, at: usize) -> bool {
@@ -398,10 +397,10 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn parameter(&mut self) -> Option<Type> {
-        let unreadable = self.at..self.words.len();
+        let whole = self.at..self.words.len();
         match self.specifiers().base {
             Some(base) => Some(self.declarator(base)?.1),
-            None => Some(Type::Computed(words::join(&self.words[unreadable]))),
+            None => Some(self.named_type(whole)),
         }
     }
 

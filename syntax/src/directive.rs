@@ -69,7 +69,7 @@ pub(crate) fn skip_branch(src: &[u8], tokens: &mut Tokens<'_>) -> (Directive, us
 /// Keeps to one branch of each conditional: the first that a C compiler may take.
 pub(crate) fn follow_first_branch(src: &[u8], directive: Directive, tokens: &mut Tokens<'_>) {
     match directive {
-        Directive::If(Some(false)) => drop(skip_branch(src, tokens)),
+        Directive::If(Some(false)) => _ = skip_branch(src, tokens),
         Directive::Else => while skip_branch(src, tokens).0 == Directive::Else {},
         _ => {}
     }

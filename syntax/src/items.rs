@@ -159,7 +159,7 @@ impl Splitter<'_> {
             Directive::Else if self.conditions.last() == Some(&Some(true)) => {
                 self.inactive(start.range.start);
             }
-            Directive::Endif => drop(self.conditions.pop()),
+            Directive::Endif => _ = self.conditions.pop(),
             Directive::Else | Directive::Other => {}
         }
     }

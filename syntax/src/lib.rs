@@ -10,6 +10,9 @@ pub mod items;
 pub mod lexer;
 mod lines;
 mod macros;
+mod mask;
+pub mod survey;
+mod tree;
 pub mod types;
 mod words;
 
@@ -19,5 +22,7 @@ pub use items::{Item, ItemKind};
 pub use lexer::{Token, TokenKind};
 pub use lines::LineIndex;
 pub use macros::{Macros, MacrosError};
+pub use mask::Fragment;
+pub use tree::{Node, Tree};
 pub use types::Type;
 pub use words::is_keyword;

@@ -1,3 +1,5 @@
 mod declarations;
 mod items;
 mod lexer;
+mod tree;
+mod types;
