@@ -1,0 +1,53 @@
+//! Works out which kernel a log was built against.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// The group that matches tells how far the clue can be trusted: the first most.
+static CLUE: LazyLock<Regex> = LazyLock::new(|| {
+    let release = r"v?([2-9]\.[0-9]{1,2}(?:[.+_~-][A-Za-z0-9]+)*\+?)";
+    let pattern = [
+        format!(r"make\.log for [^ ]+ for kernel {release}"),
+        format!(r"(?:/lib/modules/|KERNELRELEASE=|on kernel: ){release}"),
+        format!(r"(?:linux-headers-|/usr/src/kernels/){release}"),
+        format!(r"[/-]linux-(?:[a-z]+-)?{release}"),
+    ];
+    Regex::new(&pattern.join("|")).expect("a valid pattern")
+});
+
+/// Names of folders that hold one part of a kernel's headers.
+const FOLDER_SUFFIXES: [&str; 3] = ["-common", "-obj", "-dev"];
+/// A log that keeps naming kernels has said all that it will.
+const MAX_CLUES: usize = 2000;
+
+#[derive(Default)]
+pub struct Clues {
+    best: Option<(usize, String)>,
+    seen: usize,
+}
+
+impl Clues {
+    pub fn read(&mut self, line: &str) {
+        if self.seen >= MAX_CLUES || !CLUE.is_match(line) {
+            return;
+        }
+        self.seen += 1;
+        for clue in CLUE.captures_iter(line) {
+            let mut groups = clue.iter().enumerate().skip(1);
+            let Some((rank, Some(release))) = groups.find(|(_, group)| group.is_some()) else {
+                continue;
+            };
+            let release = release.as_str();
+            let bare = FOLDER_SUFFIXES.iter().find_map(|end| release.strip_suffix(end));
+            let rank = 2 * rank + usize::from(bare.is_some());
+            if self.best.as_ref().is_none_or(|(best, _)| rank < *best) {
+                self.best = Some((rank, bare.unwrap_or(release).to_owned()));
+            }
+        }
+    }
+
+    pub fn best(self) -> Option<String> {
+        self.best.map(|(_, release)| release)
+    }
+}
