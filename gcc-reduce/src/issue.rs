@@ -158,6 +158,15 @@ pub struct Details {
     pub declared_in: Option<String>,
     /// The namespace that modpost wants imported.
     pub namespace: Option<String>,
+    /// A mismatch has two sides. This is the other declaration that may be the one that changed.
+    pub suspect: Option<Suspect>,
     /// What to do, where that is known without history.
     pub advice: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Suspect {
+    pub kind: Kind,
+    pub symbol: String,
+    pub container: Option<String>,
 }

@@ -49,6 +49,14 @@ class Message(TypedDict):
     log_line: int
 
 
+class Suspect(TypedDict):
+    """The other side of a mismatch, which may be the declaration that changed."""
+
+    kind: Kind
+    symbol: str
+    container: str | None
+
+
 class Details(TypedDict):
     """What else is known. "Expected" is the kernel's side, "actual" and "given" the driver's."""
 
@@ -63,6 +71,7 @@ class Details(TypedDict):
     through_macro: str | None
     declared_in: str | None
     namespace: str | None
+    suspect: Suspect | None
     advice: str | None
 
 

@@ -18,6 +18,7 @@ mod wrapping;
 use std::io::{self, Read};
 
 pub(crate) use diagnostic::{Diagnostic, Note, Place};
+pub(crate) use lines::decode;
 
 use collector::Collector;
 use json::JsonReader;

@@ -1,0 +1,79 @@
+//! Syntax errors that are really about a macro: one that is gone, changed, or new.
+
+use prequel_syntax::ItemKind;
+
+use super::{Cause, Context, Finding};
+use crate::Kind;
+use crate::code::{Call, Site};
+use crate::complaint::{Remark, remark};
+
+/// `module_foo_driver(x);` reads as a prototype with no types once the macro is gone.
+pub fn implicit_int<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
+    let Some(site) = finding.sites().next() else {
+        return Some(finding.named(Kind::UnknownFunction, finding.name()?));
+    };
+    let call = Call::opening_statement(site).filter(|call| !is_in_body(finding, call.callee))?;
+    // If the macro was expanded, it is something inside it that is unknown.
+    match finding.name().filter(|name| !call.callee.is(name)) {
+        Some(inner) if !finding.macros().is_empty() => Some(finding.named(Kind::UnknownFunction, inner)),
+        _ if !finding.macros().is_empty() => None,
+        _ => Some(Cause::at(Kind::UnknownFunction, call.callee)),
+    }
+}
+
+/// After a syntax error the compiler can leave a function early, and read its calls as prototypes.
+fn is_in_body(finding: &Finding<'_>, name: Site<'_>) -> bool {
+    let is_declared = name.follows(&["static"]);
+    let is_indented = !name.file.is_whole && name.column() > 2;
+    !is_declared && (name.enclosers().next().is_some() || is_indented && finding.spots.len() == 1)
+}
+
+pub fn error<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
+    if let Some(clash) = clashing_macro(finding, context) {
+        return Some(clash);
+    }
+    if let Some((name, site)) = finding.kernel_macro(context) {
+        let is_defined = site.is_some_and(names_definition);
+        let kind = if is_defined { Kind::Redefinition } else { Kind::MacroArgs };
+        return Some(Cause::new(kind, &name, site));
+    }
+    let site = finding.sites().next_back()?;
+    let call = Call::opening_statement(site).filter(|call| !is_in_body(finding, call.callee));
+    match call {
+        Some(call) if !context.defines(call.callee) => Some(Cause::at(Kind::UnknownFunction, call.callee)),
+        _ => annotation(site).map(|name| Cause::at(Kind::UnknownIdentifier, name)),
+    }
+}
+
+/// A macro of the driver that was expanded in a kernel header, which has its own use for the name.
+fn clashing_macro<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
+    let definition = finding.spots.first()?.site?.item();
+    let name = definition.first.next().filter(|name| name.item_kind() == ItemKind::Define)?;
+    let in_kernel = |place| context.code.file(place).is_none();
+    let mut notes = finding.diagnostic.notes.iter();
+    let clashes = notes.any(|note| match remark(note) {
+        Remark::Expansion(expanded) => name.is(&expanded) && in_kernel(&note.place),
+        Remark::ExpandedFrom(expanded) => name.is(&expanded) && finding.diagnostic.place.as_ref().is_some_and(in_kernel),
+        _ => false,
+    });
+    clashes.then(|| Cause::at(Kind::Redefinition, name))
+}
+
+/// Whether this is the name in the header of a function's definition.
+pub fn names_definition(name: Site<'_>) -> bool {
+    name.item_kind() == ItemKind::Function
+        && name.enclosers().next().is_none()
+        && Call::opening_statement(name).is_none()
+}
+
+/// The unknown `__devinit` in `int __devinit probe(void)` or `int table[] __devinitdata = ...`.
+fn annotation(site: Site<'_>) -> Option<Site<'_>> {
+    let neighbours = [site.previous(), Some(site)].into_iter().flatten();
+    let stands_between = |name: &Site<'_>| {
+        let is_marked = name.text().starts_with("__") || !name.text().contains(char::is_lowercase);
+        let after_declarator = name.previous().is_some_and(|word| word.is_name() || word.is_any(&["]", ")"]));
+        let before_name = name.next().is_some_and(Site::is_identifier);
+        name.is_name() && is_marked && (before_name || after_declarator && name.text().starts_with("__"))
+    };
+    neighbours.into_iter().find(stands_between)
+}

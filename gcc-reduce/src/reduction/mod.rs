@@ -1,0 +1,129 @@
+//! Reduces a log's diagnostics to their root causes.
+//!
+//! Each diagnostic is first read alone (`cause`). Those that another explains are then set under
+//! it (`damage`, `explain`), and the rest are grouped by what they name (`group`).
+
+mod damage;
+mod explain;
+mod group;
+mod summary;
+mod uses;
+
+use std::collections::BTreeMap;
+
+use prequel_syntax::types::Definitions;
+use serde::Serialize;
+
+use crate::cause::{Cause, Context, Finding, last_resort};
+use crate::code::{Code, Types};
+use crate::complaint::without_guess;
+use crate::{Issue, Log, Role, Severity, Sources};
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Reduction {
+    /// In the order of the log.
+    pub issues: Vec<Issue>,
+    /// The kernel that was built against, as the log names it.
+    pub kernel: Option<String>,
+    /// How many errors and warnings the log has.
+    pub message_count: usize,
+    pub ignored: Vec<Ignored>,
+    /// What may make the result incomplete.
+    pub warnings: Vec<String>,
+}
+
+/// Warnings of one sort that have nothing to do with porting.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ignored {
+    pub option: Option<String>,
+    pub example: String,
+    pub count: usize,
+}
+
+/// A diagnostic on its way to an issue.
+struct Entry<'a> {
+    finding: Finding<'a>,
+    cause: Option<Cause<'a>>,
+    /// The entry that explains this one, and how.
+    explained_by: Option<(usize, Role)>,
+}
+
+/// `headers` are the target kernel's. They name the struct of a member where the log and the
+/// driver cannot.
+pub fn reduce(log: &Log, sources: &Sources, headers: Option<&dyn Definitions>) -> Reduction {
+    let code = Code::load(log, sources);
+    let context = Context {
+        code: &code,
+        sources,
+        types: Types::new(sources, headers),
+    };
+    let entries = log.diagnostics.iter().map(|diagnostic| {
+        let finding = Finding::new(diagnostic, &code);
+        Entry {
+            cause: finding.cause(&context),
+            finding,
+            explained_by: None,
+        }
+    });
+    let mut entries: Vec<Entry<'_>> = entries.collect();
+    explain::explain(&mut entries);
+    settle_the_rest(&mut entries);
+
+    let mut issues = group::issues(&entries, &code, log.kernel.as_deref());
+    uses::find_unplaced(&mut issues, sources, log.kernel.as_deref());
+    for issue in &mut issues {
+        issue.summary = summary::of(issue);
+    }
+    let mut warnings = code.warnings.clone();
+    if log.unread > 0 {
+        warnings.push(format!(
+            "the log has too many distinct messages to keep: {} were only counted; fix these issues and build again",
+            log.unread
+        ));
+    }
+    Reduction {
+        issues,
+        kernel: log.kernel.clone(),
+        message_count: log.message_count,
+        ignored: ignored(&entries),
+        warnings,
+    }
+}
+
+fn settle_the_rest(entries: &mut [Entry<'_>]) {
+    let is_error = |entry: &Entry<'_>| entry.finding.diagnostic.severity == Severity::Error;
+    let has_errors = entries.iter().any(is_error);
+    let mut explains_others = vec![false; entries.len()];
+    for (root, _) in entries.iter().filter_map(|entry| entry.explained_by) {
+        explains_others[root] = true;
+    }
+    for (entry, explains_others) in entries.iter_mut().zip(explains_others) {
+        if entry.cause.is_none() && entry.explained_by.is_none() {
+            entry.cause = last_resort(&entry.finding, has_errors && !explains_others);
+        }
+    }
+}
+
+/// The entry at the top of the chain of explanations that starts at `index`.
+fn root_of(entries: &[Entry<'_>], mut index: usize) -> usize {
+    while let Some((above, _)) = entries[index].explained_by {
+        index = above;
+    }
+    index
+}
+
+fn ignored(entries: &[Entry<'_>]) -> Vec<Ignored> {
+    let mut by_option = BTreeMap::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let diagnostic = entry.finding.diagnostic;
+        if entries[root_of(entries, index)].cause.is_none() {
+            let ignored = by_option.entry(&diagnostic.option).or_insert_with(|| Ignored {
+                option: diagnostic.option.clone(),
+                example: without_guess(diagnostic).to_owned(),
+                count: 0,
+            });
+            ignored.count += diagnostic.count;
+        }
+    }
+    by_option.into_values().collect()
+}
