@@ -128,7 +128,7 @@ impl<'a> Finding<'a> {
     }
 
     /// The first macro of the message's chain that the driver writes, and does not define.
-    fn kernel_macro(&self, context: &Context<'_>) -> Option<(String, Option<Site<'a>>)> {
+    fn kernel_macro(&self, context: &Context<'a>) -> Option<(String, Option<Site<'a>>)> {
         let macros = self.macros();
         let written = macros.iter().filter_map(|name| self.spelling(name));
         let mut foreign = written.filter(|site| !context.defines(*site));
@@ -213,15 +213,15 @@ impl<'a> Finding<'a> {
     }
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     /// Whether the name here is a function or a macro of the driver.
-    fn defines(&self, name: Site<'_>) -> bool {
+    fn defines(&self, name: Site<'a>) -> bool {
         let kinds = [DeclarationKind::Function, DeclarationKind::Macro];
         !name.is_member() && self.types.is_own(name.file, name.text(), &kinds)
     }
 
     /// Whether the cause is a member of one of the driver's structs, which no kernel can change.
-    fn owns(&self, cause: &Cause<'_>) -> bool {
+    fn owns(&self, cause: &Cause<'a>) -> bool {
         let (Some(site), Some(tag)) = (cause.site, &cause.container) else {
             return false;
         };

@@ -69,8 +69,8 @@ fn returned(site: Site<'_>) -> Option<Assignment<'_>> {
     })
 }
 
-fn member_kind(finding: &Finding<'_>, value: Option<Site<'_>>, context: &Context<'_>) -> Kind {
-    let is_function = |name: Site<'_>| context.types.is_own(name.file, name.text(), &[DeclarationKind::Function]);
+fn member_kind<'a>(finding: &Finding<'a>, value: Option<Site<'a>>, context: &Context<'a>) -> Kind {
+    let is_function = |name: Site<'a>| context.types.is_own(name.file, name.text(), &[DeclarationKind::Function]);
     let names_function = value.is_some_and(|name| is_function(name) && !name.precedes(&["("]));
     if finding.complaint().of_function || names_function {
         Kind::CallbackType

@@ -15,7 +15,7 @@ pub use branches::compiled_uses;
 pub use expression::{Assignment, Call, Operand};
 pub use file::CodeFile;
 pub use site::{Site, Span};
-pub use types::Types;
+pub use types::{Headers, Types};
 
 use crate::complaint::{Remark, remark};
 use crate::log::{Diagnostic, Log, Place};

@@ -13,19 +13,16 @@ use crate::sources::Sources;
 /// A folder with more headers than this is a kernel tree, whose headers are not the driver's.
 const MAX_OWN_HEADERS: usize = 2000;
 
-type ByName = FxHashMap<String, Vec<Declaration>>;
-
-pub struct Types<'a> {
+/// The driver's headers, and then the kernel's.
+pub struct Headers<'a> {
     sources: &'a Sources,
     kernel: &'a dyn Definitions,
-    own_headers: OnceCell<ByName>,
-    own_files: RefCell<FxHashMap<String, Rc<ByName>>>,
+    own: OnceCell<FxHashMap<String, Vec<Declaration>>>,
 }
 
-/// The driver's headers, and then the kernel's.
-impl Definitions for Types<'_> {
+impl Definitions for Headers<'_> {
     fn lookup(&self, name: &str) -> Vec<Declaration> {
-        let mut found = self.own_headers().get(name).cloned().unwrap_or_default();
+        let mut found = self.own(name).to_vec();
         found.extend(self.kernel.lookup(name));
         found
     }
@@ -35,46 +32,82 @@ impl Definitions for Types<'_> {
     }
 }
 
-impl<'a> Types<'a> {
+impl<'a> Headers<'a> {
     pub fn new(sources: &'a Sources, kernel: Option<&'a dyn Definitions>) -> Self {
         Self {
             sources,
             kernel: kernel.unwrap_or(&NoDefinitions),
-            own_headers: OnceCell::new(),
-            own_files: RefCell::default(),
+            own: OnceCell::new(),
+        }
+    }
+
+    fn own(&self, name: &str) -> &[Declaration] {
+        let by_name = self.own.get_or_init(|| {
+            let headers = || self.sources.c_files().filter(|file| file.ends_with(".h"));
+            let is_driver = headers().count() <= MAX_OWN_HEADERS;
+            let texts = headers().filter(|_| is_driver).filter_map(|file| self.sources.read(file));
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            for declaration in texts.flat_map(|text| declarations::of_file(&decode(&text))) {
+                by_name.entry(declaration.name.clone()).or_default().push(declaration);
+            }
+            by_name
+        });
+        by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// What one file declares: alone, and with the headers behind it.
+struct Scope<'a> {
+    own: FileDefinitions<'a>,
+    all: FileDefinitions<'a>,
+}
+
+pub struct Types<'a> {
+    headers: &'a Headers<'a>,
+    scopes: RefCell<FxHashMap<&'a str, Rc<Scope<'a>>>>,
+    /// Messages come in the order of the file, so one tree serves many in a row.
+    latest_tree: RefCell<Option<(Site<'a>, Tree)>>,
+}
+
+impl<'a> Types<'a> {
+    pub fn new(headers: &'a Headers<'a>) -> Self {
+        Self {
+            headers,
+            scopes: RefCell::default(),
+            latest_tree: RefCell::default(),
         }
     }
 
     /// Whether the file, or a header of the driver, declares `name` as one of these kinds.
-    pub fn is_own(&self, file: &CodeFile, name: &str, kinds: &[DeclarationKind]) -> bool {
-        let declares = |known: &ByName| {
-            let mut found = known.get(name).into_iter().flatten();
-            found.any(|declaration| kinds.contains(&declaration.kind))
-        };
-        file.is_whole && (declares(&self.declared_in(file)) || declares(self.own_headers()))
+    pub fn is_own(&self, file: &'a CodeFile, name: &str, kinds: &[DeclarationKind]) -> bool {
+        let in_file = self.scope(file).own.lookup(name);
+        let mut found = in_file.iter().chain(self.headers.own(name));
+        file.is_whole && found.any(|declaration| kinds.contains(&declaration.kind))
     }
 
     /// The struct of the member that is accessed or initialised here.
-    pub fn container(&self, member: Site<'_>) -> Option<String> {
+    pub fn container(&self, member: Site<'a>) -> Option<String> {
         let file = member.file;
         if !file.is_whole {
             return None;
         }
-        let tree = Tree::parse(&file.text, &file.items[member.item_number()], Macros::builtin());
+        let mut latest = self.latest_tree.borrow_mut();
+        latest.take_if(|(known, _)| !known.item().contains(member));
+        let item = &file.items[member.item_number()];
+        let (_, tree) = latest.get_or_insert_with(|| (member, Tree::parse(&file.text, item, Macros::builtin())));
         let parent = tree.node_at(member.word().bytes.clone()).parent()?;
-        let definitions = FileDefinitions::new(&file.text, self);
+        let definitions = &self.scope(file).all;
         if parent.kind() != "field_expression" {
-            return types::initialized_struct(parent, &definitions);
+            return types::initialized_struct(parent, definitions);
         }
-        let object = types::type_of(parent.field("argument")?, &definitions)?;
-        tag_behind(object, &definitions)
+        tag_behind(types::type_of(parent.field("argument")?, definitions)?, definitions)
     }
 
     /// The struct that has the last member of `path`, which starts in a `struct root`.
     pub fn container_along(&self, root: &str, path: &[&str]) -> Option<String> {
         let (_, outer) = path.split_last()?;
         outer.iter().try_fold(root.to_owned(), |tag, member| {
-            tag_behind(self.member(&tag, member)?.ty()?, self)
+            tag_behind(self.headers.member(&tag, member)?.ty()?, self.headers)
         })
     }
 
@@ -84,34 +117,21 @@ impl<'a> Types<'a> {
         let fits = |found: &Declaration| {
             found.kind == DeclarationKind::Member && (wanted.is_none() || found.ty() == wanted)
         };
-        let found = self.kernel.lookup(member).into_iter().filter(fits);
+        let found = self.headers.kernel.lookup(member).into_iter().filter(fits);
         let mut containers = found.filter_map(|declaration| declaration.container);
         let first = containers.next()?;
         containers.all(|other| other == first).then_some(first)
     }
 
-    fn own_headers(&self) -> &ByName {
-        self.own_headers.get_or_init(|| {
-            let headers = || self.sources.c_files().filter(|file| file.ends_with(".h"));
-            let is_driver = headers().count() <= MAX_OWN_HEADERS;
-            let texts = headers().filter(|_| is_driver).filter_map(|file| self.sources.read(file));
-            by_name(texts.flat_map(|text| declarations::of_file(&decode(&text))))
-        })
+    fn scope(&self, file: &'a CodeFile) -> Rc<Scope<'a>> {
+        let mut scopes = self.scopes.borrow_mut();
+        Rc::clone(scopes.entry(&file.name).or_insert_with(|| {
+            Rc::new(Scope {
+                own: FileDefinitions::new(&file.text, &NoDefinitions),
+                all: FileDefinitions::new(&file.text, self.headers),
+            })
+        }))
     }
-
-    fn declared_in(&self, file: &CodeFile) -> Rc<ByName> {
-        let mut files = self.own_files.borrow_mut();
-        let known = files.entry(file.name.clone());
-        Rc::clone(known.or_insert_with(|| Rc::new(by_name(declarations::of_file(&file.text)))))
-    }
-}
-
-fn by_name(declarations: impl IntoIterator<Item = Declaration>) -> ByName {
-    let mut known = ByName::default();
-    for declaration in declarations {
-        known.entry(declaration.name.clone()).or_default().push(declaration);
-    }
-    known
 }
 
 /// The tag of a struct, or of the struct that a pointer or an array leads to.

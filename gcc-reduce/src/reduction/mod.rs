@@ -15,7 +15,7 @@ use prequel_syntax::types::Definitions;
 use serde::Serialize;
 
 use crate::cause::{Cause, Context, Finding, last_resort};
-use crate::code::{Code, Types};
+use crate::code::{Code, Headers, Types};
 use crate::complaint::without_guess;
 use crate::{Issue, Log, Role, Severity, Sources};
 
@@ -52,10 +52,11 @@ struct Entry<'a> {
 /// driver cannot.
 pub fn reduce(log: &Log, sources: &Sources, headers: Option<&dyn Definitions>) -> Reduction {
     let code = Code::load(log, sources);
+    let headers = Headers::new(sources, headers);
     let context = Context {
         code: &code,
         sources,
-        types: Types::new(sources, headers),
+        types: Types::new(&headers),
     };
     let entries = log.diagnostics.iter().map(|diagnostic| {
         let finding = Finding::new(diagnostic, &code);
