@@ -1,0 +1,14 @@
+"""Reduces a build log to its root causes, with no history."""
+
+from pathlib import Path
+
+from prequel._native import reduce
+from prequel.models.reduce import Reduction
+
+
+def reduce_log(log: str | Path | bytes, *, source: Path | None = None) -> Reduction:
+    """The issues of a log: its path, `-` for standard input, or its bytes.
+
+    `source` is the driver's folder. Without it, only the excerpts in the log are used.
+    """
+    return reduce.reduce(log, source)
