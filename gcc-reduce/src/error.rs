@@ -16,7 +16,9 @@ pub enum Error {
          as in `make -k 2>&1 | tee LOG`"
     )]
     NoMessages { name: String },
-    #[error("{name} has no compiler messages, but says that they are in {make_log}; give that file")]
+    #[error(
+        "{name} has no compiler messages, but says that they are in {make_log}; give that file"
+    )]
     LogElsewhere { name: String, make_log: String },
     #[error("cannot read the source folder {}: {cause}; give the folder that holds the driver's C files", .path.display())]
     SourceFolder { path: PathBuf, cause: io::Error },

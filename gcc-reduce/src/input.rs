@@ -42,7 +42,10 @@ fn read_named(opened: io::Result<impl Read>, name: String) -> Result<Log, Error>
     if start.is_empty() {
         return Err(Error::Empty { name });
     }
-    if let Some((_, tool)) = COMPRESSED.iter().find(|(magic, _)| start.starts_with(magic)) {
+    if let Some((_, tool)) = COMPRESSED
+        .iter()
+        .find(|(magic, _)| start.starts_with(magic))
+    {
         return Err(Error::Compressed { name, tool });
     }
     let log = parse_log(reader).map_err(unreadable)?;

@@ -15,7 +15,9 @@ pub fn components(path: &str) -> Vec<&str> {
 
 /// Whether these folders are those of a kernel's or a compiler's headers.
 pub fn holds_kernel_headers(folders: &[&str]) -> bool {
-    folders.iter().any(|folder| *folder == "include" || folder.starts_with("linux-headers-"))
+    folders
+        .iter()
+        .any(|folder| *folder == "include" || folder.starts_with("linux-headers-"))
 }
 
 /// The best guess when the driver's files are not at hand. A driver built by DKMS may have an

@@ -47,7 +47,10 @@ impl Sources {
         files.sort_unstable();
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
         for (index, file) in files.iter().enumerate() {
-            by_name.entry(file_name(file).to_owned()).or_default().push(index);
+            by_name
+                .entry(file_name(file).to_owned())
+                .or_default()
+                .push(index);
         }
         Ok(Self {
             root: Some(path),
@@ -73,7 +76,9 @@ impl Sources {
     /// The `.c` and `.h` files, less those that Kbuild generates.
     pub fn c_files(&self) -> impl Iterator<Item = &str> {
         let is_c = |file: &&str| file.ends_with(".c") || file.ends_with(".h");
-        self.files().filter(is_c).filter(|file| !file.ends_with(".mod.c"))
+        self.files()
+            .filter(is_c)
+            .filter(|file| !file.ends_with(".mod.c"))
     }
 
     /// The file that shares the longest tail with a path in the log. A kernel header is never
@@ -86,8 +91,7 @@ impl Sources {
             let pairs = parts.iter().rev().zip(wanted.iter().rev());
             let shared = pairs.take_while(|(own, logged)| own == logged).count();
             let dropped = &wanted[..wanted.len() - shared];
-            let is_kernel =
- !name.ends_with(".c") && holds_kernel_headers(dropped);
+            let is_kernel = !name.ends_with(".c") && holds_kernel_headers(dropped);
             (!is_kernel).then_some((std::cmp::Reverse(shared), parts.len(), file))
         });
         let best = scored.min().map(|(.., file)| file);
@@ -97,12 +101,15 @@ impl Sources {
     /// The file that an `#include` of this path could find, given the right `-I`.
     pub fn providing(&self, included: &str) -> Option<&str> {
         let wanted = components(included);
-        self.named(wanted.last()?).find(|file| components(file).ends_with(&wanted))
+        self.named(wanted.last()?)
+            .find(|file| components(file).ends_with(&wanted))
     }
 
     /// The bytes of a file as they are on disk, unless it is unreadable or over 32 MB.
     pub fn read(&self, file: &str) -> Option<Arc<[u8]>> {
-        let index = self.files.binary_search_by(|known| known.as_str().cmp(file));
+        let index = self
+            .files
+            .binary_search_by(|known| known.as_str().cmp(file));
         let path = self.root.as_ref()?.join(&self.files[index.ok()?]);
         let is_small = path.metadata().ok()?.len() <= MAX_FILE_BYTES;
         is_small.then(|| fs::read(path).ok().map(Arc::from))?

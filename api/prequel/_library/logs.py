@@ -6,9 +6,14 @@ from prequel._native import reduce
 from prequel.models.reduce import Reduction
 
 
-def reduce_log(log: str | Path | bytes, *, source: Path | None = None) -> Reduction:
+def reduce_log(
+    log: str | Path | bytes, *, source: Path | None = None, backport: bool = False
+) -> Reduction:
     """The issues of a log: its path, `-` for standard input, or its bytes.
 
     `source` is the driver's folder. Without it, only the excerpts in the log are used.
     """
-    return reduce.reduce(log, source)
+    reduction = reduce.reduce(log, source)
+    for issue in reduction["issues"]:
+        issue["query"] = None
+    return reduction

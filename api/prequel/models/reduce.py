@@ -1,6 +1,6 @@
 """The issues of a build log."""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -105,3 +105,5 @@ class Reduction(TypedDict):
     message_count: int
     ignored: list[Ignored]
     warnings: list[str]
+    range: NotRequired[str]
+    """With a repository: the commits between the two versions, as `older..newer`."""

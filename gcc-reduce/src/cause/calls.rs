@@ -15,7 +15,8 @@ fn call_in<'a>(finding: &Finding<'a>) -> Option<Call<'a>> {
         let is_meant = |call: &Call<'_>| name.is_none_or(|name| call.callee.is(name));
         let named = || Call::of(site.clause().nearest(name?, site)?);
         let here = Call::of(site).filter(|call| name.is_some() && is_meant(call));
-        here.or_else(|| Call::around(site).find(is_meant)).or_else(named)
+        here.or_else(|| Call::around(site).find(is_meant))
+            .or_else(named)
     })
 }
 
@@ -32,11 +33,20 @@ pub fn call_of<'a>(finding: &Finding<'a>) -> Option<(Call<'a>, u32, Span<'a>)> {
 
 /// gcc quotes a call through a member as the whole expression: `dev->ops->read`.
 fn callee_name<'a>(finding: &Finding<'a>) -> Option<&'a str> {
-    let last = finding.name()?.trim_end_matches(')').rsplit(['>', '.', '*', '(']).next();
+    let last = finding
+        .name()?
+        .trim_end_matches(')')
+        .rsplit(['>', '.', '*', '('])
+        .next();
     last.filter(|name| is_identifier(name))
 }
 
-fn of_callee<'a>(kind: Kind, finding: &Finding<'a>, call: Option<Call<'a>>, context: &Context<'a>) -> Option<Cause<'a>> {
+fn of_callee<'a>(
+    kind: Kind,
+    finding: &Finding<'a>,
+    call: Option<Call<'a>>,
+    context: &Context<'a>,
+) -> Option<Cause<'a>> {
     if let Some(Call { callee, .. }) = call {
         return Some(if callee.is_member() {
             of_member(kind, callee, None, context)
@@ -46,7 +56,9 @@ fn of_callee<'a>(kind: Kind, finding: &Finding<'a>, call: Option<Call<'a>>, cont
     }
     let inner = callee_name(finding).map(|name| {
         let cause = finding.named(kind, name);
-        let is_member = finding.name().is_some_and(|whole| whole.contains(['>', '.']));
+        let is_member = finding
+            .name()
+            .is_some_and(|whole| whole.contains(['>', '.']));
         if is_member { cause.within(None) } else { cause }
     });
     // The driver can change only its use of the macro, not the call inside. Without the line, the
@@ -70,16 +82,25 @@ pub fn count<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
         cause.kind = Kind::Redefinition;
         return Some(cause);
     }
-    let written = call.filter(|call| call.is_closed()).map(|call| call.arguments().len() as u32);
+    let written = call
+        .filter(|call| call.is_closed())
+        .map(|call| call.arguments().len() as u32);
     let given = complaint.given.or(written);
     let unordered = complaint.counts.zip(given);
-    let other = unordered.map(|((first, second), given)| if given == first { second } else { first });
+    let other =
+        unordered.map(|((first, second), given)| if given == first { second } else { first });
     let details = &mut cause.details;
     (details.given_arguments, details.expected_arguments) = (given, complaint.wanted.or(other));
     details.arity = match finding.sort() {
         Sort::TooManyArguments | Sort::TooManyMacroArguments => Some(Arity::TooMany),
         Sort::TooFewArguments | Sort::TooFewMacroArguments => Some(Arity::TooFew),
-        _ => other.map(|wanted| if given > Some(wanted) { Arity::TooMany } else { Arity::TooFew }),
+        _ => other.map(|wanted| {
+            if given > Some(wanted) {
+                Arity::TooMany
+            } else {
+                Arity::TooFew
+            }
+        }),
     };
     Some(cause)
 }
@@ -87,7 +108,10 @@ pub fn count<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
 pub fn argument_type<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
     let mut cause = of_callee(Kind::ArgType, finding, call_in(finding), context)?;
     let Some((call, position, argument)) = call_of(finding) else {
-        cause.details.argument = finding.complaint().position.filter(|_| cause.details.suspect.is_none());
+        cause.details.argument = finding
+            .complaint()
+            .position
+            .filter(|_| cause.details.suspect.is_none());
         return Some(cause);
     };
     cause.details.argument = Some(position);

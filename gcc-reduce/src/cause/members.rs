@@ -9,7 +9,8 @@ pub fn unknown<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause
     let mut cause = finding.named(Kind::UnknownMember, finding.name()?);
     let member = cause.site.filter(|site| site.is_member());
     let designator = member.filter(|site| site.is_designator());
-    let in_declaration = cause.details.through_macro.is_some() && finding.diagnostic.function.is_none();
+    let in_declaration =
+        cause.details.through_macro.is_some() && finding.diagnostic.function.is_none();
     if finding.sort() == Sort::NoField || designator.is_some() || in_declaration {
         cause.kind = Kind::UnknownField;
     }
@@ -21,8 +22,14 @@ pub fn unknown<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause
 
 /// The tag in `const struct device`, or a typedef's name.
 fn container_in(spelling: &str) -> Option<String> {
-    let typedef = spelling.rsplit(' ').next().filter(|name| is_identifier(name));
-    tag_in(spelling).map(|(_, tag)| tag).or(typedef).map(str::to_owned)
+    let typedef = spelling
+        .rsplit(' ')
+        .next()
+        .filter(|name| is_identifier(name));
+    tag_in(spelling)
+        .map(|(_, tag)| tag)
+        .or(typedef)
+        .map(str::to_owned)
 }
 
 /// The name in `.member = name` or `x->member = &name`.
@@ -52,7 +59,10 @@ pub fn read_only<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cau
         return Some(cause);
     }
     // The member is as it was. What changed is the pointer that leads to it.
-    let holder = member.previous().and_then(Site::previous).and_then(Operand::ending_at);
+    let holder = member
+        .previous()
+        .and_then(Site::previous)
+        .and_then(Operand::ending_at);
     Some(match holder {
         Some(Operand::Member(holder)) => {
             of_member(Kind::FieldType, holder, None, context).suspecting(Some(cause))
@@ -62,8 +72,15 @@ pub fn read_only<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cau
 }
 
 /// A cause at a member, with its struct from the driver's types or else from the member's own.
-pub fn of_member<'a>(kind: Kind, member: Site<'a>, ty: Option<&str>, context: &Context<'a>) -> Cause<'a> {
+pub fn of_member<'a>(
+    kind: Kind,
+    member: Site<'a>,
+    ty: Option<&str>,
+    context: &Context<'a>,
+) -> Cause<'a> {
     let types = &context.types;
-    let container = types.container(member).or_else(|| types.only_container(member.text(), ty));
+    let container = types
+        .container(member)
+        .or_else(|| types.only_container(member.text(), ty));
     Cause::at(kind, member).within(container)
 }

@@ -111,7 +111,8 @@ impl<'a> Finding<'a> {
 
     /// Where the driver itself spells `name`, in a clause that the message points into.
     pub fn spelling(&self, name: &str) -> Option<Site<'a>> {
-        self.sites().find_map(|site| site.clause().nearest(name, site))
+        self.sites()
+            .find_map(|site| site.clause().nearest(name, site))
     }
 
     /// The macros that the message passed through, from the innermost.
@@ -160,7 +161,9 @@ impl<'a> Finding<'a> {
         let first = self.spots.first();
         let site = cause.site.or(first.and_then(|spot| spot.site));
         site.map(Site::location).or_else(|| {
-            let place = first.map(|spot| spot.place).or(self.diagnostic.included_from.as_ref())?;
+            let place = first
+                .map(|spot| spot.place)
+                .or(self.diagnostic.included_from.as_ref())?;
             Some(code.file(place)?.location(place.line, place.column))
         })
     }
@@ -193,7 +196,8 @@ impl<'a> Finding<'a> {
             if cause.is_value {
                 (kernel, driver) = (driver, kernel);
             }
-            (cause.details.expected_type, cause.details.actual_type) = (kernel.clone(), driver.clone());
+            (cause.details.expected_type, cause.details.actual_type) =
+                (kernel.clone(), driver.clone());
         }
         cause.details.declared_in = self.declaring_header(context);
         Some(cause)
@@ -201,12 +205,20 @@ impl<'a> Finding<'a> {
 
     fn declaring_header(&self, context: &Context<'_>) -> Option<String> {
         // Clang's note under an unknown name shows the declaration of its guess.
-        if matches!(self.sort(), Sort::ImplicitFunction | Sort::Undeclared | Sort::UnknownType | Sort::NoMember) {
+        if matches!(
+            self.sort(),
+            Sort::ImplicitFunction | Sort::Undeclared | Sort::UnknownType | Sort::NoMember
+        ) {
             return None;
         }
         let notes = self.diagnostic.notes.iter();
-        let declaring = notes.filter(|note| matches!(remark(note), Remark::Declared(_) | Remark::Types(..)));
-        let clash = self.diagnostic.place.iter().filter(|_| self.sort() == Sort::Redefinition);
+        let declaring =
+            notes.filter(|note| matches!(remark(note), Remark::Declared(_) | Remark::Types(..)));
+        let clash = self
+            .diagnostic
+            .place
+            .iter()
+            .filter(|_| self.sort() == Sort::Redefinition);
         let mut places = declaring.map(|note| &note.place).chain(clash);
         let header = places.find(|place| context.code.file(place).is_none());
         header.map(|place| place.file.clone())

@@ -28,19 +28,27 @@ pub fn unknown<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
 fn starts_declaration(name: Site<'_>) -> bool {
     let is_cast = name.precedes(&["*"]) && name.next().is_some_and(|star| star.precedes(&[")"]));
     let opens_statement = name.statement().first == name;
-    is_cast || opens_statement && name.next().is_some_and(|next| next.is_name() || next.is("*"))
+    is_cast
+        || opens_statement
+            && name
+                .next()
+                .is_some_and(|next| next.is_name() || next.is("*"))
 }
 
 /// An unknown macro at the top level reads as a prototype, and its arguments as types.
 fn macro_taking(argument: Site<'_>) -> Option<Call<'_>> {
-    let call = Call::opening_statement(argument).filter(|call| call.callee.enclosers().next().is_none())?;
+    let call = Call::opening_statement(argument)
+        .filter(|call| call.callee.enclosers().next().is_none())?;
     let mut arguments = call.arguments().into_iter();
-    (argument.file.is_whole && arguments.any(|span| span.lone_name() == Some(argument))).then_some(call)
+    (argument.file.is_whole && arguments.any(|span| span.lone_name() == Some(argument)))
+        .then_some(call)
 }
 
 /// `__devinit` in `static __devinit int probe(void)`.
 fn is_annotation(name: Site<'_>) -> bool {
-    name.precedes(&["int", "void", "struct", "long", "unsigned", "char", "static"])
+    name.precedes(&[
+        "int", "void", "struct", "long", "unsigned", "char", "static",
+    ])
 }
 
 pub fn incomplete<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
@@ -67,23 +75,40 @@ fn tagged<'a>(mut cause: Cause<'a>, keyword: &str) -> Cause<'a> {
 }
 
 fn declared_tag(variable: Site<'_>) -> Option<Cause<'_>> {
-    let mut before = [variable].into_iter().chain(variable.leftwards().take_while(|word| !word.is(";")));
+    let mut before = [variable]
+        .into_iter()
+        .chain(variable.leftwards().take_while(|word| !word.is(";")));
     let tag = before.find(|word| word.is_name() && word.follows(&TAG_KEYWORDS))?;
-    Some(tagged(Cause::at(Kind::IncompleteType, tag), tag.previous()?.text()))
+    Some(tagged(
+        Cause::at(Kind::IncompleteType, tag),
+        tag.previous()?.text(),
+    ))
 }
 
 /// Before version 5, gcc did not say which type it could not reach into.
 fn dereferenced_tag<'a>(site: Site<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
     let arrow = site.clause().nearest("->", site)?;
     let tag = context.types.container(arrow.next()?)?;
-    Some(tagged(Cause::new(Kind::IncompleteType, &tag, Some(site)), "struct"))
+    Some(tagged(
+        Cause::new(Kind::IncompleteType, &tag, Some(site)),
+        "struct",
+    ))
 }
 
 pub fn redefinition<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
-    let at_site = || finding.sites().next().filter(|site| site.is_name()).map(Site::text);
+    let at_site = || {
+        finding
+            .sites()
+            .next()
+            .filter(|site| site.is_name())
+            .map(Site::text)
+    };
     let spelling = finding.name().or_else(at_site)?;
     // Two of the kernel's own definitions clash only under the wrong flags or compiler.
-    if finding.spots.is_empty() && finding.diagnostic.place.is_some() && !names_command_line(finding) {
+    if finding.spots.is_empty()
+        && finding.diagnostic.place.is_some()
+        && !names_command_line(finding)
+    {
         return None;
     }
     Some(match tag_in(spelling) {
@@ -93,5 +118,8 @@ pub fn redefinition<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
 }
 
 fn names_command_line(finding: &Finding<'_>) -> bool {
-    finding.diagnostic.places().any(|place| place.file.starts_with("<command"))
+    finding
+        .diagnostic
+        .places()
+        .any(|place| place.file.starts_with("<command"))
 }

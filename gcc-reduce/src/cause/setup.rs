@@ -11,10 +11,25 @@ const OLD_FLAGS: &str = "EXTRA_CFLAGS";
 
 /// Warnings about how the driver is written, which a stricter build turns into errors.
 const STYLE_OPTIONS: [&str; 19] = [
-    "missing-", "unused-function", "unused-variable", "unused-const", "unused-but", "unused-label",
-    "date-time", "implicit-fallthrough", "vla", "declaration-after-statement", "strict-prototypes",
-    "old-style-", "empty-body", "misleading-indentation", "frame-larger-than", "undef",
-    "expansion-to-defined", "maybe-uninitialized", "unknown-warning-option",
+    "missing-",
+    "unused-function",
+    "unused-variable",
+    "unused-const",
+    "unused-but",
+    "unused-label",
+    "date-time",
+    "implicit-fallthrough",
+    "vla",
+    "declaration-after-statement",
+    "strict-prototypes",
+    "old-style-",
+    "empty-body",
+    "misleading-indentation",
+    "frame-larger-than",
+    "undef",
+    "expansion-to-defined",
+    "maybe-uninitialized",
+    "unknown-warning-option",
 ];
 
 fn advised<'a>(symbol: &str, site: Option<Site<'a>>, advice: String) -> Cause<'a> {
@@ -57,7 +72,9 @@ fn own_header<'a>(path: &str, site: Option<Site<'a>>, sources: &Sources) -> Caus
     let problem = format!("{path} is the driver's own header, but is not on the include path.");
     match sources.files().filter(is_makefile).find(sets_old_flags) {
         Some(makefile) => {
-            let cure = format!("Kbuild has ignored {OLD_FLAGS} since Linux 6.15: use ccflags-y in {makefile}.");
+            let cure = format!(
+                "Kbuild has ignored {OLD_FLAGS} since Linux 6.15: use ccflags-y in {makefile}."
+            );
             advised(OLD_FLAGS, site, format!("{problem} {cure}"))
         }
         None => {
@@ -75,7 +92,8 @@ pub fn stated<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
     let text = &finding.diagnostic.text;
     Some(match finding.sort() {
         Sort::ErrorDirective => {
-            let advice = format!("A test in the code stops the build: {text}. Read the condition above it.");
+            let advice =
+                format!("A test in the code stops the build: {text}. Read the condition above it.");
             advised("#error", site, advice)
         }
         Sort::Dialect => {
@@ -124,7 +142,8 @@ pub fn last_resort<'a>(finding: &Finding<'a>, build_has_errors: bool) -> Option<
         return Some(advised("kernel headers", None, advice.to_owned()));
     }
     let mut quoted = Phrase::new(&diagnostic.text).quoted.into_iter();
-    let guess = quoted.find(|name| is_identifier(name) && !prequel_syntax::is_keyword(name.as_bytes()));
+    let guess =
+        quoted.find(|name| is_identifier(name) && !prequel_syntax::is_keyword(name.as_bytes()));
     Some(Cause {
         symbol: guess,
         ..Cause::new(Kind::Other, "", site)

@@ -15,7 +15,9 @@ pub fn implicit_int<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
     let call = Call::opening_statement(site).filter(|call| !is_in_body(finding, call.callee))?;
     // If the macro was expanded, it is something inside it that is unknown.
     match finding.name().filter(|name| !call.callee.is(name)) {
-        Some(inner) if !finding.macros().is_empty() => Some(finding.named(Kind::UnknownFunction, inner)),
+        Some(inner) if !finding.macros().is_empty() => {
+            Some(finding.named(Kind::UnknownFunction, inner))
+        }
         _ if !finding.macros().is_empty() => None,
         _ => Some(Cause::at(Kind::UnknownFunction, call.callee)),
     }
@@ -34,13 +36,19 @@ pub fn error<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
     }
     if let Some((name, site)) = finding.kernel_macro(context) {
         let is_defined = site.is_some_and(names_definition);
-        let kind = if is_defined { Kind::Redefinition } else { Kind::MacroArgs };
+        let kind = if is_defined {
+            Kind::Redefinition
+        } else {
+            Kind::MacroArgs
+        };
         return Some(Cause::new(kind, &name, site));
     }
     let site = finding.sites().next_back()?;
     let call = Call::opening_statement(site).filter(|call| !is_in_body(finding, call.callee));
     match call {
-        Some(call) if !context.defines(call.callee) => Some(Cause::at(Kind::UnknownFunction, call.callee)),
+        Some(call) if !context.defines(call.callee) => {
+            Some(Cause::at(Kind::UnknownFunction, call.callee))
+        }
         _ => annotation(site).map(|name| Cause::at(Kind::UnknownIdentifier, name)),
     }
 }
@@ -48,12 +56,17 @@ pub fn error<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
 /// A macro of the driver that was expanded in a kernel header, which has its own use for the name.
 fn clashing_macro<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
     let definition = finding.spots.first()?.site?.item();
-    let name = definition.first.next().filter(|name| name.item_kind() == ItemKind::Define)?;
+    let name = definition
+        .first
+        .next()
+        .filter(|name| name.item_kind() == ItemKind::Define)?;
     let in_kernel = |place| context.code.file(place).is_none();
     let mut notes = finding.diagnostic.notes.iter();
     let clashes = notes.any(|note| match remark(note) {
         Remark::Expansion(expanded) => name.is(&expanded) && in_kernel(&note.place),
-        Remark::ExpandedFrom(expanded) => name.is(&expanded) && finding.diagnostic.place.as_ref().is_some_and(in_kernel),
+        Remark::ExpandedFrom(expanded) => {
+            name.is(&expanded) && finding.diagnostic.place.as_ref().is_some_and(in_kernel)
+        }
         _ => false,
     });
     clashes.then(|| Cause::at(Kind::Redefinition, name))
@@ -71,9 +84,13 @@ fn annotation(site: Site<'_>) -> Option<Site<'_>> {
     let neighbours = [site.previous(), Some(site)].into_iter().flatten();
     let stands_between = |name: &Site<'_>| {
         let is_marked = name.text().starts_with("__") || !name.text().contains(char::is_lowercase);
-        let after_declarator = name.previous().is_some_and(|word| word.is_name() || word.is_any(&["]", ")"]));
+        let after_declarator = name
+            .previous()
+            .is_some_and(|word| word.is_name() || word.is_any(&["]", ")"]));
         let before_name = name.next().is_some_and(Site::is_identifier);
-        name.is_name() && is_marked && (before_name || after_declarator && name.text().starts_with("__"))
+        name.is_name()
+            && is_marked
+            && (before_name || after_declarator && name.text().starts_with("__"))
     };
     neighbours.into_iter().find(stands_between)
 }

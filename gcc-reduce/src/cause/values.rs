@@ -11,7 +11,9 @@ use crate::complaint::{Remark, is_identifier, remark};
 /// The cause if the operand's declaration changed. None for what the driver declares itself.
 pub fn of_operand<'a>(operand: Operand<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
     let cause = match operand {
-        Operand::Call(callee) if callee.is_member() => of_member(Kind::ReturnType, callee, None, context),
+        Operand::Call(callee) if callee.is_member() => {
+            of_member(Kind::ReturnType, callee, None, context)
+        }
         Operand::Call(callee) if !context.defines(callee) => Cause::at(Kind::ReturnType, callee),
         Operand::Member(member) => of_member(Kind::FieldType, member, None, context),
         _ => return None,
@@ -24,10 +26,14 @@ pub fn mismatch<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Caus
     if finding.complaint().actual.as_deref() == Some("void") {
         return void_value(finding, context);
     }
-    let path = finding.diagnostic.notes.iter().find_map(|note| match remark(note) {
-        Remark::Initializing(path) => Some(path),
-        _ => None,
-    });
+    let path = finding
+        .diagnostic
+        .notes
+        .iter()
+        .find_map(|note| match remark(note) {
+            Remark::Initializing(path) => Some(path),
+            _ => None,
+        });
     let path = path.as_deref().map(member_path).unwrap_or_default();
     if let [_, .., member] = path[..] {
         return Some(initialized(finding, member, &path, context));
@@ -43,9 +49,14 @@ pub fn mismatch<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Caus
     written.or_else(|| {
         let (name, site) = hidden_in?;
         let mut cause = Cause::new(Kind::ArgType, &name, site);
-        let arguments = site.and_then(Call::of).map(Call::arguments).unwrap_or_default();
+        let arguments = site
+            .and_then(Call::of)
+            .map(Call::arguments)
+            .unwrap_or_default();
         let mut arguments = (1..).zip(arguments);
-        if let Some((position, span)) = arguments.find(|(_, span)| finding.sites().any(|site| span.contains(site))) {
+        if let Some((position, span)) =
+            arguments.find(|(_, span)| finding.sites().any(|site| span.contains(site)))
+        {
             cause.details.argument = Some(position);
             cause.details.value = span.lone_name().map(|name| name.text().to_owned());
         }
@@ -55,9 +66,15 @@ pub fn mismatch<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Caus
 
 /// The names in `table[2].<anonymous>.remove`.
 fn member_path(path: &str) -> Vec<&str> {
-    let parts = path.split('.').map(|part| part.split('[').next().unwrap_or(part));
+    let parts = path
+        .split('.')
+        .map(|part| part.split('[').next().unwrap_or(part));
     let named = |(index, part): &(usize, &str)| *index == 0 || is_identifier(part);
-    parts.enumerate().filter(named).map(|(_, part)| part).collect()
+    parts
+        .enumerate()
+        .filter(named)
+        .map(|(_, part)| part)
+        .collect()
 }
 
 fn returned(site: Site<'_>) -> Option<Assignment<'_>> {
@@ -70,7 +87,11 @@ fn returned(site: Site<'_>) -> Option<Assignment<'_>> {
 }
 
 fn member_kind<'a>(finding: &Finding<'a>, value: Option<Site<'a>>, context: &Context<'a>) -> Kind {
-    let is_function = |name: Site<'a>| context.types.is_own(name.file, name.text(), &[DeclarationKind::Function]);
+    let is_function = |name: Site<'a>| {
+        context
+            .types
+            .is_own(name.file, name.text(), &[DeclarationKind::Function])
+    };
     let names_function = value.is_some_and(|name| is_function(name) && !name.precedes(&["("]));
     if finding.complaint().of_function || names_function {
         Kind::CallbackType
@@ -80,35 +101,66 @@ fn member_kind<'a>(finding: &Finding<'a>, value: Option<Site<'a>>, context: &Con
 }
 
 /// gcc names the member, even if the driver fills it by position or through a macro.
-fn initialized<'a>(finding: &Finding<'a>, member: &str, path: &[&str], context: &Context<'a>) -> Cause<'a> {
+fn initialized<'a>(
+    finding: &Finding<'a>,
+    member: &str,
+    path: &[&str],
+    context: &Context<'a>,
+) -> Cause<'a> {
     let types = &context.types;
     let designator = finding.spelling(member).filter(|site| site.is_designator());
-    let value = finding.sites().next().filter(|site| Some(*site) != designator);
-    let assigned = designator.and_then(Assignment::around).and_then(Assignment::value_operand);
-    let value = assigned.map(Operand::site).or(value).filter(|site| site.is_name());
+    let value = finding
+        .sites()
+        .next()
+        .filter(|site| Some(*site) != designator);
+    let assigned = designator
+        .and_then(Assignment::around)
+        .and_then(Assignment::value_operand);
+    let value = assigned
+        .map(Operand::site)
+        .or(value)
+        .filter(|site| site.is_name());
     let along_path = || {
-        let variable = finding.sites().find_map(|site| site.statement().nearest(path[0], site))?;
-        let tag = variable.leftwards().find(|word| word.follows(&["struct", "union"]));
+        let variable = finding
+            .sites()
+            .find_map(|site| site.statement().nearest(path[0], site))?;
+        let tag = variable
+            .leftwards()
+            .find(|word| word.follows(&["struct", "union"]));
         let tag = tag.filter(|tag| variable.statement().contains(*tag))?;
         types.container_along(tag.text(), &path[1..])
     };
-    let container = designator.and_then(|site| types.container(site)).or_else(along_path);
-    let container = container.or_else(|| types.only_container(member, finding.complaint().expected.as_deref()));
-    let mut cause = finding.named(member_kind(finding, value, context), member).within(container);
+    let container = designator
+        .and_then(|site| types.container(site))
+        .or_else(along_path);
+    let container =
+        container.or_else(|| types.only_container(member, finding.complaint().expected.as_deref()));
+    let mut cause = finding
+        .named(member_kind(finding, value, context), member)
+        .within(container);
     cause.site = designator.or(cause.site).or(value);
     cause.details.value = value.map(|name| name.text().to_owned());
     cause
 }
 
-fn assigned<'a>(finding: &Finding<'a>, assignment: Assignment<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
+fn assigned<'a>(
+    finding: &Finding<'a>,
+    assignment: Assignment<'a>,
+    context: &Context<'a>,
+) -> Option<Cause<'a>> {
     let operand = assignment.value_operand();
     let kind = member_kind(finding, operand.map(Operand::site), context);
     let value = operand.and_then(|operand| of_operand(operand, context));
     let mut target = match assignment.target {
-        Some(Operand::Member(member)) => {
-            of_member(kind, member, finding.complaint().expected.as_deref(), context)
-        }
-        Some(Operand::Name(global)) if value.is_none() && global.file.is_whole && !global.is_local() => {
+        Some(Operand::Member(member)) => of_member(
+            kind,
+            member,
+            finding.complaint().expected.as_deref(),
+            context,
+        ),
+        Some(Operand::Name(global))
+            if value.is_none() && global.file.is_whole && !global.is_local() =>
+        {
             Cause::at(kind, global)
         }
         _ => return value,
@@ -117,7 +169,9 @@ fn assigned<'a>(finding: &Finding<'a>, assignment: Assignment<'a>, context: &Con
     let is_designator = target.site.is_some_and(Site::is_designator);
     Some(match value {
         Some(value) if context.owns(&target) => value,
-        Some(value) if value.kind == Kind::ReturnType && kind != Kind::CallbackType && !is_designator => {
+        Some(value)
+            if value.kind == Kind::ReturnType && kind != Kind::CallbackType && !is_designator =>
+        {
             value.suspecting(Some(target))
         }
         value => target.suspecting(value),
@@ -126,10 +180,21 @@ fn assigned<'a>(finding: &Finding<'a>, assignment: Assignment<'a>, context: &Con
 
 pub fn void_value<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
     let mut cause = finding.sites().find_map(|site| {
-        let assignment = || Assignment::around(site).or_else(|| returned(site))?.value_operand();
-        let after = || site.to(site.clause().last).words().find_map(Call::of).map(|call| Operand::Call(call.callee));
+        let assignment = || {
+            Assignment::around(site)
+                .or_else(|| returned(site))?
+                .value_operand()
+        };
+        let after = || {
+            site.to(site.clause().last)
+                .words()
+                .find_map(Call::of)
+                .map(|call| Operand::Call(call.callee))
+        };
         let is_call = |operand: &Operand<'_>| matches!(operand, Operand::Call(_));
-        let call = Operand::starting_at(site).filter(is_call).or_else(|| assignment().filter(is_call));
+        let call = Operand::starting_at(site)
+            .filter(is_call)
+            .or_else(|| assignment().filter(is_call));
         of_operand(call.or_else(after)?, context)
     })?;
     cause.details.expected_type = Some("void".to_owned());
@@ -142,13 +207,21 @@ pub fn misuse<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<
         return void_value(finding, context);
     }
     finding.sites().find_map(|site| {
-        let accessed = finding.name().and_then(|name| site.clause().nearest(name, site));
+        let accessed = finding
+            .name()
+            .and_then(|name| site.clause().nearest(name, site));
         let operator = accessed.and_then(Site::previous).unwrap_or(site);
         let left = operator.previous().filter(|_| !operator.is_identifier());
-        let left = left.and_then(Operand::ending_at).and_then(|operand| of_operand(operand, context));
+        let left = left
+            .and_then(Operand::ending_at)
+            .and_then(|operand| of_operand(operand, context));
         let right = || {
             let is_access = operator.is_any(&[".", "->", "["]);
-            let first = if operator.is_identifier() { operator } else { operator.next()? };
+            let first = if operator.is_identifier() {
+                operator
+            } else {
+                operator.next()?
+            };
             of_operand(Operand::starting_at(first).filter(|_| !is_access)?, context)
         };
         left.or_else(right)

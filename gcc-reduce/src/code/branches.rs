@@ -28,14 +28,23 @@ pub fn compiled_uses<'a>(
 ) -> Vec<Site<'a>> {
     let branches = branches(file, kernel.map(version));
     let seen = |branch: &Branch| reported.iter().any(|offset| branch.bytes.contains(offset));
-    let seen_groups: Vec<usize> = branches.iter().filter(|branch| seen(branch)).map(|branch| branch.group).collect();
+    let seen_groups: Vec<usize> = branches
+        .iter()
+        .filter(|branch| seen(branch))
+        .map(|branch| branch.group)
+        .collect();
     let skipped = |branch: &&Branch| {
         let doubtful = seen_groups.contains(&branch.group) || branch.for_compatibility;
         !seen(branch) && !branch.taken.unwrap_or(!doubtful)
     };
     let skipped: Vec<&Branch> = branches.iter().filter(skipped).collect();
-    let is_use = |site: &Site<'_>| site.is(name) && !site.is_member() && !site.follows(&["#define"]);
-    let is_compiled = |site: &Site<'_>| !skipped.iter().any(|branch| branch.bytes.contains(&site.offset()));
+    let is_use =
+        |site: &Site<'_>| site.is(name) && !site.is_member() && !site.follows(&["#define"]);
+    let is_compiled = |site: &Site<'_>| {
+        !skipped
+            .iter()
+            .any(|branch| branch.bytes.contains(&site.offset()))
+    };
     file.sites().filter(is_use).filter(is_compiled).collect()
 }
 
@@ -46,7 +55,9 @@ fn branches(file: &CodeFile, kernel: Option<[u32; 3]>) -> Vec<Branch> {
     let mut closed = Vec::new();
     let mut tokens = lexer::tokens(text);
     while let Some(start) = tokens.find(|token| token.kind == TokenKind::DirectiveStart) {
-        let words = tokens.by_ref().take_while(|token| token.kind != TokenKind::DirectiveEnd);
+        let words = tokens
+            .by_ref()
+            .take_while(|token| token.kind != TokenKind::DirectiveEnd);
         let words = words.filter(|token| token.kind != TokenKind::Comment);
         let condition: Vec<u8> = words.flat_map(|token| token.text(text)).copied().collect();
         let condition = String::from_utf8_lossy(&condition);
@@ -55,7 +66,9 @@ fn branches(file: &CodeFile, kernel: Option<[u32; 3]>) -> Vec<Branch> {
             bytes: at..text.len(),
             group: at,
             taken: evaluate(&condition, kernel),
-            for_compatibility: ["VERSION", "HAVE_", "RELEASE"].iter().any(|word| condition.contains(word)),
+            for_compatibility: ["VERSION", "HAVE_", "RELEASE"]
+                .iter()
+                .any(|word| condition.contains(word)),
         };
         if directive.starts_with(b"if") {
             open.push((branch, Some(false)));
@@ -63,7 +76,11 @@ fn branches(file: &CodeFile, kernel: Option<[u32; 3]>) -> Vec<Branch> {
             && let Some((mut above, earlier)) = open.pop()
         {
             let earlier = either(earlier, above.taken);
-            let holds = if directive == b"else" { Some(true) } else { branch.taken };
+            let holds = if directive == b"else" {
+                Some(true)
+            } else {
+                branch.taken
+            };
             branch.taken = either(earlier, holds.map(|holds| !holds)).map(|skipped| !skipped);
             branch.group = above.group;
             branch.for_compatibility |= above.for_compatibility;
@@ -84,7 +101,10 @@ fn either(left: Option<bool>, right: Option<bool>) -> Option<bool> {
 
 /// Decides a lone comparison of `LINUX_VERSION_CODE` with `KERNEL_VERSION(a, b, c)`.
 fn evaluate(condition: &str, kernel: Option<[u32; 3]>) -> Option<bool> {
-    let (code, bound) = (condition.find("LINUX_VERSION_CODE")?, condition.find("KERNEL_VERSION(")?);
+    let (code, bound) = (
+        condition.find("LINUX_VERSION_CODE")?,
+        condition.find("KERNEL_VERSION(")?,
+    );
     if condition.contains(['&', '|', '!']) {
         return None;
     }

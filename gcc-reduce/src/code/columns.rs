@@ -20,7 +20,9 @@ pub enum Unit {
 
 impl Unit {
     /// The unit under which more columns start a word, and above all the word that is named.
-    pub fn vote<'a>(places: impl Iterator<Item = (&'a CodeFile, &'a Place, Option<&'a str>)>) -> Self {
+    pub fn vote<'a>(
+        places: impl Iterator<Item = (&'a CodeFile, &'a Place, Option<&'a str>)>,
+    ) -> Self {
         let mut lead_of_bytes = 0;
         for (file, place, name) in places.filter(|(file, ..)| file.is_whole).take(MAX_VOTES) {
             let score = |unit: Self| {
@@ -30,7 +32,11 @@ impl Unit {
             };
             lead_of_bytes += score(Self::Bytes).unwrap_or(0) - score(Self::Cells).unwrap_or(0);
         }
-        if lead_of_bytes > 0 { Self::Bytes } else { Self::Cells }
+        if lead_of_bytes > 0 {
+            Self::Bytes
+        } else {
+            Self::Cells
+        }
     }
 
     fn offset(self, file: &CodeFile, line: u32, column: u32) -> Option<usize> {
@@ -57,11 +63,20 @@ impl Unit {
 pub fn site<'a>(file: &'a CodeFile, place: &Place, unit: Unit) -> Option<Site<'a>> {
     let line = current_line(file, place)?;
     let bytes = file.line_range(line)?;
-    let by_caret = place.caret.zip(place.shown_line()).and_then(|(caret, shown)| {
-        let before = shown.chars().take(caret).filter(char::is_ascii_graphic).count();
-        let mut marks = bytes.clone().filter(|offset| file.text[*offset].is_ascii_graphic());
-        marks.nth(before).or(Some(bytes.end - 1))
-    });
+    let by_caret = place
+        .caret
+        .zip(place.shown_line())
+        .and_then(|(caret, shown)| {
+            let before = shown
+                .chars()
+                .take(caret)
+                .filter(char::is_ascii_graphic)
+                .count();
+            let mut marks = bytes
+                .clone()
+                .filter(|offset| file.text[*offset].is_ascii_graphic());
+            marks.nth(before).or(Some(bytes.end - 1))
+        });
     let by_column = || match place.column {
         Some(column) => unit.offset(file, line, column).or(Some(bytes.end - 1)),
         None => Some(bytes.start),
@@ -71,7 +86,9 @@ pub fn site<'a>(file: &'a CodeFile, place: &Place, unit: Unit) -> Option<Site<'a
 
 /// Whether the log shows a line that the file does not have there.
 pub fn differs(file: &CodeFile, place: &Place) -> bool {
-    place.shown_line().is_some_and(|shown| !has_line(file, place.line, shown))
+    place
+        .shown_line()
+        .is_some_and(|shown| !has_line(file, place.line, shown))
 }
 
 /// Where the line that the log shows is now.
@@ -79,18 +96,29 @@ fn current_line(file: &CodeFile, place: &Place) -> Option<u32> {
     let Some(shown) = place.shown_line().filter(|_| file.is_whole) else {
         return Some(place.line);
     };
-    let both_ways = |drift| [place.line.saturating_add(drift), place.line.saturating_sub(drift)];
+    let both_ways = |drift| {
+        [
+            place.line.saturating_add(drift),
+            place.line.saturating_sub(drift),
+        ]
+    };
     let mut nearest_first = (0..=MAX_DRIFT_LINES).flat_map(both_ways);
-    nearest_first.find(|line| has_line(file, *line, shown)).or(Some(place.line))
+    nearest_first
+        .find(|line| has_line(file, *line, shown))
+        .or(Some(place.line))
 }
 
 /// Compilers shorten long lines, and pastes change their white space.
 fn has_line(file: &CodeFile, line: u32, shown: &str) -> bool {
-    let marks = |text: &[u8]| text.iter().copied().filter(u8::is_ascii_graphic).collect::<Vec<_>>();
+    let marks = |text: &[u8]| {
+        text.iter()
+            .copied()
+            .filter(u8::is_ascii_graphic)
+            .collect::<Vec<_>>()
+    };
     let shown = marks(shown.trim_matches(['.', ' ']).as_bytes());
-    file.line_range(line).is_some_and(|bytes| {
-        memchr::memmem::find(&marks(&file.text[bytes]), &shown).is_some()
-    })
+    file.line_range(line)
+        .is_some_and(|bytes| memchr::memmem::find(&marks(&file.text[bytes]), &shown).is_some())
 }
 
 /// The word at an offset, or else the nearest on its line: the next, or the last.

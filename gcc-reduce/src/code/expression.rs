@@ -2,7 +2,9 @@
 
 use super::{Site, Span};
 
-const ASSIGNMENTS: [&str; 11] = ["=", "|=", "&=", "+=", "-=", "*=", "/=", "%=", "^=", "<<=", ">>="];
+const ASSIGNMENTS: [&str; 11] = [
+    "=", "|=", "&=", "+=", "-=", "*=", "/=", "%=", "^=", "<<=", ">>=",
+];
 const STORAGE: [&str; 3] = ["static", "extern", "const"];
 
 /// The name that gives an expression its type.
@@ -48,7 +50,11 @@ impl<'a> Operand<'a> {
         let mut words = first.to(first.statement().last).words();
         let start = words.find(|word| !word.is_any(&["(", "!", "*", "&", "-", "~", "return"]))?;
         let postfix = |word: &Site<'_>| word.is_member() || word.is_any(&[".", "->", "(", "["]);
-        let last = start.rightwards().take_while(postfix).last().unwrap_or(start);
+        let last = start
+            .rightwards()
+            .take_while(postfix)
+            .last()
+            .unwrap_or(start);
         Self::ending_at(last.group_end())
     }
 
@@ -91,7 +97,8 @@ impl<'a> Call<'a> {
         };
         let words: Vec<_> = [first].into_iter().chain(first.rightwards()).collect();
         let arguments = words.split(|word| word.is(","));
-        let spans = arguments.filter_map(|words| Some(words.first()?.to(words.last()?.group_end())));
+        let spans =
+            arguments.filter_map(|words| Some(words.first()?.to(words.last()?.group_end())));
         spans.collect()
     }
 }
@@ -105,14 +112,19 @@ impl<'a> Assignment<'a> {
         let operator = levels.find_map(|level| {
             let operands = level.group_start().between(|word| word.is(","));
             let inside = |word: &Site<'_>| operands.contains(*word);
-            let before = [level].into_iter().chain(level.leftwards().take_while(inside));
+            let before = [level]
+                .into_iter()
+                .chain(level.leftwards().take_while(inside));
             let mut nearest_first = before.chain(level.rightwards().take_while(inside));
             nearest_first.find(|word| word.is_any(&ASSIGNMENTS))
         })?;
         let end = operator.between(|word| word.is(",")).last;
         Some(Self {
             target: operator.previous().and_then(Operand::ending_at),
-            value: operator.next().filter(|_| end != operator).map(|first| first.to(end)),
+            value: operator
+                .next()
+                .filter(|_| end != operator)
+                .map(|first| first.to(end)),
         })
     }
 
@@ -126,15 +138,20 @@ impl Site<'_> {
     pub fn is_designator(self) -> bool {
         let in_path = |word: &Self| word.is_any(&[".", "["]) || word.is_member();
         let start = self.leftwards().take_while(in_path).last();
-        let stands_alone = |start: Self| start.previous().is_none_or(|word| word.is_any(&["{", ","]));
+        let stands_alone =
+            |start: Self| start.previous().is_none_or(|word| word.is_any(&["{", ","]));
         self.follows(&["."]) && start.is_some_and(stands_alone)
     }
 
     /// Whether the name is declared in the function that uses it here.
     pub fn is_local(self) -> bool {
         let declares = |word: Self| {
-            let typed = |before: Self| before.is_identifier() && !before.is_any(&["return", "else"]);
-            word.is(self.text()) && word.previous().is_some_and(|before| before.is("*") || typed(before))
+            let typed =
+                |before: Self| before.is_identifier() && !before.is_any(&["return", "else"]);
+            word.is(self.text())
+                && word
+                    .previous()
+                    .is_some_and(|before| before.is("*") || typed(before))
         };
         self.item().first.to(self).words().any(declares)
     }

@@ -137,7 +137,9 @@ fn push_words(words: &mut Vec<Word>, text: &[u8], item: &Item, index: usize) {
             continue;
         }
         let here = words.len();
-        let partner = matches!(spelling, b")" | b"]" | b"}").then(|| open.pop()).flatten();
+        let partner = matches!(spelling, b")" | b"]" | b"}")
+            .then(|| open.pop())
+            .flatten();
         if let Some(opener) = partner {
             words[opener].partner = Some(here);
         }

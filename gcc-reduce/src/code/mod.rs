@@ -62,7 +62,8 @@ impl<'a> Code<'a> {
             }
             let index = *loaded.entry(name.unwrap_or(path)).or_insert_with(|| {
                 let whole = name.and_then(|name| CodeFile::read(sources, name));
-                code.files.push(whole.unwrap_or_else(|| CodeFile::of_excerpts(path, &places)));
+                code.files
+                    .push(whole.unwrap_or_else(|| CodeFile::of_excerpts(path, &places)));
                 code.files.len() - 1
             });
             code.by_logged_path.insert(path, index);
@@ -70,7 +71,11 @@ impl<'a> Code<'a> {
         }
         code.unit = Unit::vote(log.diagnostics.iter().filter_map(|diagnostic| {
             let place = diagnostic.place.as_ref()?;
-            Some((code.file(place)?, place, diagnostic.complaint.name.as_deref()))
+            Some((
+                code.file(place)?,
+                place,
+                diagnostic.complaint.name.as_deref(),
+            ))
         }));
         code
     }
@@ -96,7 +101,10 @@ impl<'a> Code<'a> {
                 _ => {}
             }
         }
-        places.into_iter().filter_map(|place| self.spot(place)).collect()
+        places
+            .into_iter()
+            .filter_map(|place| self.spot(place))
+            .collect()
     }
 
     fn check_fit(&mut self, sources: &Sources, index: usize, places: &[&Place]) {

@@ -106,7 +106,8 @@ impl<'a> Site<'a> {
     }
 
     pub fn follows(self, texts: &[&str]) -> bool {
-        self.previous().is_some_and(|previous| previous.is_any(texts))
+        self.previous()
+            .is_some_and(|previous| previous.is_any(texts))
     }
 
     pub fn precedes(self, texts: &[&str]) -> bool {
@@ -129,11 +130,15 @@ impl<'a> Site<'a> {
 
     /// The word itself, or the opening bracket that it closes.
     pub fn group_start(self) -> Self {
-        self.partner().filter(|other| other.at < self.at).unwrap_or(self)
+        self.partner()
+            .filter(|other| other.at < self.at)
+            .unwrap_or(self)
     }
 
     pub fn group_end(self) -> Self {
-        self.partner().filter(|other| other.at > self.at).unwrap_or(self)
+        self.partner()
+            .filter(|other| other.at > self.at)
+            .unwrap_or(self)
     }
 
     /// The earlier words in the same brackets, nearest first. A group is given by its opener.
@@ -147,7 +152,11 @@ impl<'a> Site<'a> {
 
     /// The later words in the same brackets. A group is given by its opener.
     pub fn rightwards(self) -> impl Iterator<Item = Self> {
-        let step = |site: &Self| site.group_end().next().filter(|next| next.group_start() == *next);
+        let step = |site: &Self| {
+            site.group_end()
+                .next()
+                .filter(|next| next.group_start() == *next)
+        };
         successors(step(&self), step).take(MAX_STEPS)
     }
 
@@ -156,7 +165,10 @@ impl<'a> Site<'a> {
         let mut braces = [self].into_iter().chain(self.enclosers());
         let outermost = braces.find(|brace| !(brace.is("{") && brace.follows(&[",", "{"])));
         outermost.is_some_and(|brace| {
-            let cast = brace.previous().filter(|previous| previous.is(")")).map(Self::group_start);
+            let cast = brace
+                .previous()
+                .filter(|previous| previous.is(")"))
+                .map(Self::group_start);
             let is_literal = cast.is_some_and(|cast| {
                 cast.precedes(&["struct", "union", "const"])
                     && !cast.previous().is_some_and(Self::is_name)
@@ -179,7 +191,8 @@ impl<'a> Site<'a> {
 
     /// The statement or declaration that holds the word, up to any block.
     pub fn statement(self) -> Span<'a> {
-        self.outside(|bracket| !bracket.opens_block()).between(|_| false)
+        self.outside(|bracket| !bracket.opens_block())
+            .between(|_| false)
     }
 
     /// The outermost of the brackets around the word that are all `passable`, or the word.
@@ -211,7 +224,8 @@ impl<'a> Span<'a> {
     }
 
     pub fn contains(self, site: Site<'_>) -> bool {
-        std::ptr::eq(self.first.file, site.file) && (self.first.at..=self.last.at).contains(&site.at)
+        std::ptr::eq(self.first.file, site.file)
+            && (self.first.at..=self.last.at).contains(&site.at)
     }
 
     /// The word with this spelling that is nearest to `site`.

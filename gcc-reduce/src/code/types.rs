@@ -45,10 +45,15 @@ impl<'a> Headers<'a> {
         let by_name = self.own.get_or_init(|| {
             let headers = || self.sources.c_files().filter(|file| file.ends_with(".h"));
             let is_driver = headers().count() <= MAX_OWN_HEADERS;
-            let texts = headers().filter(|_| is_driver).filter_map(|file| self.sources.read(file));
+            let texts = headers()
+                .filter(|_| is_driver)
+                .filter_map(|file| self.sources.read(file));
             let mut by_name = FxHashMap::<_, Vec<_>>::default();
             for declaration in texts.flat_map(|text| declarations::of_file(&decode(&text))) {
-                by_name.entry(declaration.name.clone()).or_default().push(declaration);
+                by_name
+                    .entry(declaration.name.clone())
+                    .or_default()
+                    .push(declaration);
             }
             by_name
         });
@@ -94,13 +99,17 @@ impl<'a> Types<'a> {
         let mut latest = self.latest_tree.borrow_mut();
         latest.take_if(|(known, _)| !known.item().contains(member));
         let item = &file.items[member.item_number()];
-        let (_, tree) = latest.get_or_insert_with(|| (member, Tree::parse(&file.text, item, Macros::builtin())));
+        let (_, tree) = latest
+            .get_or_insert_with(|| (member, Tree::parse(&file.text, item, Macros::builtin())));
         let parent = tree.node_at(member.word().bytes.clone()).parent()?;
         let definitions = &self.scope(file).all;
         if parent.kind() != "field_expression" {
             return types::initialized_struct(parent, definitions);
         }
-        tag_behind(types::type_of(parent.field("argument")?, definitions)?, definitions)
+        tag_behind(
+            types::type_of(parent.field("argument")?, definitions)?,
+            definitions,
+        )
     }
 
     /// The struct that has the last member of `path`, which starts in a `struct root`.

@@ -53,7 +53,9 @@ impl Part {
         let mut part = Self::default();
         let mut rest = wording.trim();
         while let Some(open) = rest.find(['{', '<']) {
-            let (slot, after) = rest[open + 1..].split_once(['}', '>']).expect("a closed slot");
+            let (slot, after) = rest[open + 1..]
+                .split_once(['}', '>'])
+                .expect("a closed slot");
             let (marker, slots) = match rest.as_bytes()[open] {
                 b'{' => (QUOTED, &mut part.quoted),
                 _ => (NUMBER, &mut part.numbers),

@@ -68,7 +68,10 @@ impl Sort {
 
     /// Whether a warning of this sort never shows a changed interface by itself.
     pub fn is_minor(self) -> bool {
-        matches!(self, Self::Unused | Self::Initializer | Self::Hint | Self::Unknown)
+        matches!(
+            self,
+            Self::Unused | Self::Initializer | Self::Hint | Self::Unknown
+        )
     }
 }
 
@@ -100,7 +103,8 @@ pub fn understand(diagnostic: &Diagnostic) -> Complaint {
     complaint.of_function = phrase.hides_function;
     notes::complete(&mut complaint, &diagnostic.notes);
     let mut types = complaint.expected.iter().chain(&complaint.actual);
-    complaint.of_function |= types.any(|spelling| spelling.contains("(*)(") || spelling.contains("(*const)("));
+    complaint.of_function |=
+        types.any(|spelling| spelling.contains("(*)(") || spelling.contains("(*const)("));
     complaint
 }
 
@@ -108,7 +112,9 @@ pub fn understand(diagnostic: &Diagnostic) -> Complaint {
 fn missing_header(diagnostic: &Diagnostic) -> Option<Complaint> {
     let (path, _) = diagnostic.text.split_once([':', '：'])?;
     let path = path.trim_end();
-    let is_file = [".h", ".c", ".inc"].iter().any(|suffix| path.ends_with(suffix));
+    let is_file = [".h", ".c", ".inc"]
+        .iter()
+        .any(|suffix| path.ends_with(suffix));
     (is_file && !path.contains(' ') && diagnostic.option.is_none()).then(|| Complaint {
         sort: Sort::MissingHeader,
         name: Some(path.to_owned()),
@@ -131,7 +137,9 @@ pub fn without_guess(diagnostic: &Diagnostic) -> &str {
 
 /// The rows of a data file: cells between `¦`, less comments and blank lines.
 pub fn table_rows<const CELLS: usize>(table: &str) -> impl Iterator<Item = [&str; CELLS]> {
-    let rows = table.lines().filter(|row| !row.is_empty() && !row.starts_with('#'));
+    let rows = table
+        .lines()
+        .filter(|row| !row.is_empty() && !row.starts_with('#'));
     rows.map(|row| {
         let mut cells = row.split('¦').map(str::trim);
         std::array::from_fn(|_| cells.next().unwrap_or_default())
@@ -139,7 +147,9 @@ pub fn table_rows<const CELLS: usize>(table: &str) -> impl Iterator<Item = [&str
 }
 
 pub fn is_identifier(text: &str) -> bool {
-    let is_word = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_word = text
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     is_word && text.starts_with(|first: char| !first.is_ascii_digit())
 }
 

@@ -28,7 +28,9 @@ pub fn remark(note: &Note) -> Remark {
     match (quoted.next(), quoted.next()) {
         (Some(name), None) if words.starts_with("expanded from") => Remark::ExpandedFrom(name),
         // The note on a macro's definition has no column.
-        (Some(name), None) if of_macro && note.place.column.is_some() && !words.ends_with("here") => {
+        (Some(name), None)
+            if of_macro && note.place.column.is_some() && !words.ends_with("here") =>
+        {
             Remark::Expansion(name)
         }
         (Some(path), None) if words.starts_with(['(', '（']) => Remark::Initializing(path),

@@ -36,7 +36,9 @@ impl Phrase {
         let mut phrase = Self::default();
         let mut rest = text;
         while let Some(first) = rest.chars().next() {
-            let in_word = phrase.skeleton.ends_with(|last: char| last.is_ascii_alphanumeric());
+            let in_word = phrase
+                .skeleton
+                .ends_with(|last: char| last.is_ascii_alphanumeric());
             if let Some((inside, after)) = split_quoted(rest, first).filter(|_| !in_word) {
                 rest = phrase.skip_alias(after);
                 phrase.skeleton.push(QUOTED);
@@ -44,7 +46,9 @@ impl Phrase {
             } else if first.is_ascii_digit() && !in_word {
                 let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
                 phrase.skeleton.push(NUMBER);
-                phrase.numbers.push(rest[..digits].parse().unwrap_or(u32::MAX));
+                phrase
+                    .numbers
+                    .push(rest[..digits].parse().unwrap_or(u32::MAX));
                 rest = &rest[digits..];
             } else {
                 let repeats_space = first == ' ' && phrase.skeleton.ends_with(' ');

@@ -13,7 +13,9 @@ static GLOSSARY: LazyLock<Vec<(Sort, Vec<&str>)>> = LazyLock::new(|| {
 });
 
 /// Words of English messages, none of which the glossary should be asked about.
-const ENGLISH: [&str; 10] = [" the ", " of ", " is ", " not ", " to ", " with ", " has ", " be ", " from ", " a "];
+const ENGLISH: [&str; 10] = [
+    " the ", " of ", " is ", " not ", " to ", " with ", " has ", " be ", " from ", " a ",
+];
 
 pub fn understand(phrase: &Phrase, diagnostic: &Diagnostic) -> Option<Complaint> {
     let sort = match &diagnostic.option {
@@ -25,8 +27,14 @@ pub fn understand(phrase: &Phrase, diagnostic: &Diagnostic) -> Option<Complaint>
     let mut types = phrase.quoted.iter().cloned();
     let mut complaint = Complaint {
         sort,
-        name: names.find(|name| !matches!(name.as_str(), "int" | "sizeof" | "const")).cloned(),
-        tag: phrase.quoted.iter().find(|text| tag_in(text).is_some()).cloned(),
+        name: names
+            .find(|name| !matches!(name.as_str(), "int" | "sizeof" | "const"))
+            .cloned(),
+        tag: phrase
+            .quoted
+            .iter()
+            .find(|text| tag_in(text).is_some())
+            .cloned(),
         ..Complaint::default()
     };
     match (sort, phrase.numbers.as_slice()) {
@@ -47,7 +55,9 @@ pub fn understand(phrase: &Phrase, diagnostic: &Diagnostic) -> Option<Complaint>
 }
 
 fn is_english(phrase: &Phrase) -> bool {
-    let common = ENGLISH.iter().filter(|word| phrase.skeleton.contains(*word));
+    let common = ENGLISH
+        .iter()
+        .filter(|word| phrase.skeleton.contains(*word));
     phrase.skeleton.is_ascii() && common.count() > usize::from(phrase.skeleton.contains(" a "))
 }
 
@@ -67,7 +77,10 @@ fn by_option(option: &str, phrase: &Phrase) -> Option<Sort> {
             }
         }
         "missing-braces" | "designated-init" | "override-init" => Sort::Initializer,
-        "unused-function" | "unused-variable" | "unused-const-variable" | "unused-label"
+        "unused-function"
+        | "unused-variable"
+        | "unused-const-variable"
+        | "unused-label"
         | "unused-but-set-variable" => Sort::Unused,
         _ => return None,
     })

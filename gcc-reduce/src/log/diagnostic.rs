@@ -94,7 +94,10 @@ fn cut(text: &str) -> &str {
 
 fn split_option(text: &str) -> (&str, Option<&str>) {
     let text = text.trim();
-    match text.strip_suffix(']').and_then(|open| open.rsplit_once(" [")) {
+    match text
+        .strip_suffix(']')
+        .and_then(|open| open.rsplit_once(" ["))
+    {
         Some((words, tag)) if tag.starts_with("-W") => (words, option_name(tag)),
         Some((words, "enabled by default")) => (words, None),
         _ => (text, None),

@@ -16,7 +16,9 @@ pub struct Gutter<'a> {
 }
 
 pub fn gutter(line: &str) -> Option<Gutter<'_>> {
-    let margin = line.bytes().take_while(|byte| b" +0123456789".contains(byte));
+    let margin = line
+        .bytes()
+        .take_while(|byte| b" +0123456789".contains(byte));
     let bar = margin.count();
     let text = line[bar..].strip_prefix('|')?;
     Some(Gutter {
@@ -51,7 +53,12 @@ impl Place {
 
     /// Takes the caret from a line that underlines the last line shown.
     pub(super) fn underline(&mut self, marks: &str) {
-        if self.excerpt.last().is_some_and(|(line, _)| *line == self.line) && is_underline(marks) {
+        if self
+            .excerpt
+            .last()
+            .is_some_and(|(line, _)| *line == self.line)
+            && is_underline(marks)
+        {
             self.caret = self.caret.or(marks.find('^'));
         }
     }

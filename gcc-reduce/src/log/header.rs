@@ -130,7 +130,12 @@ fn number_after_colon(text: &str) -> Option<(u32, &str)> {
     Some((text[..digits].parse().ok()?, &text[digits..]))
 }
 
-fn place_before(line: &str, colon: usize, number: u32, column: Option<u32>) -> Option<(usize, Place)> {
+fn place_before(
+    line: &str,
+    colon: usize,
+    number: u32,
+    column: Option<u32>,
+) -> Option<(usize, Place)> {
     let start = path_start(&line[..colon]);
     let file = &line[start..colon];
     // A time of day before "error:" is no place.
@@ -150,11 +155,16 @@ fn place_before(line: &str, colon: usize, number: u32, column: Option<u32>) -> O
 
 /// Where the path that ends `text` starts. An absolute path may hold spaces.
 fn path_start(text: &str) -> usize {
-    if let Some(open) = text.strip_suffix(['>', '}']).and_then(|name| name.rfind(['<', '{'])) {
+    if let Some(open) = text
+        .strip_suffix(['>', '}'])
+        .and_then(|name| name.rfind(['<', '{']))
+    {
         return open;
     }
     let is_boundary = |character: char| character.is_whitespace() || "]>│|`".contains(character);
-    let word = text.trim_end_matches(|character| !is_boundary(character)).len();
+    let word = text
+        .trim_end_matches(|character| !is_boundary(character))
+        .len();
     if text[word..].starts_with('/') {
         return word;
     }

@@ -39,7 +39,9 @@ impl Clues {
                 continue;
             };
             let release = release.as_str();
-            let bare = FOLDER_SUFFIXES.iter().find_map(|end| release.strip_suffix(end));
+            let bare = FOLDER_SUFFIXES
+                .iter()
+                .find_map(|end| release.strip_suffix(end));
             let rank = 2 * rank + usize::from(bare.is_some());
             if self.best.as_ref().is_none_or(|(best, _)| rank < *best) {
                 self.best = Some((rank, bare.unwrap_or(release).to_owned()));

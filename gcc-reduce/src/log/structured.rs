@@ -41,7 +41,9 @@ fn read_gcc(value: &Value, log_line: u64, collector: &mut Collector) {
 }
 
 fn read_sarif(result: &Value, log_line: u64, collector: &mut Collector) {
-    let Some(text) = sarif_text(result) else { return };
+    let Some(text) = sarif_text(result) else {
+        return;
+    };
     let severity = match result["level"].as_str() {
         Some("error") => Severity::Error,
         Some("note" | "none") => Severity::Note,
@@ -80,7 +82,10 @@ fn sarif_place(location: &Value) -> Option<Place> {
         ..Place::default()
     };
     let context = &physical["contextRegion"];
-    if let (Some(first), Some(text)) = (number(&context["startLine"]), context["snippet"]["text"].as_str()) {
+    if let (Some(first), Some(text)) = (
+        number(&context["startLine"]),
+        context["snippet"]["text"].as_str(),
+    ) {
         for (line, text) in (first..=u32::MAX).zip(text.lines()) {
             place.show(line, text);
         }

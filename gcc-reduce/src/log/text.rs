@@ -116,7 +116,9 @@ fn latest_places(open: &mut VecDeque<Diagnostic>) -> impl Iterator<Item = &mut P
 
 fn show_line(open: &mut VecDeque<Diagnostic>, number: u32, text: &str) -> bool {
     let waiting = |place: &&mut Place| place.line == number && place.shown_line().is_none();
-    let latest_is_near = latest_places(open).next().is_some_and(|place| place.is_near(number));
+    let latest_is_near = latest_places(open)
+        .next()
+        .is_some_and(|place| place.is_near(number));
     let place = if latest_is_near {
         latest_places(open).next()
     } else {
@@ -126,7 +128,10 @@ fn show_line(open: &mut VecDeque<Diagnostic>, number: u32, text: &str) -> bool {
 }
 
 /// The latest diagnostic, unless the note is in one C file and that diagnostic in another.
-fn owner_of_note<'a>(note: &Place, open: &'a mut VecDeque<Diagnostic>) -> Option<&'a mut Diagnostic> {
+fn owner_of_note<'a>(
+    note: &Place,
+    open: &'a mut VecDeque<Diagnostic>,
+) -> Option<&'a mut Diagnostic> {
     let is_unit = |place: &&Place| place.file.ends_with(".c");
     let fits = |diagnostic: &Diagnostic| {
         let unit = diagnostic.places().find(is_unit);

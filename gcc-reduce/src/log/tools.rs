@@ -19,7 +19,16 @@ const SUMMARIES: [&str; 5] = [
     "dpkg",
 ];
 const PROGRAMS: [&str; 10] = [
-    "cc1", "gcc", "cc", "clang", "ld", "ld.lld", "ld.bfd", "objcopy", "<command-line>", "<built-in>",
+    "cc1",
+    "gcc",
+    "cc",
+    "clang",
+    "ld",
+    "ld.lld",
+    "ld.bfd",
+    "objcopy",
+    "<command-line>",
+    "<built-in>",
 ];
 
 struct Rule {
@@ -51,7 +60,9 @@ pub fn message(line: &str, log_line: u64) -> Option<Diagnostic> {
         return unrecognised(line, log_line);
     }
     let rule = &RULES[ANY_RULE.matches(line).iter().next()?];
-    let regex = rule.regex.get_or_init(|| Regex::new(rule.pattern).expect("a valid pattern"));
+    let regex = rule
+        .regex
+        .get_or_init(|| Regex::new(rule.pattern).expect("a valid pattern"));
     let found = regex.captures(line)?;
     let text = &line[found.get(0)?.start()..];
     let severity = match rule.sort {
@@ -87,11 +98,17 @@ fn unrecognised(line: &str, log_line: u64) -> Option<Diagnostic> {
     let of_modpost = of_modpost.map(|start| (Severity::Error, &line[start..]));
     let (severity, text) = of_modpost.or_else(|| {
         let mut colons = line.match_indices(": ").take(4).map(|(colon, _)| colon);
-        let colon = colons.find(|colon| line[..*colon].rsplit([' ', '/']).next().is_some_and(is_program))?;
+        let colon = colons.find(|colon| {
+            line[..*colon]
+                .rsplit([' ', '/'])
+                .next()
+                .is_some_and(is_program)
+        })?;
         split_severity(&line[colon + 1..])
     })?;
     let is_summary = SUMMARIES.iter().any(|summary| line.contains(summary));
-    (severity != Severity::Note && !is_summary).then(|| Diagnostic::new(severity, None, text, log_line))
+    (severity != Severity::Note && !is_summary)
+        .then(|| Diagnostic::new(severity, None, text, log_line))
 }
 
 /// Cross compilers and versioned ones count: `arm-linux-gnueabi-gcc-12`.
@@ -100,7 +117,9 @@ fn is_program(name: &str) -> bool {
 }
 
 pub fn starts_message(line: &str) -> bool {
-    let program = line.split_once(": ").and_then(|(first, _)| first.rsplit('/').next());
+    let program = line
+        .split_once(": ")
+        .and_then(|(first, _)| first.rsplit('/').next());
     program.is_some_and(|name| matches!(name, "ERROR" | "WARNING" | "FATAL") || is_program(name))
 }
 

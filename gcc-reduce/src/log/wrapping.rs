@@ -17,8 +17,18 @@ const WORD_WIDTHS: RangeInclusive<usize> = 50..=135;
 
 /// How other lines of a build start.
 const LINE_STARTS: [&str; 12] = [
-    "make:", "make[", "cc1:", "In file ", "compilation terminated", "  CC ", "  LD ", "  MODPOST",
-    "\"", "{", "[{", "```",
+    "make:",
+    "make[",
+    "cc1:",
+    "In file ",
+    "compilation terminated",
+    "  CC ",
+    "  LD ",
+    "  MODPOST",
+    "\"",
+    "{",
+    "[{",
+    "```",
 ];
 
 #[derive(Clone, Copy)]
@@ -60,7 +70,9 @@ impl<'a> Unwrapped<'a> {
         let mut line = self.ahead.pop_front();
         while let Some(line) = line.as_mut().filter(|line| line.text.len() < PIECE_BYTES) {
             self.look_ahead(2)?;
-            let Some(next) = self.ahead.front() else { break };
+            let Some(next) = self.ahead.front() else {
+                break;
+            };
             let after = self.ahead.get(1).map_or("", |after| &after.text);
             let Some(glue) = wrap.glue(&line.text, last_width, &next.text, after) else {
                 break;

@@ -59,7 +59,9 @@ impl<'a> Damage<'a> {
         let above = self.by_line.range((file, 0)..=(file, line)).rev();
         let below = self.by_line.range((file, line)..=(file, u32::MAX));
         let above = above.flat_map(|(_, roots)| roots).take(MAX_CANDIDATES);
-        above.chain(below.flat_map(|(_, roots)| roots).take(MAX_CANDIDATES)).copied()
+        above
+            .chain(below.flat_map(|(_, roots)| roots).take(MAX_CANDIDATES))
+            .copied()
     }
 
     /// The root whose macro had `name` for an argument.
@@ -74,7 +76,10 @@ impl<'a> Damage<'a> {
 
     fn add_place(&mut self, index: usize, entry: &Entry<'a>) {
         for spot in &entry.finding.spots {
-            let roots = self.by_line.entry((&spot.file.name, spot.place.line)).or_default();
+            let roots = self
+                .by_line
+                .entry((&spot.file.name, spot.place.line))
+                .or_default();
             if roots.len() < MAX_CANDIDATES {
                 roots.push(index);
             }
@@ -86,25 +91,39 @@ impl<'a> Damage<'a> {
 
     fn add_names(&mut self, index: usize, entry: &Entry<'a>, cause: &Cause<'a>) {
         let finding = &entry.finding;
-        let spelt = cause.site.filter(|site| cause.symbol.as_deref() == Some(site.text()));
+        let spelt = cause
+            .site
+            .filter(|site| cause.symbol.as_deref() == Some(site.text()));
         let name = spelt.map(Site::text).or(finding.name());
         if cause.kind == Kind::IncompleteType {
-            let quoted = finding.complaint().tag.as_deref().and_then(crate::complaint::tag_in);
+            let quoted = finding
+                .complaint()
+                .tag
+                .as_deref()
+                .and_then(crate::complaint::tag_in);
             let file = finding.spots.last().map(|spot| spot.file.name.as_str());
             if let Some(tag) = quoted.map(|(_, tag)| tag).or(name) {
                 let known = self.tags.entry(tag).or_default();
-                if known.iter().take(MAX_CANDIDATES).all(|(_, other)| *other != file) {
+                if known
+                    .iter()
+                    .take(MAX_CANDIDATES)
+                    .all(|(_, other)| *other != file)
+                {
                     known.push((index, file));
                 }
             }
-        } else if let Some(name) = name.filter(|_| !cause.of_member && cause.kind != Kind::Redefinition) {
+        } else if let Some(name) =
+            name.filter(|_| !cause.of_member && cause.kind != Kind::Redefinition)
+        {
             self.names.entry(name).or_insert(index);
         }
         let Some(site) = spelt else { return };
         match cause.kind {
             Kind::UnknownFunction | Kind::MacroArgs => self.add_arguments(index, site),
             Kind::UnknownType => self.add_declared(index, site),
-            Kind::UnknownIdentifier if finding.sort() != Sort::Undeclared => self.add_declared(index, site),
+            Kind::UnknownIdentifier if finding.sort() != Sort::Undeclared => {
+                self.add_declared(index, site)
+            }
             Kind::IncompleteType if finding.name().is_some() => self.add_declared(index, site),
             _ => {}
         }
@@ -117,13 +136,21 @@ impl<'a> Damage<'a> {
             && callee.item_kind() != ItemKind::Define
             && Call::opening_statement(callee).is_some_and(|first| first.callee == callee)
             && callee.statement().first.column() <= 2;
-        let declares = is_top_level || ["DECLARE_", "DEFINE_"].iter().any(|word| callee.text().contains(word));
+        let declares = is_top_level
+            || ["DECLARE_", "DEFINE_"]
+                .iter()
+                .any(|word| callee.text().contains(word));
         if is_top_level {
             self.declarers.push((entry, call));
         }
-        let names = call.arguments().into_iter().map(|argument| argument.lone_name());
+        let names = call
+            .arguments()
+            .into_iter()
+            .map(|argument| argument.lone_name());
         for (position, name) in names.enumerate() {
-            let Some(name) = name.map(Site::text) else { continue };
+            let Some(name) = name.map(Site::text) else {
+                continue;
+            };
             if name.contains(char::is_lowercase) || declares && position == 0 {
                 add(&mut self.arguments, name, Victim { entry, local: None });
             }
@@ -132,17 +159,26 @@ impl<'a> Damage<'a> {
 
     fn add_declared(&mut self, entry: usize, broken_type: Site<'a>) {
         let statement = broken_type.statement();
-        let in_function = broken_type.item_kind() == ItemKind::Function && broken_type.enclosers().next().is_some();
+        let in_function = broken_type.item_kind() == ItemKind::Function
+            && broken_type.enclosers().next().is_some();
         let local = in_function.then_some(broken_type);
         let mut later = broken_type.to(statement.last).names().skip(1);
-        let variable = later.next().or(broken_type.previous()).filter(|name| name.is_name());
+        let variable = later
+            .next()
+            .or(broken_type.previous())
+            .filter(|name| name.is_name());
         if let Some(name) = variable {
             add(&mut self.declared, name.text(), Victim { entry, local });
         }
         // gcc forgets a function whose header has an error.
-        let is_function = |name: &Site<'_>| name.precedes(&["("]) && name.enclosers().next().is_none();
+        let is_function =
+            |name: &Site<'_>| name.precedes(&["("]) && name.enclosers().next().is_none();
         if let Some(name) = statement.names().find(is_function) {
-            add(&mut self.declared, name.text(), Victim { entry, local: None });
+            add(
+                &mut self.declared,
+                name.text(),
+                Victim { entry, local: None },
+            );
         }
     }
 }
@@ -156,7 +192,9 @@ fn add<'a>(victims: &mut FxHashMap<&'a str, Vec<Victim<'a>>>, name: &'a str, vic
 
 fn visible(victims: &[Victim<'_>], at: Option<Site<'_>>) -> Option<usize> {
     let is_visible = |victim: &&Victim<'_>| {
-        victim.local.is_none_or(|local| at.is_some_and(|site| local.item().contains(site)))
+        victim
+            .local
+            .is_none_or(|local| at.is_some_and(|site| local.item().contains(site)))
     };
     victims.iter().find(is_visible).map(|victim| victim.entry)
 }

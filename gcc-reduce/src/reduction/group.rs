@@ -41,8 +41,16 @@ pub fn issues(entries: &[Entry<'_>], code: &Code<'_>, kernel: Option<&str>) -> V
         });
         groups[group].push(index);
     }
-    let members = |group: &Vec<usize>| group.iter().map(|index| &entries[*index]).collect::<Vec<_>>();
-    groups.iter().filter_map(|group| issue(&members(group), code, kernel)).collect()
+    let members = |group: &Vec<usize>| {
+        group
+            .iter()
+            .map(|index| &entries[*index])
+            .collect::<Vec<_>>()
+    };
+    groups
+        .iter()
+        .filter_map(|group| issue(&members(group), code, kernel))
+        .collect()
 }
 
 fn key<'e>(entry: &Entry<'_>, cause: &'e Cause<'_>) -> Key<'e> {
@@ -65,7 +73,10 @@ fn containers_by_type<'e>(entries: &'e [Entry<'_>]) -> FxHashMap<Key<'e>, &'e st
     let roots = entries.iter().filter(|entry| entry.explained_by.is_none());
     let members = roots.filter_map(|entry| {
         let cause = entry.cause.as_ref()?;
-        let key = Key::LooseMember(cause.symbol.as_ref()?, cause.details.expected_type.as_deref());
+        let key = Key::LooseMember(
+            cause.symbol.as_ref()?,
+            cause.details.expected_type.as_deref(),
+        );
         Some((key, cause.container.as_deref()?))
     });
     members.collect()
@@ -87,12 +98,21 @@ fn rank(kind: Kind) -> u8 {
 
 fn issue(group: &[&Entry<'_>], code: &Code<'_>, kernel: Option<&str>) -> Option<Issue> {
     let unexplained = group.iter().filter(|entry| entry.explained_by.is_none());
-    let roots: Vec<_> = unexplained.filter_map(|entry| Some((*entry, entry.cause.as_ref()?))).collect();
+    let roots: Vec<_> = unexplained
+        .filter_map(|entry| Some((*entry, entry.cause.as_ref()?)))
+        .collect();
     // The error that names the symbol makes a better headline than a warning beside it.
     let (lead, cause) = *roots.iter().min_by_key(|(entry, cause)| {
-        (rank(cause.kind), cause.container.is_none(), entry.finding.name().is_none())
+        (
+            rank(cause.kind),
+            cause.container.is_none(),
+            entry.finding.name().is_none(),
+        )
     })?;
-    let mut locations: Vec<_> = roots.iter().filter_map(|(entry, cause)| entry.finding.location(cause, code)).collect();
+    let mut locations: Vec<_> = roots
+        .iter()
+        .filter_map(|(entry, cause)| entry.finding.location(cause, code))
+        .collect();
     if matches!(cause.kind, Kind::UnknownFunction | Kind::UnknownIdentifier) {
         let sites = roots.iter().filter_map(|(_, cause)| cause.site);
         locations.extend(uses::unreported(cause.symbol.as_deref()?, sites, kernel));
@@ -102,8 +122,15 @@ fn issue(group: &[&Entry<'_>], code: &Code<'_>, kernel: Option<&str>) -> Option<
 
     let mut messages = vec![message(lead, Role::Cause)];
     let others = group.iter().filter(|entry| !std::ptr::eq(**entry, lead));
-    messages.extend(others.take(MAX_MESSAGES - 1).map(|entry| message(entry, role(entry, lead))));
-    let count: usize = group.iter().map(|entry| entry.finding.diagnostic.count).sum();
+    messages.extend(
+        others
+            .take(MAX_MESSAGES - 1)
+            .map(|entry| message(entry, role(entry, lead))),
+    );
+    let count: usize = group
+        .iter()
+        .map(|entry| entry.finding.diagnostic.count)
+        .sum();
     Some(Issue {
         kind: cause.kind,
         symbol: cause.symbol.clone(),
@@ -122,15 +149,24 @@ fn role(entry: &Entry<'_>, lead: &Entry<'_>) -> Role {
     let is_same_message = entry.finding.diagnostic.text == lead.finding.diagnostic.text;
     match entry.explained_by {
         Some((_, role)) => role,
-        None if kind(entry) == kind(lead) && (is_same_message || line(entry) != line(lead)) => Role::Repeat,
+        None if kind(entry) == kind(lead) && (is_same_message || line(entry) != line(lead)) => {
+            Role::Repeat
+        }
         None => Role::Consequence,
     }
 }
 
 fn message(entry: &Entry<'_>, role: Role) -> Message {
     let diagnostic = entry.finding.diagnostic;
-    let in_driver = entry.finding.spots.last().map(|spot| (&spot.file.name, spot.place.line));
-    let place = in_driver.or(diagnostic.place.as_ref().map(|place| (&place.file, place.line)));
+    let in_driver = entry
+        .finding
+        .spots
+        .last()
+        .map(|spot| (&spot.file.name, spot.place.line));
+    let place = in_driver.or(diagnostic
+        .place
+        .as_ref()
+        .map(|place| (&place.file, place.line)));
     Message {
         role,
         severity: diagnostic.severity,

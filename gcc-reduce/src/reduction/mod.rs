@@ -118,11 +118,13 @@ fn ignored(entries: &[Entry<'_>]) -> Vec<Ignored> {
     for (index, entry) in entries.iter().enumerate() {
         let diagnostic = entry.finding.diagnostic;
         if entries[root_of(entries, index)].cause.is_none() {
-            let ignored = by_option.entry(&diagnostic.option).or_insert_with(|| Ignored {
-                option: diagnostic.option.clone(),
-                example: without_guess(diagnostic).to_owned(),
-                count: 0,
-            });
+            let ignored = by_option
+                .entry(&diagnostic.option)
+                .or_insert_with(|| Ignored {
+                    option: diagnostic.option.clone(),
+                    example: without_guess(diagnostic).to_owned(),
+                    count: 0,
+                });
             ignored.count += diagnostic.count;
         }
     }

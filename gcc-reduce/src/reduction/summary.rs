@@ -6,8 +6,14 @@ pub fn of(issue: &Issue) -> String {
     let details = &issue.details;
     let symbol = issue.symbol.as_deref().unwrap_or_default();
     let name = issue.name();
-    let tagged = details.tag.as_ref().map_or(name.clone(), |keyword| format!("{keyword} {symbol}"));
-    let holder = issue.container.as_ref().map_or("The struct".to_owned(), |tag| format!("struct {tag}"));
+    let tagged = details
+        .tag
+        .as_ref()
+        .map_or(name.clone(), |keyword| format!("{keyword} {symbol}"));
+    let holder = issue
+        .container
+        .as_ref()
+        .map_or("The struct".to_owned(), |tag| format!("struct {tag}"));
     let sentence = match issue.kind {
         Kind::UnknownFunction => format!("No function or macro {name} is declared"),
         Kind::UnknownIdentifier => format!("{name} is not declared"),
@@ -15,10 +21,16 @@ pub fn of(issue: &Issue) -> String {
         Kind::IncompleteType => format!("{tagged} is not defined"),
         Kind::UnknownField | Kind::UnknownMember => format!("{holder} has no member {symbol}"),
         Kind::ReadOnlyMember => format!("{name} is read-only"),
-        Kind::CallbackType | Kind::FieldType => format!("{name} has another type{}", types(details)),
+        Kind::CallbackType | Kind::FieldType => {
+            format!("{name} has another type{}", types(details))
+        }
         Kind::ArgCount | Kind::MacroArgs => arguments(&name, details),
         Kind::ArgType => {
-            let argument = details.argument.map_or("An argument".to_owned(), |position| format!("Argument {position}"));
+            let argument = details
+                .argument
+                .map_or("An argument".to_owned(), |position| {
+                    format!("Argument {position}")
+                });
             format!("{argument} of {name} has another type{}", types(details))
         }
         Kind::ReturnType if details.expected_type.as_deref() == Some("void") => {
@@ -31,10 +43,16 @@ pub fn of(issue: &Issue) -> String {
         Kind::ModpostUndefined => format!("The kernel does not export {name}"),
         Kind::ModpostNamespace => {
             let namespace = details.namespace.as_deref().unwrap_or_default();
-            format!("{name} is exported in the namespace {namespace}, which the module does not import")
+            format!(
+                "{name} is exported in the namespace {namespace}, which the module does not import"
+            )
         }
-        Kind::ModpostGplOnly => format!("{name} is exported only to modules with a GPL-compatible licence"),
-        Kind::BuildSetup => format!("The cause is the build set-up ({name}), not the kernel's history"),
+        Kind::ModpostGplOnly => {
+            format!("{name} is exported only to modules with a GPL-compatible licence")
+        }
+        Kind::BuildSetup => {
+            format!("The cause is the build set-up ({name}), not the kernel's history")
+        }
         Kind::Other => {
             let text = issue.messages.first().map_or("", |message| &message.text);
             format!("Not understood: {}", text.trim_end_matches('.'))

@@ -12,12 +12,22 @@ use crate::{Issue, Kind, Location, Sources};
 const MAX_SEARCHED_FILES: usize = 5000;
 
 /// The other uses of an unknown name, in the files where the compiler reported it.
-pub fn unreported<'a>(name: &str, reported: impl Iterator<Item = Site<'a>>, kernel: Option<&str>) -> Vec<Location> {
+pub fn unreported<'a>(
+    name: &str,
+    reported: impl Iterator<Item = Site<'a>>,
+    kernel: Option<&str>,
+) -> Vec<Location> {
     let mut by_file = BTreeMap::<&str, (&CodeFile, Vec<usize>)>::new();
     for site in reported.filter(|site| site.file.is_whole && site.is(name)) {
-        by_file.entry(&site.file.name).or_insert((site.file, Vec::new())).1.push(site.offset());
+        by_file
+            .entry(&site.file.name)
+            .or_insert((site.file, Vec::new()))
+            .1
+            .push(site.offset());
     }
-    let uses = by_file.into_values().flat_map(|(file, offsets)| compiled_uses(file, name, &offsets, kernel));
+    let uses = by_file
+        .into_values()
+        .flat_map(|(file, offsets)| compiled_uses(file, name, &offsets, kernel));
     uses.map(Site::location).collect()
 }
 
@@ -28,15 +38,18 @@ pub fn find_unplaced(issues: &mut [Issue], sources: &Sources, kernel: Option<&st
         issue.locations.is_empty() && !matches!(issue.kind, Kind::BuildSetup | Kind::Other)
     };
     let wanted = issues.iter_mut().filter(is_wanted);
-    let mut wanted: FxHashMap<Vec<u8>, &mut Issue> =
-        wanted.filter_map(|issue| Some((issue.symbol.clone()?.into_bytes(), issue))).collect();
+    let mut wanted: FxHashMap<Vec<u8>, &mut Issue> = wanted
+        .filter_map(|issue| Some((issue.symbol.clone()?.into_bytes(), issue)))
+        .collect();
     if wanted.is_empty() || sources.c_files().count() > MAX_SEARCHED_FILES {
         return;
     }
     for name in sources.c_files() {
         let text = sources.read(name).unwrap_or_default();
         let text = decode(&text);
-        let mut symbols: Vec<_> = lexer::identifiers(&text).filter(|word| wanted.contains_key(*word)).collect();
+        let mut symbols: Vec<_> = lexer::identifiers(&text)
+            .filter(|word| wanted.contains_key(*word))
+            .collect();
         symbols.sort_unstable();
         symbols.dedup();
         let Some(file) = symbols.first().and_then(|_| CodeFile::read(sources, name)) else {
@@ -53,7 +66,9 @@ pub fn find_unplaced(issues: &mut [Issue], sources: &Sources, kernel: Option<&st
 fn add_uses(issue: &mut Issue, file: &CodeFile, kernel: Option<&str>) {
     let symbol = issue.symbol.clone().unwrap_or_default();
     let uses = compiled_uses(file, &symbol, &[], kernel);
-    let defines = |site: &Site<'_>| site.item_kind() == ItemKind::Function && site.enclosers().next().is_none();
+    let defines = |site: &Site<'_>| {
+        site.item_kind() == ItemKind::Function && site.enclosers().next().is_none()
+    };
     if issue.kind == Kind::ModpostUndefined && uses.iter().any(defines) {
         issue.kind = Kind::BuildSetup;
         issue.details.advice = Some(format!(
@@ -63,5 +78,7 @@ fn add_uses(issue: &mut Issue, file: &CodeFile, kernel: Option<&str>) {
         ));
     }
     issue.locations.extend(uses.into_iter().map(Site::location));
-    issue.locations.dedup_by(|left, right| left.line == right.line && left.file == right.file);
+    issue
+        .locations
+        .dedup_by(|left, right| left.line == right.line && left.file == right.file);
 }

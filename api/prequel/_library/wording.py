@@ -1,0 +1,16 @@
+"""Small phrases that the reports of issues share."""
+
+from prequel.models.reduce import Issue, Location
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def issue_name(issue: Issue) -> str:
+    """`container.symbol`, or the symbol alone."""
+    return ".".join(filter(None, (issue["container"], issue["symbol"]))) or "(unnamed)"
+
+
+def place_of(location: Location) -> str:
+    return f"{location['file']}:{location['line']}"
