@@ -35,7 +35,7 @@ pub enum Error {
     Git(#[from] git2::Error),
     #[error("{0} is not indexed yet; run `prequel index`")]
     NotIndexed(String),
-    #[error("{0} is not a Prequel index; delete it, or give --index another file")]
+    #[error("{0} is not a Prequel index, or is corrupt; delete it, or give --index another file")]
     NotAnIndex(PathBuf),
     #[error(
         "the index {path} has format version {version}, from a newer release of Prequel; \
@@ -58,6 +58,9 @@ pub enum Error {
     DiskFull(PathBuf),
     #[error("cannot use the index {path}: {reason}; give --index a file that you can write")]
     UnusableIndex { path: PathBuf, reason: String },
+    /// The store turns this into one of the above before it reaches a user.
+    #[error("cannot use the index: {0}")]
+    Sqlite(#[from] rusqlite::Error),
     #[error("there is no cache folder; set XDG_CACHE_HOME or HOME, or give --index a file")]
     NoCacheFolder,
     #[error("cannot start worker threads ({0}); try a lower --jobs")]

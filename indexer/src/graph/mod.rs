@@ -45,22 +45,8 @@ impl Graph {
         tips: &[CommitNumber],
     ) -> Vec<Range<CommitNumber>> {
         let mut walk = self.walk();
-        for &base in bases {
-            walk.reach(base, |_| {});
-        }
-        let mut found = Vec::new();
-        for &tip in tips {
-            walk.reach(tip, |stretch| found.push(stretch));
-        }
-        found.sort_unstable_by_key(|stretch| stretch.start);
-        found.dedup_by(|next, kept| {
-            let adjacent = kept.end == next.start;
-            if adjacent {
-                kept.end = next.end;
-            }
-            adjacent
-        });
-        found
+        walk.reach(bases);
+        walk.reach(tips)
     }
 
     pub fn walk(&self) -> Walk<'_> {
@@ -113,28 +99,48 @@ pub(crate) struct Walk<'graph> {
 }
 
 impl Walk<'_> {
-    /// Visits `tip` and its ancestors, but for those that an earlier call visited.
-    pub fn reach(&mut self, tip: CommitNumber, mut visit: impl FnMut(Range<CommitNumber>)) {
+    /// `tips` and their ancestors, but for those reached before, as ascending, maximal ranges.
+    pub fn reach(&mut self, tips: &[CommitNumber]) -> Vec<Range<CommitNumber>> {
         let graph = self.graph;
-        let mut pending = vec![(tip, graph.run_of(tip))];
+        let mut found: Vec<Range<CommitNumber>> = Vec::new();
+        let mut pending: Vec<_> = tips.iter().map(|&tip| (tip, graph.run_of(tip))).collect();
         while let Some((commit, run)) = pending.pop() {
             let (start, reached) = (graph.run_starts[run], self.reached_until[run]);
             if commit < reached {
                 continue;
             }
             self.reached_until[run] = commit + 1;
-            visit(reached..commit + 1);
+            match found.last_mut() {
+                Some(last) if last.start == commit + 1 => last.start = reached,
+                _ => found.push(reached..commit + 1),
+            }
             if reached == start {
                 for &parent in graph.parents_of_run(run) {
                     // A merge's last parent is nearly always the commit just before it.
-                    let run = if parent + 1 == start {
-                        run - 1
-                    } else {
-                        graph.run_of(parent)
-                    };
-                    pending.push((parent, run));
+                    let adjacent = parent + 1 == start;
+                    pending.push((
+                        parent,
+                        if adjacent {
+                            run - 1
+                        } else {
+                            graph.run_of(parent)
+                        },
+                    ));
                 }
             }
         }
+        coalesce(found)
     }
+}
+
+fn coalesce(mut ranges: Vec<Range<CommitNumber>>) -> Vec<Range<CommitNumber>> {
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let adjacent = kept.end == next.start;
+        if adjacent {
+            kept.end = next.end;
+        }
+        adjacent
+    });
+    ranges
 }

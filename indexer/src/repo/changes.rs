@@ -26,6 +26,11 @@ impl FileKind {
     pub fn is_c(self) -> bool {
         self != Self::Kconfig
     }
+
+    /// Whether [`crate::Index::declared_at`] looks at such files.
+    pub(crate) fn is_surveyed(self) -> bool {
+        self != Self::Source
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

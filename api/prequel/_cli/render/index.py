@@ -1,0 +1,28 @@
+"""Shows what an index holds."""
+
+from prequel._cli.output import printable, warn
+from prequel.models.history import IndexStatus
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def print_status(status: IndexStatus, *, checked: bool) -> None:
+    rows = {"Repository": status["repository"], "Index": status["index"]}
+    if status["format"] is None:
+        rows["Indexed"] = "nothing yet; run `prequel index`, or let a query index what it needs"
+    else:
+        rows["Size"] = f"{status['bytes'] / 1e6:,.1f} MB, format {status['format']}"
+        rows["Indexed"] = (
+            f"{count(status['commits'], 'commit')}, {count(status['file_changes'], 'file change')}"
+        )
+        if status["ranges"]:
+            rows["Ranges"] = ", ".join(status["ranges"])
+        rows["HEAD"] = "indexed" if status["up_to_date"] else "not wholly indexed"
+        if checked:
+            rows["Check"] = "passed"
+    for label, value in rows.items():
+        print(f"{label + ':':<12}{printable(value)}")
+    for warning in status["warnings"]:
+        warn(warning)

@@ -1,0 +1,12 @@
+//! What one change to one file means: the tokens that it touches and the declarations it alters.
+
+mod declared;
+mod kconfig;
+mod pairing;
+mod tokens;
+mod windows;
+
+pub use declared::{Declared, DeclaredKind};
+pub(crate) use declared::{declarations_in, differing_declarations};
+pub(crate) use pairing::pair_versions;
+pub(crate) use tokens::{Role, touched_tokens};

@@ -1,0 +1,151 @@
+//! The tokens that a change removes, adds, or comes near to.
+
+use std::ops::Range;
+
+use prequel_syntax::items;
+use prequel_syntax::lexer::{self, TokenKind};
+use rustc_hash::FxHashMap;
+
+use super::windows::windows;
+use crate::diff::Hunk;
+
+/// A token that is neither removed nor added is in a top-level item that the change touches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Role {
+    pub removed: bool,
+    pub added: bool,
+    /// The old file is known to hold it.
+    pub in_old: bool,
+}
+
+/// Tokens are the names and keywords in code, and the paths of `#include` lines.
+pub(crate) fn touched_tokens<'src>(
+    old: &'src [u8],
+    new: &'src [u8],
+    hunks: &[Hunk],
+) -> FxHashMap<&'src [u8], Role> {
+    let mut roles: FxHashMap<&[u8], Role> = FxHashMap::default();
+    roles.reserve(128);
+    for window in windows(old, new, hunks) {
+        let before = Side::read(
+            old,
+            window.old,
+            window.hunks.iter().map(|hunk| &hunk.old_bytes),
+        );
+        let after = Side::read(
+            new,
+            window.new,
+            window.hunks.iter().map(|hunk| &hunk.new_bytes),
+        );
+        let (vanished, appeared) = uncovered_by_comments(&before.unchanged, &after.unchanged);
+        for token in before.changed.iter().chain(&vanished) {
+            let role = roles.entry(token).or_default();
+            (role.removed, role.in_old) = (true, true);
+        }
+        for token in after.changed.iter().chain(&appeared) {
+            roles.entry(token).or_default().added = true;
+        }
+        for token in &before.nearby {
+            roles.entry(token).or_default().in_old = true;
+        }
+        if after.nearby != before.nearby {
+            for token in &after.nearby {
+                roles.entry(token).or_default();
+            }
+        }
+    }
+    roles
+}
+
+/// The tokens of one version of a window, in order.
+#[derive(Default)]
+struct Side<'src> {
+    changed: Vec<&'src [u8]>,
+    unchanged: Vec<&'src [u8]>,
+    /// Those of `unchanged` that share an item with a changed line.
+    nearby: Vec<&'src [u8]>,
+}
+
+impl<'src> Side<'src> {
+    fn read<'diff>(
+        file: &'src [u8],
+        window: Range<usize>,
+        changed: impl Iterator<Item = &'diff Range<usize>>,
+    ) -> Self {
+        let changed: Vec<_> = changed
+            .map(|lines| lines.start - window.start..lines.end - window.start)
+            .collect();
+        let text = &file[window];
+        let all_changed = changed.first() == Some(&(0..text.len()));
+        let items = if all_changed {
+            Vec::new()
+        } else {
+            items::split(text)
+        };
+        let touched: Vec<_> = (changed.iter())
+            .flat_map(|lines| items::touching(&items, lines.clone()))
+            .map(|item| item.range.clone())
+            .collect();
+
+        let mut side = Self::default();
+        side.unchanged
+            .reserve(if all_changed { 0 } else { text.len() / 8 });
+        let (mut changed, mut touched) = (&changed[..], &touched[..]);
+        for token in lexer::tokens(text) {
+            let word = match (token.kind, token.text(text)) {
+                (TokenKind::Identifier, word) => word,
+                (TokenKind::HeaderName, [_, path @ .., _]) if is_printable(path) => path,
+                _ => continue,
+            };
+            if advance_to(&mut changed, token.range.start) {
+                side.changed.push(word);
+            } else {
+                side.unchanged.push(word);
+                if advance_to(&mut touched, token.range.start) {
+                    side.nearby.push(word);
+                }
+            }
+        }
+        side
+    }
+}
+
+/// Control characters begin the index's other keys.
+fn is_printable(path: &[u8]) -> bool {
+    path.first().is_some_and(|first| !first.is_ascii_control())
+}
+
+/// Drops the ranges that end before `offset`, and tells whether the next one holds it.
+fn advance_to(ranges: &mut &[Range<usize>], offset: usize) -> bool {
+    while let [first, rest @ ..] = *ranges {
+        if offset < first.end {
+            return first.start <= offset;
+        }
+        *ranges = rest;
+    }
+    false
+}
+
+/// Opening or closing a comment turns unchanged lines into code, or code into comment. Gives the
+/// tokens that went, and those that came, in that way.
+fn uncovered_by_comments<'src>(
+    before: &[&'src [u8]],
+    after: &[&'src [u8]],
+) -> (Vec<&'src [u8]>, Vec<&'src [u8]>) {
+    if before == after {
+        return (Vec::new(), Vec::new());
+    }
+    let mut balance: FxHashMap<&[u8], i64> = FxHashMap::default();
+    for (tokens, step) in [(before, -1), (after, 1)] {
+        for token in tokens {
+            *balance.entry(token).or_default() += step;
+        }
+    }
+    let with_sign = |sign| {
+        let tokens = balance
+            .iter()
+            .filter(move |(_, count)| count.signum() == sign);
+        tokens.map(|(&token, _)| token).collect()
+    };
+    (with_sign(-1), with_sign(1))
+}

@@ -1,0 +1,235 @@
+//! The second pass over a batch: reads the changed files, and posts what is in them.
+//!
+//! It goes path by path, not commit by commit. One change's new file is then usually the next
+//! one's old file, and the chain of deltas that git stores a file in is unpacked once.
+
+use std::rc::Rc;
+
+use memchr::memmem;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::inverter::Inverter;
+use super::paths::KnownPath;
+use crate::analysis::{Role, differing_declarations, touched_tokens};
+use crate::repo::Objects;
+use crate::store::keys::{self, Mark};
+use crate::store::rows::PathId;
+use crate::store::state::Gap;
+use crate::{ChangeId, ChangedFile, CommitNumber, Declared, Error, FileKind, Oid, Result, diff};
+
+const RECENT_BLOBS: usize = 4;
+
+/// One path's share of a batch, oldest first.
+pub(super) struct PathWork<'batch> {
+    pub path: &'batch str,
+    pub known: KnownPath,
+    pub versions: Vec<Version<'batch>>,
+}
+
+pub(super) struct Version<'batch> {
+    pub commit: CommitNumber,
+    /// `None` where the file is only surveyed for the names that it declares.
+    pub change: Option<ChangeId>,
+    pub file: &'batch ChangedFile,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extent {
+    pub lines_removed: u32,
+    pub lines_added: u32,
+    pub hunks: u32,
+}
+
+/// What one thread found besides postings.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// Of the changes to C files that could be read.
+    pub extents: Vec<(ChangeId, Extent)>,
+    pub gaps: Vec<Gap>,
+    pub paths: Vec<(String, KnownPath)>,
+}
+
+#[derive(Default)]
+pub(super) struct Reader {
+    pub postings: Inverter,
+    pub findings: Findings,
+    recent: Vec<(Oid, Rc<Vec<u8>>)>,
+    /// Versions of the current path all of whose tokens are posted to it, and the last of them.
+    covered: FxHashSet<Oid>,
+    last_covered: Option<Oid>,
+}
+
+impl Reader {
+    pub fn read_path(&mut self, objects: &Objects, work: &PathWork) -> Result<()> {
+        self.last_covered = work.known.covered;
+        self.covered.clear();
+        self.covered.extend(self.last_covered);
+        for version in &work.versions {
+            match self.read_version(objects, work.known.id, version) {
+                Err(Error::MissingObject(object)) => {
+                    self.findings.gaps.push(Gap {
+                        commit: version.commit,
+                        object,
+                    });
+                }
+                other => other?,
+            }
+        }
+        let known = KnownPath {
+            covered: self.last_covered,
+            ..work.known
+        };
+        self.findings.paths.push((work.path.to_owned(), known));
+        Ok(())
+    }
+
+    fn read_version(&mut self, objects: &Objects, path: PathId, version: &Version) -> Result<()> {
+        let file = version.file;
+        let Some(kind) = file.kind() else {
+            return Ok(());
+        };
+        let (old, new) = (
+            self.blob(objects, file.old_blob)?,
+            self.blob(objects, file.new_blob)?,
+        );
+        let Some(change) = version.change else {
+            self.post_survey(path, kind, &old, &new);
+            return Ok(());
+        };
+        let mut offers_changed = kind != FileKind::Source || file.old_path.is_some();
+        if kind.is_c() {
+            let roles = self.post_tokens(change, &old, &new);
+            offers_changed |= roles.keys().any(|token| is_export(token));
+            if file
+                .old_blob
+                .is_some_and(|blob| !self.covered.contains(&blob))
+            {
+                self.post_held(objects, change, &old, &roles)?;
+            }
+            self.covered
+                .extend(file.old_blob.into_iter().chain(file.new_blob));
+            self.last_covered = file.new_blob.or(file.old_blob);
+        }
+        if offers_changed {
+            self.post_declarations(change, kind, file, &old, &new);
+        }
+        Ok(())
+    }
+
+    fn post_tokens<'src>(
+        &mut self,
+        change: ChangeId,
+        old: &'src [u8],
+        new: &'src [u8],
+    ) -> FxHashMap<&'src [u8], Role> {
+        let hunks = diff::hunks(old, new);
+        let extent = Extent {
+            lines_removed: hunks.iter().map(|hunk| hunk.old.len() as u32).sum(),
+            lines_added: hunks.iter().map(|hunk| hunk.new.len() as u32).sum(),
+            hunks: hunks.len() as u32,
+        };
+        self.findings.extents.push((change, extent));
+        let roles = touched_tokens(old, new, &hunks);
+        for (token, role) in &roles {
+            let mark = match (role.removed, role.added) {
+                (false, false) => Mark::Nearby,
+                (true, false) => Mark::Removed,
+                (false, true) => Mark::Added,
+                (true, true) => Mark::RemovedAndAdded,
+            };
+            self.postings.post(token, mark.on(change));
+        }
+        roles
+    }
+
+    /// The old file came from outside the index: from before the range, a merge or another path.
+    /// Posts whatever it has beyond the last version that is covered.
+    fn post_held(
+        &mut self,
+        objects: &Objects,
+        change: ChangeId,
+        old: &[u8],
+        posted: &FxHashMap<&[u8], Role>,
+    ) -> Result<()> {
+        let covered = match self.blob(objects, self.last_covered) {
+            Err(Error::MissingObject(_)) => Rc::default(),
+            other => other?,
+        };
+        for (token, role) in touched_tokens(&covered, old, &diff::hunks(&covered, old)) {
+            if role.added && !role.in_old && !posted.contains_key(token) {
+                self.postings.post(&keys::held(token), change);
+            }
+        }
+        Ok(())
+    }
+
+    fn post_declarations(
+        &mut self,
+        change: ChangeId,
+        kind: FileKind,
+        file: &ChangedFile,
+        old: &[u8],
+        new: &[u8],
+    ) {
+        let declarations: Vec<Declared> = match file.old_path {
+            Some(_) => [old, new]
+                .iter()
+                .flat_map(|file| differing_declarations(kind, b"", file))
+                .flatten()
+                .collect(),
+            None => differing_declarations(kind, old, new)
+                .into_iter()
+                .flatten()
+                .collect(),
+        };
+        let mut marks: FxHashSet<(&str, u32)> = FxHashSet::default();
+        for declared in &declarations {
+            let mark = declared.owner().map_or(Mark::Declared, |_| Mark::Member);
+            marks.insert((&declared.name, mark.on(change)));
+            marks.extend(
+                declared
+                    .owner()
+                    .map(|owner| (owner, Mark::Owner.on(change))),
+            );
+        }
+        for (name, value) in marks {
+            if name.as_bytes() > keys::BEFORE_TOKENS {
+                self.postings.post(name.as_bytes(), value);
+            }
+        }
+        if kind == FileKind::Header
+            && (file.old_path.is_some() || file.old_blob.and(file.new_blob).is_none())
+        {
+            for path in file.old_path.iter().chain([&file.path]) {
+                self.postings.post(&keys::header_file(path), change);
+            }
+        }
+    }
+
+    fn post_survey(&mut self, path: PathId, kind: FileKind, old: &[u8], new: &[u8]) {
+        let [_, gained] = differing_declarations(kind, old, new);
+        let names = gained
+            .iter()
+            .map(|declared| declared.owner().unwrap_or(&declared.name));
+        for key in names.map(keys::surveyed).collect::<FxHashSet<_>>() {
+            self.postings.post(&key, path);
+        }
+    }
+
+    fn blob(&mut self, objects: &Objects, id: Option<Oid>) -> Result<Rc<Vec<u8>>> {
+        let Some(id) = id else {
+            return Ok(Rc::default());
+        };
+        let content = match self.recent.iter().position(|(recent, _)| *recent == id) {
+            Some(position) => self.recent.remove(position).1,
+            None => Rc::new(objects.read(id)?),
+        };
+        self.recent.truncate(RECENT_BLOBS - 1);
+        self.recent.insert(0, (id, Rc::clone(&content)));
+        Ok(content)
+    }
+}
+
+fn is_export(token: &[u8]) -> bool {
+    memchr::memchr(b'X', token).is_some() && memmem::find(token, b"EXPORT").is_some()
+}

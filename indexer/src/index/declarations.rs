@@ -1,0 +1,274 @@
+//! When an interface changed, and what a revision declares.
+//!
+//! The index records only which changes touch the declaration of a name. The declarations
+//! themselves are read from those few files when asked for, which keeps the index small.
+
+use rayon::prelude::*;
+use roaring::RoaringBitmap;
+
+use super::Index;
+use crate::analysis::{declarations_in, pair_versions};
+use crate::store::keys::{self, Mark, Marks};
+use crate::store::rows;
+use crate::{
+    ChangeId, CommitNumber, Declared, DeclaredKind, Error, FileChange, FileKind, Monitor, Oid,
+    Result,
+};
+
+/// One name's declaration in one file, before and after a commit. Reformatting, and moving within
+/// the file, are not changes. A move between two files is a removal and an addition in one commit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DeclarationChange {
+    pub change: ChangeId,
+    pub commit: CommitNumber,
+    pub path: String,
+    /// The path before the commit, if the file was renamed.
+    pub old_path: Option<String>,
+    /// `None` if the file did not declare the name.
+    pub before: Option<Declared>,
+    /// `None` if the file no longer declares the name.
+    pub after: Option<Declared>,
+}
+
+impl DeclarationChange {
+    /// The declaration after the change, or else the one that went.
+    pub fn latest(&self) -> &Declared {
+        self.after
+            .as_ref()
+            .or(self.before.as_ref())
+            .expect("one side exists")
+    }
+
+    pub fn name(&self) -> &str {
+        &self.latest().name
+    }
+
+    pub fn kind(&self) -> DeclaredKind {
+        self.latest().kind
+    }
+
+    pub fn container(&self) -> Option<&str> {
+        self.latest().container.as_deref()
+    }
+
+    /// The declaration is as it was, in a file that was renamed.
+    pub fn is_move(&self) -> bool {
+        self.sides()
+            .is_some_and(|(before, after)| before.text == after.text)
+    }
+
+    /// It exists on both sides, and differs in more than parameter names and attributes.
+    pub fn changes_signature(&self) -> bool {
+        self.sides()
+            .is_some_and(|(before, after)| before.signature != after.signature)
+    }
+
+    fn sides(&self) -> Option<(&Declared, &Declared)> {
+        self.before.as_ref().zip(self.after.as_ref())
+    }
+}
+
+impl Index {
+    /// Every indexed change to the declaration of a name that is not a member, ancestors first.
+    pub fn declaration_changes(&self, name: &str) -> Result<Vec<DeclarationChange>> {
+        let changes = self.marked(name, Marks::of(Mark::Declared))?;
+        self.compare_all(changes, name, |declared| is_named(declared, name))
+    }
+
+    /// The same for members: of one struct, of one name in any struct, or both.
+    pub fn member_changes(
+        &self,
+        container: Option<&str>,
+        member: Option<&str>,
+    ) -> Result<Vec<DeclarationChange>> {
+        let of_container = container
+            .map(|name| self.marked(name, Marks::of(Mark::Owner)))
+            .transpose()?;
+        let of_member = member
+            .map(|name| self.marked(name, Marks::of(Mark::Member)))
+            .transpose()?;
+        let changes = of_container
+            .into_iter()
+            .chain(of_member)
+            .reduce(|left, right| left & right);
+        let hint = member.or(container.map(outermost)).unwrap_or_default();
+        self.compare_all(changes.unwrap_or_default(), hint, |declared| {
+            declared
+                .owner()
+                .is_some_and(|owner| container.is_none_or(|wanted| wanted == owner))
+                && member.is_none_or(|wanted| wanted == declared.name)
+        })
+    }
+
+    /// Every declaration that an indexed commit changes, in path order.
+    pub fn declaration_changes_in(&self, commit: CommitNumber) -> Result<Vec<DeclarationChange>> {
+        let changes = self.all_changes_of(commit)?;
+        let by_file = changes.par_iter().map(|change| {
+            let hint = if FileKind::of(&change.path) == Some(FileKind::Source) {
+                "EXPORT"
+            } else {
+                ""
+            };
+            self.compare(change, hint, |_| true)
+        });
+        Ok(by_file.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// The changes that create, delete or rename a header whose path (old or new) is `tail` or
+    /// ends in `/tail`, ancestors first.
+    pub fn header_changes(&self, tail: &str) -> Result<Vec<FileChange>> {
+        let ends_so = |path: &String| {
+            path.strip_suffix(tail)
+                .is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
+        };
+        let ids = RoaringBitmap::from_iter(self.values(&keys::header_file(tail))?);
+        let mut changes = self.current_changes(ids)?;
+        changes.retain(|change| {
+            ends_so(&change.path) || change.old_path.as_ref().is_some_and(ends_so)
+        });
+        Ok(changes)
+    }
+
+    /// Where the headers and Kconfig files of a revision declare a name that is not a member, in
+    /// path order. The first question about a revision whose history is not wholly indexed reads
+    /// its headers.
+    pub fn declared_at(
+        &self,
+        commit: Oid,
+        name: &str,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<(String, Declared)>> {
+        self.ensure_headers(commit, monitor)?;
+        let paths = self.declaring_paths(name, Mark::Declared)?;
+        self.read_at(commit, paths, name, |declared| is_named(declared, name))
+    }
+
+    /// As [`Self::declared_at`], for the members of a struct.
+    pub fn members_at(
+        &self,
+        commit: Oid,
+        container: &str,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<(String, Declared)>> {
+        self.ensure_headers(commit, monitor)?;
+        let paths = self.declaring_paths(container, Mark::Owner)?;
+        self.read_at(commit, paths, outermost(container), |declared| {
+            declared.owner() == Some(container)
+        })
+    }
+
+    fn current_changes(&self, ids: RoaringBitmap) -> Result<Vec<FileChange>> {
+        let ids = ids & self.snapshot()?.coverage.changes();
+        let mut changes: Vec<_> = ids
+            .iter()
+            .map(|id| self.change(id))
+            .collect::<Result<_>>()?;
+        changes.sort_by_key(|change| change.commit);
+        Ok(changes)
+    }
+
+    fn compare_all(
+        &self,
+        ids: RoaringBitmap,
+        hint: &str,
+        wanted: impl Fn(&Declared) -> bool + Sync,
+    ) -> Result<Vec<DeclarationChange>> {
+        let changes = self.current_changes(ids)?;
+        let by_file = changes
+            .par_iter()
+            .map(|change| self.compare(change, hint, &wanted));
+        Ok(by_file.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn compare(
+        &self,
+        change: &FileChange,
+        hint: &str,
+        wanted: impl Fn(&Declared) -> bool,
+    ) -> Result<Vec<DeclarationChange>> {
+        let read = |blob| self.declarations_of(&change.path, blob, hint, &wanted);
+        let (before, after) = match (read(change.old_blob), read(change.new_blob)) {
+            // A scope warns of a partial clone, and a rewritten branch is in no scope.
+            (Err(Error::MissingObject(_)), _) | (_, Err(Error::MissingObject(_))) => {
+                return Ok(Vec::new());
+            }
+            (before, after) => (before?, after?),
+        };
+        let pairs = pair_versions(&before, &after, change.old_path.is_some());
+        let found = pairs.into_iter().map(|(before, after)| DeclarationChange {
+            change: change.id,
+            commit: change.commit,
+            path: change.path.clone(),
+            old_path: change.old_path.clone(),
+            before,
+            after,
+        });
+        Ok(found.collect())
+    }
+
+    /// The headers and Kconfig files that have ever been seen to declare the name, sorted.
+    fn declaring_paths(&self, name: &str, mark: Mark) -> Result<Vec<String>> {
+        let changes = self.marked(name, Marks::of(mark))?;
+        let mut paths: Vec<String> = changes
+            .iter()
+            .map(|id| Ok(self.change(id)?.path))
+            .collect::<Result<_>>()?;
+        for id in self.values(&keys::surveyed(name))? {
+            paths.push(self.read(|database| rows::path(database, id))?);
+        }
+        paths.retain(|path| FileKind::of(path).is_some_and(FileKind::is_surveyed));
+        paths.sort_unstable();
+        paths.dedup();
+        Ok(paths)
+    }
+
+    fn read_at(
+        &self,
+        commit: Oid,
+        paths: Vec<String>,
+        hint: &str,
+        wanted: impl Fn(&Declared) -> bool + Sync,
+    ) -> Result<Vec<(String, Declared)>> {
+        let files: Vec<_> = self.repo.with_objects(|objects| {
+            let root = objects.commit(commit)?.tree;
+            paths
+                .into_iter()
+                .map(|path| Ok((objects.blob_id_in(root, &path)?, path)))
+                .collect()
+        })?;
+        let by_file = files.par_iter().map(|(blob, path)| {
+            let found = self.declarations_of(path, *blob, hint, &wanted)?;
+            Ok(found
+                .into_iter()
+                .map(|declared| (path.clone(), declared))
+                .collect::<Vec<_>>())
+        });
+        Ok(by_file.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn declarations_of(
+        &self,
+        path: &str,
+        blob: Option<Oid>,
+        hint: &str,
+        wanted: impl Fn(&Declared) -> bool,
+    ) -> Result<Vec<Declared>> {
+        let Some((kind, blob)) = FileKind::of(path).zip(blob) else {
+            return Ok(Vec::new());
+        };
+        let mut declarations = declarations_in(kind, &self.repo.blob(blob)?, hint);
+        declarations.retain(wanted);
+        Ok(declarations)
+    }
+}
+
+fn is_named(declared: &Declared, name: &str) -> bool {
+    declared.name == name && declared.owner().is_none()
+}
+
+/// The part of `outer.member` that is written in the file.
+fn outermost(container: &str) -> &str {
+    container
+        .split_once('.')
+        .map_or(container, |(outer, _)| outer)
+}
