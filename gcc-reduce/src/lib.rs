@@ -8,6 +8,7 @@ mod input;
 mod issue;
 mod log;
 mod paths;
+pub mod query;
 mod reduction;
 mod sources;
 
