@@ -186,6 +186,10 @@
 #define DEFINE_PER_CPU_SHARED_ALIGNED(type, name) type name
 #define DEFINE_PER_CPU_PAGE_ALIGNED(type, name) type name
 #define DEFINE_PER_CPU_READ_MOSTLY(type, name) type name
+#define DECLARE_STATIC_KEY_TRUE(name) struct static_key_true name
+#define DECLARE_STATIC_KEY_FALSE(name) struct static_key_false name
+#define DEFINE_STATIC_KEY_TRUE(name) struct static_key_true name
+#define DEFINE_STATIC_KEY_FALSE(name) struct static_key_false name
 #define DEFINE_MUTEX(name, ...) struct mutex name
 #define DEFINE_SPINLOCK(name, ...) spinlock_t name
 #define DEFINE_RAW_SPINLOCK(name, ...) raw_spinlock_t name

@@ -204,17 +204,22 @@ impl<'a> Reader<'_, 'a> {
 
     /// Whether the name at `at` is followed by what can only be a parameter list.
     fn has_parameters(&self, at: usize) -> bool {
-        match self.words.get(at + 1..).unwrap_or_default() {
-            [open, first, second, ..] if open.is("(") && first.is_identifier() => {
-                first
-                    .keyword()
-                    .is_some_and(|keyword| keyword != Keyword::Operator)
-                    || second.is_identifier()
-                    || second.is("*")
-            }
-            [open, close, ..] => open.is("(") && close.is(")"),
-            _ => false,
+        if text_at(self.words, at + 1) != b"(" {
+            return false;
         }
+        let list = inside(self.words, at + 1);
+        let is_parameter = |part: Range<usize>| match &self.words[part] {
+            [first, ..]
+                if first
+                    .keyword()
+                    .is_some_and(|word| word != Keyword::Operator) =>
+            {
+                true
+            }
+            [first, second, ..] => first.is_name() && (second.is_identifier() || second.is("*")),
+            _ => false,
+        };
+        list.is_empty() || words::split(self.words, list, ",").any(is_parameter)
     }
 
     /// If the declared name is among `units`, goes back to it and forgets what was read from there.
@@ -234,12 +239,13 @@ impl<'a> Reader<'_, 'a> {
             (!self.has_parameters(unit.start), self.oddness(unit), place)
         };
         if let Some((index, name)) = candidates.min_by_key(|(_, unit)| rank(unit)) {
-            self.at = name.start;
-            let kept = self
+            let unread = name.start..self.at;
+            while self
                 .attributes
-                .iter()
-                .rposition(|attribute| attribute.start < self.at);
-            self.attributes.truncate(kept.map_or(0, |last| last + 1));
+                .pop_if(|attribute| unread.contains(&attribute.start))
+                .is_some()
+            {}
+            self.at = name.start;
             units.truncate(index);
         }
     }
@@ -287,6 +293,10 @@ impl<'a> Reader<'_, 'a> {
         }
         let body = (self.text() == b"{").then(|| self.at..group_end(self.words, self.at));
         self.at = body.as_ref().map_or(self.at, |body| body.end);
+        while body.is_some() && self.word().is_some_and(|word| names_a_layout(word.text)) {
+            self.attributes.push(self.unit_at(self.at));
+            self.at = self.unit_at(self.at).end;
+        }
         let tag = tag.unwrap_or_else(|| self.anonymous.to_owned());
         let base = match self.words[keyword].text {
             b"struct" => Type::Struct(tag),
@@ -429,4 +439,13 @@ impl<'a> Reader<'_, 'a> {
 
 fn is_const(qualifier: &[u8]) -> bool {
     matches!(qualifier, b"const" | b"__const" | b"__const__")
+}
+
+/// Whether a name after a struct's closing brace is a macro like `__packed`, and no variable.
+fn names_a_layout(name: &[u8]) -> bool {
+    let mentions = |part: &[u8]| {
+        name.windows(part.len())
+            .any(|window| window.eq_ignore_ascii_case(part))
+    };
+    name == b"PACKED" || (name.starts_with(b"__") && (mentions(b"packed") || mentions(b"align")))
 }

@@ -182,6 +182,25 @@ impl Masker<'_> {
             {
                 self.expression(at + 3..range.end);
             }
+            // Parentheses that only protect commas, as in `CONFIG_IS_ENABLED(A, (.b = c,))`.
+            [open, first, .., last, _]
+                if open.is("(")
+                    && self.group_end(at) == range.end
+                    && (first.is(".") || matches!(last.text, b"," | b";")) =>
+            {
+                self.group(at, |masker, inside| {
+                    let is_code = masker.text(inside.end - 1) == b";";
+                    masker.island(
+                        "0",
+                        inside,
+                        if is_code {
+                            Fragment::Statements
+                        } else {
+                            Fragment::Initializers
+                        },
+                    );
+                });
+            }
             _ => match self.code.likeliest(range.clone()) {
                 Fragment::Expression => self.expression(range),
                 fragment => self.island("0", range, fragment),

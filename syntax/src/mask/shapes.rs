@@ -56,6 +56,12 @@ impl Code<'_> {
         let [first, rest @ ..] = &self.words[range] else {
             return false;
         };
+        if first.is_name() && text_at(rest, 0) == b"(" && text_at(rest, 1) != b"*" {
+            // `FLAGS(name) = {}`, or `ARRAY_OF(int) name`.
+            let after = &rest[group_end(rest, 0)..];
+            return matches!(after, [equals, brace, ..] if equals.is("=") && brace.is("{"))
+                || after.first().is_some_and(|name| name.is_name());
+        }
         let stars = rest.iter().take_while(|word| word.is("*")).count();
         let is_name = |at: usize| rest.get(at).is_some_and(|word| word.is_identifier());
         first.is_name()

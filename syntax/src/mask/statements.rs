@@ -31,6 +31,15 @@ impl Masker<'_> {
                 self.plain(at);
                 self.group(at + 1, Self::expression)
             }
+            // The macro brings the parentheses.
+            (b"if" | b"while", _) if at + 2 < limit && self.text(at + 2) == b"(" => {
+                let end = self.code.call_end(at + 1);
+                self.plain(at);
+                self.filler("(");
+                self.expression(at + 1..end);
+                self.filler(")");
+                end
+            }
             (b"for", b"(") => {
                 self.plain(at);
                 self.group(at + 1, Self::for_clauses)

@@ -95,6 +95,16 @@ fn signatures_keep_only_what_users_can_tell_apart() {
             "void (*signal(int, void (*)(int)))(int)",
         ),
         ("struct s { __u8 __pad __novel; };", "__u8 __pad"),
+        (
+            "void *__f(PARAMS(a), int n) __novel __size(1);",
+            "void *__f(PARAMS(a), int)",
+        ),
+        ("struct s { int a; } __ec_align4;", "int a"),
+        ("int a; TRACE_DEFINE_ENUM(A);", "int a"),
+        (
+            "static DEFINE_THING(thing, 1);",
+            "static DEFINE_THING(thing, 1)",
+        ),
         ("#define m(a, rest...) a", "#define m(_, ...)"),
     ] {
         assert_eq!(signature(src), wanted);

@@ -136,6 +136,31 @@ fn gnu_extensions_and_old_style_definitions_parse() {
 }
 
 #[test]
+fn macros_may_stand_for_parts_of_a_construct() {
+    body_has(
+        "if time_after(a, b) g();",
+        "call_expression",
+        "time_after(a, b)",
+    );
+    body_has(
+        "FLAGS(f) = { 1 };",
+        "macro_declaration",
+        "FLAGS(f) = { 1 };",
+    );
+    body_has("ARRAY_OF(int) a = g();", "init_declarator", "a = g()");
+    has(
+        "struct s v = { IF_ENABLED(A, (.b = c,)) };",
+        "initializer_pair",
+        ".b = c",
+    );
+    has(
+        "struct s { int (*read)(char __user *to); };",
+        "parameter_declaration",
+        "char __user *to",
+    );
+}
+
+#[test]
 fn casts_are_told_from_parentheses() {
     body_has("a = (u32)-b;", "cast_expression", "(u32)-b");
     body_has("a = (b) & c;", "binary_expression", "(b) & c");
