@@ -1,1 +1,3 @@
 //! PQL: parses a query for a change, plans it, matches it and ranks commits.
+
+pub mod coccinelle;

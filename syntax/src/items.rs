@@ -213,9 +213,9 @@ impl Splitter<'_> {
         let (directive, _) = Directive::read(self.src, start, &mut self.tokens);
         match directive {
             Directive::If(Some(false)) => {
-                if skip_branch(self.src, &mut self.tokens).0 == Directive::Else {
-                    self.conditions.push(None);
-                }
+                let (closer, _) = skip_branch(self.src, &mut self.tokens);
+                self.conditions
+                    .extend((closer == Directive::Else).then_some(None));
             }
             Directive::If(_) => self.conditions.push(None),
             Directive::Else | Directive::Endif => {

@@ -77,7 +77,7 @@ impl Builder<'_> {
         let others = BODY_READINGS
             .into_iter()
             .filter(|other| *other != likeliest);
-        let (length, earlier_error) = (self.len(), self.error);
+        let (length, earlier_error) = (self.nodes.len(), self.error);
         for fragment in std::iter::once(likeliest).chain(others) {
             self.rewind(length, None);
             self.words(code, fragment, Some("value"));

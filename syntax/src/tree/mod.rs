@@ -5,6 +5,7 @@
 mod branches;
 mod build;
 mod directives;
+mod grammar;
 mod node;
 
 use std::ops::Range;

@@ -1,5 +1,7 @@
 //! Works out the type of an expression from declarations.
 
+use std::cell::Cell;
+
 use super::Type;
 use super::definitions::{Definitions, expose};
 use super::scope::{declared_type, local_declaration, local_member, macro_declared_type, string};
@@ -8,6 +10,8 @@ use crate::tree::Node;
 
 /// How many operands deep a type is followed.
 const MAX_DEPTH: usize = 128;
+/// How many operands are looked at. A chain of `typeof` can visit the same ones again and again.
+const MAX_STEPS: usize = 2000;
 
 /// Kernel macros whose value is their first argument.
 const PASS_THROUGH: [&str; 9] = [
@@ -36,6 +40,7 @@ const POINTS_TO_SECOND: [&str; 7] = [
 pub fn type_of(expression: Node<'_>, definitions: &dyn Definitions) -> Option<Type> {
     Typer {
         definitions,
+        steps: &Cell::new(0),
         depth: 0,
     }
     .of(expression)
@@ -59,6 +64,7 @@ pub(super) fn member_type(
 #[derive(Clone, Copy)]
 struct Typer<'d> {
     definitions: &'d dyn Definitions,
+    steps: &'d Cell<usize>,
     depth: usize,
 }
 
@@ -73,7 +79,8 @@ fn pointer(target: Type) -> Option<Type> {
 impl Typer<'_> {
     fn of(mut self, node: Node<'_>) -> Option<Type> {
         self.depth += 1;
-        if self.depth > MAX_DEPTH {
+        self.steps.set(self.steps.get() + 1);
+        if self.depth > MAX_DEPTH || self.steps.get() > MAX_STEPS {
             return None;
         }
         let operator = || node.field("operator").map(Node::kind);

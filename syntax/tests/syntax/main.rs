@@ -1,3 +1,4 @@
+mod damage;
 mod declarations;
 mod items;
 mod lexer;
