@@ -14,6 +14,7 @@ mod oid;
 mod pool;
 mod release;
 mod repo;
+pub mod search;
 mod store;
 pub mod text;
 

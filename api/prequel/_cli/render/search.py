@@ -1,0 +1,75 @@
+"""Search results in a terminal."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from rich.padding import Padding
+from rich.text import Text
+
+from prequel._cli.output import console, printable
+from prequel.models.search import FacetValue, Fragment, SearchHit, SearchResults
+
+_INDENT = 4
+_FACET_VALUES = 4
+_FILES = 3
+
+
+def print_results(results: SearchResults, text: str) -> None:
+    if not results["total"]:
+        console().print(_nothing_found(text))
+        return
+    for hit in results["commits"]:
+        _print_hit(hit)
+    console().print(_position(results), style="bold")
+    facets = results["facets"]
+    if results["total"] > len(results["commits"]):
+        for values in filter(None, (facets["release"], facets["path"], facets["author"])):
+            console().print(_facet(values))
+
+
+def _print_hit(hit: SearchHit) -> None:
+    console().print(
+        Text.assemble((hit["id"][:12], "yellow"), " ", _marked(hit["headline"], "bold"))
+    )
+    day = datetime.fromtimestamp(hit["date"], UTC).date().isoformat()
+    release = (printable(hit["release"] or "unreleased"), "cyan")
+    lines = [Text.assemble(release, (f"  {day}  {printable(hit['author'])}", "dim"))]
+    if any(fragment["highlighted"] for fragment in hit["excerpt"]):
+        lines.append(_marked(hit["excerpt"], ""))
+    if files := hit["files"][:_FILES]:
+        more = hit["file_count"] - len(files)
+        listed = ", ".join(files) + (f" and {more:,} more" if more else "")
+        lines.append(Text(printable(listed), "green"))
+    indented = Padding(Text("\n").join(lines), (0, 0, 1, _INDENT), expand=False)
+    console().print(indented, soft_wrap=False)
+
+
+def _marked(fragments: Sequence[Fragment], style: str) -> Text:
+    parts = ((each["text"], "bold red" if each["highlighted"] else style) for each in fragments)
+    return Text.assemble(*((printable(text), style) for text, style in parts))
+
+
+def _position(results: SearchResults) -> str:
+    total, first = results["total"], results["offset"]
+    last = first + len(results["commits"])
+    commits = f"{total:,} commit{'s' * (total != 1)}"
+    if last == first:
+        return f"{commits}, all before --offset {first}."
+    if (first, last) == (0, total):
+        return f"{commits}."
+    more = f" For the next, add --offset {last}." if last < total else ""
+    return f"{first + 1:,} to {last:,} of {commits}.{more}"
+
+
+def _facet(values: Sequence[FacetValue]) -> Text:
+    return Text("  ").join(
+        Text.assemble(printable(value["term"]), (f" ({value['count']:,})", "dim"))
+        for value in values[:_FACET_VALUES]
+    )
+
+
+def _nothing_found(text: str) -> str:
+    if re.fullmatch(r"[A-Za-z_]\w*", name := text.strip()):
+        return f"No message has that word. To search changed code: removed:{name} or added:{name}"
+    return "No commit matches every term. Drop one, or end a word with * to match its start."
