@@ -1,0 +1,120 @@
+"""Auditing uploaded packages, and the stored scans."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Response, UploadFile
+from pydantic import BaseModel, ConfigDict, Field
+
+from prequel._audit.store import MAX_LABEL, check_label
+from prequel._library import audit
+from prequel._server.jobs import Task
+from prequel._server.routes.parameters import Line
+from prequel._server.service import TheService
+from prequel._server.uploads import Upload, packages_in
+from prequel.models.audit import Combination, Comparison, Rule, Scan, StoredScan, Trends
+from prequel.models.service import Job, JobResult
+
+router = APIRouter(tags=["audit"])
+
+_MEDIA_TYPES: dict[audit.ReportFormat, str] = {
+    "json": "application/json",
+    "csv": "text/csv",
+    "sarif": "application/sarif+json",
+    "html": "text/html",
+}
+
+
+class ScanRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    files: list[UploadFile] = Field(
+        min_length=1,
+        description="Archives, a .dsc with its tarballs, or files named by their relative paths.",
+    )
+    label: Line | None = Field(None, description="By default the name of the first package.")
+    openssl: Line | None = None
+    profile: bool = False
+
+
+@router.post("/scans", status_code=202)
+def start_scan(
+    service: TheService, request: Annotated[ScanRequest, Form(media_type="multipart/form-data")]
+) -> Job:
+    """The job's result names the stored scan."""
+    if request.label:
+        check_label(request.label)
+    upload = Upload(request.files)
+
+    def work(task: Task) -> JobResult:
+        scan = audit.scan(
+            packages_in(upload.folder),
+            openssl=request.openssl or None,
+            profile=request.profile,
+            progress=task.progress,
+        )
+        label = request.label or scan["packages"][0]["name"][:MAX_LABEL]
+        stored = audit.store_scan(service.redact.result(scan), label=label, store=service.scans)
+        return JobResult(scan=stored["id"])
+
+    return service.jobs.start("audit", work, upload.delete).snapshot()
+
+
+@router.get("/scans")
+def list_scans(service: TheService) -> list[StoredScan]:
+    """Oldest first, with those that `sockscan` stored."""
+    return audit.list_scans(store=service.scans)
+
+
+@router.get("/scans/{scan}")
+def get_scan(service: TheService, scan: int) -> Scan:
+    return _load(service, scan)
+
+
+@router.delete("/scans/{scan}", status_code=204)
+def delete_scan(service: TheService, scan: int) -> None:
+    audit.delete_scan(scan, store=service.scans)
+
+
+@router.get(
+    "/scans/{scan}/download",
+    response_class=Response,
+    responses={200: {"content": {media_type: {} for media_type in _MEDIA_TYPES.values()}}},
+)
+def download_scan(service: TheService, scan: int, format: audit.ReportFormat) -> Response:
+    text = audit.render(_load(service, scan), format)
+    disposition = {"Content-Disposition": f'attachment; filename="scan-{scan}.{format}"'}
+    return Response(text, media_type=_MEDIA_TYPES[format], headers=disposition)
+
+
+@router.get("/scans/{scan}/combination")
+def combine_indicators(
+    service: TheService, scan: int, expression: Line, among: Line | None = None
+) -> Combination:
+    """The packages that satisfy an expression such as `SOCK_DGRAM & sendto & !sendmsg`."""
+    return audit.combine(_load(service, scan), expression, among=among)
+
+
+@router.get("/scans/{scan}/comparison")
+def compare_scans(service: TheService, scan: int, before: int) -> Comparison:
+    return audit.compare_scans(before, scan, store=service.scans)
+
+
+@router.get("/trends")
+def get_trends(
+    service: TheService, expression: Annotated[list[Line] | None, Query(max_length=20)] = None
+) -> Trends:
+    """Shares of packages across the stored scans; with no expression, the study's ten."""
+    return audit.trends(expression or (), store=service.scans)
+
+
+@router.get("/rules")
+def list_rules() -> list[Rule]:
+    return audit.rules()
+
+
+def _load(service: TheService, scan: int) -> Scan:
+    loaded = audit.load_scan(scan, store=service.scans)
+    # A scan from the command line names its packages by their paths on this machine.
+    for package in loaded["packages"]:
+        package["source"] = package["source"].rstrip("/").rpartition("/")[2]
+    return loaded

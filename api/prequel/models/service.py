@@ -1,0 +1,118 @@
+"""What only the HTTP API has: errors, limits, jobs, served repositories and saved reports."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from prequel.models.port import PortIssue, PortReport
+
+ErrorCode = Literal[
+    "bad-input",
+    "token-needed",
+    "forbidden",
+    "not-found",
+    "index-not-ready",
+    "too-large",
+    "invalid-request",
+    "busy",
+    "internal",
+    "search-unavailable",
+]
+JobKind = Literal["index", "load", "port", "query", "audit"]
+JobState = Literal["waiting", "running", "done", "failed", "cancelled"]
+
+
+class Refusal(TypedDict):
+    """The body of every error response. `message` is ready to show."""
+
+    code: ErrorCode
+    message: str
+
+
+class Health(TypedDict):
+    status: Literal["ok"]
+
+
+class Limits(TypedDict):
+    upload_bytes: int
+    upload_files: int
+    log_bytes: int
+    json_bytes: int
+    running_jobs: int
+    waiting_jobs: int
+    job_seconds: int
+
+
+class ServiceInfo(TypedDict):
+    version: str
+    search: Literal["sqlite", "elasticsearch"]
+    limits: Limits
+
+
+class JobProgress(TypedDict):
+    stage: str
+    done: int
+    total: int
+    """0 if unknown."""
+
+
+class JobResult(TypedDict, total=False):
+    """Empty until the job is done. Then a port has `report`, an audit `scan`, a query `query`."""
+
+    report: str
+    scan: int
+
+
+class Job(TypedDict):
+    """`index` builds a repository's index, and `load` feeds the search back end."""
+
+    id: str
+    kind: JobKind
+    state: JobState
+    progress: JobProgress
+    error: str | None
+    result: JobResult
+
+
+class JobChanged(TypedDict):
+    type: Literal["job"]
+    job: Job
+
+
+class IssueSolved(TypedDict):
+    """Issues come as they are solved, without fixes. The saved report has their final order."""
+
+    type: Literal["issue"]
+    issue: PortIssue
+
+
+JobEvent = JobChanged | IssueSolved
+
+
+class Readiness(TypedDict):
+    state: Literal["ready", "building", "failed"]
+    job: Job | None
+    """The job that is building, or that failed or was cancelled."""
+
+
+class ServedRepository(TypedDict):
+    name: str
+    commits: int | None
+    """How many are indexed, once the index is ready."""
+    index: Readiness
+    search: Readiness
+
+
+class ReportEntry(TypedDict):
+    id: str
+    repository: str
+    title: str
+    created: int
+    """Seconds since 1970."""
+    issue_count: int
+    ticked: list[int]
+    """The positions, from 0, of the issues that are ticked off."""
+
+
+class SavedReport(ReportEntry):
+    report: PortReport
