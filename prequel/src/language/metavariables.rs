@@ -229,6 +229,7 @@ impl<'a> Reader<'a, '_> {
                     rule: self.query.rules.len(),
                     kind,
                     flexible,
+                    is_inherited: false,
                     types,
                     constraints: self.constraints()?,
                 };
@@ -259,7 +260,10 @@ impl<'a> Reader<'a, '_> {
         let mut declared = self.query.rules[rule].variables.iter().copied();
         match declared.find(|&id| self.query.variables[id].name == name) {
             None => fault(offset, format!("rule `{rule_name}` has no metavariable `{name}`")),
-            found => Ok(found),
+            Some(id) => {
+                self.query.variables[id].is_inherited = true;
+                Ok(Some(id))
+            }
         }
     }
 

@@ -9,6 +9,8 @@ pub struct Pattern {
     pub need: Need,
     pub is_marked: bool,
     pub form: Form,
+    /// It has dots that stand for statements.
+    pub has_path: bool,
     /// It follows paths between statements.
     pub has_flow: bool,
     /// Its tokens, with a space between each two.
@@ -130,4 +132,9 @@ pub(super) fn has_flow(elements: &[Element]) -> bool {
         Element::Path(path) => !path.excluded.is_empty() || (at > 0 && at + 1 < elements.len()),
         _ => element.parts().into_iter().any(has_flow),
     })
+}
+
+pub(super) fn has_path(elements: &[Element]) -> bool {
+    let holds_path = |element: &Element| matches!(element, Element::Path(_)) || element.parts().into_iter().any(has_path);
+    elements.iter().any(holds_path)
 }

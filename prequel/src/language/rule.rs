@@ -166,6 +166,7 @@ fn compile(lexemes: Vec<Lexeme>, query: &Query) -> Parsed<Option<Pattern>> {
         need: Need::of(&elements, query),
         is_marked: lexemes.iter().any(|lexeme| lexeme.mark.is_some()),
         form,
+        has_path: pattern::has_path(&elements),
         has_flow: pattern::has_flow(&elements),
         text: texts.join(" ").trim_end().to_owned(),
         elements,

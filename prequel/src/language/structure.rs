@@ -177,8 +177,8 @@ impl Builder<'_> {
                         None => Element::Group(braces),
                     }
                 }
-                // A directive at the end of a pattern matches whatever else is on its line.
-                _ if node.is("") && at + 1 == nodes.len() => continue,
+                // `#define NAME` stands for that macro with any body.
+                _ if node.is("") && at == 2 && nodes.len() == 3 && nodes[0].is("#define") => continue,
                 _ => Element::Token(node.first.text.clone(), tag),
             };
             elements.push(element);

@@ -11,6 +11,8 @@ pub struct Variable {
     pub kind: VariableKind,
     /// It may stand for different code before and after.
     pub flexible: bool,
+    /// A later rule inherits it.
+    pub is_inherited: bool,
     /// An expression must have one of these types, if there are any.
     pub types: Vec<TypePattern>,
     pub constraints: Vec<Constraint>,
