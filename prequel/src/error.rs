@@ -1,6 +1,6 @@
 //! What can stop a query once it has been parsed.
 
-use crate::matcher::MAX_STEPS;
+use crate::matcher::{MAX_STEPS, OutOfSteps};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -14,4 +14,29 @@ pub enum Error {
         MAX_STEPS / 1_000_000
     )]
     TooManySteps { rule: String, file: String },
+}
+
+impl From<OutOfSteps> for Error {
+    fn from(_: OutOfSteps) -> Self {
+        Self::TooManySteps {
+            rule: String::new(),
+            file: "the file".to_owned(),
+        }
+    }
+}
+
+impl Error {
+    pub(crate) fn in_rule(mut self, name: &str) -> Self {
+        if let Self::TooManySteps { rule, .. } = &mut self {
+            name.clone_into(rule);
+        }
+        self
+    }
+
+    pub(crate) fn in_file(mut self, place: String) -> Self {
+        if let Self::TooManySteps { file, .. } = &mut self {
+            *file = place;
+        }
+        self
+    }
 }

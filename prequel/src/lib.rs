@@ -1,10 +1,16 @@
 //! PQL: parses a query for a change, plans it, matches it and ranks commits.
+//!
+//! `language` reads a query. `matcher` finds a pattern in one item, and `change` decides from
+//! such matches whether one file's change is the one described. `history` does that for the files
+//! of a repository that the index leaves in question.
 
 mod change;
 mod error;
+mod history;
 mod language;
 mod matcher;
 
 pub use change::{Place, Site, match_change};
 pub use error::{Error, Result};
+pub use history::{FileMatch, Matcher, Plan, plan};
 pub use language::{MAX_QUERY_BYTES, Query, QueryError, Side};

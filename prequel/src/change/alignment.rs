@@ -41,8 +41,15 @@ impl<'a> Alignment<'a> {
     pub fn new(versions: &[Version<'a>; 2], hunks: &'a [Hunk]) -> Self {
         let words = versions.each_ref().map(words::read);
         let links = words.each_ref().map(|words| vec![None; words.len()]);
-        let mut alignment = Self { hunks, words, links };
-        let clauses = alignment.words.each_ref().map(|words| changed_clauses(words));
+        let mut alignment = Self {
+            hunks,
+            words,
+            links,
+        };
+        let clauses = alignment
+            .words
+            .each_ref()
+            .map(|words| changed_clauses(words));
         alignment.link_clauses(&clauses, true);
         alignment.link_clauses(&clauses, false);
         alignment.link_tokens();
@@ -50,42 +57,72 @@ impl<'a> Alignment<'a> {
     }
 
     fn link(&mut self, before: usize, after: usize, moved: bool) {
-        self.links[0][before] = Some(Link { partner: after, moved });
-        self.links[1][after] = Some(Link { partner: before, moved });
+        self.links[0][before] = Some(Link {
+            partner: after,
+            moved,
+        });
+        self.links[1][after] = Some(Link {
+            partner: before,
+            moved,
+        });
     }
 
     fn link_clauses(&mut self, clauses: &[Vec<(Range<usize>, u64)>; 2], within_hunks: bool) {
         let key = |words: &[Word], clause: &Range<usize>, hash: u64| {
-            (hash, clause.len(), words[clause.start].hunk.filter(|_| within_hunks))
+            (
+                hash,
+                clause.len(),
+                words[clause.start].hunk.filter(|_| within_hunks),
+            )
         };
         let mut added: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
-        for (clause, hash) in clauses[1].iter().filter(|(clause, _)| self.links[1][clause.start].is_none()) {
-            added.entry(key(&self.words[1], clause, *hash)).or_default().push_back(clause.start);
+        for (clause, hash) in clauses[1]
+            .iter()
+            .filter(|(clause, _)| self.links[1][clause.start].is_none())
+        {
+            added
+                .entry(key(&self.words[1], clause, *hash))
+                .or_default()
+                .push_back(clause.start);
         }
         let mut furthest = 0;
         for (clause, hash) in &clauses[0] {
             if self.links[0][clause.start].is_some() {
                 continue;
             }
-            let Some(start) = added.get_mut(&key(&self.words[0], clause, *hash)).and_then(VecDeque::pop_front) else {
+            let Some(start) = added
+                .get_mut(&key(&self.words[0], clause, *hash))
+                .and_then(VecDeque::pop_front)
+            else {
                 continue;
             };
             let moved = !within_hunks || start < furthest;
             furthest = furthest.max(start);
-            clause.clone().zip(start..).for_each(|(before, after)| self.link(before, after, moved));
+            clause
+                .clone()
+                .zip(start..)
+                .for_each(|(before, after)| self.link(before, after, moved));
         }
     }
 
     fn link_tokens(&mut self) {
         let mut loose = vec![[Vec::new(), Vec::new()]; self.hunks.len()];
         for side in 0..2 {
-            let unlinked = self.words[side].iter().enumerate().filter(|(at, _)| self.links[side][*at].is_none());
+            let unlinked = self.words[side]
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| self.links[side][*at].is_none());
             for (at, hunk) in unlinked.filter_map(|(at, word)| Some((at, word.hunk?))) {
                 loose[hunk][side].push(at);
             }
         }
-        for [before, after] in loose.iter().filter(|[before, after]| !before.is_empty() && !after.is_empty()) {
-            let keys = |side: usize, numbers: &[usize]| numbers.iter().map(|&at| self.words[side][at].key).collect();
+        for [before, after] in loose
+            .iter()
+            .filter(|[before, after]| !before.is_empty() && !after.is_empty())
+        {
+            let keys = |side: usize, numbers: &[usize]| {
+                numbers.iter().map(|&at| self.words[side][at].key).collect()
+            };
             for (old, new) in common([keys(0, before), keys(1, after)]) {
                 self.link(before[old], after[new], false);
             }
@@ -106,7 +143,12 @@ impl<'a> Alignment<'a> {
         let word = &self.words(side)[at];
         match self.links[side as usize][at] {
             None if word.hunk.is_some() => Fate::Changed,
-            Some(Link { partner, moved: true }) if self.words(side.other())[partner].function != word.function => Fate::MovedToOtherFunction,
+            Some(Link {
+                partner,
+                moved: true,
+            }) if self.words(side.other())[partner].function != word.function => {
+                Fate::MovedToOtherFunction
+            }
             Some(Link { moved: true, .. }) => Fate::Moved,
             _ => Fate::Kept,
         }
@@ -128,7 +170,9 @@ impl<'a> Alignment<'a> {
             Side::Before => (hunk.old_bytes.clone(), hunk.new_bytes.clone()),
             Side::After => (hunk.new_bytes.clone(), hunk.old_bytes.clone()),
         };
-        let begun = self.hunks.partition_point(|hunk| ranges(hunk).0.start <= offset);
+        let begun = self
+            .hunks
+            .partition_point(|hunk| ranges(hunk).0.start <= offset);
         match self.hunks[..begun].last().map(ranges) {
             None => offset..offset,
             Some((own, other)) if offset < own.end => other,
@@ -140,12 +184,18 @@ impl<'a> Alignment<'a> {
 /// The clauses that lie wholly on changed lines, each with a hash of its tokens.
 fn changed_clauses(words: &[Word]) -> Vec<(Range<usize>, u64)> {
     let mut start = 0;
-    let clauses = words.split_inclusive(|word| word.ends_clause).filter_map(|clause| {
-        start += clause.len();
-        let is_changed = clause.len() > 1 && clause.iter().all(|word| word.hunk.is_some());
-        let hash = || clause.iter().fold(0, |hash, word| words::hash((hash, word.key)));
-        is_changed.then(|| (start - clause.len()..start, hash()))
-    });
+    let clauses = words
+        .split_inclusive(|word| word.ends_clause)
+        .filter_map(|clause| {
+            start += clause.len();
+            let is_changed = clause.len() > 1 && clause.iter().all(|word| word.hunk.is_some());
+            let hash = || {
+                clause
+                    .iter()
+                    .fold(0, |hash, word| words::hash((hash, word.key)))
+            };
+            is_changed.then(|| (start - clause.len()..start, hash()))
+        });
     clauses.collect()
 }
 
@@ -156,5 +206,6 @@ pub fn common([before, after]: [Vec<u64>; 2]) -> Vec<(usize, usize)> {
     input.update_after(after.iter().copied());
     let diff = Diff::compute(Algorithm::Myers, &input);
     let old = (0..before.len()).filter(|&at| !diff.is_removed(at as u32));
-    old.zip((0..after.len()).filter(|&at| !diff.is_added(at as u32))).collect()
+    old.zip((0..after.len()).filter(|&at| !diff.is_added(at as u32)))
+        .collect()
 }

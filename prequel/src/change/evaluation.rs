@@ -10,7 +10,7 @@ use super::finding::Wanted;
 use super::pairing::{Pairing, Reach};
 use super::{Change, Site};
 use crate::language::{Form, Pattern, Query, Side, Sides, Variant};
-use crate::matcher::{Bindings, Budget, Match, OutOfSteps};
+use crate::matcher::{Bindings, Budget, Match};
 use crate::{Error, Result};
 
 /// A rule's match on one side, or its two matches that belong together.
@@ -36,9 +36,18 @@ impl<'e, 'a> Evaluation<'e, 'a> {
 
     pub fn sites(mut self) -> Result<Vec<Site>> {
         let mut sites = Vec::new();
-        for (number, rule) in self.query.rules.iter().enumerate().filter(|(_, rule)| rule.gives_results) {
+        for (number, rule) in self
+            .query
+            .rules
+            .iter()
+            .enumerate()
+            .filter(|(_, rule)| rule.gives_results)
+        {
             let hits = self.hits(number)?;
-            sites.extend(hits.iter().map(|hit| Site::new(self.query, rule, self.change, hit)));
+            sites.extend(
+                hits.iter()
+                    .map(|hit| Site::new(self.query, rule, self.change, hit)),
+            );
         }
         Ok(sites)
     }
@@ -52,7 +61,10 @@ impl<'e, 'a> Evaluation<'e, 'a> {
         // Marks rule out most files, and more cheaply than the rules of a condition do.
         if self.may_be_enabled(number) {
             for inherited in self.inheritances(number)? {
-                hits.extend(self.rule_hits(number, &inherited).map_err(|_| self.exhausted(number))?);
+                hits.extend(
+                    self.rule_hits(number, &inherited)
+                        .map_err(|error| error.in_rule(&self.query.rules[number].name))?,
+                );
             }
         }
         for &needed in &rule.needs_rules {
@@ -71,10 +83,6 @@ impl<'e, 'a> Evaluation<'e, 'a> {
         self.query.rules[number].is_enabled(&matched) != Some(false)
     }
 
-    fn exhausted(&self, number: usize) -> Error {
-        Error::TooManySteps { rule: self.query.rules[number].name.clone(), file: "this file".to_owned() }
-    }
-
     /// Each consistent choice of values from the rules that this one inherits from. A rule that
     /// did not match gives none, so that only the alternatives that use them fail.
     fn inheritances(&mut self, number: usize) -> Result<Vec<Bindings>> {
@@ -82,11 +90,19 @@ impl<'e, 'a> Evaluation<'e, 'a> {
         for &source in &self.query.rules[number].inherits {
             let offered = self.exports(source)?;
             let cost = choices.len() * offered.len() * self.query.variables.len();
-            self.budget.spend(cost).map_err(|_| self.exhausted(number))?;
+            self.budget
+                .spend(cost)
+                .map_err(|spent| Error::from(spent).in_rule(&self.query.rules[number].name))?;
             let extend = |choice: &Bindings| {
-                let fitting = offered.iter().filter(|offer| choice.agrees(offer, |_| true));
+                let fitting = offered
+                    .iter()
+                    .filter(|offer| choice.agrees(offer, |_| true));
                 let joined: Vec<_> = fitting.map(|offer| choice.with(offer)).collect();
-                if joined.is_empty() { vec![choice.clone()] } else { joined }
+                if joined.is_empty() {
+                    vec![choice.clone()]
+                } else {
+                    joined
+                }
             };
             choices = choices.iter().flat_map(extend).collect();
         }
@@ -96,31 +112,55 @@ impl<'e, 'a> Evaluation<'e, 'a> {
     fn exports(&mut self, number: usize) -> Result<Vec<Bindings>> {
         let hits = self.hits(number)?;
         let views = hits.iter().flat_map(|hit| match hit {
-            [Some(before), Some(after)] => vec![before.bindings.with(&after.bindings), after.bindings.with(&before.bindings)],
-            _ => hit.iter().flatten().map(|found| found.bindings.clone()).collect(),
+            [Some(before), Some(after)] => vec![
+                before.bindings.with(&after.bindings),
+                after.bindings.with(&before.bindings),
+            ],
+            _ => hit
+                .iter()
+                .flatten()
+                .map(|found| found.bindings.clone())
+                .collect(),
         });
         let mut seen = FxHashSet::default();
         let exports = views.filter_map(|mut bindings| {
-            bindings.0.retain(|(id, _)| self.query.variables[*id].is_inherited);
+            bindings
+                .0
+                .retain(|(id, _)| self.query.variables[*id].is_inherited);
             seen.insert(bindings.keys()).then_some(bindings)
         });
         Ok(exports.collect())
     }
 
-    fn rule_hits(&self, number: usize, inherited: &Bindings) -> Result<Vec<Hit>, OutOfSteps> {
+    fn rule_hits(&self, number: usize, inherited: &Bindings) -> Result<Vec<Hit>> {
         let rule = &self.query.rules[number];
         let (mut hits, mut claimed) = (Vec::new(), FxHashSet::default());
         for variant in &rule.variants {
             let find = |side, pattern: &Pattern| {
-                self.change.find(Wanted { query: self.query, rule: number, side, pattern, inherited }, &self.budget)
+                self.change.find(
+                    Wanted {
+                        query: self.query,
+                        rule: number,
+                        side,
+                        pattern,
+                        inherited,
+                    },
+                    &self.budget,
+                )
             };
             let is_exception = rule.is_marked() && !variant.is_marked();
-            let sides = if is_exception { Sides::Unstated } else { rule.sides };
+            let sides = if is_exception {
+                Sides::Unstated
+            } else {
+                rule.sides
+            };
             let mut found = self.variant_hits(variant, sides, find)?;
             // As in SmPL, the first alternative to match claims the code.
             let places = |hit: &Hit| -> Vec<_> {
                 let sides = hit.iter().enumerate();
-                sides.filter_map(|(side, found)| Some((side, found.as_ref()?.bytes.clone()))).collect()
+                sides
+                    .filter_map(|(side, found)| Some((side, found.as_ref()?.bytes.clone())))
+                    .collect()
             };
             found.retain(|hit| !places(hit).iter().any(|place| claimed.contains(place)));
             claimed.extend(found.iter().flat_map(places));
@@ -131,8 +171,15 @@ impl<'e, 'a> Evaluation<'e, 'a> {
         Ok(hits)
     }
 
-    fn variant_hits(&self, variant: &Variant, sides: Sides, find: impl Fn(Side, &Pattern) -> Result<Vec<Match>, OutOfSteps>) -> Result<Vec<Hit>, OutOfSteps> {
-        if let [Some(old), Some(new)] = &variant.patterns && (sides == Sides::Both || variant.is_marked()) {
+    fn variant_hits(
+        &self,
+        variant: &Variant,
+        sides: Sides,
+        find: impl Fn(Side, &Pattern) -> Result<Vec<Match>>,
+    ) -> Result<Vec<Hit>> {
+        if let [Some(old), Some(new)] = &variant.patterns
+            && (sides == Sides::Both || variant.is_marked())
+        {
             let before = self.changed_at_all(Side::Before, old, find(Side::Before, old)?);
             if before.is_empty() {
                 return Ok(Vec::new());
@@ -144,7 +191,10 @@ impl<'e, 'a> Evaluation<'e, 'a> {
         for (side, pattern) in variant.patterns() {
             let mut found = find(side, pattern)?;
             if pattern.is_marked {
-                found.retain(|found| self.has_changed(side, pattern, found) && (sides != Sides::Both || self.judge(side).keeps_context(found)));
+                found.retain(|found| {
+                    self.has_changed(side, pattern, found)
+                        && (sides != Sides::Both || self.judge(side).keeps_context(found))
+                });
             }
             hits.extend(found.into_iter().map(|found| {
                 let mut hit = [None, None];
@@ -156,13 +206,20 @@ impl<'e, 'a> Evaluation<'e, 'a> {
     }
 
     fn judge(&self, side: Side) -> Judge<'_, 'a> {
-        Judge { query: self.query, alignment: self.change.alignment(), side }
+        Judge {
+            query: self.query,
+            alignment: self.change.alignment(),
+            side,
+        }
     }
 
     /// For a rule with marks on one side only.
     fn has_changed(&self, side: Side, pattern: &Pattern, found: &Match) -> bool {
         let judge = self.judge(side);
-        match judge.of_runs(found).unwrap_or_else(|| judge.of_marks(found)) {
+        match judge
+            .of_runs(found)
+            .unwrap_or_else(|| judge.of_marks(found))
+        {
             Fate::Changed => true,
             // Code that moves to another function has left the one that the pattern describes.
             Fate::MovedToOtherFunction => pattern.has_path,
@@ -183,16 +240,26 @@ impl<'e, 'a> Evaluation<'e, 'a> {
         found
     }
 
-    fn paired(&self, pattern: &Pattern, before: Vec<Match>, after: Vec<Match>) -> Result<Vec<Hit>, OutOfSteps> {
+    fn paired(&self, pattern: &Pattern, before: Vec<Match>, after: Vec<Match>) -> Result<Vec<Hit>> {
         let reach = match pattern.form {
             _ if !pattern.is_marked => Reach::File,
             Form::Directive => Reach::File,
             _ if pattern.has_path => Reach::Item,
             _ => Reach::Near,
         };
-        let pairing = Pairing { query: self.query, change: self.change, budget: &self.budget, reach };
-        let pairs = pairing.pairs(&before, &after, |old, new| !pattern.is_marked || self.is_replacement(old, new))?;
-        Ok(pairs.into_iter().map(|(old, new)| [Some(before[old].clone()), Some(after[new].clone())]).collect())
+        let pairing = Pairing {
+            query: self.query,
+            change: self.change,
+            budget: &self.budget,
+            reach,
+        };
+        let pairs = pairing.pairs(&before, &after, |old, new| {
+            !pattern.is_marked || self.is_replacement(old, new)
+        })?;
+        Ok(pairs
+            .into_iter()
+            .map(|(old, new)| [Some(before[old].clone()), Some(after[new].clone())])
+            .collect())
     }
 
     /// One side at least must be more than a move, unless a move is all that the rule describes.
@@ -202,8 +269,13 @@ impl<'e, 'a> Evaluation<'e, 'a> {
             Some(fate) => fate == Fate::Changed,
             None => {
                 let alignment = self.change.alignment();
-                let texts = |side, found: &Match| alignment.words(side)[alignment.within(side, &found.bytes)].iter().map(|word| word.text);
-                before.of_marks(old).max(after.of_marks(new)) != Fate::Kept && !texts(Side::Before, old).eq(texts(Side::After, new))
+                let texts = |side, found: &Match| {
+                    alignment.words(side)[alignment.within(side, &found.bytes)]
+                        .iter()
+                        .map(|word| word.text)
+                };
+                before.of_marks(old).max(after.of_marks(new)) != Fate::Kept
+                    && !texts(Side::Before, old).eq(texts(Side::After, new))
             }
         }
     }

@@ -18,11 +18,16 @@ pub struct Judge<'j, 'a> {
 impl Judge<'_, '_> {
     /// The fate of the least changed run, or `None` if no run has a token that could tell.
     pub fn of_runs(&self, found: &Match) -> Option<Fate> {
-        let mut telling: Vec<_> = found.marked().filter(|piece| piece.tag.role != Role::Plain).collect();
+        let mut telling: Vec<_> = found
+            .marked()
+            .filter(|piece| piece.tag.role != Role::Plain)
+            .collect();
         telling.sort_by_key(|piece| (piece.tag.run, piece.tag.role));
         let runs = telling.chunk_by(|left, right| left.tag.run == right.tag.run);
         let fates = runs.filter_map(|run| {
-            let best = run.iter().take_while(|piece| piece.tag.role == run[0].tag.role);
+            let best = run
+                .iter()
+                .take_while(|piece| piece.tag.role == run[0].tag.role);
             best.map(|piece| self.of_piece(piece)).max()
         });
         fates.min()
@@ -30,7 +35,11 @@ impl Judge<'_, '_> {
 
     /// The fate of the most changed token under any mark.
     pub fn of_marks(&self, found: &Match) -> Fate {
-        found.marked().map(|piece| self.of_tokens(&piece.bytes)).max().unwrap_or(Fate::Kept)
+        found
+            .marked()
+            .map(|piece| self.of_tokens(&piece.bytes))
+            .max()
+            .unwrap_or(Fate::Kept)
     }
 
     /// Whether the unmarked names, and the code of metavariables, are on the other side too.
@@ -42,35 +51,60 @@ impl Judge<'_, '_> {
     }
 
     pub fn of_tokens(&self, bytes: &Range<usize>) -> Fate {
-        let fates = self.alignment.within(self.side, bytes).map(|at| self.alignment.fate(self.side, at));
+        let fates = self
+            .alignment
+            .within(self.side, bytes)
+            .map(|at| self.alignment.fate(self.side, at));
         fates.max().unwrap_or(Fate::Kept)
     }
 
     /// An expression or type has also changed when it gained tokens: `x` to `&x`.
     fn of_piece(&self, piece: &Piece) -> Fate {
-        let (fate, words) = (self.of_tokens(&piece.bytes), self.alignment.within(self.side, &piece.bytes));
+        let (fate, words) = (
+            self.of_tokens(&piece.bytes),
+            self.alignment.within(self.side, &piece.bytes),
+        );
         let can_grow = piece.variable.is_some_and(|id| {
             let kind = self.query.variables[id].kind;
-            kind.is_expression() || matches!(kind, VariableKind::Type | VariableKind::Parameter | VariableKind::Initializer)
+            kind.is_expression()
+                || matches!(
+                    kind,
+                    VariableKind::Type | VariableKind::Parameter | VariableKind::Initializer
+                )
         });
-        if !can_grow || words.is_empty() || matches!(fate, Fate::Moved | Fate::MovedToOtherFunction) {
+        if !can_grow || words.is_empty() || matches!(fate, Fate::Moved | Fate::MovedToOtherFunction)
+        {
             return fate;
         }
-        let is_kept = self.entry_is_kept(&words).unwrap_or_else(|| fate == Fate::Kept && !self.has_grown(&words));
+        let is_kept = self
+            .entry_is_kept(&words)
+            .unwrap_or_else(|| fate == Fate::Kept && !self.has_grown(&words));
         if is_kept { Fate::Kept } else { Fate::Changed }
     }
 
     /// For a whole argument or parameter of a list that both sides have: whether it is in both.
     fn entry_is_kept(&self, entry: &Range<usize>) -> Option<bool> {
-        let (own, other) = (self.alignment.words(self.side), self.alignment.words(self.side.other()));
+        let (own, other) = (
+            self.alignment.words(self.side),
+            self.alignment.words(self.side.other()),
+        );
         let open = enclosing_parenthesis(own, entry.start)?;
-        let after_name = open.checked_sub(1).and_then(|name| self.alignment.partner(self.side, name)).map(|name| name + 1);
+        let after_name = open
+            .checked_sub(1)
+            .and_then(|name| self.alignment.partner(self.side, name))
+            .map(|name| name + 1);
         let is_parenthesis = |at: &usize| other.get(*at).is_some_and(|word| word.text == b"(");
-        let partner = after_name.filter(is_parenthesis).or_else(|| self.alignment.partner(self.side, open))?;
+        let partner = after_name
+            .filter(is_parenthesis)
+            .or_else(|| self.alignment.partner(self.side, open))?;
         let (own_entries, other_entries) = (entries(own, open), entries(other, partner));
         let position = own_entries.iter().position(|own| own == entry)?;
         let hashes = |words: &[Word], entries: &[Range<usize>]| {
-            let hash = |entry: &Range<usize>| words[entry.clone()].iter().fold(0, |hash, word| words::hash((hash, word.text)));
+            let hash = |entry: &Range<usize>| {
+                words[entry.clone()]
+                    .iter()
+                    .fold(0, |hash, word| words::hash((hash, word.text)))
+            };
             entries.iter().map(hash).collect::<Vec<_>>()
         };
         let mut lists = [hashes(own, &own_entries), hashes(other, &other_entries)];
@@ -78,20 +112,31 @@ impl Judge<'_, '_> {
             return Some(lists[0][position] == lists[1][position]);
         }
         lists.rotate_left(self.side as usize);
-        Some(common(lists).iter().any(|&(before, after)| position == [before, after][self.side as usize]))
+        Some(
+            common(lists)
+                .iter()
+                .any(|&(before, after)| position == [before, after][self.side as usize]),
+        )
     }
 
     fn has_grown(&self, words: &Range<usize>) -> bool {
         let (alignment, side) = (self.alignment, self.side);
-        let (Some(first), Some(last)) = (alignment.partner(side, words.start), alignment.partner(side, words.end - 1)) else {
+        let (Some(first), Some(last)) = (
+            alignment.partner(side, words.start),
+            alignment.partner(side, words.end - 1),
+        ) else {
             return false;
         };
         let joins = |own: Option<usize>, other: Option<usize>| {
             let own = own.and_then(|at| alignment.words(side).get(at));
-            let Some((at, word)) = other.and_then(|at| Some((at, alignment.words(side.other()).get(at)?))) else {
+            let Some((at, word)) =
+                other.and_then(|at| Some((at, alignment.words(side.other()).get(at)?)))
+            else {
                 return false;
             };
-            alignment.fate(side.other(), at) == Fate::Changed && own.is_none_or(|own| own.text != word.text) && extends(word)
+            alignment.fate(side.other(), at) == Fate::Changed
+                && own.is_none_or(|own| own.text != word.text)
+                && extends(word)
         };
         last + 1 != first + words.len()
             || joins(words.start.checked_sub(1), first.checked_sub(1))
@@ -118,10 +163,13 @@ fn depth_change(word: &Word) -> i32 {
 
 fn enclosing_parenthesis(words: &[Word], inside: usize) -> Option<usize> {
     let mut depth = 0;
-    let open = (0..inside).rev().take_while(|&at| !words[at].ends_clause).find(|&at| {
-        depth += depth_change(&words[at]);
-        depth == 1
-    });
+    let open = (0..inside)
+        .rev()
+        .take_while(|&at| !words[at].ends_clause)
+        .find(|&at| {
+            depth += depth_change(&words[at]);
+            depth == 1
+        });
     open.filter(|&open| words[open].text == b"(")
 }
 

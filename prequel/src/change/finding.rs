@@ -7,8 +7,9 @@ use rustc_hash::FxHashSet;
 use super::Change;
 use super::alignment::Fate;
 use super::fate::Judge;
+use crate::Result;
 use crate::language::{Need, Pattern, Query, Side};
-use crate::matcher::{Bindings, Budget, Match, OutOfSteps, Search};
+use crate::matcher::{Bindings, Budget, Match, Search};
 
 /// What one search is for.
 #[derive(Clone, Copy)]
@@ -22,21 +23,39 @@ pub(crate) struct Wanted<'a> {
     pub inherited: &'a Bindings,
 }
 
+/// Finds patterns in place of the native matcher. Marks, sides, inheritance and conditions are
+/// worked out from its matches in the same way.
+pub(crate) trait Finder: Sync {
+    /// The matches in `src`, one side of a changed file that holds the words the pattern needs.
+    fn find(&self, wanted: Wanted, src: &[u8]) -> Result<Vec<Match>>;
+}
+
 impl Change<'_> {
     /// The matches of a pattern, whether or not its marked tokens have changed.
-    pub(super) fn find(&self, wanted: Wanted, budget: &Budget) -> Result<Vec<Match>, OutOfSteps> {
+    pub(super) fn find(&self, wanted: Wanted, budget: &Budget) -> Result<Vec<Match>> {
         let version = self.version(wanted.side);
         if !self.may_hold(wanted, &(0..version.src.len()), false) {
             return Ok(Vec::new());
         }
+        budget.spend(version.regions().len())?;
+        let mut regions = version.regions().iter().filter(|region| {
+            (!wanted.pattern.is_marked || version.is_touched(&region.bytes))
+                && self.may_hold(wanted, &region.bytes, true)
+        });
         let mut matches = Vec::new();
-        for region in version.regions() {
-            budget.spend(1)?;
-            if (wanted.pattern.is_marked && !version.is_touched(&region.bytes)) || !self.may_hold(wanted, &region.bytes, true) {
-                continue;
+        if let Some(finder) = self.finder {
+            if regions.next().is_some() {
+                matches = finder.find(wanted, version.src)?;
             }
-            for code in version.readings(region, wanted.pattern.form) {
-                let search = Search::new((wanted.query, wanted.rule), wanted.inherited, code, &version.definitions, budget);
+        } else {
+            for code in regions.flat_map(|region| version.readings(region, wanted.pattern.form)) {
+                let search = Search::new(
+                    (wanted.query, wanted.rule),
+                    wanted.inherited,
+                    code,
+                    &version.definitions,
+                    budget,
+                );
                 matches.extend(search.all(&wanted.pattern.elements)?);
             }
         }
@@ -55,9 +74,15 @@ impl Change<'_> {
         wanted.pattern.need.is_met(&|need| match need {
             Need::Word(word) => holds(word),
             Need::Changed(word) => {
-                let mut changed = version.find(word, bytes.clone()).filter(|found| version.is_touched(found));
+                let mut changed = version
+                    .find(word, bytes.clone())
+                    .filter(|found| version.is_touched(found));
                 changed.any(|found| {
-                    let judge = || Judge { query: wanted.query, alignment: self.alignment(), side };
+                    let judge = || Judge {
+                        query: wanted.query,
+                        alignment: self.alignment(),
+                        side,
+                    };
                     !closely || judge().of_tokens(&found) != Fate::Kept
                 })
             }

@@ -9,6 +9,7 @@ mod site;
 mod version;
 mod words;
 
+pub(crate) use finding::{Finder, Wanted};
 pub use site::{Place, Site};
 
 use std::cell::OnceCell;
@@ -20,14 +21,19 @@ use prequel_syntax::types::Definitions;
 use self::alignment::Alignment;
 use self::evaluation::Evaluation;
 use self::version::Version;
-use crate::language::{Query, Side};
 use crate::Result;
+use crate::language::{Query, Side};
 
 /// The places where `query` finds its change between two versions of a file.
 ///
 /// `headers` declares what the file itself does not; [`prequel_syntax::types::NoDefinitions`]
 /// will do when there are none.
-pub fn match_change(query: &Query, before: &[u8], after: &[u8], headers: &dyn Definitions) -> Result<Vec<Site>> {
+pub fn match_change(
+    query: &Query,
+    before: &[u8],
+    after: &[u8],
+    headers: &dyn Definitions,
+) -> Result<Vec<Site>> {
     let hunks = diff::hunks(before, after);
     Change::new([before, after], &hunks, [headers; 2], Macros::builtin()).sites(query)
 }
@@ -37,15 +43,34 @@ pub(crate) struct Change<'a> {
     hunks: &'a [Hunk],
     versions: [Version<'a>; 2],
     alignment: OnceCell<Alignment<'a>>,
+    finder: Option<&'a dyn Finder>,
 }
 
 impl<'a> Change<'a> {
-    pub fn new(sources: [&'a [u8]; 2], hunks: &'a [Hunk], headers: [&'a dyn Definitions; 2], macros: &'a Macros) -> Self {
+    pub fn new(
+        sources: [&'a [u8]; 2],
+        hunks: &'a [Hunk],
+        headers: [&'a dyn Definitions; 2],
+        macros: &'a Macros,
+    ) -> Self {
         Self {
             hunks,
-            versions: Side::BOTH.map(|side| Version::new(side, sources[side as usize], hunks, headers[side as usize], macros)),
+            versions: Side::BOTH.map(|side| {
+                Version::new(
+                    side,
+                    sources[side as usize],
+                    hunks,
+                    headers[side as usize],
+                    macros,
+                )
+            }),
             alignment: OnceCell::new(),
+            finder: None,
         }
+    }
+
+    pub fn found_by(self, finder: Option<&'a dyn Finder>) -> Self {
+        Self { finder, ..self }
     }
 
     pub fn sites(&self, query: &Query) -> Result<Vec<Site>> {
@@ -57,6 +82,7 @@ impl<'a> Change<'a> {
     }
 
     fn alignment(&self) -> &Alignment<'a> {
-        self.alignment.get_or_init(|| Alignment::new(&self.versions, self.hunks))
+        self.alignment
+            .get_or_init(|| Alignment::new(&self.versions, self.hunks))
     }
 }

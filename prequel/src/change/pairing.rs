@@ -26,13 +26,28 @@ pub struct Pairing<'p, 'a> {
 
 impl Pairing<'_, '_> {
     /// Numbers in `before` and in `after`. A pair agrees on its metavariables, and `fits`.
-    pub fn pairs(&self, before: &[Match], after: &[Match], fits: impl Fn(&Match, &Match) -> bool) -> Result<Vec<(usize, usize)>, OutOfSteps> {
+    pub fn pairs(
+        &self,
+        before: &[Match],
+        after: &[Match],
+        fits: impl Fn(&Match, &Match) -> bool,
+    ) -> Result<Vec<(usize, usize)>, OutOfSteps> {
         let is_shared = |id: usize| !self.query.variables[id].flexible;
         let always_bound: Vec<usize> = (0..self.query.variables.len())
-            .filter(|&id| is_shared(id) && before.iter().chain(after).all(|found| found.bindings.get(id).is_some()))
+            .filter(|&id| {
+                is_shared(id)
+                    && before
+                        .iter()
+                        .chain(after)
+                        .all(|found| found.bindings.get(id).is_some())
+            })
             .collect();
         let key = |found: &Match| -> Vec<_> {
-            always_bound.iter().filter_map(|&id| found.bindings.get(id)).map(|value| value.key.clone()).collect()
+            always_bound
+                .iter()
+                .filter_map(|&id| found.bindings.get(id))
+                .map(|value| value.key.clone())
+                .collect()
         };
         let mut candidates: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for (number, found) in after.iter().enumerate() {
@@ -40,12 +55,15 @@ impl Pairing<'_, '_> {
         }
         let (mut pairs, mut taken) = (Vec::new(), vec![false; after.len()]);
         for (number, old) in before.iter().enumerate() {
-            let Some(candidates) = candidates.get(&key(old)) else { continue };
+            let Some(candidates) = candidates.get(&key(old)) else {
+                continue;
+            };
             self.budget.spend(candidates.len())?;
             let distance = self.distance_from(old);
             let costs = candidates.iter().filter_map(|&new| {
                 let distance = distance(&after[new])?;
-                (old.bindings.agrees(&after[new].bindings, is_shared) && fits(old, &after[new])).then_some((distance, taken[new], new))
+                (old.bindings.agrees(&after[new].bindings, is_shared) && fits(old, &after[new]))
+                    .then_some((distance, taken[new], new))
             });
             if let Some((_, _, new)) = costs.min() {
                 taken[new] = true;
@@ -63,7 +81,10 @@ impl Pairing<'_, '_> {
         let anchor = words.find_map(|at| alignment.partner(Side::Before, at));
         let anchor = anchor.map(|at| alignment.words(Side::After)[at].start);
         let start = alignment.counterpart(Side::Before, old.bytes.start).start;
-        let end = alignment.counterpart(Side::Before, old.bytes.end.saturating_sub(1)).end.max(start);
+        let end = alignment
+            .counterpart(Side::Before, old.bytes.end.saturating_sub(1))
+            .end
+            .max(start);
         let lines = version.lines().lines(&(start..end));
         let reach = self.reach;
         move |new| {
@@ -71,10 +92,14 @@ impl Pairing<'_, '_> {
                 return Some(0);
             }
             let own = version.lines().lines(&new.bytes);
-            let gap = (own.start + 1).saturating_sub(lines.end).max((lines.start + 1).saturating_sub(own.end));
+            let gap = (own.start + 1)
+                .saturating_sub(lines.end)
+                .max((lines.start + 1).saturating_sub(own.end));
             let is_in_reach = match reach {
                 Reach::File => true,
-                Reach::Item => version.region_at(new.bytes.start).bytes.contains(&start) || gap <= NEAR_LINES,
+                Reach::Item => {
+                    version.region_at(new.bytes.start).bytes.contains(&start) || gap <= NEAR_LINES
+                }
                 Reach::Near => gap <= NEAR_LINES,
             };
             is_in_reach.then_some(gap + 1)

@@ -53,25 +53,55 @@ impl Site {
         [&self.before, &self.after][side as usize].as_ref()
     }
 
-    pub(super) fn new(query: &Query, rule: &Rule, change: &Change, matches: &[Option<Match>; 2]) -> Self {
-        let found = || Side::BOTH.into_iter().filter_map(|side| Some((side, matches[side as usize].as_ref()?)));
+    pub(super) fn new(
+        query: &Query,
+        rule: &Rule,
+        change: &Change,
+        matches: &[Option<Match>; 2],
+    ) -> Self {
+        let found = || {
+            Side::BOTH
+                .into_iter()
+                .filter_map(|side| Some((side, matches[side as usize].as_ref()?)))
+        };
         let values = found().rev().flat_map(|(_, found)| &found.bindings.0);
         let bindings = values.filter(|(id, _)| rule.variables.contains(id));
         let hunks: BTreeSet<_> = found()
-            .flat_map(|(side, found)| shown(found).into_iter().flat_map(move |bytes| change.version(side).hunks_in(&bytes)))
+            .flat_map(|(side, found)| {
+                shown(found)
+                    .into_iter()
+                    .flat_map(move |bytes| change.version(side).hunks_in(&bytes))
+            })
             .collect();
-        let [before, after] = Side::BOTH.map(|side| matches[side as usize].as_ref().map(|found| place(change, side, found)));
-        let own_lines = [&before, &after].into_iter().flatten().map(|place| place.changed_lines.len()).max();
-        let hunk_lines: usize = hunks.iter().map(|&hunk| change.hunks[hunk].old.len() + change.hunks[hunk].new.len()).sum();
+        let [before, after] = Side::BOTH.map(|side| {
+            matches[side as usize]
+                .as_ref()
+                .map(|found| place(change, side, found))
+        });
+        let own_lines = [&before, &after]
+            .into_iter()
+            .flatten()
+            .map(|place| place.changed_lines.len())
+            .max();
+        let hunk_lines: usize = hunks
+            .iter()
+            .map(|&hunk| change.hunks[hunk].old.len() + change.hunks[hunk].new.len())
+            .sum();
         let explained = 2 * own_lines.unwrap_or(0) + FREE_LINES;
         Self {
             rule: rule.name.clone(),
             before,
             after,
-            bindings: bindings.map(|(id, value)| (query.variables[*id].name.clone(), value.text.to_string())).collect(),
+            bindings: bindings
+                .map(|(id, value)| (query.variables[*id].name.clone(), value.text.to_string()))
+                .collect(),
             types_known: found().all(|(_, found)| found.types_known),
             in_place: found().any(|(side, found)| is_in_place(change, side, found)),
-            focus: if hunks.is_empty() { 0.0 } else { (explained as f32 / hunk_lines as f32).min(1.0) },
+            focus: if hunks.is_empty() {
+                0.0
+            } else {
+                (explained as f32 / hunk_lines as f32).min(1.0)
+            },
             hunks: hunks.into_iter().collect(),
         }
     }
@@ -81,23 +111,34 @@ fn marked_runs(found: &Match) -> Vec<Range<usize>> {
     let mut pieces: Vec<_> = found.marked().collect();
     pieces.sort_by_key(|piece| (piece.tag.run, piece.bytes.start));
     let runs = pieces.chunk_by(|left, right| left.tag.run == right.tag.run);
-    runs.map(|run| run[0].bytes.start..run.iter().map(|piece| piece.bytes.end).max().unwrap_or(0)).collect()
+    runs.map(|run| run[0].bytes.start..run.iter().map(|piece| piece.bytes.end).max().unwrap_or(0))
+        .collect()
 }
 
 fn shown(found: &Match) -> Vec<Range<usize>> {
     let runs = marked_runs(found);
-    if runs.is_empty() { vec![found.bytes.clone()] } else { runs }
+    if runs.is_empty() {
+        vec![found.bytes.clone()]
+    } else {
+        runs
+    }
 }
 
 fn place(change: &Change, side: Side, found: &Match) -> Place {
     let version = change.version(side);
     let lines = version.lines();
-    let under_marks: BTreeSet<u32> = shown(found).iter().flat_map(|bytes| lines.lines(bytes)).collect();
+    let under_marks: BTreeSet<u32> = shown(found)
+        .iter()
+        .flat_map(|bytes| lines.lines(bytes))
+        .collect();
     Place {
         bytes: found.bytes.clone(),
         lines: lines.lines(&found.bytes),
         marked: marked_runs(found),
-        changed_lines: under_marks.into_iter().filter(|&line| version.is_touched(&lines.range(line))).collect(),
+        changed_lines: under_marks
+            .into_iter()
+            .filter(|&line| version.is_touched(&lines.range(line)))
+            .collect(),
         item: version.region_at(found.bytes.start).bytes.clone(),
     }
 }
@@ -107,7 +148,10 @@ fn is_in_place(change: &Change, side: Side, found: &Match) -> bool {
         return false;
     }
     let region = change.version(side).region_at(found.bytes.start);
-    let is_large = region.item.as_ref().is_some_and(|item| matches!(item.kind, ItemKind::Function | ItemKind::Declaration));
+    let is_large = region
+        .item
+        .as_ref()
+        .is_some_and(|item| matches!(item.kind, ItemKind::Function | ItemKind::Declaration));
     if !is_large || region.bytes == found.bytes && found.context().next().is_none() {
         return true;
     }
@@ -115,7 +159,9 @@ fn is_in_place(change: &Change, side: Side, found: &Match) -> bool {
         let alignment = change.alignment();
         let is_name = |at: &usize| alignment.words(side)[*at].kind == TokenKind::Identifier;
         let names = alignment.within(side, &region.bytes).filter(is_name);
-        let changed = names.clone().filter(|&at| alignment.fate(side, at) != Fate::Kept);
+        let changed = names
+            .clone()
+            .filter(|&at| alignment.fate(side, at) != Fate::Kept);
         changed.count() as f32 <= WHOLE_ITEM_SHARE * names.count() as f32
     })
 }

@@ -33,7 +33,13 @@ pub struct Region<'a> {
 }
 
 impl<'a> Version<'a> {
-    pub fn new(side: Side, src: &'a [u8], hunks: &[Hunk], headers: &'a dyn Definitions, macros: &'a Macros) -> Self {
+    pub fn new(
+        side: Side,
+        src: &'a [u8],
+        hunks: &[Hunk],
+        headers: &'a dyn Definitions,
+        macros: &'a Macros,
+    ) -> Self {
         let changed = hunks.iter().map(|hunk| match side {
             Side::Before => hunk.old_bytes.clone(),
             Side::After => hunk.new_bytes.clone(),
@@ -55,9 +61,17 @@ impl<'a> Version<'a> {
     /// All of the file but its inactive branches, in order.
     pub fn regions(&self) -> &[Region<'a>] {
         self.regions.get_or_init(|| {
-            let region = |bytes, item| Region { bytes, item, is_in_place: OnceCell::new(), readings: Default::default() };
+            let region = |bytes, item| Region {
+                bytes,
+                item,
+                is_in_place: OnceCell::new(),
+                readings: Default::default(),
+            };
             let (mut regions, mut end) = (Vec::new(), 0);
-            for item in items::split(self.src).into_iter().filter(|item| item.kind != ItemKind::Include) {
+            for item in items::split(self.src)
+                .into_iter()
+                .filter(|item| item.kind != ItemKind::Include)
+            {
                 if !self.src[end..item.range.start].trim_ascii().is_empty() {
                     regions.push(region(end..item.range.start, None));
                 }
@@ -73,7 +87,9 @@ impl<'a> Version<'a> {
 
     pub fn region_at(&self, offset: usize) -> &Region<'a> {
         let regions = self.regions();
-        &regions[regions.partition_point(|region| region.bytes.end <= offset).min(regions.len() - 1)]
+        &regions[regions
+            .partition_point(|region| region.bytes.end <= offset)
+            .min(regions.len() - 1)]
     }
 
     /// The numbers of the hunks that change a byte of `bytes`, or insert lines within them.
@@ -87,26 +103,43 @@ impl<'a> Version<'a> {
     }
 
     /// Where `word` stands within `bytes`, not counting as part of a longer name.
-    pub fn find<'w>(&'w self, word: &'w str, bytes: Range<usize>) -> impl Iterator<Item = Range<usize>> + 'w {
-        let is_name_at = |at: Option<usize>| at.and_then(|at| self.src.get(at)).is_some_and(|&byte| is_name_byte(byte));
+    pub fn find<'w>(
+        &'w self,
+        word: &'w str,
+        bytes: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> + 'w {
+        let is_name_at = |at: Option<usize>| {
+            at.and_then(|at| self.src.get(at))
+                .is_some_and(|&byte| is_name_byte(byte))
+        };
         let is_name = word.bytes().all(is_name_byte);
         memmem::find_iter(&self.src[bytes.clone()], word)
             .map(move |found| bytes.start + found..bytes.start + found + word.len())
-            .filter(move |found| !is_name || !(is_name_at(found.start.checked_sub(1)) || is_name_at(Some(found.end))))
+            .filter(move |found| {
+                !is_name || !(is_name_at(found.start.checked_sub(1)) || is_name_at(Some(found.end)))
+            })
     }
 
     /// The readings of a region in which to look for a pattern of this form.
     pub fn readings<'r>(&self, region: &'r Region<'a>, form: Form) -> Vec<&'r Code<'a>> {
         let read = |number: usize, tree: &dyn Fn() -> Option<Tree>| -> &'r Code<'a> {
-            region.readings[number].get_or_init(|| Box::new(Code::new(self.src, region.bytes.clone(), tree())))
+            region.readings[number]
+                .get_or_init(|| Box::new(Code::new(self.src, region.bytes.clone(), tree())))
         };
         match (&region.item, form) {
             (None, Form::Code) => Vec::new(),
             (None, _) | (_, Form::Name) => vec![read(0, &|| None)],
             (Some(item), _) => {
                 let first = read(1, &|| Some(Tree::parse(self.src, item, self.macros)));
-                let last = || read(2, &|| Some(Tree::parse_last_branches(self.src, item, self.macros)));
-                [first].into_iter().chain(first.has_unread_branches().then(last)).collect()
+                let last = || {
+                    read(2, &|| {
+                        Some(Tree::parse_last_branches(self.src, item, self.macros))
+                    })
+                };
+                [first]
+                    .into_iter()
+                    .chain(first.has_unread_branches().then(last))
+                    .collect()
             }
         }
     }

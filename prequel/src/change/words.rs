@@ -1,7 +1,6 @@
 //! The tokens of the regions that a change touches, in the form in which they are compared.
 
 use std::hash::{BuildHasher, Hash};
-use std::ops::Range;
 
 use prequel_syntax::{TokenKind, lexer};
 use rustc_hash::FxBuildHasher;
@@ -22,19 +21,17 @@ pub struct Word<'a> {
     pub function: u64,
 }
 
-impl Word<'_> {
-    pub fn bytes(&self) -> Range<usize> {
-        self.start..self.start + self.text.len()
-    }
-}
-
 pub fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
 pub fn read<'a>(version: &Version<'a>) -> Vec<Word<'a>> {
     let mut words = Vec::new();
-    for region in version.regions().iter().filter(|region| version.is_touched(&region.bytes)) {
+    for region in version
+        .regions()
+        .iter()
+        .filter(|region| version.is_touched(&region.bytes))
+    {
         let mut reader = Reader::default();
         for token in lexer::tokens_in(version.src, region.bytes.clone()) {
             match token.kind {
@@ -91,7 +88,8 @@ impl<'a> Reader<'a> {
         let mut ends_clause = matches!(text, b"{" | b"}" | b"else");
         match (text, self.recent) {
             (b"(", [name, ..]) => {
-                self.parentheses.push(matches!(name, b"if" | b"for" | b"while" | b"switch"));
+                self.parentheses
+                    .push(matches!(name, b"if" | b"for" | b"while" | b"switch"));
                 if self.function == 0 {
                     self.function = hash(name);
                 }

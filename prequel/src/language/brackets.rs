@@ -36,7 +36,8 @@ fn closer(lexeme: &Lexeme) -> Option<&'static str> {
 }
 
 fn closes(lexeme: &Lexeme) -> bool {
-    matches!(lexeme.kind, Kind::Close | Kind::NestClose) || [")", "]", "}"].iter().any(|text| lexeme.is(text))
+    matches!(lexeme.kind, Kind::Close | Kind::NestClose)
+        || [")", "]", "}"].iter().any(|text| lexeme.is(text))
 }
 
 pub(super) fn nest(lexemes: &[Lexeme]) -> Parsed<Vec<Node<'_>>> {
@@ -46,28 +47,59 @@ pub(super) fn nest(lexemes: &[Lexeme]) -> Parsed<Vec<Node<'_>>> {
         let (offset, text) = (lexeme.offset, &lexeme.text);
         if closer(lexeme).is_some() {
             if open.len() == MAX_DEPTH {
-                return fault(offset, format!("a pattern may nest at most {MAX_DEPTH} deep"));
+                return fault(
+                    offset,
+                    format!("a pattern may nest at most {MAX_DEPTH} deep"),
+                );
             }
             open.push((lexeme, std::mem::take(&mut nodes)));
         } else if closes(lexeme) {
             let Some((first, outer)) = open.pop() else {
-                return fault(offset, format!("this `{text}` closes nothing; remove it, or check the marks of the lines above"));
+                return fault(
+                    offset,
+                    format!(
+                        "this `{text}` closes nothing; remove it, or check the marks of the lines above"
+                    ),
+                );
             };
-            if closer(first) != Some(text) || (first.kind == Kind::Open) != (lexeme.kind == Kind::Close) {
+            if closer(first) != Some(text)
+                || (first.kind == Kind::Open) != (lexeme.kind == Kind::Close)
+            {
                 return never_closed(first);
             }
             let inner = std::mem::replace(&mut nodes, outer);
-            nodes.push(Node { first, last: lexeme, inner });
-        } else if matches!(lexeme.kind, Kind::Or | Kind::And) && open.last().is_none_or(|(first, _)| first.kind != Kind::Open) {
-            return fault(offset, format!("this `{text}` is not directly inside alternatives; put `(` and `)` around them in the first column, or indent a C operator"));
+            nodes.push(Node {
+                first,
+                last: lexeme,
+                inner,
+            });
+        } else if matches!(lexeme.kind, Kind::Or | Kind::And)
+            && open
+                .last()
+                .is_none_or(|(first, _)| first.kind != Kind::Open)
+        {
+            return fault(
+                offset,
+                format!(
+                    "this `{text}` is not directly inside alternatives; put `(` and `)` around them in the first column, or indent a C operator"
+                ),
+            );
         } else {
-            nodes.push(Node { first: lexeme, last: lexeme, inner: Vec::new() });
+            nodes.push(Node {
+                first: lexeme,
+                last: lexeme,
+                inner: Vec::new(),
+            });
         }
     }
-    open.last().map_or(Ok(nodes), |(first, _)| never_closed(first))
+    open.last()
+        .map_or(Ok(nodes), |(first, _)| never_closed(first))
 }
 
 fn never_closed<T>(open: &Lexeme) -> Parsed<T> {
     let (text, wanted) = (&open.text, closer(open).unwrap_or_default());
-    fault(open.offset, format!("this `{text}` is never closed; add `{wanted}`"))
+    fault(
+        open.offset,
+        format!("this `{text}` is never closed; add `{wanted}`"),
+    )
 }

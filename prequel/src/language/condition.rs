@@ -1,8 +1,8 @@
 //! What follows `depends on`.
 
+use super::brackets::MAX_DEPTH;
 use super::cursor::Cursor;
 use super::error::{Parsed, fault, unsupported};
-use super::brackets::MAX_DEPTH;
 use super::{Query, Side};
 
 #[derive(Debug, Clone)]
@@ -19,11 +19,7 @@ impl Condition {
     pub const ALWAYS: Self = Self::All(Vec::new());
 
     /// Its value while `sides` are being matched. `matched` may answer `None` for "not known".
-    pub fn value(
-        &self,
-        sides: &[Side],
-        matched: &impl Fn(usize) -> Option<bool>,
-    ) -> Option<bool> {
+    pub fn value(&self, sides: &[Side], matched: &impl Fn(usize) -> Option<bool>) -> Option<bool> {
         let (parts, decisive) = match self {
             Self::Rule(rule) => return matched(*rule),
             Self::Side(side) => return Some(sides.contains(side)),
@@ -68,10 +64,17 @@ impl Condition {
     fn operand(cursor: &mut Cursor, query: &Query, depth: usize) -> Parsed<Self> {
         let offset = cursor.offset();
         if depth > MAX_DEPTH {
-            return fault(offset, format!("a condition may nest at most {MAX_DEPTH} deep"));
+            return fault(
+                offset,
+                format!("a condition may nest at most {MAX_DEPTH} deep"),
+            );
         }
         if cursor.eat("!") || cursor.eat("never") {
-            return Ok(Self::Not(Box::new(Self::operand(cursor, query, depth + 1)?)));
+            return Ok(Self::Not(Box::new(Self::operand(
+                cursor,
+                query,
+                depth + 1,
+            )?)));
         }
         if cursor.eat("(") {
             let inner = Self::read(cursor, query, depth + 1)?;

@@ -37,7 +37,8 @@ impl<'a> Cursor<'a> {
     pub fn peek(&self, ahead: usize) -> &'a str {
         let token = self.tokens.get(self.next + ahead);
         let text = token.map(|token| token.text(&self.source.bytes));
-        text.and_then(|text| str::from_utf8(text).ok()).unwrap_or("")
+        text.and_then(|text| str::from_utf8(text).ok())
+            .unwrap_or("")
     }
 
     pub fn is(&self, ahead: usize, kind: TokenKind) -> bool {
@@ -73,6 +74,9 @@ impl<'a> Cursor<'a> {
 
     pub fn expected<T>(&self, what: &str) -> Parsed<T> {
         let found = if self.is_done() { "@" } else { self.peek(0) };
-        fault(self.offset(), format!("expected {what}, but found `{found}`"))
+        fault(
+            self.offset(),
+            format!("expected {what}, but found `{found}`"),
+        )
     }
 }

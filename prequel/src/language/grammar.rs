@@ -12,13 +12,15 @@ use super::{Query, VariableKind};
 
 fn operator<'a>(node: &Node<'a>) -> Option<&'a str> {
     let text = node.first.text.as_str();
-    let is_operator = node.kind() == Kind::C(TokenKind::Punct) && !matches!(text, "(" | "[" | "{" | "," | ";" | ":");
+    let is_operator = node.kind() == Kind::C(TokenKind::Punct)
+        && !matches!(text, "(" | "[" | "{" | "," | ";" | ":");
     is_operator.then_some(text)
 }
 
 /// Whether the node can only go on with an expression that has already begun.
 pub(super) fn continues_expression(node: &Node) -> bool {
-    let is_infix = operator(node).is_some_and(|text| !matches!(text, "*" | "&" | "-" | "+" | "!" | "~" | "++" | "--" | "#"));
+    let is_infix = operator(node)
+        .is_some_and(|text| !matches!(text, "*" | "&" | "-" | "+" | "!" | "~" | "++" | "--" | "#"));
     is_infix || node.is(";") || node.is(",")
 }
 
@@ -38,7 +40,10 @@ fn is_value(node: &Node, query: &Query) -> bool {
 }
 
 pub(super) fn check(nodes: &[Node], query: &Query, are_statements: bool) -> Parsed<()> {
-    if nodes.iter().any(|node| node.kind() == Kind::C(TokenKind::DirectiveStart)) {
+    if nodes
+        .iter()
+        .any(|node| node.kind() == Kind::C(TokenKind::DirectiveStart))
+    {
         return Ok(());
     }
     for (at, node) in nodes.iter().enumerate() {
@@ -46,19 +51,42 @@ pub(super) fn check(nodes: &[Node], query: &Query, are_statements: bool) -> Pars
         let (offset, text) = (node.first.offset, &node.first.text);
         let starts_construct = previous.is_none_or(|previous| previous.is(";"));
         if operator(node).is_some() {
-            if are_statements && starts_construct && matches!(text.as_str(), "-" | "+") && next.is_some_and(|next| next.first.offset > offset + 1) {
-                return fault(offset, format!("a `{text}` mark must be the first character of its line; remove the blanks before it"));
+            if are_statements
+                && starts_construct
+                && matches!(text.as_str(), "-" | "+")
+                && next.is_some_and(|next| next.first.offset > offset + 1)
+            {
+                return fault(
+                    offset,
+                    format!(
+                        "a `{text}` mark must be the first character of its line; remove the blanks before it"
+                    ),
+                );
             }
             if starts_construct && continues_expression(node) && !node.is(".") {
-                return fault(offset, format!("`{text}` has nothing on its left; add an expression or a metavariable"));
+                return fault(
+                    offset,
+                    format!(
+                        "`{text}` has nothing on its left; add an expression or a metavariable"
+                    ),
+                );
             }
             let may_end = matches!(text.as_str(), "*" | "++" | "--");
             if !may_end && next.is_none_or(continues_expression) {
-                return fault(offset, format!("`{text}` has nothing on its right; add an expression or `...`"));
+                return fault(
+                    offset,
+                    format!("`{text}` has nothing on its right; add an expression or `...`"),
+                );
             }
         }
         if let Some(next) = next.filter(|next| is_value(node, query) && is_value(next, query)) {
-            return fault(next.first.offset, format!("expected an operator or a comma between `{text}` and `{}`", next.first.text));
+            return fault(
+                next.first.offset,
+                format!(
+                    "expected an operator or a comma between `{text}` and `{}`",
+                    next.first.text
+                ),
+            );
         }
     }
     Ok(())
@@ -68,16 +96,22 @@ pub(super) fn check(nodes: &[Node], query: &Query, are_statements: bool) -> Pars
 pub(super) fn check_commas(lexemes: &[super::lexer::Lexeme]) -> Parsed<()> {
     let mut pairs = lexemes.windows(2);
     match pairs.find(|pair| pair[0].is(",") && pair[1].is(",") && pair[0].mark == pair[1].mark) {
-        Some(pair) => fault(pair[1].offset, "expected an entry or `...` between these commas"),
+        Some(pair) => fault(
+            pair[1].offset,
+            "expected an entry or `...` between these commas",
+        ),
         None => Ok(()),
     }
 }
 
 /// Refuses a pattern that goes on after a function or a `#define`, where an item ends.
 pub(super) fn check_one_item(nodes: &[Node]) -> Parsed<()> {
-    let is_definition = |head: &[Node]| matches!(head, [.., result, name, list, body]
-        if body.is("{") && list.is("(") && ends_operand(name) && !name.is("(") && (result.is("*") || result.kind() == Kind::C(TokenKind::Identifier)) && !result.is("else"));
-    let is_define = |head: &[Node]| nodes[0].is("#define") && head.last().is_some_and(|last| last.is(""));
+    let is_definition = |head: &[Node]| {
+        matches!(head, [.., result, name, list, body]
+        if body.is("{") && list.is("(") && ends_operand(name) && !name.is("(") && (result.is("*") || result.kind() == Kind::C(TokenKind::Identifier)) && !result.is("else"))
+    };
+    let is_define =
+        |head: &[Node]| nodes[0].is("#define") && head.last().is_some_and(|last| last.is(""));
     match (1..nodes.len()).find(|&end| is_definition(&nodes[..end]) || is_define(&nodes[..end])) {
         Some(end) => super::error::unsupported(
             nodes[end].first.offset,

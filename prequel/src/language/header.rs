@@ -31,7 +31,11 @@ impl Header {
                 "expression" | "identifier" | "type" => {}
                 word @ ("exists" | "forall") => header.quantifier = Some(word.to_owned()),
                 "extends" => {
-                    return unsupported(offset, "`extends`", "inherit with `identifier rule.name;`");
+                    return unsupported(
+                        offset,
+                        "`extends`",
+                        "inherit with `identifier rule.name;`",
+                    );
                 }
                 "using" | "disable" => {
                     let advice = "write each form out in `\\( a \\| b \\)`";
@@ -48,18 +52,30 @@ impl Header {
 fn read_name(cursor: &mut Cursor, query: &Query) -> Parsed<Option<String>> {
     let is_option = matches!(
         cursor.peek(0),
-        "depends" | "expression" | "identifier" | "type" | "exists" | "forall" | "extends" | "using" | "disable"
+        "depends"
+            | "expression"
+            | "identifier"
+            | "type"
+            | "exists"
+            | "forall"
+            | "extends"
+            | "using"
+            | "disable"
     );
     if is_option || !cursor.is(0, TokenKind::Identifier) {
         return Ok(None);
     }
     let (offset, name) = (cursor.offset(), cursor.take());
     if matches!(name, "before" | "after") {
-        let message = format!("`{name}` cannot name a rule; to match that side, write `depends on {name}`");
+        let message =
+            format!("`{name}` cannot name a rule; to match that side, write `depends on {name}`");
         return fault(offset, message);
     }
     if query.rule_named(name).is_some() {
-        return fault(offset, format!("there is already a rule `{name}`; rename one"));
+        return fault(
+            offset,
+            format!("there is already a rule `{name}`; rename one"),
+        );
     }
     Ok(Some(name.to_owned()))
 }
@@ -67,7 +83,9 @@ fn read_name(cursor: &mut Cursor, query: &Query) -> Parsed<Option<String>> {
 pub(super) fn earlier_rule(query: &Query, name: &str, offset: usize) -> Parsed<usize> {
     match query.rule_named(name) {
         Some(rule) => Ok(rule),
-        None if name == "virtual" => unsupported(offset, "virtual metavariables", "write the name out"),
+        None if name == "virtual" => {
+            unsupported(offset, "virtual metavariables", "write the name out")
+        }
         None => fault(
             offset,
             format!("there is no rule `{name}` above this one; a rule can only use earlier rules"),

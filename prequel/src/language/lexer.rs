@@ -54,12 +54,18 @@ pub(super) fn lex(
     while let Some(token) = rest.first() {
         let offset = base + token.range.start;
         if lexemes.len() == MAX_TOKENS {
-            return fault(offset, format!("a pattern may have at most {MAX_TOKENS} tokens; split the rule"));
+            return fault(
+                offset,
+                format!("a pattern may have at most {MAX_TOKENS} tokens; split the rule"),
+            );
         }
         let (kind, count) = classify(rest, &margin.body);
         let written = &margin.body[token.range.start..rest[count - 1].range.end];
         let text = match token.kind {
-            TokenKind::DirectiveStart => format!("#{}", String::from_utf8_lossy(lexer::directive_name(written))),
+            TokenKind::DirectiveStart => format!(
+                "#{}",
+                String::from_utf8_lossy(lexer::directive_name(written))
+            ),
             _ => String::from_utf8_lossy(written).into_owned(),
         };
         refuse_stray(kind, &text, offset)?;
@@ -97,7 +103,11 @@ impl Margin {
         for line in source.bytes[section.body.clone()].split_inclusive(|byte| *byte == b'\n') {
             let blanks = line.len() - line.trim_ascii_start().len();
             // A pattern may start on the line of its `@@`.
-            let column = if start == section.body.start { blanks } else { blanks.min(section.indent) };
+            let column = if start == section.body.start {
+                blanks
+            } else {
+                blanks.min(section.indent)
+            };
             let offset = start + column;
             let mark = match &line[column..] {
                 [b'-', b'>', ..] => None,
@@ -105,9 +115,15 @@ impl Margin {
                 [b'+', b'+', ..] => Some((Side::After, 2)),
                 [b'+', ..] => Some((Side::After, 1)),
                 [b'*', ..] => {
-                    return unsupported(offset, "the mark `*`", "use `-`, `+` or no mark, and indent a C `*`");
+                    return unsupported(
+                        offset,
+                        "the mark `*`",
+                        "use `-`, `+` or no mark, and indent a C `*`",
+                    );
                 }
-                [b'?', ..] => return unsupported(offset, "the mark `?`", "remove the optional line"),
+                [b'?', ..] => {
+                    return unsupported(offset, "the mark `?`", "remove the optional line");
+                }
                 _ => None,
             };
             if let Some((side, width)) = mark {
@@ -137,7 +153,10 @@ fn classify(tokens: &[Token], body: &[u8]) -> (Kind, usize) {
     let first = &tokens[0];
     let spelled = SPELLINGS.iter().find_map(|(spelling, kind)| {
         let end = first.range.start + spelling.len();
-        let last = tokens.iter().take(3).position(|token| token.range.end == end)?;
+        let last = tokens
+            .iter()
+            .take(3)
+            .position(|token| token.range.end == end)?;
         (&body[first.range.start..end] == spelling.as_bytes()).then_some((*kind, last + 1))
     });
     spelled.unwrap_or((Kind::C(first.kind), 1))
@@ -145,15 +164,18 @@ fn classify(tokens: &[Token], body: &[u8]) -> (Kind, usize) {
 
 fn refuse_stray(kind: Kind, text: &str, offset: usize) -> Parsed<()> {
     match (kind, text) {
-        (Kind::C(TokenKind::Other), "@") => {
-            unsupported(offset, "positions (`@p`)", "a new rule's `@` goes first on its line")
-        }
+        (Kind::C(TokenKind::Other), "@") => unsupported(
+            offset,
+            "positions (`@p`)",
+            "a new rule's `@` goes first on its line",
+        ),
         (Kind::C(TokenKind::Other), _) if text.starts_with(['"', '\'', '<']) => {
             fault(offset, "this quote is never closed")
         }
-        (Kind::C(TokenKind::Other | TokenKind::Comment), _) => {
-            fault(offset, format!("`{}` is not C; remove it", text.escape_debug()))
-        }
+        (Kind::C(TokenKind::Other | TokenKind::Comment), _) => fault(
+            offset,
+            format!("`{}` is not C; remove it", text.escape_debug()),
+        ),
         _ => Ok(()),
     }
 }
@@ -167,7 +189,9 @@ fn find_alternatives(lexemes: &mut [Lexeme], first_columns: &FxHashSet<usize>) {
             continue;
         }
         match (lexemes[index].text.as_str(), open.last_mut()) {
-            ("(", _) if !closes_on_its_line(&lexemes[index..]) => open.push(vec![(index, Kind::Open)]),
+            ("(", _) if !closes_on_its_line(&lexemes[index..]) => {
+                open.push(vec![(index, Kind::Open)])
+            }
             ("|", Some(parts)) => parts.push((index, Kind::Or)),
             ("|", None) => lexemes[index].kind = Kind::Or,
             ("&", Some(parts)) => parts.push((index, Kind::And)),
@@ -184,7 +208,9 @@ fn find_alternatives(lexemes: &mut [Lexeme], first_columns: &FxHashSet<usize>) {
 
 fn closes_on_its_line(lexemes: &[Lexeme]) -> bool {
     let mut depth = 0;
-    let mut same_line = lexemes.iter().take_while(|lexeme| lexeme.line == lexemes[0].line);
+    let mut same_line = lexemes
+        .iter()
+        .take_while(|lexeme| lexeme.line == lexemes[0].line);
     same_line.any(|lexeme| {
         depth += i32::from(lexeme.is("(")) - i32::from(lexeme.is(")"));
         depth == 0

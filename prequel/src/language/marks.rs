@@ -18,10 +18,15 @@ pub(super) fn slice(lexemes: &[Lexeme], side: Side, query: &Query) -> Vec<Lexeme
     let (mut run, mut depth) = (0, 0);
     for lexeme in &mut slice {
         // What is both removed and added is only written out twice.
-        let is_repeated = lexeme.mark.is_some() && opposite.iter().any(|other| other.text == lexeme.text);
+        let is_repeated =
+            lexeme.mark.is_some() && opposite.iter().any(|other| other.text == lexeme.text);
         lexeme.tag = Tag {
             run: lexeme.mark.map(|_| run),
-            role: if is_repeated { Role::Plain } else { role(lexeme, query) },
+            role: if is_repeated {
+                Role::Plain
+            } else {
+                role(lexeme, query)
+            },
         };
         depth += i32::from(lexeme.is("(")) - i32::from(lexeme.is(")"));
         let ends_construct = [";", "{", "}", ""].iter().any(|end| lexeme.is(end));
@@ -37,12 +42,17 @@ fn role(lexeme: &Lexeme, query: &Query) -> Role {
         (Kind::Variable(id), _) => {
             let variable = &query.variables[id];
             let is_chosen = variable.rule < query.rules.len() || !variable.constraints.is_empty();
-            if variable.kind == VariableKind::Identifier && is_chosen { Role::Word } else { Role::Code }
+            if variable.kind == VariableKind::Identifier && is_chosen {
+                Role::Word
+            } else {
+                Role::Code
+            }
         }
         (Kind::Dots, _) => Role::Dots,
         (_, "struct" | "union" | "enum") => Role::Code,
         (Kind::C(TokenKind::DirectiveStart), _) | (_, "*" | "." | "->") => Role::Code,
-        (Kind::C(TokenKind::DirectiveEnd), _) | (_, "(" | ")" | "[" | "]" | "{" | "}" | "," | ";") => Role::Plain,
+        (Kind::C(TokenKind::DirectiveEnd), _)
+        | (_, "(" | ")" | "[" | "]" | "{" | "}" | "," | ";") => Role::Plain,
         (Kind::C(TokenKind::Punct), _) => Role::Operator,
         (Kind::C(_), _) => Role::Word,
         _ => Role::Plain,

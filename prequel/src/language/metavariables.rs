@@ -53,7 +53,11 @@ impl<'a> Reader<'a, '_> {
         }
         let flexible = self.cursor.eat("flexible");
         let kind = self.kind()?;
-        let mut types = if kind.is_expression() { self.types()? } else { Vec::new() };
+        let mut types = if kind.is_expression() {
+            self.types()?
+        } else {
+            Vec::new()
+        };
         loop {
             self.declarator(kind, flexible, types.clone())?;
             if !self.cursor.eat(",") {
@@ -83,7 +87,9 @@ impl<'a> Reader<'a, '_> {
             ("attribute", "name") => "attribute name",
             _ => return None,
         };
-        keyword.split(' ').for_each(|word| _ = self.cursor.eat(word));
+        keyword
+            .split(' ')
+            .for_each(|word| _ = self.cursor.eat(word));
         Some(keyword)
     }
 
@@ -119,7 +125,11 @@ impl<'a> Reader<'a, '_> {
                 return unsupported(offset, &form, &format!("declare one of {KINDS}"));
             }
             _ if word == "{" || self.starts_with_type() => return Ok(VariableKind::Expression),
-            _ => return self.cursor.expected(&format!("a kind of metavariable ({KINDS})")),
+            _ => {
+                return self
+                    .cursor
+                    .expected(&format!("a kind of metavariable ({KINDS})"));
+            }
         };
         self.cursor.take();
         Ok(kind)
@@ -146,24 +156,32 @@ impl<'a> Reader<'a, '_> {
             return Ok(Length::Exactly(count));
         }
         if !self.cursor.is(0, TokenKind::Identifier) {
-            return self.cursor.expected("a number or a name for the list's length");
+            return self
+                .cursor
+                .expected("a number or a name for the list's length");
         }
         if let Some(id) = self.scope.find(self.query, self.cursor.peek(0)) {
             self.cursor.take();
             return Ok(Length::Named(id));
         }
-        self.declarator(VariableKind::Count, false, Vec::new()).map(Length::Named)
+        self.declarator(VariableKind::Count, false, Vec::new())
+            .map(Length::Named)
     }
 
     fn starts_with_type(&self) -> bool {
         self.cursor.is(0, TokenKind::Identifier)
-            && (self.cursor.is(1, TokenKind::Identifier) || matches!(self.cursor.peek(1), "*" | "["))
+            && (self.cursor.is(1, TokenKind::Identifier)
+                || matches!(self.cursor.peek(1), "*" | "["))
     }
 
     fn types(&mut self) -> Parsed<Vec<TypePattern>> {
         if !self.cursor.eat("{") {
             let is_typed = self.cursor.peek(0) == "*" || self.starts_with_type();
-            return Ok(if is_typed { vec![self.type_pattern()?] } else { Vec::new() });
+            return Ok(if is_typed {
+                vec![self.type_pattern()?]
+            } else {
+                Vec::new()
+            });
         }
         let mut types = vec![self.type_pattern()?];
         while self.cursor.eat(",") {
@@ -181,19 +199,27 @@ impl<'a> Reader<'a, '_> {
             if !is_type_word {
                 break;
             }
-            words.extend(Some(self.cursor.take()).filter(|word| !matches!(*word, "const" | "volatile")));
+            words.extend(
+                Some(self.cursor.take()).filter(|word| !matches!(*word, "const" | "volatile")),
+            );
         }
         let written = words.join(" ");
         let base = match self.scope.find(self.query, &written) {
-            Some(id) if self.query.variables[id].kind == VariableKind::Type => BaseType::Variable(id),
+            Some(id) if self.query.variables[id].kind == VariableKind::Type => {
+                BaseType::Variable(id)
+            }
             _ if words.is_empty() => BaseType::Any,
-            _ if words.iter().any(|word| self.scope.find(self.query, word).is_some()) => {
+            _ if words
+                .iter()
+                .any(|word| self.scope.find(self.query, word).is_some()) =>
+            {
                 let advice = "declare `type T;` and then `T *name;`";
                 return unsupported(offset, "a metavariable as part of a type", advice);
             }
-            _ => BaseType::Exactly(Type::parse(&written).ok_or_else(|| {
-                Fault::new(offset, format!("`{written}` is not a C type"))
-            })?),
+            _ => BaseType::Exactly(
+                Type::parse(&written)
+                    .ok_or_else(|| Fault::new(offset, format!("`{written}` is not a C type")))?,
+            ),
         };
         let mut indirections = self.stars();
         while self.cursor.eat("[") {
@@ -212,17 +238,28 @@ impl<'a> Reader<'a, '_> {
         stars
     }
 
-    fn declarator(&mut self, kind: VariableKind, flexible: bool, types: Vec<TypePattern>) -> Parsed<usize> {
+    fn declarator(
+        &mut self,
+        kind: VariableKind,
+        flexible: bool,
+        types: Vec<TypePattern>,
+    ) -> Parsed<usize> {
         let offset = self.cursor.offset();
         let id = match self.inherited()? {
             Some(id) if self.cursor.peek(0).starts_with(['=', '!']) => {
-                let advice = format!("constrain `{}` in the rule that declares it", self.query.variables[id].name);
+                let advice = format!(
+                    "constrain `{}` in the rule that declares it",
+                    self.query.variables[id].name
+                );
                 return unsupported(offset, "constraints on inherited metavariables", &advice);
             }
             Some(id) => id,
             None => {
                 if self.query.variables.len() == MAX_VARIABLES {
-                    return fault(offset, format!("a query may have at most {MAX_VARIABLES} metavariables"));
+                    return fault(
+                        offset,
+                        format!("a query may have at most {MAX_VARIABLES} metavariables"),
+                    );
                 }
                 let variable = Variable {
                     name: self.cursor.name("a metavariable's name")?.to_owned(),
@@ -239,10 +276,16 @@ impl<'a> Reader<'a, '_> {
         };
         let name = &self.query.variables[id].name;
         if is_keyword(name.as_bytes()) {
-            return fault(offset, format!("`{name}` is a keyword of C; choose another name"));
+            return fault(
+                offset,
+                format!("`{name}` is a keyword of C; choose another name"),
+            );
         }
         if self.scope.find(self.query, name).is_some() {
-            return fault(offset, format!("`{name}` is declared twice in this rule; rename one"));
+            return fault(
+                offset,
+                format!("`{name}` is declared twice in this rule; rename one"),
+            );
         }
         self.scope.variables.push(id);
         Ok(id)
@@ -259,7 +302,10 @@ impl<'a> Reader<'a, '_> {
         let name = self.cursor.name("a metavariable's name")?;
         let mut declared = self.query.rules[rule].variables.iter().copied();
         match declared.find(|&id| self.query.variables[id].name == name) {
-            None => fault(offset, format!("rule `{rule_name}` has no metavariable `{name}`")),
+            None => fault(
+                offset,
+                format!("rule `{rule_name}` has no metavariable `{name}`"),
+            ),
             Some(id) => {
                 self.query.variables[id].is_inherited = true;
                 Ok(Some(id))
@@ -280,7 +326,11 @@ impl<'a> Reader<'a, '_> {
                 _ => return Ok(constraints),
             };
             self.cursor.take();
-            constraints.push(if self.cursor.eat("~") { self.regex(wanted)? } else { self.among(wanted)? });
+            constraints.push(if self.cursor.eat("~") {
+                self.regex(wanted)?
+            } else {
+                self.among(wanted)?
+            });
             self.cursor.eat("&&");
         }
     }
@@ -289,18 +339,34 @@ impl<'a> Reader<'a, '_> {
         let offset = self.cursor.offset();
         let quoted = self.cursor.peek(0).strip_prefix('"');
         let Some(written) = quoted.and_then(|rest| rest.strip_suffix('"')) else {
-            return self.cursor.expected("a regular expression in double quotes");
+            return self
+                .cursor
+                .expected("a regular expression in double quotes");
         };
         self.cursor.take();
         // Coccinelle is built with either PCRE or OCaml's Str, so queries come in both spellings.
-        let pattern = written.replace("\\|", "|").replace("\\(", "(").replace("\\)", ")");
-        let build = |pattern: &str| RegexBuilder::new(pattern).size_limit(MAX_REGEX_BYTES).build();
+        let pattern = written
+            .replace("\\|", "|")
+            .replace("\\(", "(")
+            .replace("\\)", ")");
+        let build = |pattern: &str| {
+            RegexBuilder::new(pattern)
+                .size_limit(MAX_REGEX_BYTES)
+                .build()
+        };
         match build(&pattern).or_else(|_| build(written)) {
             Ok(regex) => Ok(Constraint::Regex { regex, wanted }),
             Err(error) => {
                 let text = error.to_string();
-                let cause = text.lines().last().unwrap_or("").trim_start_matches("error: ");
-                fault(offset, format!("this regular expression is not valid: {cause}"))
+                let cause = text
+                    .lines()
+                    .last()
+                    .unwrap_or("")
+                    .trim_start_matches("error: ");
+                fault(
+                    offset,
+                    format!("this regular expression is not valid: {cause}"),
+                )
             }
         }
     }
@@ -332,6 +398,9 @@ impl<'a> Reader<'a, '_> {
             return self.cursor.expected("a name or a constant");
         }
         let code = words.join(" ");
-        Ok(self.scope.find(self.query, &code).map_or(Operand::Code(code), Operand::Variable))
+        Ok(self
+            .scope
+            .find(self.query, &code)
+            .map_or(Operand::Code(code), Operand::Variable))
     }
 }

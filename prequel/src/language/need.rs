@@ -25,7 +25,9 @@ impl Need {
     pub(super) fn of(elements: &[Element], query: &Query) -> Self {
         let mut runs = BTreeSet::new();
         collect_runs(elements, &mut runs);
-        let changed = runs.into_iter().filter_map(|run| changed_words(elements, run));
+        let changed = runs
+            .into_iter()
+            .filter_map(|run| changed_words(elements, run));
         Self::all(changed.chain([present(elements, query)]))
     }
 
@@ -36,12 +38,17 @@ impl Need {
             other => vec![other],
         });
         for need in flat {
-            let is_implied = matches!(&need, Self::Word(word) if parts.contains(&Self::Changed(word.clone())));
+            let is_implied =
+                matches!(&need, Self::Word(word) if parts.contains(&Self::Changed(word.clone())));
             if !is_implied && !parts.contains(&need) {
                 parts.push(need);
             }
         }
-        if parts.len() == 1 { parts.remove(0) } else { Self::All(parts) }
+        if parts.len() == 1 {
+            parts.remove(0)
+        } else {
+            Self::All(parts)
+        }
     }
 
     fn any(needs: impl IntoIterator<Item = Self>) -> Self {
@@ -54,7 +61,11 @@ impl Need {
                 parts.push(need);
             }
         }
-        if parts.len() == 1 { parts.remove(0) } else { Self::Any(parts) }
+        if parts.len() == 1 {
+            parts.remove(0)
+        } else {
+            Self::Any(parts)
+        }
     }
 
     /// Whether it is met, given which of its single words are.
@@ -93,7 +104,10 @@ fn collect_runs(elements: &[Element], runs: &mut BTreeSet<u16>) {
         if let Element::Token(_, tag) = element {
             runs.extend(tag.run);
         }
-        element.parts().into_iter().for_each(|part| collect_runs(part, runs));
+        element
+            .parts()
+            .into_iter()
+            .for_each(|part| collect_runs(part, runs));
     }
 }
 
@@ -110,7 +124,9 @@ fn collect_words(elements: &[Element], run: u16, words: &mut Vec<Need>) -> bool 
         let parts = element.parts().into_iter();
         let inner: Vec<bool> = parts.map(|part| collect_words(part, run, words)).collect();
         certain |= match element {
-            Element::Token(_, tag) | Element::Variable(_, tag) if tag.run == Some(run) && tag.role == Role::Word => {
+            Element::Token(_, tag) | Element::Variable(_, tag)
+                if tag.run == Some(run) && tag.role == Role::Word =>
+            {
                 words.push(match element {
                     Element::Token(text, _) if is_word(text) => Need::Changed(text.clone()),
                     _ => Need::NOTHING,

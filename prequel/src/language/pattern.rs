@@ -1,6 +1,6 @@
 //! A pattern for one side of a change, as the matcher reads it.
 
-use super::Need;
+use super::{Lexeme, Need};
 
 #[derive(Debug)]
 pub struct Pattern {
@@ -13,8 +13,8 @@ pub struct Pattern {
     pub has_path: bool,
     /// It follows paths between statements.
     pub has_flow: bool,
-    /// Its tokens, with a space between each two.
-    pub text: String,
+    /// Its tokens as written.
+    pub lexemes: Vec<Lexeme>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -104,7 +104,9 @@ impl Element {
         match self {
             Self::Token(..) | Self::Variable(..) | Self::Span(_) | Self::Path(_) => Vec::new(),
             Self::Nest(inner) | Self::Whole(inner) => vec![inner],
-            Self::Any(branches) | Self::All(branches) => branches.iter().map(Vec::as_slice).collect(),
+            Self::Any(branches) | Self::All(branches) => {
+                branches.iter().map(Vec::as_slice).collect()
+            }
             Self::Group(group) | Self::Typed(_, group) => match &group.body {
                 Body::Sequence(inner) => vec![inner],
                 Body::Set(entries) => entries.iter().map(Vec::as_slice).collect(),
@@ -128,13 +130,18 @@ impl Element {
 /// Whether dots join two statements or exclude one. Dots that only say "somewhere in these
 /// braces" mean the same in source order as on paths.
 pub(super) fn has_flow(elements: &[Element]) -> bool {
-    elements.iter().enumerate().any(|(at, element)| match element {
-        Element::Path(path) => !path.excluded.is_empty() || (at > 0 && at + 1 < elements.len()),
-        _ => element.parts().into_iter().any(has_flow),
-    })
+    elements
+        .iter()
+        .enumerate()
+        .any(|(at, element)| match element {
+            Element::Path(path) => !path.excluded.is_empty() || (at > 0 && at + 1 < elements.len()),
+            _ => element.parts().into_iter().any(has_flow),
+        })
 }
 
 pub(super) fn has_path(elements: &[Element]) -> bool {
-    let holds_path = |element: &Element| matches!(element, Element::Path(_)) || element.parts().into_iter().any(has_path);
+    let holds_path = |element: &Element| {
+        matches!(element, Element::Path(_)) || element.parts().into_iter().any(has_path)
+    };
     elements.iter().any(holds_path)
 }

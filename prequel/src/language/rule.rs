@@ -69,20 +69,29 @@ impl Rule {
         }
         if variants.is_empty() {
             let message = match sides {
-                Sides::Only(side) => format!("this rule has no pattern for the file {} the commit; check its marks", side.name()),
+                Sides::Only(side) => format!(
+                    "this rule has no pattern for the file {} the commit; check its marks",
+                    side.name()
+                ),
                 _ => "this rule has no pattern; write some C below this `@@`".to_owned(),
             };
             return fault(section.declarations.end, message);
         }
         let owners = scope.variables.iter().map(|&id| query.variables[id].rule);
         let inherits = sorted(owners.filter(|&rule| rule < query.rules.len()).collect());
-        let conditions = header.condition.atoms().into_iter().filter_map(|atom| match atom {
-            Condition::Rule(rule) => Some(*rule),
-            _ => None,
-        });
+        let conditions = header
+            .condition
+            .atoms()
+            .into_iter()
+            .filter_map(|atom| match atom {
+                Condition::Rule(rule) => Some(*rule),
+                _ => None,
+            });
         let line = source.lines.line(section.header.start - 1);
         Ok(Self {
-            name: header.name.unwrap_or_else(|| format!("rule at line {line}")),
+            name: header
+                .name
+                .unwrap_or_else(|| format!("rule at line {line}")),
             needs_rules: sorted(conditions.chain(inherits.iter().copied()).collect()),
             condition: header.condition,
             sides,
@@ -111,8 +120,14 @@ impl Rule {
             Sides::Only(Side::After) => &[&[Side::After]],
             Sides::Both => &[&[Side::Before], &[Side::After], &Side::BOTH],
         };
-        let values: Vec<_> = choices.iter().map(|sides| self.condition.value(sides, matched)).collect();
-        [Some(true), None].into_iter().find(|value| values.contains(value)).unwrap_or(Some(false))
+        let values: Vec<_> = choices
+            .iter()
+            .map(|sides| self.condition.value(sides, matched))
+            .collect();
+        [Some(true), None]
+            .into_iter()
+            .find(|value| values.contains(value))
+            .unwrap_or(Some(false))
     }
 }
 
@@ -123,7 +138,11 @@ fn sorted(mut numbers: Vec<usize>) -> Vec<usize> {
 }
 
 fn sides_of(condition: &Condition) -> Sides {
-    if !condition.atoms().iter().any(|atom| matches!(atom, Condition::Side(_))) {
+    if !condition
+        .atoms()
+        .iter()
+        .any(|atom| matches!(atom, Condition::Side(_)))
+    {
         return Sides::Unstated;
     }
     match Side::BOTH.map(|side| condition.value(&[side], &|_| None) != Some(false)) {
@@ -146,7 +165,10 @@ fn variant(lexemes: &[Lexeme], sides: Sides, query: &Query) -> Parsed<Option<Var
             patterns[side as usize] = compile(marks::slice(lexemes, side, query), query)?;
         }
     }
-    Ok(patterns.iter().any(Option::is_some).then_some(Variant { patterns }))
+    Ok(patterns
+        .iter()
+        .any(Option::is_some)
+        .then_some(Variant { patterns }))
 }
 
 fn compile(lexemes: Vec<Lexeme>, query: &Query) -> Parsed<Option<Pattern>> {
@@ -161,14 +183,13 @@ fn compile(lexemes: Vec<Lexeme>, query: &Query) -> Parsed<Option<Pattern>> {
         [first, ..] if first.text.starts_with('#') => Form::Directive,
         _ => Form::Code,
     };
-    let texts: Vec<_> = lexemes.iter().map(|lexeme| lexeme.text.as_str()).collect();
     Ok(Some(Pattern {
         need: Need::of(&elements, query),
         is_marked: lexemes.iter().any(|lexeme| lexeme.mark.is_some()),
         form,
         has_path: pattern::has_path(&elements),
         has_flow: pattern::has_flow(&elements),
-        text: texts.join(" ").trim_end().to_owned(),
         elements,
+        lexemes,
     }))
 }

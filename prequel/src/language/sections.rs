@@ -75,7 +75,10 @@ impl Source {
             Some(b'@') => Ok(start),
             None => fault(0, "the query is empty; a rule starts with a line `@@`"),
             _ if begins("virtual") => unsupported(start, "virtual rules", "remove the line"),
-            _ if begins("using") || begins("include") || (begins("#include") && rest.contains(&b'@')) => {
+            _ if begins("using")
+                || begins("include")
+                || (begins("#include") && rest.contains(&b'@')) =>
+            {
                 unsupported(start, "includes of other files", "paste the rules in")
             }
             _ if begins("#spatch") => unsupported(start, "`#spatch` options", "remove the line"),
@@ -93,7 +96,10 @@ impl Source {
         let header = start + 1..header_end;
         self.refuse_scripts(&header)?;
         let Some(body_start) = self.find(header_end + 1, b"@@") else {
-            return fault(start, "this rule has no `@@` before its pattern; add one after the metavariables");
+            return fault(
+                start,
+                "this rule has no `@@` before its pattern; add one after the metavariables",
+            );
         };
         let lead = &self.bytes[self.lines.offset(self.lines.line(start))..start];
         Ok(Section {

@@ -54,7 +54,10 @@ impl Builder<'_> {
                 elements.push(self.alternatives(node, |branch| self.statements(branch))?);
             } else {
                 let (excluded, length) = self.when_clauses(&nodes[at..])?;
-                elements.push(Element::Path(Path { excluded, tag: node.first.tag }));
+                elements.push(Element::Path(Path {
+                    excluded,
+                    tag: node.first.tag,
+                }));
                 at += length;
             }
             start = at;
@@ -74,7 +77,9 @@ impl Builder<'_> {
         if nodes.is_empty() {
             return Ok(None);
         }
-        Ok(Some(Element::Whole(self.sequence(nodes, Place::Statements)?)))
+        Ok(Some(Element::Whole(
+            self.sequence(nodes, Place::Statements)?,
+        )))
     }
 
     /// Whether `nodes[at]` is dots, a nest or alternatives in the place of whole statements.
@@ -82,22 +87,36 @@ impl Builder<'_> {
         let (before, node, next) = (&nodes[..at], &nodes[at], nodes.get(at + 1));
         let follows_statement = before.last().is_none_or(|last| self.ends_statement(last));
         let is_continued = next.is_some_and(grammar::continues_expression);
-        let in_directive = before.iter().rev().take_while(|node| !node.is("")).any(|node| node.kind() == Kind::C(TokenKind::DirectiveStart));
+        let in_directive = before
+            .iter()
+            .rev()
+            .take_while(|node| !node.is(""))
+            .any(|node| node.kind() == Kind::C(TokenKind::DirectiveStart));
         match node.kind() {
             _ if in_directive => false,
             Kind::Dots if next.is_some_and(|next| next.is("when")) => true,
             Kind::Dots if follows_statement => !next.is_some_and(|next| next.is("=")),
             Kind::Dots => before.last().is_some_and(grammar::ends_operand) && !is_continued,
             Kind::NestOpen => follows_statement && !is_continued,
-            Kind::Open => follows_statement && !is_continued && node.inner.iter().any(|inner| inner.kind() == Kind::Dots),
+            Kind::Open => {
+                follows_statement
+                    && !is_continued
+                    && node.inner.iter().any(|inner| inner.kind() == Kind::Dots)
+            }
             _ => false,
         }
     }
 
     fn ends_statement(&self, node: &Node) -> bool {
         match node.kind() {
-            Kind::Variable(id) => matches!(self.query.variables[id].kind, VariableKind::Statement | VariableKind::Declaration),
-            Kind::Open => node.inner.last().is_some_and(|last| self.ends_statement(last)),
+            Kind::Variable(id) => matches!(
+                self.query.variables[id].kind,
+                VariableKind::Statement | VariableKind::Declaration
+            ),
+            Kind::Open => node
+                .inner
+                .last()
+                .is_some_and(|last| self.ends_statement(last)),
             _ => [";", "{", ":", ""].iter().any(|end| node.is(end)),
         }
     }
@@ -107,13 +126,25 @@ impl Builder<'_> {
         let (mut excluded, mut at) = (Vec::new(), 0);
         while let Some(when) = nodes.get(at).filter(|node| node.is("when")) {
             let rest = &nodes[at + 1..];
-            let on_line = rest.iter().take_while(|node| node.first.line == when.first.line && !node.is("when"));
+            let on_line = rest
+                .iter()
+                .take_while(|node| node.first.line == when.first.line && !node.is("when"));
             let clause = &rest[..on_line.count()];
             let offset = when.first.offset;
             at += 1 + match clause {
-                [word, ..] if ["any", "strict", "exists", "forall"].iter().any(|known| word.is(known)) => 1,
+                [word, ..]
+                    if ["any", "strict", "exists", "forall"]
+                        .iter()
+                        .any(|known| word.is(known)) =>
+                {
+                    1
+                }
                 [not, word, _, ..] if not.is("!=") && (word.is("true") || word.is("false")) => {
-                    return unsupported(offset, "`when != true` and `when != false`", "exclude the test itself");
+                    return unsupported(
+                        offset,
+                        "`when != true` and `when != false`",
+                        "exclude the test itself",
+                    );
                 }
                 [not, pattern @ ..] if not.is("!=") && !pattern.is_empty() => {
                     excluded.push(self.statements(pattern)?);
@@ -127,18 +158,34 @@ impl Builder<'_> {
 
     fn statement_nest(&self, node: &Node) -> Parsed<Vec<Element>> {
         let (excluded, length) = self.when_clauses(&node.inner)?;
-        let dots = Element::Path(Path { excluded, ..Path::default() });
+        let dots = Element::Path(Path {
+            excluded,
+            ..Path::default()
+        });
         let inner = self.statements(&node.inner[length..])?;
         let present = [vec![dots.clone()], inner, vec![dots.clone()]].concat();
-        Ok(if node.first.text == "<..." { vec![Element::Any(vec![present, vec![dots]])] } else { present })
+        Ok(if node.first.text == "<..." {
+            vec![Element::Any(vec![present, vec![dots]])]
+        } else {
+            present
+        })
     }
 
-    fn alternatives(&self, node: &Node, read: impl Fn(&[Node]) -> Parsed<Vec<Element>>) -> Parsed<Element> {
+    fn alternatives(
+        &self,
+        node: &Node,
+        read: impl Fn(&[Node]) -> Parsed<Vec<Element>>,
+    ) -> Parsed<Element> {
         let has = |kind| node.inner.iter().any(|inner| inner.kind() == kind);
         if has(Kind::Or) && has(Kind::And) {
-            return fault(node.first.offset, "these alternatives mix `|` and `&`; nest one kind inside the other");
+            return fault(
+                node.first.offset,
+                "these alternatives mix `|` and `&`; nest one kind inside the other",
+            );
         }
-        let branches = node.inner.split(|inner| matches!(inner.kind(), Kind::Or | Kind::And));
+        let branches = node
+            .inner
+            .split(|inner| matches!(inner.kind(), Kind::Or | Kind::And));
         let mut branches = branches.map(read).collect::<Parsed<Vec<_>>>()?;
         if has(Kind::And) {
             branches.retain(|branch| !branch.is_empty());
@@ -158,15 +205,23 @@ impl Builder<'_> {
             let tag = node.first.tag;
             let element = match node.kind() {
                 Kind::Variable(id) if self.query.variables[id].kind.length().is_some() => {
-                    let message = format!("the list `{}` must stand alone between commas or parentheses", node.first.text);
+                    let message = format!(
+                        "the list `{}` must stand alone between commas or parentheses",
+                        node.first.text
+                    );
                     return fault(node.first.offset, message);
                 }
                 Kind::Variable(id) => Element::Variable(id, tag),
                 Kind::Dots => Element::Span(tag),
                 Kind::NestOpen => Element::Nest(self.statements(&node.inner)?),
                 Kind::Open => self.alternatives(node, |branch| self.elements(branch, place))?,
-                _ if node.is("(") => Element::Group(group(node, self.list(&node.inner, Place::Expression)?)),
-                _ if node.is("[") => Element::Group(group(node, Body::Sequence(self.sequence(&node.inner, Place::Expression)?))),
+                _ if node.is("(") => {
+                    Element::Group(group(node, self.list(&node.inner, Place::Expression)?))
+                }
+                _ if node.is("[") => Element::Group(group(
+                    node,
+                    Body::Sequence(self.sequence(&node.inner, Place::Expression)?),
+                )),
                 _ if node.is("{") => {
                     let braces = group(node, self.braces(&nodes[..at], node, place)?);
                     match struct_cast(&nodes[..at]) {
@@ -178,7 +233,9 @@ impl Builder<'_> {
                     }
                 }
                 // `#define NAME` stands for that macro with any body.
-                _ if node.is("") && at == 2 && nodes.len() == 3 && nodes[0].is("#define") => continue,
+                _ if node.is("") && at == 2 && nodes.len() == 3 && nodes[0].is("#define") => {
+                    continue;
+                }
                 _ => Element::Token(node.first.text.clone(), tag),
             };
             elements.push(element);
@@ -188,7 +245,11 @@ impl Builder<'_> {
 
     fn braces(&self, before: &[Node], node: &Node, place: Place) -> Parsed<Body> {
         let inner = &node.inner;
-        let is_designated = |entry: &[Node]| entry.first().is_some_and(|first| first.is(".") || first.is("["));
+        let is_designated = |entry: &[Node]| {
+            entry
+                .first()
+                .is_some_and(|first| first.is(".") || first.is("["))
+        };
         let is_list = place == Place::Initializer
             || before.last().is_some_and(|last| last.is("="))
             || before.iter().rev().take(2).any(|node| node.is("enum"))
@@ -201,7 +262,8 @@ impl Builder<'_> {
         if !entries(inner).any(is_designated) {
             return self.list(inner, Place::Initializer);
         }
-        let named = entries(inner).filter(|entry| !matches!(entry, [only] if only.kind() == Kind::Dots));
+        let named =
+            entries(inner).filter(|entry| !matches!(entry, [only] if only.kind() == Kind::Dots));
         let named = named.map(|entry| self.sequence(entry, Place::Initializer));
         named.collect::<Parsed<_>>().map(Body::Set)
     }
@@ -214,7 +276,9 @@ impl Builder<'_> {
             let tag = entry[0].first.tag;
             Ok(match (entry[0].kind(), entry.len()) {
                 (Kind::Dots, 1) => Entry::Many(None, tag),
-                (Kind::Variable(id), 1) if self.query.variables[id].kind.length().is_some() => Entry::Many(Some(id), tag),
+                (Kind::Variable(id), 1) if self.query.variables[id].kind.length().is_some() => {
+                    Entry::Many(Some(id), tag)
+                }
                 _ => Entry::One(self.sequence(entry, place)?),
             })
         });
@@ -225,10 +289,14 @@ impl Builder<'_> {
 /// Empty entries are dropped: one side's view keeps the comma of the other side's entry.
 fn entries<'n, 'a>(nodes: &'n [Node<'a>]) -> impl Iterator<Item = &'n [Node<'a>]> {
     // Dots that lead or follow designators need no comma of their own.
-    let entries = nodes.split(|node| node.is(",")).flat_map(|entry| match entry {
-        [dots, next, ..] if dots.kind() == Kind::Dots && next.is(".") => [&entry[..1], &entry[1..]],
-        _ => [entry, &[]],
-    });
+    let entries = nodes
+        .split(|node| node.is(","))
+        .flat_map(|entry| match entry {
+            [dots, next, ..] if dots.kind() == Kind::Dots && next.is(".") => {
+                [&entry[..1], &entry[1..]]
+            }
+            _ => [entry, &[]],
+        });
     entries.filter(|entry| !entry.is_empty())
 }
 
@@ -245,10 +313,14 @@ fn group(node: &Node, body: Body) -> Group {
 fn struct_cast<'a>(nodes: &[Node<'a>]) -> Option<&'a str> {
     let (cast, before) = nodes.split_last()?;
     match &cast.inner[..] {
-        [keyword, tag] if cast.is("(")
-            && (keyword.is("struct") || keyword.is("union"))
-            && tag.kind() == Kind::C(TokenKind::Identifier)
-            && !before.last().is_some_and(grammar::ends_operand) => Some(&tag.first.text),
+        [keyword, tag]
+            if cast.is("(")
+                && (keyword.is("struct") || keyword.is("union"))
+                && tag.kind() == Kind::C(TokenKind::Identifier)
+                && !before.last().is_some_and(grammar::ends_operand) =>
+        {
+            Some(&tag.first.text)
+        }
         _ => None,
     }
 }

@@ -61,8 +61,14 @@ pub enum BaseType {
 
 #[derive(Debug)]
 pub enum Constraint {
-    Regex { regex: Regex, wanted: bool },
-    Among { operands: Vec<Operand>, wanted: bool },
+    Regex {
+        regex: Regex,
+        wanted: bool,
+    },
+    Among {
+        operands: Vec<Operand>,
+        wanted: bool,
+    },
 }
 
 #[derive(Debug)]
@@ -98,7 +104,10 @@ impl VariableKind {
     }
 
     pub fn is_expression(self) -> bool {
-        matches!(self, Self::Expression | Self::NameExpression | Self::Constant)
+        matches!(
+            self,
+            Self::Expression | Self::NameExpression | Self::Constant
+        )
     }
 }
 
@@ -106,7 +115,11 @@ impl Variable {
     /// The only names that it can stand for, if it is declared with `= {a, b}`.
     pub fn only_names(&self) -> Option<Vec<&str>> {
         self.constraints.iter().find_map(|constraint| {
-            let Constraint::Among { operands, wanted: true } = constraint else {
+            let Constraint::Among {
+                operands,
+                wanted: true,
+            } = constraint
+            else {
                 return None;
             };
             let names = operands.iter().map(|operand| match operand {

@@ -18,7 +18,9 @@ pub(super) fn expand(lexemes: Vec<Lexeme>) -> Parsed<Vec<Vec<Lexeme>>> {
         };
         let (open, close) = (bounds[0], bounds[bounds.len() - 1]);
         if finished.len() + pending.len() + bounds.len() - 1 > MAX_VARIANTS {
-            let message = format!("a rule's marked alternatives may combine in at most {MAX_VARIANTS} ways; split the rule");
+            let message = format!(
+                "a rule's marked alternatives may combine in at most {MAX_VARIANTS} ways; split the rule"
+            );
             return fault(lexemes[open].offset, message);
         }
         for branch in bounds.windows(2).rev() {

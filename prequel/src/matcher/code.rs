@@ -51,7 +51,10 @@ impl<'a> Code<'a> {
         code.shapes = shapes::of(&code);
         code.first_shapes = (0..=code.len() + 1)
             .scan(0, |first, token| {
-                *first += code.shapes[*first..].iter().take_while(|shape| shape.start < token).count();
+                *first += code.shapes[*first..]
+                    .iter()
+                    .take_while(|shape| shape.start < token)
+                    .count();
                 Some(*first as u32)
             })
             .collect();
@@ -65,7 +68,9 @@ impl<'a> Code<'a> {
             while let Some(token) = tokens.next_if(|token| token.bytes.start < leaf.range().end) {
                 token.is_hidden = token.bytes.start < leaf.range().start;
                 token.opens_parameters = leaf.text() == b"("
-                    && leaf.parent().is_some_and(|list| list.kind() == "parameter_list");
+                    && leaf
+                        .parent()
+                        .is_some_and(|list| list.kind() == "parameter_list");
             }
         }
     }
@@ -102,11 +107,14 @@ impl<'a> Code<'a> {
     /// Empty past the end.
     #[inline]
     pub(super) fn text(&self, at: usize) -> &'a [u8] {
-        self.tokens.get(at).map_or(b"", |token| &self.src[token.bytes.clone()])
+        self.tokens
+            .get(at)
+            .map_or(b"", |token| &self.src[token.bytes.clone()])
     }
 
     pub(super) fn previous(&self, at: usize) -> &'a [u8] {
-        at.checked_sub(1).map_or(b"", |previous| self.text(previous))
+        at.checked_sub(1)
+            .map_or(b"", |previous| self.text(previous))
     }
 
     /// Whether the token is this one of a pattern.
@@ -114,9 +122,9 @@ impl<'a> Code<'a> {
     pub(super) fn spells(&self, at: usize, wanted: &str) -> bool {
         let text = self.text(at);
         match self.tokens[at].kind {
-            TokenKind::DirectiveStart => {
-                wanted.strip_prefix('#').is_some_and(|name| name.as_bytes() == lexer::directive_name(text))
-            }
+            TokenKind::DirectiveStart => wanted
+                .strip_prefix('#')
+                .is_some_and(|name| name.as_bytes() == lexer::directive_name(text)),
             TokenKind::HeaderName if wanted.ends_with("...>") || wanted.ends_with("...\"") => {
                 text.starts_with(&wanted.as_bytes()[..wanted.len() - "...>".len()])
             }
@@ -125,12 +133,19 @@ impl<'a> Code<'a> {
     }
 
     pub(super) fn is_name(&self, at: usize) -> bool {
-        self.tokens.get(at).is_some_and(|token| token.kind == TokenKind::Identifier) && !is_keyword(self.text(at))
+        self.tokens
+            .get(at)
+            .is_some_and(|token| token.kind == TokenKind::Identifier)
+            && !is_keyword(self.text(at))
     }
 
     /// Members and tags have name spaces of their own.
     pub(super) fn is_ordinary_name(&self, at: usize) -> bool {
-        self.is_name(at) && !matches!(self.previous(at), b"." | b"->" | b"struct" | b"union" | b"enum")
+        self.is_name(at)
+            && !matches!(
+                self.previous(at),
+                b"." | b"->" | b"struct" | b"union" | b"enum"
+            )
     }
 
     pub(super) fn is_qualifier(&self, at: usize) -> bool {
@@ -141,12 +156,17 @@ impl<'a> Code<'a> {
     pub(super) fn is_optional(&self, at: usize) -> bool {
         self.tokens[at].is_hidden
             || self.is_qualifier(at)
-            || matches!(self.text(at), b"static" | b"extern" | b"inline" | b"__inline" | b"__inline__" | b"register")
+            || matches!(
+                self.text(at),
+                b"static" | b"extern" | b"inline" | b"__inline" | b"__inline__" | b"register"
+            )
     }
 
     /// The first token from `at` that is not hidden, or else `limit`.
     pub(super) fn visible_from(&self, at: usize, limit: usize) -> usize {
-        (at..limit).find(|&at| !self.tokens[at].is_hidden).unwrap_or(limit)
+        (at..limit)
+            .find(|&at| !self.tokens[at].is_hidden)
+            .unwrap_or(limit)
     }
 
     /// The token after this one, or after its brackets.
@@ -165,11 +185,19 @@ impl<'a> Code<'a> {
         }
         let mut at = tokens.start;
         while at < tokens.end {
-            let mut fitting = self.shapes_at(at).iter().filter(|shape| shape.end <= tokens.end);
+            let mut fitting = self
+                .shapes_at(at)
+                .iter()
+                .filter(|shape| shape.end <= tokens.end);
             if at == tokens.start && fitting.clone().any(|shape| shape.end == tokens.end) {
                 return true;
             }
-            match fitting.find(|shape| matches!(shape.class, Class::Statement | Class::Declaration | Class::Lead)) {
+            match fitting.find(|shape| {
+                matches!(
+                    shape.class,
+                    Class::Statement | Class::Declaration | Class::Lead
+                )
+            }) {
                 Some(statement) => at = self.visible_from(statement.end, tokens.end),
                 None => return false,
             }
@@ -186,7 +214,11 @@ impl<'a> Code<'a> {
         while at <= close {
             if at == close || (self.text(at) == b"," && counts(&at)) {
                 let first = (start..at).find(counts);
-                entries.extend(first.zip((start..at).rfind(counts)).map(|(first, last)| first..last + 1));
+                entries.extend(
+                    first
+                        .zip((start..at).rfind(counts))
+                        .map(|(first, last)| first..last + 1),
+                );
                 start = at + 1;
             }
             at = if counts(&at) { self.after(at) } else { at + 1 };

@@ -30,11 +30,22 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    pub(super) fn path(&mut self, path: &'a Path, at: usize, limit: usize, then: Then<'_, 'a>) -> Flow {
-        let tag = Tag { role: Role::Dots, ..path.tag };
+    pub(super) fn path(
+        &mut self,
+        path: &'a Path,
+        at: usize,
+        limit: usize,
+        then: Then<'_, 'a>,
+    ) -> Flow {
+        let tag = Tag {
+            role: Role::Dots,
+            ..path.tag
+        };
         for end in at..=limit {
             self.spend(1)?;
-            self.record(at..end, tag, None, |search| search.anchored(end, |search| then(search, end)))?;
+            self.record(at..end, tag, None, |search| {
+                search.anchored(end, |search| then(search, end))
+            })?;
             for excluded in &path.excluded {
                 if self.occurs_at(excluded, end, limit)? {
                     return Ok(());
@@ -44,11 +55,17 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn occurs_at(&mut self, elements: &'a [Element], at: usize, limit: usize) -> Result<bool, Stop> {
+    fn occurs_at(
+        &mut self,
+        elements: &'a [Element],
+        at: usize,
+        limit: usize,
+    ) -> Result<bool, Stop> {
         let earlier_checks = self.checks.len();
         let flow = self.anchored(at, |search| {
             search.sequence(elements, at, limit, &mut |search, _| {
-                let typed = search.check_types(&search.checks[earlier_checks..], &mut search.bindings());
+                let typed =
+                    search.check_types(&search.checks[earlier_checks..], &mut search.bindings());
                 typed.map_or(Ok(()), |_| Err(Stop::Found))
             })
         });
@@ -59,14 +76,30 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub(super) fn nest(&mut self, inner: &'a [Element], at: usize, limit: usize, then: Then<'_, 'a>) -> Flow {
+    pub(super) fn nest(
+        &mut self,
+        inner: &'a [Element],
+        at: usize,
+        limit: usize,
+        then: Then<'_, 'a>,
+    ) -> Flow {
         let code = self.code;
-        let at = if at == self.anchor { at } else { code.visible_from(at, limit) };
+        let at = if at == self.anchor {
+            at
+        } else {
+            code.visible_from(at, limit)
+        };
         let holders = code.shapes_at(at).iter().filter(|shape| {
-            shape.end <= limit && matches!(shape.class, Class::Expression | Class::Statement | Class::Braces)
+            shape.end <= limit
+                && matches!(
+                    shape.class,
+                    Class::Expression | Class::Statement | Class::Braces
+                )
         });
         for holder in holders {
-            self.record(at..holder.end, Tag::default(), None, |search| search.somewhere(inner, at..holder.end, then))?;
+            self.record(at..holder.end, Tag::default(), None, |search| {
+                search.somewhere(inner, at..holder.end, then)
+            })?;
         }
         Ok(())
     }

@@ -22,7 +22,13 @@ enum Holds {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn group(&mut self, group: &'a Group, at: usize, limit: usize, then: Then<'_, 'a>) -> Flow {
+    pub(super) fn group(
+        &mut self,
+        group: &'a Group,
+        at: usize,
+        limit: usize,
+        then: Then<'_, 'a>,
+    ) -> Flow {
         let code = self.code;
         let Some(open) = self.find(at, limit, |at| code.text(at) == [group.bracket])? else {
             return Ok(());
@@ -30,30 +36,52 @@ impl<'a> Search<'a> {
         let Some(close) = code.tokens[open].close.filter(|&close| close < limit) else {
             return Ok(());
         };
-        let mut closed = |search: &mut Self, _| search.record(close..close + 1, group.close, None, |search| then(search, close + 1));
-        self.record(open..open + 1, group.open, None, |search| match &group.body {
-            Body::Sequence(inner) => search.exactly(inner, open + 1..close, &mut closed),
-            Body::List(entries) => {
-                let list = search.list_at(open, entries)?;
-                search.list(entries, &list, 0, &mut closed)
-            }
-            Body::Set(wanted) => {
-                let list = search.list_at(open, &[])?;
-                search.set(wanted, &list.entries, &[], &mut closed)
+        let mut closed = |search: &mut Self, _| {
+            search.record(close..close + 1, group.close, None, |search| {
+                then(search, close + 1)
+            })
+        };
+        self.record(open..open + 1, group.open, None, |search| {
+            match &group.body {
+                Body::Sequence(inner) => search.exactly(inner, open + 1..close, &mut closed),
+                Body::List(entries) => {
+                    let list = search.list_at(open, entries)?;
+                    search.list(entries, &list, 0, &mut closed)
+                }
+                Body::Set(wanted) => {
+                    let list = search.list_at(open, &[])?;
+                    search.set(wanted, &list.entries, &[], &mut closed)
+                }
             }
         })
     }
 
-    pub(super) fn typed_braces(&mut self, tag: &'a str, group: &'a Group, at: usize, limit: usize, then: Then<'_, 'a>) -> Flow {
+    pub(super) fn typed_braces(
+        &mut self,
+        tag: &'a str,
+        group: &'a Group,
+        at: usize,
+        limit: usize,
+        then: Then<'_, 'a>,
+    ) -> Flow {
         let code = self.code;
         if at == limit {
             return Ok(());
         }
         // A compound literal that starts a pattern is found at its brace, like any other.
-        let open = if code.text(at) == b"(" && at != self.anchor { code.after(at) } else { at };
-        let braces = code.shapes_at(open).iter().find(|shape| shape.class == Class::Braces);
+        let open = if code.text(at) == b"(" && at != self.anchor {
+            code.after(at)
+        } else {
+            at
+        };
+        let braces = code
+            .shapes_at(open)
+            .iter()
+            .find(|shape| shape.class == Class::Braces);
         match braces.and_then(|shape| shape.node) {
-            Some(node) => self.checking(TypeCheck::Initializes(node, tag), |search| search.group(group, open, limit, then)),
+            Some(node) => self.checking(TypeCheck::Initializes(node, tag), |search| {
+                search.group(group, open, limit, then)
+            }),
             None => Ok(()),
         }
     }
@@ -67,11 +95,18 @@ impl<'a> Search<'a> {
             _ if code.tokens[open].opens_parameters => Holds::Parameters,
             _ => Holds::Arguments,
         };
-        let is_void = holds == Holds::Parameters && matches!(&entries[..], [only] if only.len() == 1 && code.text(only.start) == b"void");
-        if is_void && !matches!(pattern, [Entry::One(only)] if matches!(&only[..], [word] if word.is("void"))) {
+        let is_void = holds == Holds::Parameters
+            && matches!(&entries[..], [only] if only.len() == 1 && code.text(only.start) == b"void");
+        if is_void
+            && !matches!(pattern, [Entry::One(only)] if matches!(&only[..], [word] if word.is("void")))
+        {
             entries.clear();
         }
-        Ok(List { entries, close: code.after(open) - 1, holds })
+        Ok(List {
+            entries,
+            close: code.after(open) - 1,
+            holds,
+        })
     }
 
     /// Matches `pattern` against the entries from `next` on.
@@ -80,20 +115,32 @@ impl<'a> Search<'a> {
         let left = list.entries.len() - next;
         match pattern {
             [] if left == 0 => then(self, list.close),
-            [Entry::One(elements), rest @ ..] if left > 0 => {
-                self.entry(elements, list.entries[next].clone(), list.holds, &mut |search, _| search.list(rest, list, next + 1, then))
-            }
+            [Entry::One(elements), rest @ ..] if left > 0 => self.entry(
+                elements,
+                list.entries[next].clone(),
+                list.holds,
+                &mut |search, _| search.list(rest, list, next + 1, then),
+            ),
             [Entry::Many(variable, tag), rest @ ..] => {
                 let fewest = if rest.is_empty() { left } else { 0 };
                 (fewest..=left).try_for_each(|count| {
-                    self.many(*variable, *tag, list, next..next + count, |search| search.list(rest, list, next + count, then))
+                    self.many(*variable, *tag, list, next..next + count, |search| {
+                        search.list(rest, list, next + count, then)
+                    })
                 })
             }
             _ => Ok(()),
         }
     }
 
-    fn many(&mut self, variable: Option<usize>, tag: Tag, list: &List, entries: Range<usize>, then: impl FnOnce(&mut Self) -> Flow) -> Flow {
+    fn many(
+        &mut self,
+        variable: Option<usize>,
+        tag: Tag,
+        list: &List,
+        entries: Range<usize>,
+        then: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
         let tokens = match &list.entries[entries.clone()] {
             [] => list.close..list.close,
             all => all[0].start..all[all.len() - 1].end,
@@ -107,12 +154,20 @@ impl<'a> Search<'a> {
         }
         match kind.length() {
             Some(Length::Exactly(count)) if count != entries.len() => Ok(()),
-            Some(Length::Named(count)) => self.bind(count, Bound::Count(entries.len()), |search| search.cover(id, tag, tokens, then)),
+            Some(Length::Named(count)) => self.bind(count, Bound::Count(entries.len()), |search| {
+                search.cover(id, tag, tokens, then)
+            }),
             _ => self.cover(id, tag, tokens, then),
         }
     }
 
-    fn entry(&mut self, elements: &'a [Element], tokens: Range<usize>, holds: Holds, then: Then<'_, 'a>) -> Flow {
+    fn entry(
+        &mut self,
+        elements: &'a [Element],
+        tokens: Range<usize>,
+        holds: Holds,
+        then: Then<'_, 'a>,
+    ) -> Flow {
         let code = self.code;
         if let [Element::Variable(id, tag)] = elements {
             // A macro's argument need not parse as anything.
@@ -120,7 +175,9 @@ impl<'a> Search<'a> {
             let fits = match variable.kind {
                 VariableKind::Parameter => holds == Holds::Parameters,
                 VariableKind::Expression => holds == Holds::Arguments && variable.types.is_empty(),
-                VariableKind::Type => holds == Holds::Arguments && tokens.len() == 1 && code.is_name(tokens.start),
+                VariableKind::Type => {
+                    holds == Holds::Arguments && tokens.len() == 1 && code.is_name(tokens.start)
+                }
                 _ => false,
             };
             if fits {
@@ -136,12 +193,20 @@ impl<'a> Search<'a> {
     }
 
     /// Finds each of `wanted` among the entries that are not `taken`.
-    fn set(&mut self, wanted: &'a [Vec<Element>], entries: &[Range<usize>], taken: &[usize], then: Then<'_, 'a>) -> Flow {
+    fn set(
+        &mut self,
+        wanted: &'a [Vec<Element>],
+        entries: &[Range<usize>],
+        taken: &[usize],
+        then: Then<'_, 'a>,
+    ) -> Flow {
         let Some((first, rest)) = wanted.split_first() else {
             return then(self, 0);
         };
         for entry in entries.iter().filter(|entry| !taken.contains(&entry.start)) {
-            self.exactly(first, entry.clone(), &mut |search, _| search.set(rest, entries, &[taken, &[entry.start]].concat(), then))?;
+            self.exactly(first, entry.clone(), &mut |search, _| {
+                search.set(rest, entries, &[taken, &[entry.start]].concat(), then)
+            })?;
         }
         Ok(())
     }

@@ -57,7 +57,10 @@ pub struct Value {
 impl Value {
     pub fn plain(text: String) -> Self {
         let text: Rc<str> = text.into();
-        Self { key: text.clone(), text }
+        Self {
+            key: text.clone(),
+            text,
+        }
     }
 }
 
@@ -67,7 +70,10 @@ pub struct Bindings(pub Vec<(usize, Value)>);
 
 impl Bindings {
     pub fn get(&self, id: usize) -> Option<&Value> {
-        self.0.iter().find(|(bound, _)| *bound == id).map(|(_, value)| value)
+        self.0
+            .iter()
+            .find(|(bound, _)| *bound == id)
+            .map(|(_, value)| value)
     }
 
     /// Whether the two give the same values to the metavariables that both bind and that count.
@@ -85,7 +91,10 @@ impl Bindings {
     }
 
     pub fn keys(&self) -> Vec<(usize, Rc<str>)> {
-        self.0.iter().map(|(id, value)| (*id, value.key.clone())).collect()
+        self.0
+            .iter()
+            .map(|(id, value)| (*id, value.key.clone()))
+            .collect()
     }
 }
 

@@ -76,10 +76,13 @@ impl<'a> Search<'a> {
         let runs_to_end = matches!(pattern.last(), Some(Element::Path(_)));
         let takes_qualifiers = self.starts_with_type(pattern);
         let starts = match pattern.first() {
-            Some(Element::Path(_)) => (0..limit).find(|&at| code.text(at) == b"{").map_or(0..0, |at| at + 1..at + 2),
+            Some(Element::Path(_)) => (0..limit)
+                .find(|&at| code.text(at) == b"{")
+                .map_or(0..0, |at| at + 1..at + 2),
             _ => 0..limit,
         };
-        for start in starts.filter(|&at| !(takes_qualifiers && at > 0 && code.is_qualifier(at - 1))) {
+        for start in starts.filter(|&at| !(takes_qualifiers && at > 0 && code.is_qualifier(at - 1)))
+        {
             self.anchor = start;
             let flow = self.sequence(pattern, start, limit, &mut |search, end| {
                 if end == limit || !runs_to_end {
@@ -127,21 +130,37 @@ impl<'a> Search<'a> {
     }
 
     /// Matches `elements` from the token `at`, using no token from `limit` on.
-    pub(super) fn sequence(&mut self, elements: &'a [Element], at: usize, limit: usize, then: Then<'_, 'a>) -> Flow {
+    pub(super) fn sequence(
+        &mut self,
+        elements: &'a [Element],
+        at: usize,
+        limit: usize,
+        then: Then<'_, 'a>,
+    ) -> Flow {
         self.spend(1)?;
         match elements {
             [] => then(self, at),
             [only] => self.element(only, at, limit, then),
-            [first, rest @ ..] => self.element(first, at, limit, &mut |search, next| search.sequence(rest, next, limit, then)),
+            [first, rest @ ..] => self.element(first, at, limit, &mut |search, next| {
+                search.sequence(rest, next, limit, then)
+            }),
         }
     }
 
-    fn element(&mut self, element: &'a Element, at: usize, limit: usize, then: Then<'_, 'a>) -> Flow {
+    fn element(
+        &mut self,
+        element: &'a Element,
+        at: usize,
+        limit: usize,
+        then: Then<'_, 'a>,
+    ) -> Flow {
         match element {
-            Element::Token(text, tag) => match self.find(at, limit, |at| self.code.spells(at, text))? {
-                Some(at) => self.record(at..at + 1, *tag, None, |search| then(search, at + 1)),
-                None => Ok(()),
-            },
+            Element::Token(text, tag) => {
+                match self.find(at, limit, |at| self.code.spells(at, text))? {
+                    Some(at) => self.record(at..at + 1, *tag, None, |search| then(search, at + 1)),
+                    None => Ok(()),
+                }
+            }
             Element::Variable(id, tag) => self.variable(*id, *tag, at, limit, then),
             Element::Span(tag) => self.span(*tag, at, limit, then),
             Element::Path(path) => self.path(path, at, limit, then),
@@ -155,7 +174,12 @@ impl<'a> Search<'a> {
     }
 
     /// The first token from `at` that is wanted, with only optional ones before it.
-    pub(super) fn find(&self, at: usize, limit: usize, wanted: impl Fn(usize) -> bool) -> Result<Option<usize>, Stop> {
+    pub(super) fn find(
+        &self,
+        at: usize,
+        limit: usize,
+        wanted: impl Fn(usize) -> bool,
+    ) -> Result<Option<usize>, Stop> {
         for next in at..limit {
             // The punctuation of a skipped attribute is not the code's.
             let token = &self.code.tokens[next];
@@ -171,11 +195,21 @@ impl<'a> Search<'a> {
     }
 
     /// Goes on with `tokens` noted as matched.
-    pub(super) fn record(&mut self, tokens: Range<usize>, tag: Tag, variable: Option<usize>, then: impl FnOnce(&mut Self) -> Flow) -> Flow {
+    pub(super) fn record(
+        &mut self,
+        tokens: Range<usize>,
+        tag: Tag,
+        variable: Option<usize>,
+        then: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
         let length = self.trail.len();
         if !tokens.is_empty() && (tag.role != Role::Dots || tag.run.is_some()) {
             let bytes = self.code.bytes(&tokens);
-            self.trail.push(Piece { bytes, tag, variable });
+            self.trail.push(Piece {
+                bytes,
+                tag,
+                variable,
+            });
         }
         let flow = then(self);
         self.trail.truncate(length);
@@ -192,17 +226,31 @@ impl<'a> Search<'a> {
 
     fn whole(&mut self, inner: &'a [Element], at: usize, limit: usize, then: Then<'_, 'a>) -> Flow {
         let code = self.code;
-        let visible = if at == self.anchor { at } else { code.visible_from(at, limit) };
+        let visible = if at == self.anchor {
+            at
+        } else {
+            code.visible_from(at, limit)
+        };
         for start in [at, visible].into_iter().skip(usize::from(at == visible)) {
             self.sequence(inner, start, limit, &mut |search, end| {
-                if code.is_whole(start..end) { then(search, end) } else { Ok(()) }
+                if code.is_whole(start..end) {
+                    then(search, end)
+                } else {
+                    Ok(())
+                }
             })?;
         }
         Ok(())
     }
 
     /// As in SmPL, a branch that leads to a match hides the later ones.
-    fn first_of(&mut self, branches: &'a [Vec<Element>], at: usize, limit: usize, then: Then<'_, 'a>) -> Flow {
+    fn first_of(
+        &mut self,
+        branches: &'a [Vec<Element>],
+        at: usize,
+        limit: usize,
+        then: Then<'_, 'a>,
+    ) -> Flow {
         let seen = self.matches_seen;
         for branch in branches {
             self.sequence(branch, at, limit, then)?;
@@ -213,20 +261,34 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn all_of(&mut self, branches: &'a [Vec<Element>], at: usize, limit: usize, then: Then<'_, 'a>) -> Flow {
+    fn all_of(
+        &mut self,
+        branches: &'a [Vec<Element>],
+        at: usize,
+        limit: usize,
+        then: Then<'_, 'a>,
+    ) -> Flow {
         let Some((first, others)) = branches.split_first() else {
             return then(self, at);
         };
-        self.sequence(first, at, limit, &mut |search, end| search.also(others, at..end, then))
+        self.sequence(first, at, limit, &mut |search, end| {
+            search.also(others, at..end, then)
+        })
     }
 
     /// The other branches match the same tokens or, in a statement, a part of them.
-    fn also(&mut self, branches: &'a [Vec<Element>], tokens: Range<usize>, then: Then<'_, 'a>) -> Flow {
+    fn also(
+        &mut self,
+        branches: &'a [Vec<Element>],
+        tokens: Range<usize>,
+        then: Then<'_, 'a>,
+    ) -> Flow {
         let Some((branch, others)) = branches.split_first() else {
             return then(self, tokens.end);
         };
         let mut shapes = self.code.shapes_at(tokens.start).iter();
-        let is_statement = shapes.any(|shape| shape.end == tokens.end && shape.class == Class::Statement);
+        let is_statement =
+            shapes.any(|shape| shape.end == tokens.end && shape.class == Class::Statement);
         let mut rest = |search: &mut Self, _| search.also(others, tokens.clone(), then);
         if is_statement {
             return self.somewhere(branch, tokens.clone(), &mut rest);
@@ -235,16 +297,34 @@ impl<'a> Search<'a> {
     }
 
     /// Matches `elements` against all of `tokens`.
-    pub(super) fn exactly(&mut self, elements: &'a [Element], tokens: Range<usize>, then: Then<'_, 'a>) -> Flow {
+    pub(super) fn exactly(
+        &mut self,
+        elements: &'a [Element],
+        tokens: Range<usize>,
+        then: Then<'_, 'a>,
+    ) -> Flow {
         self.sequence(elements, tokens.start, tokens.end, &mut |search, end| {
-            if search.code.visible_from(end, tokens.end) == tokens.end { then(search, tokens.end) } else { Ok(()) }
+            if search.code.visible_from(end, tokens.end) == tokens.end {
+                then(search, tokens.end)
+            } else {
+                Ok(())
+            }
         })
     }
 
     /// Matches `elements` against any one construct within `tokens`.
-    pub(super) fn somewhere(&mut self, elements: &'a [Element], tokens: Range<usize>, then: Then<'_, 'a>) -> Flow {
+    pub(super) fn somewhere(
+        &mut self,
+        elements: &'a [Element],
+        tokens: Range<usize>,
+        then: Then<'_, 'a>,
+    ) -> Flow {
         tokens.clone().try_for_each(|start| {
-            self.anchored(start, |search| search.whole(elements, start, tokens.end, &mut |search, _| then(search, tokens.end)))
+            self.anchored(start, |search| {
+                search.whole(elements, start, tokens.end, &mut |search, _| {
+                    then(search, tokens.end)
+                })
+            })
         })
     }
 }

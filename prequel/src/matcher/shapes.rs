@@ -33,9 +33,14 @@ pub(super) struct Shape {
 }
 
 pub(super) fn of(code: &Code) -> Vec<Shape> {
-    let mut lister = Lister { code, shapes: Vec::new() };
+    let mut lister = Lister {
+        code,
+        shapes: Vec::new(),
+    };
     if let Some(tree) = &code.tree {
-        tree.nodes().filter(|node| node.is_named()).for_each(|node| lister.node(node));
+        tree.nodes()
+            .filter(|node| node.is_named())
+            .for_each(|node| lister.node(node));
     }
     (0..code.len()).for_each(|at| lister.token(at));
     let mut shapes = lister.shapes;
@@ -53,25 +58,39 @@ impl Lister<'_, '_> {
     fn add(&mut self, start: usize, end: usize, class: Class, node: Option<Node>) {
         if start < end && end <= self.code.len() {
             let node = node.map(Node::id);
-            self.shapes.push(Shape { start, end, class, node });
+            self.shapes.push(Shape {
+                start,
+                end,
+                class,
+                node,
+            });
         }
     }
 
     /// The first token that starts at or after a byte.
     fn token_at(&self, offset: usize) -> usize {
-        self.code.tokens.partition_point(|token| token.bytes.start < offset)
+        self.code
+            .tokens
+            .partition_point(|token| token.bytes.start < offset)
     }
 
     fn span(&self, node: Node) -> (usize, usize) {
-        (self.token_at(node.range().start), self.token_at(node.range().end))
+        (
+            self.token_at(node.range().start),
+            self.token_at(node.range().end),
+        )
     }
 
     fn node(&mut self, node: Node) {
         let (start, end) = self.span(node);
         let parent = node.parent().map_or("", Node::kind);
         let class = match node.kind() {
-            "declaration" | "field_declaration" | "parameter_declaration" | "function_definition"
-            | "type_definition" | "macro_declaration" => return self.declaration(node),
+            "declaration"
+            | "field_declaration"
+            | "parameter_declaration"
+            | "function_definition"
+            | "type_definition"
+            | "macro_declaration" => return self.declaration(node),
             "type_descriptor" => Class::Type,
             _ if is_type(node, parent) => return self.type_with_pointers(start, end),
             "identifier" if matches!(node.field_name(), Some("declarator" | "name")) => return,
@@ -82,12 +101,18 @@ impl Lister<'_, '_> {
                 Class::Braces
             }
             "identifier" | "concatenated_string" => Class::Expression,
-            kind if kind.ends_with("_expression") || kind.ends_with("_literal") => Class::Expression,
+            kind if kind.ends_with("_expression") || kind.ends_with("_literal") => {
+                Class::Expression
+            }
             kind if kind.ends_with("_statement") => {
                 self.statement_parts(node, start, end);
                 Class::Statement
             }
-            "initializer_pair" | "field_designator" | "subscript_designator" | "enumerator" | "else_clause" => Class::Other,
+            "initializer_pair"
+            | "field_designator"
+            | "subscript_designator"
+            | "enumerator"
+            | "else_clause" => Class::Other,
             _ => return,
         };
         self.add(start, end, class, Some(node));
@@ -95,7 +120,9 @@ impl Lister<'_, '_> {
 
     fn statement_parts(&mut self, node: Node, start: usize, end: usize) {
         match node.kind() {
-            "if_statement" | "while_statement" | "for_statement" | "switch_statement" if start + 1 < end => {
+            "if_statement" | "while_statement" | "for_statement" | "switch_statement"
+                if start + 1 < end =>
+            {
                 self.add(start, self.code.after(start + 1), Class::Other, None);
             }
             "labeled_statement" | "case_statement" => {
@@ -113,9 +140,15 @@ impl Lister<'_, '_> {
     /// A type is read with or without its qualifiers, and with any number of its stars.
     fn type_with_pointers(&mut self, start: usize, end: usize) {
         let code = self.code;
-        let qualifiers = (0..start).rev().take_while(|&at| code.is_qualifier(at)).count();
-        let tail = (end..code.len()).take_while(|&at| code.text(at) == b"*" || code.is_optional(at));
-        let ends = tail.filter(|&at| !code.tokens[at].is_hidden).map(|at| at + 1);
+        let qualifiers = (0..start)
+            .rev()
+            .take_while(|&at| code.is_qualifier(at))
+            .count();
+        let tail =
+            (end..code.len()).take_while(|&at| code.text(at) == b"*" || code.is_optional(at));
+        let ends = tail
+            .filter(|&at| !code.tokens[at].is_hidden)
+            .map(|at| at + 1);
         for end in ends.chain([end]) {
             (start - qualifiers..=start).for_each(|start| self.add(start, end, Class::Type, None));
         }
@@ -127,15 +160,21 @@ impl Lister<'_, '_> {
 
     fn declaration(&mut self, node: Node) {
         let (start, end) = self.span(node);
-        let optional = (start..end).take_while(|&at| self.code.is_optional(at)).count();
+        let optional = (start..end)
+            .take_while(|&at| self.code.is_optional(at))
+            .count();
         self.add(start, end, Class::Declaration, Some(node));
-        let first = node.field("declarator").map(|declarator| self.span(declarator).1);
+        let first = node
+            .field("declarator")
+            .map(|declarator| self.span(declarator).1);
         for start in start..=start + optional {
             self.add(start, end, Class::Lead, None);
             self.add(start, first.unwrap_or(end), Class::Other, None);
         }
         for declarator in node.fields("declarator") {
-            let Some(name) = declared_name(declarator) else { continue };
+            let Some(name) = declared_name(declarator) else {
+                continue;
+            };
             let (name_at, declarator_end) = (self.span(name).0, self.span(declarator).1);
             if node.kind() == "function_definition" {
                 self.add(name_at, end, Class::Other, None);
@@ -154,15 +193,19 @@ impl Lister<'_, '_> {
     fn token(&mut self, at: usize) {
         let code = self.code;
         if code.tokens[at].kind == TokenKind::DirectiveStart {
-            let length = code.tokens[at..].iter().position(|token| token.kind == TokenKind::DirectiveEnd);
+            let length = code.tokens[at..]
+                .iter()
+                .position(|token| token.kind == TokenKind::DirectiveEnd);
             let end = length.map_or(code.len(), |length| at + length + 1);
             self.add(at, at + 2, Class::Other, None);
             self.add(at, end, Class::Lead, None);
         } else if matches!(code.text(at), b"struct" | b"union" | b"enum") && code.is_name(at + 1) {
             self.add(at, at + 2, Class::Other, None);
         } else if code.text(at + 1) == b"(" && code.is_ordinary_name(at) {
-            let is_defined = code.tokens[at + 1].opens_parameters || (at > 0 && code.spells(at - 1, "#define"));
-            let is_pointer_type = code.text(at + 2) == b"*" && code.text(code.after(at + 1)) == b"(";
+            let is_defined =
+                code.tokens[at + 1].opens_parameters || (at > 0 && code.spells(at - 1, "#define"));
+            let is_pointer_type =
+                code.text(at + 2) == b"*" && code.text(code.after(at + 1)) == b"(";
             if !is_defined && !is_pointer_type {
                 self.add(at, code.after(at + 1), Class::Expression, None);
             }
@@ -173,7 +216,10 @@ impl Lister<'_, '_> {
 }
 
 fn is_type(node: Node, parent: &str) -> bool {
-    let is_specifier = matches!(node.kind(), "struct_specifier" | "union_specifier" | "enum_specifier");
+    let is_specifier = matches!(
+        node.kind(),
+        "struct_specifier" | "union_specifier" | "enum_specifier"
+    );
     is_specifier || (node.field_name() == Some("type") && parent != "sized_type_specifier")
 }
 
@@ -181,7 +227,9 @@ fn declared_name(declarator: Node) -> Option<Node> {
     let inner = |node: &Node<'_>| node.kind().ends_with("declarator");
     let mut node = declarator;
     while inner(&node) {
-        node = node.field("declarator").or_else(|| node.named_children().last())?;
+        node = node
+            .field("declarator")
+            .or_else(|| node.named_children().last())?;
     }
     Some(node)
 }

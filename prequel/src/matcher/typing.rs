@@ -23,7 +23,11 @@ enum Verdict {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn checking(&mut self, check: TypeCheck<'a>, then: impl FnOnce(&mut Self) -> Flow) -> Flow {
+    pub(super) fn checking(
+        &mut self,
+        check: TypeCheck<'a>,
+        then: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
         self.checks.push(check);
         let flow = then(self);
         self.checks.pop();
@@ -31,11 +35,17 @@ impl<'a> Search<'a> {
     }
 
     /// `None` if a type is known to differ, and otherwise whether all are known to agree.
-    pub(super) fn check_types(&self, checks: &[TypeCheck], bindings: &mut Bindings) -> Option<bool> {
-        checks.iter().try_fold(true, |known, check| match self.verdict(check, bindings) {
-            Verdict::Differs => None,
-            verdict => Some(known && verdict == Verdict::Agrees),
-        })
+    pub(super) fn check_types(
+        &self,
+        checks: &[TypeCheck],
+        bindings: &mut Bindings,
+    ) -> Option<bool> {
+        checks
+            .iter()
+            .try_fold(true, |known, check| match self.verdict(check, bindings) {
+                Verdict::Differs => None,
+                verdict => Some(known && verdict == Verdict::Agrees),
+            })
     }
 
     fn node(&self, id: u32) -> Option<Node<'a>> {
@@ -45,13 +55,26 @@ impl<'a> Search<'a> {
     fn verdict(&self, check: &TypeCheck, bindings: &mut Bindings) -> Verdict {
         let verdict = match *check {
             TypeCheck::Initializes(braces, wanted) => {
-                let tag = self.node(braces).and_then(|node| types::initialized_struct(node, self.definitions));
-                tag.map(|tag| if tag == wanted { Verdict::Agrees } else { Verdict::Differs })
+                let tag = self
+                    .node(braces)
+                    .and_then(|node| types::initialized_struct(node, self.definitions));
+                tag.map(|tag| {
+                    if tag == wanted {
+                        Verdict::Agrees
+                    } else {
+                        Verdict::Differs
+                    }
+                })
             }
             TypeCheck::Expression(expression, wanted) => {
                 let node = expression.and_then(|id| self.node(id));
                 let actual = node.and_then(|node| types::type_of(node, self.definitions));
-                actual.and_then(|actual| wanted.iter().map(|pattern| self.compare(pattern, &actual, bindings)).max())
+                actual.and_then(|actual| {
+                    wanted
+                        .iter()
+                        .map(|pattern| self.compare(pattern, &actual, bindings))
+                        .max()
+                })
             }
         };
         verdict.unwrap_or(Verdict::Unknown)
@@ -105,7 +128,9 @@ fn mismatch(actual: &Type) -> Verdict {
 
 fn type_value(ty: &Type) -> Value {
     let text = ty.to_string();
-    let words: Vec<_> = lexer::tokens(text.as_bytes()).map(|token| &text[token.range]).collect();
+    let words: Vec<_> = lexer::tokens(text.as_bytes())
+        .map(|token| &text[token.range])
+        .collect();
     Value {
         key: words.join(" ").into(),
         text: text.as_str().into(),

@@ -11,19 +11,35 @@ use super::{Bindings, Value};
 use crate::language::{Constraint, Operand, Tag, VariableKind};
 
 impl<'a> Search<'a> {
-    pub(super) fn variable(&mut self, id: usize, tag: Tag, at: usize, limit: usize, then: Then<'_, 'a>) -> Flow {
+    pub(super) fn variable(
+        &mut self,
+        id: usize,
+        tag: Tag,
+        at: usize,
+        limit: usize,
+        then: Then<'_, 'a>,
+    ) -> Flow {
         let code = self.code;
         let variable = &self.query.variables[id];
-        let shapes = |at| code.shapes_at(at).iter().filter(move |shape| shape.end <= limit);
-        let is_token = matches!(variable.kind, VariableKind::Identifier | VariableKind::Count);
-        let in_directive = at > 0 && at < limit && code.tokens[at - 1].kind == TokenKind::DirectiveStart;
+        let shapes = |at| {
+            code.shapes_at(at)
+                .iter()
+                .filter(move |shape| shape.end <= limit)
+        };
+        let is_token = matches!(
+            variable.kind,
+            VariableKind::Identifier | VariableKind::Count
+        );
+        let in_directive =
+            at > 0 && at < limit && code.tokens[at - 1].kind == TokenKind::DirectiveStart;
         let may_start = |next: usize| {
             let is_skipped = code.tokens[next].is_hidden && next != self.anchor && !in_directive;
-            !is_skipped && match variable.kind {
-                VariableKind::Identifier => code.is_name(next),
-                VariableKind::Count => code.tokens[next].kind == TokenKind::Number,
-                kind => shapes(next).any(|shape| self.fits(kind, shape)),
-            }
+            !is_skipped
+                && match variable.kind {
+                    VariableKind::Identifier => code.is_name(next),
+                    VariableKind::Count => code.tokens[next].kind == TokenKind::Number,
+                    kind => shapes(next).any(|shape| self.fits(kind, shape)),
+                }
         };
         let Some(start) = self.find(at, limit, may_start)? else {
             return Ok(());
@@ -35,7 +51,9 @@ impl<'a> Search<'a> {
             if !self.fits(variable.kind, shape) {
                 continue;
             }
-            let mut go_on = |search: &mut Self| search.cover(id, tag, start..shape.end, |search| then(search, shape.end));
+            let mut go_on = |search: &mut Self| {
+                search.cover(id, tag, start..shape.end, |search| then(search, shape.end))
+            };
             if variable.types.is_empty() {
                 go_on(self)?;
             } else {
@@ -49,14 +67,18 @@ impl<'a> Search<'a> {
         let is_expression = shape.class == Class::Expression;
         match kind {
             VariableKind::Expression => is_expression,
-            VariableKind::NameExpression => is_expression && shape.end == shape.start + 1 && self.code.is_name(shape.start),
+            VariableKind::NameExpression => {
+                is_expression && shape.end == shape.start + 1 && self.code.is_name(shape.start)
+            }
             VariableKind::Constant => is_expression && self.is_constant(shape.start..shape.end),
             VariableKind::Initializer => is_expression || shape.class == Class::Braces,
             VariableKind::Type => shape.class == Class::Type,
             VariableKind::Statement => matches!(shape.class, Class::Statement),
             VariableKind::Declaration | VariableKind::Parameter => {
-                let is_parameter = self.code.text(shape.end - 1) != b";" && self.code.text(shape.end - 1) != b"}";
-                shape.class == Class::Declaration && is_parameter == (kind == VariableKind::Parameter)
+                let is_parameter =
+                    self.code.text(shape.end - 1) != b";" && self.code.text(shape.end - 1) != b"}";
+                shape.class == Class::Declaration
+                    && is_parameter == (kind == VariableKind::Parameter)
             }
             _ => false,
         }
@@ -74,17 +96,38 @@ impl<'a> Search<'a> {
     }
 
     /// Goes on with the metavariable standing for `tokens`, if it may.
-    pub(super) fn cover(&mut self, id: usize, tag: Tag, tokens: Range<usize>, then: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        self.bind(id, Bound::Tokens(tokens.clone()), |search| search.record(tokens, tag, Some(id), then))
+    pub(super) fn cover(
+        &mut self,
+        id: usize,
+        tag: Tag,
+        tokens: Range<usize>,
+        then: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
+        self.bind(id, Bound::Tokens(tokens.clone()), |search| {
+            search.record(tokens, tag, Some(id), then)
+        })
     }
 
-    pub(super) fn bind(&mut self, id: usize, bound: Bound, then: impl FnOnce(&mut Self) -> Flow) -> Flow {
+    pub(super) fn bind(
+        &mut self,
+        id: usize,
+        bound: Bound,
+        then: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
         self.spend(1)?;
         let variable = &self.query.variables[id];
         if variable.rule < self.rule || self.own(id).is_some() {
-            return if self.stands_for(id, &bound) { then(self) } else { Ok(()) };
+            return if self.stands_for(id, &bound) {
+                then(self)
+            } else {
+                Ok(())
+            };
         }
-        if !variable.constraints.iter().all(|constraint| self.allows(constraint, &bound)) {
+        if !variable
+            .constraints
+            .iter()
+            .all(|constraint| self.allows(constraint, &bound))
+        {
             return Ok(());
         }
         self.bound.push((id, bound));
@@ -94,14 +137,23 @@ impl<'a> Search<'a> {
     }
 
     fn own(&self, id: usize) -> Option<&Bound> {
-        self.bound.iter().find(|(own, _)| *own == id).map(|(_, bound)| bound)
+        self.bound
+            .iter()
+            .find(|(own, _)| *own == id)
+            .map(|(_, bound)| bound)
     }
 
     fn stands_for(&self, id: usize, bound: &Bound) -> bool {
         match (self.own(id), bound) {
-            (Some(Bound::Tokens(earlier)), Bound::Tokens(tokens)) => self.code.words(earlier.clone()).eq(self.code.words(tokens.clone())),
+            (Some(Bound::Tokens(earlier)), Bound::Tokens(tokens)) => self
+                .code
+                .words(earlier.clone())
+                .eq(self.code.words(tokens.clone())),
             (Some(earlier), _) => self.key(earlier) == self.key(bound),
-            (None, _) => self.inherited.get(id).is_some_and(|value| self.spells(bound, &value.key)),
+            (None, _) => self
+                .inherited
+                .get(id)
+                .is_some_and(|value| self.spells(bound, &value.key)),
         }
     }
 
@@ -118,7 +170,9 @@ impl<'a> Search<'a> {
 
     fn allows(&self, constraint: &Constraint, bound: &Bound) -> bool {
         match constraint {
-            Constraint::Regex { regex, wanted } => regex.is_match(&self.value(bound).text) == *wanted,
+            Constraint::Regex { regex, wanted } => {
+                regex.is_match(&self.value(bound).text) == *wanted
+            }
             Constraint::Among { operands, wanted } => {
                 let is_among = operands.iter().any(|operand| match operand {
                     Operand::Code(key) => self.spells(bound, key),
@@ -144,7 +198,10 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn bindings(&self) -> Bindings {
-        let own = self.bound.iter().map(|(id, bound)| (*id, self.value(bound)));
+        let own = self
+            .bound
+            .iter()
+            .map(|(id, bound)| (*id, self.value(bound)));
         Bindings(own.collect()).with(self.inherited)
     }
 }

@@ -1,0 +1,251 @@
+//! What the headers of a file declare, in the very revision of that file.
+//!
+//! The file's `#include` lines are followed through the commit's tree, nearest first and only
+//! until a name is found. That needs no index, so types are the same with and without one.
+
+use std::cell::{OnceCell, RefCell};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use memchr::memmem;
+use prequel_indexer::{Oid, Repo};
+use prequel_syntax::types::Definitions;
+use prequel_syntax::{
+    Declaration, DeclarationKind, ItemKind, TokenKind, declarations, items, lexer,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Side;
+
+/// How many headers are read for one file before a name is given up as unknown.
+const MAX_HEADERS: usize = 400;
+const MAX_CACHED_BYTES: usize = 128 << 20;
+/// Whose `asm` headers stand in for a file outside `arch/`.
+const ARCHITECTURES: [&str; 2] = ["x86", "arm"];
+
+/// Headers by their content, since neighbouring commits share nearly all of theirs.
+#[derive(Default)]
+pub(super) struct HeaderCache(Mutex<(FxHashMap<Oid, Arc<Header>>, usize)>);
+
+struct Header {
+    src: Vec<u8>,
+    includes: OnceLock<Vec<String>>,
+    declarations: OnceLock<Vec<Declaration>>,
+}
+
+impl HeaderCache {
+    fn get(&self, repo: &Repo, blob: Oid) -> Option<Arc<Header>> {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(header) = lock().0.get(&blob) {
+            return Some(header.clone());
+        }
+        // A header that a partial clone lacks leaves types unknown, which is no error.
+        let src = repo.blob(blob).ok()?;
+        let mut cache = lock();
+        if cache.1 > MAX_CACHED_BYTES {
+            *cache = Default::default();
+        }
+        cache.1 += src.len();
+        let header = Arc::new(Header {
+            src,
+            includes: OnceLock::new(),
+            declarations: OnceLock::new(),
+        });
+        cache.0.insert(blob, header.clone());
+        Some(header)
+    }
+}
+
+pub(super) struct Headers<'a> {
+    repo: &'a Repo,
+    cache: &'a HeaderCache,
+    change: (Oid, Side),
+    revision: OnceCell<Option<Oid>>,
+    path: &'a str,
+    src: &'a [u8],
+    walk: RefCell<Walk>,
+}
+
+/// A breadth-first walk over `#include` lines, taken only as far as look-ups have needed.
+#[derive(Default)]
+struct Walk {
+    found: Vec<(String, Oid)>,
+    /// How many of `found` have had their own includes followed; `None` before the file's own.
+    followed: Option<usize>,
+    tried: FxHashSet<String>,
+}
+
+impl<'a> Headers<'a> {
+    pub fn new(
+        repo: &'a Repo,
+        cache: &'a HeaderCache,
+        change: (Oid, Side),
+        path: &'a str,
+        src: &'a [u8],
+    ) -> Self {
+        Self {
+            repo,
+            cache,
+            change,
+            revision: OnceCell::new(),
+            path,
+            src,
+            walk: RefCell::default(),
+        }
+    }
+
+    fn revision(&self) -> Option<Oid> {
+        *self.revision.get_or_init(|| match self.change {
+            (commit, Side::After) => Some(commit),
+            (commit, Side::Before) => self.repo.commit(commit).ok()?.parents.first().copied(),
+        })
+    }
+
+    /// The header of this number in the walk.
+    fn nth(&self, number: usize) -> Option<Oid> {
+        let walk = &mut *self.walk.borrow_mut();
+        while number >= walk.found.len() && walk.found.len() < MAX_HEADERS {
+            let mut wanted = Vec::new();
+            match walk.followed.replace(walk.found.len()) {
+                None => wanted.extend(
+                    includes(self.src)
+                        .iter()
+                        .map(|written| self.places(written, self.path)),
+                ),
+                Some(followed) if followed == walk.found.len() => return None,
+                Some(followed) => {
+                    for (path, header) in walk.found[followed..]
+                        .iter()
+                        .filter_map(|(path, blob)| Some((path, self.cache.get(self.repo, *blob)?)))
+                    {
+                        let written = header.includes.get_or_init(|| includes(&header.src));
+                        wanted.extend(written.iter().map(|written| self.places(written, path)));
+                    }
+                }
+            }
+            wanted.retain(|places| walk.tried.insert(places[0].clone()));
+            walk.found.extend(self.locate(wanted)?);
+        }
+        walk.found.get(number).map(|(_, blob)| *blob)
+    }
+
+    /// For each header, the first of its places that the revision has.
+    fn locate(&self, wanted: Vec<Vec<String>>) -> Option<Vec<(String, Oid)>> {
+        let revision = self.revision()?;
+        let located = wanted.into_iter().filter_map(|places| {
+            places.into_iter().find_map(|path| {
+                self.repo
+                    .blob_id_at(revision, &path)
+                    .ok()
+                    .flatten()
+                    .map(|blob| (path, blob))
+            })
+        });
+        Some(located.collect())
+    }
+
+    /// Where a compiler would look for `<name>` or `"name"`, as kernels set their include paths.
+    fn places(&self, written: &str, includer: &str) -> Vec<String> {
+        let name = written.trim_matches(['<', '>', '"']);
+        let beside = written
+            .starts_with('"')
+            .then(|| join(folder(includer), name));
+        let mut places: Vec<_> = beside
+            .into_iter()
+            .chain([join("include", name), join("include/uapi", name)])
+            .collect();
+        if let Some(asm) = name.strip_prefix("asm/") {
+            let own = self
+                .path
+                .strip_prefix("arch/")
+                .and_then(|rest| rest.split('/').next());
+            for architecture in own.into_iter().chain(ARCHITECTURES) {
+                places.push(format!("arch/{architecture}/include/{name}"));
+                places.push(format!("include/asm-{architecture}/{asm}"));
+            }
+            places.push(format!("include/asm-generic/{asm}"));
+        } else if !name.starts_with("linux/") {
+            let folders = std::iter::successors(Some(folder(self.path)), |inner| {
+                (!inner.is_empty()).then(|| folder(inner))
+            });
+            places.extend(
+                folders.flat_map(|outer| [join(outer, name), join(&join(outer, "include"), name)]),
+            );
+        }
+        places
+    }
+
+    /// The wanted declarations of the nearest header that has any. It must spell all of `words`.
+    fn nearest(&self, words: &[&str], wanted: impl Fn(&Declaration) -> bool) -> Vec<Declaration> {
+        let finders: Vec<_> = words.iter().map(memmem::Finder::new).collect();
+        let headers = (0..)
+            .map_while(|number| self.nth(number))
+            .filter_map(|blob| self.cache.get(self.repo, blob));
+        let mut declared = headers
+            .filter(|header| {
+                finders
+                    .iter()
+                    .all(|finder| finder.find(&header.src).is_some())
+            })
+            .map(|header| {
+                let all = header
+                    .declarations
+                    .get_or_init(|| declarations::of_file(&header.src));
+                all.iter()
+                    .filter(|declaration| wanted(declaration))
+                    .cloned()
+                    .collect::<Vec<_>>()
+            });
+        declared.find(|found| !found.is_empty()).unwrap_or_default()
+    }
+}
+
+impl Definitions for Headers<'_> {
+    fn lookup(&self, name: &str) -> Vec<Declaration> {
+        use DeclarationKind::{Enum, Member, Struct};
+        self.nearest(&[name], |found| {
+            found.name == name && !matches!(found.kind, Member | Struct | Enum)
+        })
+    }
+
+    fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
+        self.members(tag)
+            .into_iter()
+            .find(|member| member.name == name)
+    }
+
+    fn members(&self, tag: &str) -> Vec<Declaration> {
+        let words: Vec<_> = tag.split('.').collect();
+        self.nearest(&words, |found| {
+            found.kind == DeclarationKind::Member && found.container.as_deref() == Some(tag)
+        })
+    }
+}
+
+/// The paths of a file's `#include` lines, with their brackets or quotes.
+fn includes(src: &[u8]) -> Vec<String> {
+    let lines = items::split(src)
+        .into_iter()
+        .filter(|item| item.kind == ItemKind::Include);
+    let names = lines.filter_map(|item| {
+        lexer::tokens_in(src, item.range).find(|token| token.kind == TokenKind::HeaderName)
+    });
+    names
+        .map(|name| String::from_utf8_lossy(name.text(src)).into_owned())
+        .collect()
+}
+
+fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+fn join(folder: &str, relative: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
