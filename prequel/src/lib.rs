@@ -5,6 +5,7 @@
 //! of a repository that the index leaves in question.
 
 mod change;
+pub mod coccinelle;
 mod error;
 mod history;
 mod language;
