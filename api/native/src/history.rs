@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use prequel_indexer::{BuildOptions, Index, Repo, Result, Status};
+use prequel_indexer::{BuildOptions, Exported, IdFile, Index, Repo, Result, Status};
 use pyo3::prelude::*;
 use serde::Serialize;
 
@@ -22,6 +22,12 @@ struct Indexed {
     added: u64,
     #[serde(flatten)]
     status: Status,
+}
+
+#[derive(Serialize)]
+struct IdExport {
+    databases: Vec<Exported>,
+    warnings: Vec<String>,
 }
 
 impl Handle {
@@ -85,8 +91,32 @@ impl Handle {
     fn releases<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         run_to_python(py, None, |_| self.repo.releases())
     }
+
+    fn export_id_files<'py>(
+        &self,
+        py: Python<'py>,
+        folder: PathBuf,
+        range: Option<&str>,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        run_to_python(py, progress, |task| -> Result<_> {
+            let index = self.index()?;
+            let scope = index.ensure(&self.repo.range(range)?, task)?;
+            let databases = index.export_id_files(&scope, &folder, task)?;
+            Ok(IdExport {
+                databases,
+                warnings: scope.warnings,
+            })
+        })
+    }
+}
+
+#[pyfunction]
+fn uses<'py>(py: Python<'py>, id_file: PathBuf, name: &str) -> PyResult<Bound<'py, PyAny>> {
+    run_to_python(py, None, |_| IdFile::open(&id_file)?.uses(name))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(uses, module)?)?;
     module.add_class::<Handle>()
 }

@@ -71,8 +71,15 @@ impl DeclarationChange {
 impl Index {
     /// Every indexed change to the declaration of a name that is not a member, ancestors first.
     pub fn declaration_changes(&self, name: &str) -> Result<Vec<DeclarationChange>> {
-        let changes = self.marked(name, Marks::of(Mark::Declared))?;
-        self.compare_all(changes, name, |declared| is_named(declared, name))
+        let changes = self.current_changes(self.marked(name, Marks::of(Mark::Declared))?)?;
+        self.compare_all(&changes, name, |declared| is_named(declared, name))
+    }
+
+    /// Those of [`Self::declaration_changes`] that are in the file `path`, or rename it away.
+    pub fn declaration_changes_at(&self, name: &str, path: &str) -> Result<Vec<DeclarationChange>> {
+        let mut changes = self.current_changes(self.marked(name, Marks::of(Mark::Declared))?)?;
+        changes.retain(|change| change.path == path || change.old_path.as_deref() == Some(path));
+        self.compare_all(&changes, name, |declared| is_named(declared, name))
     }
 
     /// The same for members: of one struct, of one name in any struct, or both.
@@ -92,12 +99,16 @@ impl Index {
             .chain(of_member)
             .reduce(|left, right| left & right);
         let hint = member.or(container.map(outermost)).unwrap_or_default();
-        self.compare_all(changes.unwrap_or_default(), hint, |declared| {
-            declared
-                .owner()
-                .is_some_and(|owner| container.is_none_or(|wanted| wanted == owner))
-                && member.is_none_or(|wanted| wanted == declared.name)
-        })
+        self.compare_all(
+            &self.current_changes(changes.unwrap_or_default())?,
+            hint,
+            |declared| {
+                declared
+                    .owner()
+                    .is_some_and(|owner| container.is_none_or(|wanted| wanted == owner))
+                    && member.is_none_or(|wanted| wanted == declared.name)
+            },
+        )
     }
 
     /// Every declaration that an indexed commit changes, in path order.
@@ -169,11 +180,10 @@ impl Index {
 
     fn compare_all(
         &self,
-        ids: RoaringBitmap,
+        changes: &[FileChange],
         hint: &str,
         wanted: impl Fn(&Declared) -> bool + Sync,
     ) -> Result<Vec<DeclarationChange>> {
-        let changes = self.current_changes(ids)?;
         let by_file = changes
             .par_iter()
             .map(|change| self.compare(change, hint, &wanted));

@@ -18,7 +18,8 @@ def print_status(status: IndexStatus, *, checked: bool) -> None:
             f"{count(status['commits'], 'commit')}, {count(status['file_changes'], 'file change')}"
         )
         if status["ranges"]:
-            rows["Ranges"] = ", ".join(status["ranges"])
+            spans = (span if ".." in span else f"all up to {span}" for span in status["ranges"])
+            rows["Ranges"] = ", ".join(spans)
         rows["HEAD"] = "indexed" if status["up_to_date"] else "not wholly indexed"
         if checked:
             rows["Check"] = "passed"
