@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
-use prequel_reduce::{Error, Input, Sources};
+use prequel_reduce::query::{self, Direction};
+use prequel_reduce::{Error, Input, Issue, Sources};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use pythonize::pythonize;
+use serde::Serialize;
 
 use crate::task;
 
@@ -21,13 +24,37 @@ pub fn log_input(log: &Bound<'_, PyAny>) -> PyResult<Input> {
     })
 }
 
+#[derive(Serialize)]
+struct QueriedIssue {
+    #[serde(flatten)]
+    issue: Issue,
+    query: Option<String>,
+}
+
 #[pyfunction]
-fn reduce<'py>(log: &Bound<'py, PyAny>, source: Option<PathBuf>) -> PyResult<Bound<'py, PyAny>> {
+fn reduce<'py>(
+    log: &Bound<'py, PyAny>,
+    source: Option<PathBuf>,
+    backport: bool,
+) -> PyResult<Bound<'py, PyAny>> {
     let input = log_input(log)?;
-    task::run_to_python(log.py(), None, move |_| {
+    let direction = if backport {
+        Direction::Backward
+    } else {
+        Direction::Forward
+    };
+    let mut reduction = task::run(log.py(), None, move |_| {
         let sources = Sources::at(source.as_deref())?;
         Ok::<_, Error>(prequel_reduce::reduce(&input.read()?, &sources, None))
-    })
+    })?;
+    let issues = reduction.issues.drain(..).map(|issue| QueriedIssue {
+        query: query::generate(&issue, direction),
+        issue,
+    });
+    let issues = pythonize(log.py(), &issues.collect::<Vec<_>>())?;
+    let result = pythonize(log.py(), &reduction)?;
+    result.set_item("issues", issues)?;
+    Ok(result)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -12,8 +12,6 @@ def reduce_log(
     """The issues of a log: its path, `-` for standard input, or its bytes.
 
     `source` is the driver's folder. Without it, only the excerpts in the log are used.
+    `backport` turns the queries round, for a build against an older kernel.
     """
-    reduction = reduce.reduce(log, source)
-    for issue in reduction["issues"]:
-        issue["query"] = None
-    return reduction
+    return reduce.reduce(log, source, backport)

@@ -1,7 +1,6 @@
 //! Calls whose arguments no longer fit the function or macro.
 
 use super::members::of_member;
-use super::syntax::names_definition;
 use super::values::of_operand;
 use super::{Cause, Context, Finding};
 use crate::code::{Call, Operand, Span};
@@ -61,12 +60,53 @@ fn of_callee<'a>(
             .is_some_and(|whole| whole.contains(['>', '.']));
         if is_member { cause.within(None) } else { cause }
     });
-    // The driver can change only its use of the macro, not the call inside. Without the line, the
-    // macro may as well be an argument.
-    match finding.kernel_macro(context) {
-        Some((_, Some(site))) => Some(Cause::at(kind, site).suspecting(inner)),
+    // The driver can change only its use of a macro, not the call inside.
+    match through_macro(kind, finding, context) {
+        Some(outer) if outer.details.suspect.is_some() => Some(outer),
+        Some(outer) if outer.site.is_some() => Some(outer.suspecting(inner)),
         _ => inner,
     }
+}
+
+/// The cause if what went wrong is inside a kernel macro, with the argument that it came from.
+pub fn through_macro<'a>(
+    kind: Kind,
+    finding: &Finding<'a>,
+    context: &Context<'a>,
+) -> Option<Cause<'a>> {
+    // JSON and SARIF do not list macros, but point at the argument that was expanded.
+    let (name, site) = finding.kernel_macro(context).or_else(|| {
+        let site = finding
+            .sites()
+            .next_back()
+            .filter(|_| finding.macros().is_empty())?;
+        let call = Call::around(site)
+            .next()
+            .or(Call::of(site))
+            .filter(|call| !context.defines(call.callee))?;
+        Some((call.callee.text().to_owned(), Some(call.callee)))
+    })?;
+    let cause = Cause::new(kind, &name, site);
+    let arguments = site
+        .and_then(Call::of)
+        .map(Call::arguments)
+        .unwrap_or_default();
+    let mut arguments = (1..).zip(arguments);
+    let Some((position, argument)) =
+        arguments.find(|(_, span)| finding.sites().any(|site| span.contains(site)))
+    else {
+        return Some(cause);
+    };
+    let passed = Operand::ending_at(argument.last).and_then(|operand| of_operand(operand, context));
+    Some(with_argument(cause, position, argument).suspecting(passed))
+}
+
+fn with_argument<'a>(mut cause: Cause<'a>, position: u32, argument: Span<'a>) -> Cause<'a> {
+    cause.details.argument = Some(position);
+    if let Some(Operand::Name(name)) = Operand::ending_at(argument.last) {
+        cause.details.value = Some(name.text().to_owned());
+    }
+    cause
 }
 
 pub fn count<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
@@ -78,7 +118,7 @@ pub fn count<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
     };
     let mut cause = of_callee(kind, finding, call, context)?;
     // A function that the driver defines, under a name that has become a macro.
-    if kind == Kind::MacroArgs && call.is_some_and(|call| names_definition(call.callee)) {
+    if kind == Kind::MacroArgs && call.is_some_and(|call| call.callee.names_function()) {
         cause.kind = Kind::Redefinition;
         return Some(cause);
     }
@@ -108,19 +148,16 @@ pub fn count<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
 pub fn argument_type<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
     let mut cause = of_callee(Kind::ArgType, finding, call_in(finding), context)?;
     let Some((call, position, argument)) = call_of(finding) else {
-        cause.details.argument = finding
-            .complaint()
-            .position
-            .filter(|_| cause.details.suspect.is_none());
+        if cause.symbol.as_deref() == callee_name(finding) {
+            cause.details.argument = finding.complaint().position;
+        }
         return Some(cause);
     };
-    cause.details.argument = Some(position);
     cause.details.given_arguments = call.is_closed().then(|| call.arguments().len() as u32);
-    let operand = Operand::ending_at(argument.last);
-    if let Some(Operand::Name(name)) = operand {
-        cause.details.value = Some(name.text().to_owned());
-    }
-    let Some(passed) = operand.and_then(|operand| of_operand(operand, context)) else {
+    let cause = with_argument(cause, position, argument);
+    let Some(passed) =
+        Operand::ending_at(argument.last).and_then(|operand| of_operand(operand, context))
+    else {
         return Some(cause);
     };
     // No kernel changes the driver's own function, and a parameter rarely loses its `const`.

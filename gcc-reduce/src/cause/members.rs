@@ -9,8 +9,10 @@ pub fn unknown<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause
     let mut cause = finding.named(Kind::UnknownMember, finding.name()?);
     let member = cause.site.filter(|site| site.is_member());
     let designator = member.filter(|site| site.is_designator());
+    let is_declaration =
+        |site: Site<'_>| site.is_top_level() || site.enclosers().any(Site::opens_initializer);
     let in_declaration =
-        cause.details.through_macro.is_some() && finding.diagnostic.function.is_none();
+        cause.details.through_macro.is_some() && cause.site.is_some_and(is_declaration);
     if finding.sort() == Sort::NoField || designator.is_some() || in_declaration {
         cause.kind = Kind::UnknownField;
     }

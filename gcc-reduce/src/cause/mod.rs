@@ -16,7 +16,7 @@ use crate::code::{Code, Site, Spot, Types};
 use crate::complaint::{Complaint, Remark, Sort, remark};
 use crate::log::Diagnostic;
 use crate::sources::Sources;
-use crate::{Details, Kind, Location, Suspect};
+use crate::{Details, Kind, Location, Severity, Suspect};
 
 pub struct Cause<'a> {
     pub kind: Kind,
@@ -109,6 +109,23 @@ impl<'a> Finding<'a> {
         self.spots.iter().filter_map(|spot| spot.site)
     }
 
+    /// The file of the message itself, as the log has it.
+    pub fn file(&self) -> Option<&'a str> {
+        Some(&self.diagnostic.place.as_ref()?.file)
+    }
+
+    /// Whether the driver's file is at hand, and not only the log's excerpts.
+    pub fn has_source(&self) -> bool {
+        self.spots.iter().any(|spot| spot.file.is_whole)
+    }
+
+    /// In whatever words, such an error is about the type of the operand.
+    fn is_error_at_operator(&self) -> bool {
+        let mut sites = self.sites();
+        self.diagnostic.severity == Severity::Error
+            && sites.any(|site| site.is_any(&[".", "->", "++", "--"]))
+    }
+
     /// Where the driver itself spells `name`, in a clause that the message points into.
     pub fn spelling(&self, name: &str) -> Option<Site<'a>> {
         self.sites()
@@ -172,7 +189,7 @@ impl<'a> Finding<'a> {
         let mut cause = match self.sort() {
             Sort::ImplicitFunction | Sort::Undeclared | Sort::UnknownType => names::unknown(self),
             Sort::Incomplete => names::incomplete(self, context),
-            Sort::Redefinition => names::redefinition(self),
+            Sort::Redefinition => names::redefinition(self, context),
             Sort::NoMember | Sort::NoField => members::unknown(self, context),
             Sort::ReadOnly => members::read_only(self, context),
             Sort::TooManyArguments
@@ -184,9 +201,15 @@ impl<'a> Finding<'a> {
             Sort::Mismatch => values::mismatch(self, context),
             Sort::VoidValue => values::void_value(self, context),
             Sort::Misuse => values::misuse(self, context),
+            Sort::Unknown if self.is_error_at_operator() => values::misuse(self, context),
             Sort::ImplicitInt => syntax::implicit_int(self),
             Sort::Syntax => syntax::error(self, context),
-            Sort::Initializer | Sort::Unused | Sort::Hint | Sort::NoSymvers | Sort::Unknown => None,
+            Sort::Initializer
+            | Sort::Unused
+            | Sort::Deprecated
+            | Sort::Hint
+            | Sort::NoSymvers
+            | Sort::Unknown => None,
             Sort::MissingHeader => setup::missing_header(self, context),
             Sort::ErrorDirective | Sort::Dialect | Sort::Setup => setup::stated(self),
             Sort::UndefinedExport | Sort::Namespace | Sort::GplOnly => setup::export(self),

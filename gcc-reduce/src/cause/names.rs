@@ -4,6 +4,7 @@ use super::{Cause, Context, Finding};
 use crate::Kind;
 use crate::code::{Call, Site};
 use crate::complaint::{Sort, is_identifier, tag_in};
+use crate::log::Place;
 
 const TAG_KEYWORDS: [&str; 3] = ["struct", "union", "enum"];
 
@@ -37,10 +38,10 @@ fn starts_declaration(name: Site<'_>) -> bool {
 
 /// An unknown macro at the top level reads as a prototype, and its arguments as types.
 fn macro_taking(argument: Site<'_>) -> Option<Call<'_>> {
-    let call = Call::opening_statement(argument)
-        .filter(|call| call.callee.enclosers().next().is_none())?;
+    let call = Call::opening_statement(argument).filter(|call| call.callee.is_top_level())?;
     let mut arguments = call.arguments().into_iter();
-    (argument.file.is_whole && arguments.any(|span| span.lone_name() == Some(argument)))
+    arguments
+        .any(|span| span.lone_name() == Some(argument))
         .then_some(call)
 }
 
@@ -95,7 +96,7 @@ fn dereferenced_tag<'a>(site: Site<'a>, context: &Context<'a>) -> Option<Cause<'
     ))
 }
 
-pub fn redefinition<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
+pub fn redefinition<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
     let at_site = || {
         finding
             .sites()
@@ -104,22 +105,19 @@ pub fn redefinition<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
             .map(Site::text)
     };
     let spelling = finding.name().or_else(at_site)?;
-    // Two of the kernel's own definitions clash only under the wrong flags or compiler.
-    if finding.spots.is_empty()
-        && finding.diagnostic.place.is_some()
-        && !names_command_line(finding)
-    {
+    // Two definitions that are both the kernel's, or both the driver's, are no change of interface.
+    let in_driver =
+        |place: &&Place| place.file.starts_with("<command") || context.code.file(place).is_some();
+    let diagnostic = finding.diagnostic;
+    let (all, own) = (
+        diagnostic.places().count(),
+        diagnostic.places().filter(in_driver).count(),
+    );
+    if all > 0 && own == 0 || all > 1 && own == all {
         return None;
     }
     Some(match tag_in(spelling) {
         Some((keyword, name)) => tagged(finding.named(Kind::Redefinition, name), keyword),
         None => finding.named(Kind::Redefinition, spelling),
     })
-}
-
-fn names_command_line(finding: &Finding<'_>) -> bool {
-    finding
-        .diagnostic
-        .places()
-        .any(|place| place.file.starts_with("<command"))
 }

@@ -126,7 +126,8 @@ pub fn last_resort<'a>(finding: &Finding<'a>, build_has_errors: bool) -> Option<
     if matches!(finding.sort(), Sort::Hint | Sort::NoSymvers) {
         return stated(finding).filter(|_| !build_has_errors);
     }
-    if !is_error && (finding.sort().is_minor() || finding.spots.is_empty()) {
+    let is_harmless = finding.sort().is_minor() || finding.sort() == Sort::Redefinition;
+    if !is_error && (is_harmless || finding.spots.is_empty()) {
         return None;
     }
     if let Some(option) = diagnostic.option.as_deref().filter(is_style) {

@@ -5,14 +5,14 @@ use prequel_syntax::ItemKind;
 use super::{Cause, Context, Finding};
 use crate::Kind;
 use crate::code::{Call, Site};
-use crate::complaint::{Remark, remark};
+use crate::complaint::{Phrase, Remark, remark};
 
 /// `module_foo_driver(x);` reads as a prototype with no types once the macro is gone.
 pub fn implicit_int<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
     let Some(site) = finding.sites().next() else {
         return Some(finding.named(Kind::UnknownFunction, finding.name()?));
     };
-    let call = Call::opening_statement(site).filter(|call| !is_in_body(finding, call.callee))?;
+    let call = Call::opening_statement(site).filter(|call| !is_in_body(call.callee))?;
     // If the macro was expanded, it is something inside it that is unknown.
     match finding.name().filter(|name| !call.callee.is(name)) {
         Some(inner) if !finding.macros().is_empty() => {
@@ -24,10 +24,8 @@ pub fn implicit_int<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
 }
 
 /// After a syntax error the compiler can leave a function early, and read its calls as prototypes.
-fn is_in_body(finding: &Finding<'_>, name: Site<'_>) -> bool {
-    let is_declared = name.follows(&["static"]);
-    let is_indented = !name.file.is_whole && name.column() > 2;
-    !is_declared && (name.enclosers().next().is_some() || is_indented && finding.spots.len() == 1)
+fn is_in_body(name: Site<'_>) -> bool {
+    !name.is_top_level() && !name.follows(&["static"])
 }
 
 pub fn error<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
@@ -35,7 +33,7 @@ pub fn error<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
         return Some(clash);
     }
     if let Some((name, site)) = finding.kernel_macro(context) {
-        let is_defined = site.is_some_and(names_definition);
+        let is_defined = site.is_some_and(Site::names_function);
         let kind = if is_defined {
             Kind::Redefinition
         } else {
@@ -44,13 +42,26 @@ pub fn error<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
         return Some(Cause::new(kind, &name, site));
     }
     let site = finding.sites().next_back()?;
-    let call = Call::opening_statement(site).filter(|call| !is_in_body(finding, call.callee));
-    match call {
-        Some(call) if !context.defines(call.callee) => {
-            Some(Cause::at(Kind::UnknownFunction, call.callee))
-        }
-        _ => annotation(site).map(|name| Cause::at(Kind::UnknownIdentifier, name)),
-    }
+    let call = Call::opening_statement(site).filter(|call| !is_in_body(call.callee));
+    let Some(Call { callee, .. }) = call.filter(|call| !context.defines(call.callee)) else {
+        return annotation(site).map(|name| Cause::at(Kind::UnknownIdentifier, name));
+    };
+    // An unknown macro reads as a prototype, in whose parentheses no semicolon is ever expected.
+    let tokens = Phrase::new(&finding.diagnostic.text).quoted;
+    let quotes = |wanted: &str| tokens.iter().any(|token| token == wanted);
+    let wants_semicolon = quotes(";") && !quotes(")");
+    let was_expanded = wants_semicolon
+        && site
+            .enclosers()
+            .any(|bracket| bracket.previous() == Some(callee));
+    Some(Cause::at(
+        if was_expanded {
+            Kind::MacroArgs
+        } else {
+            Kind::UnknownFunction
+        },
+        callee,
+    ))
 }
 
 /// A macro of the driver that was expanded in a kernel header, which has its own use for the name.
@@ -72,16 +83,9 @@ fn clashing_macro<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Ca
     clashes.then(|| Cause::at(Kind::Redefinition, name))
 }
 
-/// Whether this is the name in the header of a function's definition.
-pub fn names_definition(name: Site<'_>) -> bool {
-    name.item_kind() == ItemKind::Function
-        && name.enclosers().next().is_none()
-        && Call::opening_statement(name).is_none()
-}
-
 /// The unknown `__devinit` in `int __devinit probe(void)` or `int table[] __devinitdata = ...`.
 fn annotation(site: Site<'_>) -> Option<Site<'_>> {
-    let neighbours = [site.previous(), Some(site)].into_iter().flatten();
+    let mut neighbours = [site.previous(), Some(site)].into_iter().flatten();
     let stands_between = |name: &Site<'_>| {
         let is_marked = name.text().starts_with("__") || !name.text().contains(char::is_lowercase);
         let after_declarator = name
@@ -92,5 +96,5 @@ fn annotation(site: Site<'_>) -> Option<Site<'_>> {
             && is_marked
             && (before_name || after_declarator && name.text().starts_with("__"))
     };
-    neighbours.into_iter().find(stands_between)
+    neighbours.find(stands_between)
 }

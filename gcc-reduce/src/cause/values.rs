@@ -2,6 +2,7 @@
 
 use prequel_syntax::DeclarationKind;
 
+use super::calls::through_macro;
 use super::members::{assigned_name, of_member};
 use super::{Cause, Context, Finding};
 use crate::Kind;
@@ -46,22 +47,7 @@ pub fn mismatch<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Caus
         let is_outside = hidden_in.as_ref().is_none_or(|(_, at)| *at == value);
         is_outside.then(|| assigned(finding, assignment, context))?
     });
-    written.or_else(|| {
-        let (name, site) = hidden_in?;
-        let mut cause = Cause::new(Kind::ArgType, &name, site);
-        let arguments = site
-            .and_then(Call::of)
-            .map(Call::arguments)
-            .unwrap_or_default();
-        let mut arguments = (1..).zip(arguments);
-        if let Some((position, span)) =
-            arguments.find(|(_, span)| finding.sites().any(|site| span.contains(site)))
-        {
-            cause.details.argument = Some(position);
-            cause.details.value = span.lone_name().map(|name| name.text().to_owned());
-        }
-        Some(cause)
-    })
+    written.or_else(|| through_macro(Kind::ArgType, finding, context))
 }
 
 /// The names in `table[2].<anonymous>.remove`.
@@ -159,7 +145,9 @@ fn assigned<'a>(
             context,
         ),
         Some(Operand::Name(global))
-            if value.is_none() && global.file.is_whole && !global.is_local() =>
+            if value.is_none()
+                && (global.file.is_whole || kind == Kind::CallbackType)
+                && !global.is_local() =>
         {
             Cause::at(kind, global)
         }
@@ -205,6 +193,9 @@ pub fn void_value<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Ca
 pub fn misuse<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
     if finding.complaint().actual.as_deref() == Some("void") {
         return void_value(finding, context);
+    }
+    if finding.kernel_macro(context).is_some() {
+        return through_macro(Kind::ArgType, finding, context);
     }
     finding.sites().find_map(|site| {
         let accessed = finding

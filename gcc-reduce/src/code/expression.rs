@@ -143,6 +143,16 @@ impl Site<'_> {
         self.follows(&["."]) && start.is_some_and(stands_alone)
     }
 
+    /// Whether this is the name in the header of a function that is being declared or defined.
+    pub fn names_function(self) -> bool {
+        let statement = self.statement();
+        let is_initialised = statement.first.to(self).words().any(|word| word.is("="));
+        self.is_top_level()
+            && self.precedes(&["("])
+            && !is_initialised
+            && Call::opening_statement(self).is_none()
+    }
+
     /// Whether the name is declared in the function that uses it here.
     pub fn is_local(self) -> bool {
         let declares = |word: Self| {

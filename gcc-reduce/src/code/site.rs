@@ -114,6 +114,27 @@ impl<'a> Site<'a> {
         self.next().is_some_and(|next| next.is_any(texts))
     }
 
+    pub fn is_before(self, other: Site<'_>) -> bool {
+        std::ptr::eq(self.file, other.file) && self.at < other.at
+    }
+
+    /// Whether the word is outside all brackets and macro definitions. In an excerpt, which shows
+    /// few brackets, a statement that is not indented is taken to be.
+    pub fn is_top_level(self) -> bool {
+        self.word().parent.is_none()
+            && self.item_kind() != ItemKind::Define
+            && (self.file.is_whole || self.statement().first.column() == 1)
+    }
+
+    /// The later words at the top level of the file, as far as the next semicolon there.
+    pub fn through_to_semicolon(self) -> impl Iterator<Item = Self> {
+        let later = (self.at..self.file.words.len()).take(8 * MAX_STEPS);
+        let later = later.map(move |at| self.moved_to(at));
+        later
+            .filter(|site| site.word().parent.is_none())
+            .take_while(|site| !site.is(";"))
+    }
+
     pub fn is_member(self) -> bool {
         self.is_identifier() && self.follows(&[".", "->"])
     }

@@ -48,6 +48,7 @@ pub enum Sort {
     /// An operator applied to a type that it does not suit.
     Misuse,
     Unused,
+    Deprecated,
     UndefinedExport,
     Namespace,
     GplOnly,

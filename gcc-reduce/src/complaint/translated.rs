@@ -23,7 +23,14 @@ pub fn understand(phrase: &Phrase, diagnostic: &Diagnostic) -> Option<Complaint>
         None if is_english(phrase) => return None,
         None => by_stem(phrase).or_else(|| by_shape(phrase, diagnostic))?,
     };
-    let mut names = phrase.quoted.iter().filter(|text| is_name(text));
+    let is_call = matches!(
+        sort,
+        Sort::ArgumentType | Sort::TooManyArguments | Sort::TooFewArguments
+    );
+    let mut names = phrase
+        .quoted
+        .iter()
+        .filter(|text| is_identifier(text) || is_call && is_name(text));
     let mut types = phrase.quoted.iter().cloned();
     let mut complaint = Complaint {
         sort,
@@ -76,6 +83,7 @@ fn by_option(option: &str, phrase: &Phrase) -> Option<Sort> {
                 _ => Sort::ArgumentType,
             }
         }
+        "deprecated-declarations" => Sort::Deprecated,
         "missing-braces" | "designated-init" | "override-init" => Sort::Initializer,
         "unused-function"
         | "unused-variable"

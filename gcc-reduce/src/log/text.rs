@@ -86,8 +86,11 @@ impl TextReader {
             && excerpt::is_underline(unprefixed)
             && let Some(place) = latest_places(open).next()
         {
-            place.show(place.line, &source);
-            place.underline(unprefixed);
+            // gcc sets the line off by a space, and clang does not.
+            let margin = usize::from(source.starts_with(' ') && !source.starts_with("        "));
+            let margin = margin.min(usize::from(unprefixed.starts_with(' ')));
+            place.show(place.line, &source[margin..]);
+            place.underline(&unprefixed[margin..]);
             return true;
         }
         // A prefix that counts seconds or lines can grow by a character.

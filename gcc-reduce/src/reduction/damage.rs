@@ -9,7 +9,7 @@ use super::Entry;
 use crate::Kind;
 use crate::cause::Cause;
 use crate::code::{Call, Site, Spot};
-use crate::complaint::Sort;
+use crate::complaint::{Sort, tag_in};
 
 /// How many roots are kept for one name, or looked at around one line.
 const MAX_CANDIDATES: usize = 32;
@@ -31,8 +31,14 @@ pub struct Damage<'a> {
     pub declarers: Vec<(usize, Call<'a>)>,
     /// Names in the statements that the compiler threw away, which then look unused.
     pub mentioned: FxHashMap<&'a str, usize>,
+    /// The first few syntax errors outside functions, after which clang skips some code.
+    pub top_level_syntax_errors: Vec<(usize, Site<'a>)>,
+    /// Kernel headers in which a name is unknown.
+    pub kernel_headers: FxHashMap<&'a str, usize>,
+    /// The warning that `Module.symvers` is missing.
+    pub no_symbol_table: Option<usize>,
     /// Names that a broken macro would have declared, or taken as a member's name.
-    arguments: FxHashMap<&'a str, Vec<Victim<'a>>>,
+    arguments: FxHashMap<&'a str, usize>,
     /// Names declared with a broken type.
     declared: FxHashMap<&'a str, Vec<Victim<'a>>>,
     by_line: BTreeMap<(&'a str, u32), Vec<usize>>,
@@ -42,9 +48,12 @@ impl<'a> Damage<'a> {
     pub fn of(entries: &[Entry<'a>]) -> Self {
         let mut damage = Self::default();
         for (index, entry) in entries.iter().enumerate() {
-            let cause = entry.cause.as_ref().filter(|_| is_firm(entry));
+            let cause = entry.cause.as_ref().filter(|_| entry.is_firm());
             if cause.is_some() || entry.finding.sort() == Sort::Syntax {
                 damage.add_place(index, entry);
+            }
+            if entry.finding.sort() == Sort::NoSymvers {
+                damage.no_symbol_table.get_or_insert(index);
             }
             if let Some(cause) = cause {
                 damage.add_names(index, entry, cause);
@@ -65,16 +74,39 @@ impl<'a> Damage<'a> {
     }
 
     /// The root whose macro had `name` for an argument.
-    pub fn taking(&self, name: &str, at: Option<Site<'_>>) -> Option<usize> {
-        visible(self.arguments.get(name)?, at)
+    pub fn taking(&self, name: &str) -> Option<usize> {
+        self.arguments.get(name).copied()
     }
 
     /// The root that spoilt the declaration of `name`.
     pub fn declaring(&self, name: &str, at: Option<Site<'_>>) -> Option<usize> {
-        visible(self.declared.get(name)?, at)
+        let is_visible = |victim: &&Victim<'_>| {
+            victim
+                .local
+                .is_none_or(|local| at.is_some_and(|site| local.item().contains(site)))
+        };
+        self.declared
+            .get(name)?
+            .iter()
+            .find(is_visible)
+            .map(|victim| victim.entry)
     }
 
     fn add_place(&mut self, index: usize, entry: &Entry<'a>) {
+        if let Some(header) = entry
+            .finding
+            .file()
+            .filter(|_| entry.finding.spots.is_empty() && entry.is_firm())
+        {
+            self.kernel_headers.entry(header).or_insert(index);
+        }
+        if let Some(site) = entry.finding.sites().next_back()
+            && entry.finding.sort() == Sort::Syntax
+            && site.is_top_level()
+            && self.top_level_syntax_errors.len() < MAX_CANDIDATES
+        {
+            self.top_level_syntax_errors.push((index, site));
+        }
         for spot in &entry.finding.spots {
             let roots = self
                 .by_line
@@ -91,16 +123,10 @@ impl<'a> Damage<'a> {
 
     fn add_names(&mut self, index: usize, entry: &Entry<'a>, cause: &Cause<'a>) {
         let finding = &entry.finding;
-        let spelt = cause
-            .site
-            .filter(|site| cause.symbol.as_deref() == Some(site.text()));
+        let spelt = entry.site().filter(|_| entry.is_spelt());
         let name = spelt.map(Site::text).or(finding.name());
         if cause.kind == Kind::IncompleteType {
-            let quoted = finding
-                .complaint()
-                .tag
-                .as_deref()
-                .and_then(crate::complaint::tag_in);
+            let quoted = finding.complaint().tag.as_deref().and_then(tag_in);
             let file = finding.spots.last().map(|spot| spot.file.name.as_str());
             if let Some(tag) = quoted.map(|(_, tag)| tag).or(name) {
                 let known = self.tags.entry(tag).or_default();
@@ -132,10 +158,8 @@ impl<'a> Damage<'a> {
     /// A constant in capitals is a name of the kernel's, and unknown in its own right.
     fn add_arguments(&mut self, entry: usize, callee: Site<'a>) {
         let Some(call) = Call::of(callee) else { return };
-        let is_top_level = callee.enclosers().next().is_none()
-            && callee.item_kind() != ItemKind::Define
-            && Call::opening_statement(callee).is_some_and(|first| first.callee == callee)
-            && callee.statement().first.column() <= 2;
+        let is_top_level = callee.is_top_level()
+            && Call::opening_statement(callee).is_some_and(|first| first.callee == callee);
         let declares = is_top_level
             || ["DECLARE_", "DEFINE_"]
                 .iter()
@@ -152,59 +176,32 @@ impl<'a> Damage<'a> {
                 continue;
             };
             if name.contains(char::is_lowercase) || declares && position == 0 {
-                add(&mut self.arguments, name, Victim { entry, local: None });
+                self.arguments.entry(name).or_insert(entry);
             }
         }
     }
 
-    fn add_declared(&mut self, entry: usize, broken_type: Site<'a>) {
-        let statement = broken_type.statement();
-        let in_function = broken_type.item_kind() == ItemKind::Function
-            && broken_type.enclosers().next().is_some();
-        let local = in_function.then_some(broken_type);
-        let mut later = broken_type.to(statement.last).names().skip(1);
-        let variable = later
-            .next()
-            .or(broken_type.previous())
-            .filter(|name| name.is_name());
-        if let Some(name) = variable {
-            add(&mut self.declared, name.text(), Victim { entry, local });
-        }
+    fn add_declared(&mut self, entry: usize, broken: Site<'a>) {
+        let statement = broken.statement();
+        let in_function = broken.item_kind() == ItemKind::Function && !broken.is_top_level();
+        let after = broken
+            .rightwards()
+            .take_while(|word| !word.is_any(&["=", ";", ",", "{"]));
+        // An annotation may follow the name that it spoils.
+        let before = broken
+            .leftwards()
+            .take_while(|word| statement.contains(*word));
+        let variable = after.chain(before).find(|word| word.is_name());
         // gcc forgets a function whose header has an error.
-        let is_function =
-            |name: &Site<'_>| name.precedes(&["("]) && name.enclosers().next().is_none();
-        if let Some(name) = statement.names().find(is_function) {
-            add(
-                &mut self.declared,
-                name.text(),
-                Victim { entry, local: None },
-            );
+        let function = statement
+            .names()
+            .find(|name| name.precedes(&["("]) && name.is_top_level());
+        for (name, local) in [(variable, in_function.then_some(broken)), (function, None)] {
+            let Some(name) = name else { continue };
+            let victims = self.declared.entry(name.text()).or_default();
+            if victims.len() < MAX_CANDIDATES {
+                victims.push(Victim { entry, local });
+            }
         }
     }
-}
-
-fn add<'a>(victims: &mut FxHashMap<&'a str, Vec<Victim<'a>>>, name: &'a str, victim: Victim<'a>) {
-    let known = victims.entry(name).or_default();
-    if known.len() < MAX_CANDIDATES {
-        known.push(victim);
-    }
-}
-
-fn visible(victims: &[Victim<'_>], at: Option<Site<'_>>) -> Option<usize> {
-    let is_visible = |victim: &&Victim<'_>| {
-        victim
-            .local
-            .is_none_or(|local| at.is_some_and(|site| local.item().contains(site)))
-    };
-    victims.iter().find(is_visible).map(|victim| victim.entry)
-}
-
-/// Whether the entry's message is one that the compiler gives only for the thing that it names.
-/// The others are about types and syntax, which any earlier error can confuse.
-pub fn is_firm(entry: &Entry<'_>) -> bool {
-    let is_about_types = matches!(
-        entry.finding.sort(),
-        Sort::ArgumentType | Sort::Mismatch | Sort::VoidValue | Sort::Misuse
-    );
-    entry.cause.is_some() && !is_about_types
 }

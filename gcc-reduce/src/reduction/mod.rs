@@ -3,8 +3,11 @@
 //! Each diagnostic is first read alone (`cause`). Those that another explains are then set under
 //! it (`damage`, `explain`), and the rest are grouped by what they name (`group`).
 
+mod consequences;
 mod damage;
+mod entry;
 mod explain;
+mod fallout;
 mod group;
 mod summary;
 mod uses;
@@ -14,10 +17,12 @@ use std::collections::BTreeMap;
 use prequel_syntax::types::Definitions;
 use serde::Serialize;
 
-use crate::cause::{Cause, Context, Finding, last_resort};
+use entry::{Entry, root_of};
+
+use crate::cause::{Context, Finding, last_resort};
 use crate::code::{Code, Headers, Types};
 use crate::complaint::without_guess;
-use crate::{Issue, Log, Role, Severity, Sources};
+use crate::{Issue, Log, Severity, Sources};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Reduction {
@@ -40,14 +45,6 @@ pub struct Ignored {
     pub count: usize,
 }
 
-/// A diagnostic on its way to an issue.
-struct Entry<'a> {
-    finding: Finding<'a>,
-    cause: Option<Cause<'a>>,
-    /// The entry that explains this one, and how.
-    explained_by: Option<(usize, Role)>,
-}
-
 /// `headers` are the target kernel's. They name the struct of a member where the log and the
 /// driver cannot.
 pub fn reduce(log: &Log, sources: &Sources, headers: Option<&dyn Definitions>) -> Reduction {
@@ -58,14 +55,19 @@ pub fn reduce(log: &Log, sources: &Sources, headers: Option<&dyn Definitions>) -
         sources,
         types: Types::new(&headers),
     };
-    let entries = log.diagnostics.iter().map(|diagnostic| {
-        let finding = Finding::new(diagnostic, &code);
-        Entry {
-            cause: finding.cause(&context),
-            finding,
-            explained_by: None,
-        }
-    });
+    let entries = log
+        .diagnostics
+        .iter()
+        .enumerate()
+        .map(|(position, diagnostic)| {
+            let finding = Finding::new(diagnostic, &code);
+            Entry {
+                cause: finding.cause(&context),
+                position,
+                finding,
+                explained_by: None,
+            }
+        });
     let mut entries: Vec<Entry<'_>> = entries.collect();
     explain::explain(&mut entries);
     settle_the_rest(&mut entries);
@@ -103,14 +105,6 @@ fn settle_the_rest(entries: &mut [Entry<'_>]) {
             entry.cause = last_resort(&entry.finding, has_errors && !explains_others);
         }
     }
-}
-
-/// The entry at the top of the chain of explanations that starts at `index`.
-fn root_of(entries: &[Entry<'_>], mut index: usize) -> usize {
-    while let Some((above, _)) = entries[index].explained_by {
-        index = above;
-    }
-    index
 }
 
 fn ignored(entries: &[Entry<'_>]) -> Vec<Ignored> {

@@ -28,7 +28,10 @@ pub fn unreported<'a>(
     let uses = by_file
         .into_values()
         .flat_map(|(file, offsets)| compiled_uses(file, name, &offsets, kernel));
-    uses.map(Site::location).collect()
+    // Another function may have a variable of its own by that name.
+    let is_plain = name.starts_with(char::is_lowercase);
+    let is_kernels = |site: &Site<'_>| !is_plain || site.precedes(&["("]) || !site.is_local();
+    uses.filter(is_kernels).map(Site::location).collect()
 }
 
 /// Searches the driver for the symbols of issues that have no place: those from modpost and the
