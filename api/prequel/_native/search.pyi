@@ -2,17 +2,12 @@ from pathlib import Path
 from typing import Literal, TypedDict
 
 from prequel._library.progress import Progress
+from prequel._library.search.backend import Term
 from prequel._native.history import Handle
 from prequel.models.commit import CommitDetail, FileDiff
 from prequel.models.search import Completion, Fragment, SearchHit, SearchOrder
 
 FOLDER_DEPTHS: list[int]
-
-class Term(TypedDict):
-    field: str
-    negated: bool
-    values: list[str]
-    commit: str | None
 
 class Found(TypedDict):
     total: int

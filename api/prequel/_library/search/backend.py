@@ -30,6 +30,15 @@ class NotLoaded(SearchUnavailable):
     """The back end has lost what was loaded into it."""
 
 
+class Term(TypedDict):
+    """Holds if any value matches; indexer/src/search/terms.rs gives the form of the values."""
+
+    field: str
+    negated: bool
+    values: list[str]
+    commit: str | None
+
+
 class StoredFinding(TypedDict):
     scan: int
     label: str

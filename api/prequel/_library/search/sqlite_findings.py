@@ -13,6 +13,7 @@ from prequel._library.search.backend import (
     Matches,
     Page,
     StoredFinding,
+    Term,
 )
 from prequel._library.search.findings import documents_of, scan_key
 from prequel._native import search as native
@@ -77,7 +78,7 @@ class FindingTable:
         return Matches(total, hits, counts)
 
 
-def _condition(term: native.Term) -> tuple[str, list[str]]:
+def _condition(term: Term) -> tuple[str, list[str]]:
     if term["field"] == "message":
         sql = "id IN (SELECT rowid FROM texts(?))"
         values = [" OR ".join(f'"{value}"'.replace('*"', '"*') for value in term["values"])]

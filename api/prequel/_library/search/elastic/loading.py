@@ -118,9 +118,8 @@ class Loader:
     def _send(self, index: str, documents: list[tuple[str, str]]) -> None:
         results = streaming_bulk(
             self._patient,
-            documents,
+            ({"_id": id, "_source": document} for id, document in documents),
             index=index,
-            expand_action_callback=lambda document: ({"index": {"_id": document[0]}}, document[1]),
             max_chunk_bytes=_REQUEST_BYTES,
             max_retries=5,
             raise_on_error=False,

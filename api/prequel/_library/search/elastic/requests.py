@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from prequel._library.search.backend import FACET_SIZE, FINDING_FACETS
+from prequel._library.search.backend import FACET_SIZE, FINDING_FACETS, Term
 from prequel._native import search as native
 from prequel.models.search import SearchOrder
 
@@ -45,7 +45,7 @@ def for_commits(
 
 
 def for_findings(terms: native.Terms) -> dict[str, Any]:
-    def query(term: native.Term) -> Query:
+    def query(term: Term) -> Query:
         if term["field"] == "message":
             return _words("words", term["values"])
         return _patterns(term["field"], term["values"])
@@ -58,7 +58,7 @@ def for_findings(terms: native.Terms) -> dict[str, Any]:
     }
 
 
-def _commit_query(term: native.Term, searchers: Mapping[str, native.Searcher]) -> Query:
+def _commit_query(term: Term, searchers: Mapping[str, native.Searcher]) -> Query:
     values = term["values"]
     if term["field"] == "author":
         return _patterns("folded_author", values)
@@ -67,18 +67,18 @@ def _commit_query(term: native.Term, searchers: Mapping[str, native.Searcher]) -
     return _any([_in_subject(term), _words("body", values)])
 
 
-def _file_query(term: native.Term) -> Query:
+def _file_query(term: Term) -> Query:
     match = _patterns if term["field"] == "path" else _words
     return match(f"files.{term['field']}", term["values"])
 
 
-def _ranking(terms: Sequence[native.Term]) -> list[Query]:
+def _ranking(terms: Sequence[Term]) -> list[Query]:
     """A point for each term that the subject has."""
     wanted = (term for term in terms if term["field"] == "message" and not term["negated"])
     return [{"constant_score": {"filter": _in_subject(term)}} for term in wanted]
 
 
-def _in_subject(term: native.Term) -> Query:
+def _in_subject(term: Term) -> Query:
     by_id = [{"prefix": {"id": term["commit"]}}] if term["commit"] else []
     return _any([_words("subject", term["values"]), *by_id])
 
@@ -109,7 +109,7 @@ def _any(queries: Iterable[Query]) -> Query:
     return {"bool": {"should": list(queries), "minimum_should_match": 1}}
 
 
-def _every(conditions: Sequence[tuple[native.Term, Query]]) -> Query:
+def _every(conditions: Sequence[tuple[Term, Query]]) -> Query:
     wanted = [query for term, query in conditions if not term["negated"]]
     unwanted = [query for term, query in conditions if term["negated"]]
     return {"bool": {"filter": [{"match_all": {}}, *wanted], "must_not": unwanted}}
