@@ -84,6 +84,37 @@ impl Declared {
         }
     }
 
+    /// As the C reader gives it; `None` for a Kconfig option.
+    pub fn declaration(&self) -> Option<Declaration> {
+        let kind = match self.kind {
+            DeclaredKind::Function => DeclarationKind::Function,
+            DeclaredKind::Macro => DeclarationKind::Macro,
+            DeclaredKind::Struct => DeclarationKind::Struct,
+            DeclaredKind::Member => DeclarationKind::Member,
+            DeclaredKind::Typedef => DeclarationKind::Typedef,
+            DeclaredKind::Enum => DeclarationKind::Enum,
+            DeclaredKind::Enumerator => DeclarationKind::Enumerator,
+            DeclaredKind::Variable => DeclarationKind::Variable,
+            DeclaredKind::Include => DeclarationKind::Include,
+            DeclaredKind::Export => DeclarationKind::Export,
+            DeclaredKind::Config => return None,
+        };
+        let Self {
+            name,
+            container,
+            text,
+            line,
+            ..
+        } = self.clone();
+        Some(Declaration {
+            kind,
+            name,
+            container,
+            text,
+            line,
+        })
+    }
+
     /// The struct, if this is a member of one.
     pub(crate) fn owner(&self) -> Option<&str> {
         self.container

@@ -210,7 +210,7 @@ impl Reader {
         let [_, gained] = differing_declarations(kind, old, new);
         let names = gained
             .iter()
-            .map(|declared| declared.owner().unwrap_or(&declared.name));
+            .flat_map(|declared| declared.owner().into_iter().chain([&*declared.name]));
         for key in names.map(keys::surveyed).collect::<FxHashSet<_>>() {
             self.postings.post(&key, path);
         }

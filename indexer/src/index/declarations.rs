@@ -114,15 +114,16 @@ impl Index {
     /// Every declaration that an indexed commit changes, in path order.
     pub fn declaration_changes_in(&self, commit: CommitNumber) -> Result<Vec<DeclarationChange>> {
         let changes = self.all_changes_of(commit)?;
-        let by_file = changes.par_iter().map(|change| {
-            let hint = if FileKind::of(&change.path) == Some(FileKind::Source) {
-                "EXPORT"
-            } else {
-                ""
-            };
-            self.compare(change, hint, |_| true)
-        });
+        let by_file = changes
+            .par_iter()
+            .map(|change| self.declaration_changes_of(change));
         Ok(by_file.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// Every declaration that one file change changes.
+    pub fn declaration_changes_of(&self, change: &FileChange) -> Result<Vec<DeclarationChange>> {
+        let is_source = FileKind::of(&change.path) == Some(FileKind::Source);
+        self.compare(change, if is_source { "EXPORT" } else { "" }, |_| true)
     }
 
     /// The changes that create, delete or rename a header whose path (old or new) is `tail` or
@@ -165,6 +166,20 @@ impl Index {
         let paths = self.declaring_paths(container, Mark::Owner)?;
         self.read_at(commit, paths, outermost(container), |declared| {
             declared.owner() == Some(container)
+        })
+    }
+
+    /// As [`Self::declared_at`], for the members of this name in any struct.
+    pub fn members_named_at(
+        &self,
+        commit: Oid,
+        member: &str,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<(String, Declared)>> {
+        self.ensure_headers(commit, monitor)?;
+        let paths = self.declaring_paths(member, Mark::Member)?;
+        self.read_at(commit, paths, member, |declared| {
+            declared.name == member && declared.owner().is_some()
         })
     }
 
@@ -239,14 +254,8 @@ impl Index {
         hint: &str,
         wanted: impl Fn(&Declared) -> bool + Sync,
     ) -> Result<Vec<(String, Declared)>> {
-        let files: Vec<_> = self.repo.with_objects(|objects| {
-            let root = objects.commit(commit)?.tree;
-            paths
-                .into_iter()
-                .map(|path| Ok((objects.blob_id_in(root, &path)?, path)))
-                .collect()
-        })?;
-        let by_file = files.par_iter().map(|(blob, path)| {
+        let blobs = self.repo.blob_ids_at(commit, &paths)?;
+        let by_file = blobs.par_iter().zip(&paths).map(|(blob, path)| {
             let found = self.declarations_of(path, *blob, hint, &wanted)?;
             Ok(found
                 .into_iter()

@@ -100,6 +100,17 @@ impl Repo {
         self.with_objects(|objects| objects.blob_id_at(commit, path))
     }
 
+    /// As [`Self::blob_id_at`] for many paths, reading each folder once.
+    pub fn blob_ids_at(&self, commit: Oid, paths: &[impl AsRef<str>]) -> Result<Vec<Option<Oid>>> {
+        self.with_objects(|objects| {
+            let root = objects.commit(commit)?.tree;
+            paths
+                .iter()
+                .map(|path| objects.blob_id_in(root, path.as_ref()))
+                .collect()
+        })
+    }
+
     /// Every file below `folder` ("" for the root), at any depth, with its full path.
     pub fn files_at(&self, commit: Oid, folder: &str) -> Result<Vec<TreeFile>> {
         self.with_objects(|objects| objects.files_at(commit, folder))
