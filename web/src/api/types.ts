@@ -1,0 +1,3 @@
+/** Short names for the server's models. `npm run schema` generates them. */
+
+export type * from "../../generated/schema";

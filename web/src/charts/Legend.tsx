@@ -1,0 +1,14 @@
+import type { ReactNode } from "react";
+
+export function Legend({ entries }: { entries: { name: string; colour?: string }[] }): ReactNode {
+  return (
+    <figcaption className="legend">
+      {entries.map(({ name, colour }) => (
+        <span key={name}>
+          <i style={{ background: colour }} />
+          {name}
+        </span>
+      ))}
+    </figcaption>
+  );
+}

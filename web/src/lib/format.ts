@@ -1,0 +1,40 @@
+/** Numbers, dates and ids as people read them. */
+
+const integers = new Intl.NumberFormat("en");
+
+export function formatCount(count: number): string {
+  return integers.format(count);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function formatPercent(ratio: number, decimals = 0): string {
+  return `${(ratio * 100).toFixed(decimals)}%`;
+}
+
+export function formatBytes(bytes: number): string {
+  const megabytes = bytes / 2 ** 20;
+  return megabytes >= 1 ? `${Number(megabytes.toFixed(1))} MB` : `${Math.ceil(bytes / 1024)} KB`;
+}
+
+/** Twelve digits, as kernel commit messages cite them. */
+export function shortId(id: string): string {
+  return id.slice(0, 12);
+}
+
+export function formatDate(secondsSince1970: number): string {
+  const date = new Date(secondsSince1970 * 1000);
+  // A commit can claim any date at all.
+  return Number.isNaN(date.getTime()) ? "no date" : date.toISOString().slice(0, 10);
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** `spi_driver.suspend` for a member, and the name alone for anything else. */
+export function qualified(container: string | null, name: string): string {
+  return container ? `${container}.${name}` : name;
+}
