@@ -1,0 +1,120 @@
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import type { PortIssue, Versions } from "../../api/types";
+import { Code } from "../../code/Code";
+import { Badge } from "../../components/Badge";
+import { Fold } from "../../components/Fold";
+import { Notice } from "../../components/Notice";
+import { Some } from "../../components/Some";
+import { plural, qualified } from "../../lib/format";
+import { useLinks } from "../../shell/links";
+import { ApiChange } from "./ApiChange";
+import { Examples } from "./Examples";
+import { FixDetail } from "./FixDetail";
+
+interface Props {
+  issue: PortIssue;
+  /** These come with the saved report. */
+  id?: string;
+  versions?: Versions;
+  done?: boolean;
+  onTick?: (done: boolean) => void;
+}
+
+export function issueName({ container, symbol, kind }: PortIssue): string {
+  return symbol ? qualified(container, symbol) : kind;
+}
+
+/** One root cause. Ticked off, it folds down to its heading. */
+export function IssueCard({ issue, id, versions, done = false, onTick }: Props): ReactNode {
+  const name = issueName(issue);
+  return (
+    <article id={id} className="card issue" data-done={done} aria-label={name}>
+      <header className="card-header row">
+        <label className="issue-name">
+          {onTick && (
+            <input
+              type="checkbox"
+              aria-label={`${name} is done`}
+              checked={done}
+              onChange={(event) => onTick(event.target.checked)}
+              data-stop
+            />
+          )}
+          <h2>
+            <code>{name}</code>
+          </h2>
+        </label>
+        <Badge>{issue.kind}</Badge>
+        <span className="grow" />
+        {issue.subsystem && <span className="muted small wide-only">{issue.subsystem}</span>}
+      </header>
+      {!done && (
+        <div className="card-body stack">
+          <div className="stack tight">
+            <p>{issue.summary}</p>
+            <Locations issue={issue} />
+          </div>
+          {issue.details.advice && <Notice tone="accent">{issue.details.advice}</Notice>}
+          <ApiChange issue={issue} />
+          {issue.fix && <FixDetail fix={issue.fix} />}
+          <Examples issue={issue} isBackport={versions?.direction === "backward"} />
+          <div className="stack tight">
+            <Messages issue={issue} />
+            {issue.query && <QueryText query={issue.query} versions={versions} />}
+          </div>
+        </div>
+      )}
+    </article>
+  );
+}
+
+function Locations({ issue }: { issue: PortIssue }): ReactNode {
+  return (
+    <Some items={issue.locations} first={3}>
+      {(locations) => (
+        <ul className="locations">
+          {locations.map(({ file, line, text }, position) => (
+            <li key={position}>
+              <code className="muted">{`${file}:${line}`}</code>
+              <code>{text?.trim()}</code>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Some>
+  );
+}
+
+function Messages({ issue }: { issue: PortIssue }): ReactNode {
+  const { messages, messages_omitted } = issue;
+  return (
+    <Fold summary={`Explains ${plural(messages.length + messages_omitted, "compiler message")}`}>
+      {messages.map(({ role, severity, file, line, text, log_line }, position) => (
+        <p key={position} className="small" title={`Line ${log_line} of the log`}>
+          <Badge tone={role === "cause" ? "bad" : undefined}>{role}</Badge>{" "}
+          <code>
+            <span className="muted">{[file, line, ` ${severity}`].filter(Boolean).join(":")}:</span>{" "}
+            {text}
+          </code>
+        </p>
+      ))}
+      {messages_omitted > 0 && <p className="muted small">and {messages_omitted} more</p>}
+    </Fold>
+  );
+}
+
+function QueryText({ query, versions }: { query: string; versions?: Versions }): ReactNode {
+  const ends = versions ? [versions.source.name, versions.target.name] : [];
+  const range = (versions?.direction === "backward" ? ends.reverse() : ends).join("..");
+  return (
+    <Fold summary="The query behind the examples">
+      <div className="card">
+        <Code text={query} />
+      </div>
+      <Link className="small" href={useLinks().page("/query", { q: query, range })}>
+        Open it in the editor, with all its results
+      </Link>
+    </Fold>
+  );
+}

@@ -1,0 +1,169 @@
+import { skipToken, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { answerTo, api } from "../../api/client";
+import type { Timeline } from "../../api/types";
+import { UpDownColumns } from "../../charts/UpDownColumns";
+import { Badge } from "../../components/Badge";
+import { OutsideLinks } from "../../components/CommitLine";
+import { Empty } from "../../components/Empty";
+import { CHANGE_TONES, EventDetail } from "../../components/EventDetail";
+import { Loaded } from "../../components/Loaded";
+import { Warnings } from "../../components/Notice";
+import { SearchBox } from "../../components/SearchBox";
+import { Section } from "../../components/Section";
+import { Some } from "../../components/Some";
+import { BeforeAfter } from "../../diff/Hunks";
+import { qualified } from "../../lib/format";
+import { pushParams, useParams } from "../../lib/url";
+import { useTitle } from "../../lib/useTitle";
+import { useLinks } from "../../shell/links";
+import "./symbol.css";
+
+export function SymbolPage(): ReactNode {
+  const { repository } = useLinks();
+  const name = useParams().get("name") ?? "";
+  const params = { path: { repository }, query: { name } };
+  const timeline = useQuery({
+    queryKey: ["symbol", params],
+    queryFn: name
+      ? ({ signal }) =>
+          answerTo(api.GET("/api/v1/repositories/{repository}/symbol", { params, signal }))
+      : skipToken,
+  });
+  useTitle(name || "Symbol");
+  return (
+    <div className="stack loose reading-width">
+      <SearchBox
+        label="Symbol"
+        placeholder="A function, macro, type, struct.member, header or CONFIG_ symbol"
+        value={name}
+        completes={/\w+$/}
+        onSearch={(chosen) => pushParams({ name: chosen })}
+      />
+      {name ? (
+        <Loaded query={timeline}>{(data) => <History key={name} timeline={data} />}</Loaded>
+      ) : (
+        <Empty title="The history of a name">
+          <p>
+            When it appeared, each change of its signature, header or export, when it went, and what
+            replaced it. Any identifier in a diff also leads here.
+          </p>
+        </Empty>
+      )}
+    </div>
+  );
+}
+
+function History({ timeline }: { timeline: Timeline }): ReactNode {
+  const { symbol, container, declared, events, usage } = timeline;
+  if (declared.length + events.length + usage.length === 0) return <Unknown timeline={timeline} />;
+  return (
+    <>
+      <Heading timeline={timeline} />
+      <Warnings warnings={timeline.warnings} />
+      {declared.length > 0 && (
+        <Section title="Declared now">
+          <Some items={declared} first={3}>
+            {(shown) =>
+              shown.map(({ kind, path, text, container: owner }, position) => (
+                <div key={position} className="stack tight">
+                  <BeforeAfter before={text} after={text} />
+                  <p className="muted small">
+                    {kind} {owner && `of ${owner} `}in <code>{path}</code>
+                  </p>
+                </div>
+              ))
+            }
+          </Some>
+        </Section>
+      )}
+      <Usage timeline={timeline} />
+      <Section title="Timeline, newest first">
+        {events.length === 0 && (
+          <p className="muted">
+            No header in the indexed history changes a declaration of {qualified(container, symbol)}
+            .
+          </p>
+        )}
+        <Some items={events.toReversed()} first={30}>
+          {(shown) => (
+            <ol className="timeline">
+              {shown.map((event, position) => (
+                <li key={position} data-tone={CHANGE_TONES[event.change]}>
+                  <EventDetail event={event} stop />
+                </li>
+              ))}
+            </ol>
+          )}
+        </Some>
+      </Section>
+    </>
+  );
+}
+
+function Heading({ timeline }: { timeline: Timeline }): ReactNode {
+  const links = useLinks();
+  const { symbol, container, declared, events } = timeline;
+  const removal = declared.length === 0 && events.findLast(({ change }) => change === "removed");
+  return (
+    <header className="stack tight">
+      <div className="row">
+        <h1>
+          <code>{qualified(container, symbol)}</code>
+        </h1>
+        {removal && (
+          <Badge tone="bad">
+            removed{removal.commit.release && ` in ${removal.commit.release}`}
+          </Badge>
+        )}
+      </div>
+      <p className="row facts small">
+        {/^\w+$/.test(symbol) && (
+          <>
+            <Link href={links.search(`added:${symbol}`)}>Commits that add it</Link>
+            <Link href={links.search(`removed:${symbol}`)}>Commits that remove it</Link>
+          </>
+        )}
+        <OutsideLinks links={timeline.links} />
+      </p>
+    </header>
+  );
+}
+
+function Usage({ timeline }: { timeline: Timeline }): ReactNode {
+  const links = useLinks();
+  const { symbol, usage, events } = timeline;
+  if (usage.length === 0) return null;
+  const changedIn = new Set(events.map((event) => event.commit.release));
+  const columns = usage.map(({ release, added, removed }) => {
+    const term = `${removed > added ? "removed" : "added"}:${symbol}`;
+    return {
+      label: release ?? "unreleased",
+      added,
+      removed,
+      href: links.search(release ? `${term} release:${release}` : term),
+      marked: changedIn.has(release),
+    };
+  });
+  return (
+    <Section title="File changes that add or remove it, by release">
+      <div className="card card-body">
+        <UpDownColumns columns={columns} markName="Declaration changed" />
+      </div>
+    </Section>
+  );
+}
+
+function Unknown({ timeline }: { timeline: Timeline }): ReactNode {
+  const name = qualified(timeline.container, timeline.symbol);
+  return (
+    <Empty title={`The indexed history has no ${name}`}>
+      <p>Names are matched whole, and case counts.</p>
+      {timeline.warnings.map((warning) => (
+        <p key={warning}>{warning}</p>
+      ))}
+      <Link href={useLinks().search(timeline.symbol)}>Search commit messages for it</Link>
+    </Empty>
+  );
+}
