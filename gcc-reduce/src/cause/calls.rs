@@ -162,7 +162,8 @@ pub fn argument_type<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option
     };
     // No kernel changes the driver's own function, and a parameter rarely loses its `const`.
     let option = finding.diagnostic.option.as_deref();
-    let became_const = option.is_some_and(|option| option.ends_with("-qualifiers"));
+    let became_const = option.is_some_and(|option| option.ends_with("-qualifiers"))
+        || finding.diagnostic.text.ends_with("discards qualifiers");
     Some(if context.defines(call.callee) {
         passed
     } else if became_const {

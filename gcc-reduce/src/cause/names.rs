@@ -108,12 +108,10 @@ pub fn redefinition<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<
     // Two definitions that are both the kernel's, or both the driver's, are no change of interface.
     let in_driver =
         |place: &&Place| place.file.starts_with("<command") || context.code.file(place).is_some();
-    let diagnostic = finding.diagnostic;
-    let (all, own) = (
-        diagnostic.places().count(),
-        diagnostic.places().filter(in_driver).count(),
-    );
-    if all > 0 && own == 0 || all > 1 && own == all {
+    let places = || finding.diagnostic.places();
+    let has_two = places().zip(places().skip(1)).any(|(first, second)| first.line != second.line);
+    let own = places().filter(in_driver).count();
+    if own == 0 && places().next().is_some() || has_two && own == places().count() {
         return None;
     }
     Some(match tag_in(spelling) {

@@ -50,10 +50,8 @@ pub fn error<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
     let tokens = Phrase::new(&finding.diagnostic.text).quoted;
     let quotes = |wanted: &str| tokens.iter().any(|token| token == wanted);
     let wants_semicolon = quotes(";") && !quotes(")");
-    let was_expanded = wants_semicolon
-        && site
-            .enclosers()
-            .any(|bracket| bracket.previous() == Some(callee));
+    let is_inside = site == callee || Call::around(site).any(|call| call.callee == callee);
+    let was_expanded = wants_semicolon && is_inside;
     Some(Cause::at(
         if was_expanded {
             Kind::MacroArgs

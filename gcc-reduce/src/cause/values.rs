@@ -201,6 +201,7 @@ pub fn misuse<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<
         let accessed = finding
             .name()
             .and_then(|name| site.clause().nearest(name, site));
+        let accessed = accessed.or(Some(site).filter(|site| site.is_member()));
         let operator = accessed.and_then(Site::previous).unwrap_or(site);
         let left = operator.previous().filter(|_| !operator.is_identifier());
         let left = left

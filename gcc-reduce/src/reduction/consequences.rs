@@ -164,7 +164,12 @@ pub fn broken_operand<'a>(case: &Case<'_, 'a>) -> Option<usize> {
         let root = unknown.or_else(|| case.damage.declaring(name.text(), Some(name)));
         root.filter(|root| *root < case.index)
     };
-    inside.or_else(|| spans.iter().flat_map(|span| span.names()).find_map(broken))
+    let named = || spans.iter().flat_map(|span| span.names()).find_map(broken);
+    inside.or_else(named).or_else(|| {
+        // Lacking the line, a stray `int` is taken for the result of an unknown function.
+        let is_int = spans.is_empty() && case.finding.complaint().actual.as_deref() == Some("int");
+        case.near(|other| is_int && other.finding.sort() == Sort::ImplicitFunction && case.comes_after(other))
+    })
 }
 
 /// The code whose type the message is about.
@@ -176,6 +181,6 @@ fn operands<'a>(case: &Case<'_, 'a>) -> Vec<Span<'a>> {
     }
     // "Expected ';'" points just past the statement.
     let past = case.finding.sites().filter(|_| case.is(&[Sort::Syntax]));
-    let sites = case.finding.sites().chain(past.filter_map(Site::previous));
+    let sites = case.finding.sites().chain(past.filter_map(Site::previous).filter(|word| !word.is(";")));
     sites.map(Site::clause).collect()
 }

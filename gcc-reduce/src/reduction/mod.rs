@@ -22,7 +22,7 @@ use entry::{Entry, root_of};
 use crate::cause::{Context, Finding, last_resort};
 use crate::code::{Code, Headers, Types};
 use crate::complaint::without_guess;
-use crate::{Issue, Log, Severity, Sources};
+use crate::{Issue, Kind, Log, Severity, Sources};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Reduction {
@@ -78,6 +78,10 @@ pub fn reduce(log: &Log, sources: &Sources, headers: Option<&dyn Definitions>) -
         issue.summary = summary::of(issue);
     }
     let mut warnings = code.warnings.clone();
+    let is_vague = |issue: &Issue| issue.kind == Kind::Other && !issue.locations.is_empty();
+    if sources.root().is_none() && issues.iter().any(is_vague) {
+        warnings.push("some messages mean little without the driver's code; give its folder with --source".into());
+    }
     if log.unread > 0 {
         warnings.push(format!(
             "the log has too many distinct messages to keep: {} were only counted; fix these issues and build again",

@@ -1,0 +1,7 @@
+//! Logs written out by hand. `tests/reduce` at the root has those of real compilers.
+
+mod accounting;
+mod driver;
+mod set_up;
+mod shapes;
+mod support;
