@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from prequel._errors import PrequelError
+from prequel._library.markdown import code_span, escaped
 from prequel._library.wording import counted, issue_name, place_of
 from prequel.models.reduce import Issue, Reduction
 
@@ -91,7 +92,7 @@ def _make_value(text: str) -> str:
 
 
 def _checklist(reduction: Reduction, issues: dict[str, Issue]) -> str:
-    target = f" to {_code(reduction['kernel'])}" if reduction["kernel"] else ""
+    target = f" to {code_span(reduction['kernel'])}" if reduction["kernel"] else ""
     messages = counted(reduction["message_count"], "message")
     lines = [
         f"# Checklist for the port{target}",
@@ -99,9 +100,9 @@ def _checklist(reduction: Reduction, issues: dict[str, Issue]) -> str:
         f"{counted(len(issues), 'issue')} in {messages}.",
     ]
     for stem, issue in issues.items():
-        lines += ["", f"## {_code(issue_name(issue))} ({issue['kind']})", ""]
+        lines += ["", f"## {code_span(issue_name(issue))} ({issue['kind']})", ""]
         lines += [
-            _prose(" ".join(filter(None, (issue["summary"], issue["details"]["advice"])))),
+            escaped(" ".join(filter(None, (issue["summary"], issue["details"]["advice"])))),
             "",
         ]
         if issue["query"]:
@@ -109,21 +110,8 @@ def _checklist(reduction: Reduction, issues: dict[str, Issue]) -> str:
         for location in issue["locations"]:
             code = (location["text"] or "").strip()
             lines.append(
-                f"- [ ] {_code(place_of(location))} {_code(code) if code else ''}".rstrip()
+                f"- [ ] {code_span(place_of(location))} {code_span(code) if code else ''}".rstrip()
             )
         if not issue["locations"]:
             lines.append("- [ ] Done")
     return "\n".join(lines) + "\n"
-
-
-def _code(text: str) -> str:
-    text = " ".join(text.split())
-    if "`" not in text:
-        return f"`{text}`"
-    fence = "`" * (max(map(len, re.findall("`+", text))) + 1)
-    return f"{fence} {text} {fence}"
-
-
-def _prose(text: str) -> str:
-    """An underscore inside a word is no mark-up, and stays readable."""
-    return re.sub(r"[\\`*<>\[\]&|~#$!]|\b_+|_+\b", lambda found: "\\" + "\\".join(found[0]), text)

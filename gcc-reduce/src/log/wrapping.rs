@@ -152,7 +152,7 @@ fn hard_wrap(sample: &[Line]) -> Option<Wrap> {
         let just_shorter = widths[longer + equal.len()..].iter();
         let near = just_shorter.take_while(|width| **width + 4 > limit).count();
         if HARD_WIDTHS.contains(&limit) && equal.len() > (4 * longer).max(near).max(1) {
-            return cuts_a_message(sample, limit).then_some(Wrap::Hard(limit));
+            return is_cut_at(sample, limit).then_some(Wrap::Hard(limit));
         }
         longer += equal.len();
         if 8 * longer > widths.len() {
@@ -162,11 +162,18 @@ fn hard_wrap(sample: &[Line]) -> Option<Wrap> {
     None
 }
 
-fn cuts_a_message(sample: &[Line], limit: usize) -> bool {
-    sample.windows(2).any(|pair| {
+/// Lines wrapped between words can reach one width too, but then as many stop short of it.
+fn is_cut_at(sample: &[Line], limit: usize) -> bool {
+    let (mut full, mut short) = (0, 0);
+    for pair in sample.windows(2) {
         let (line, next) = (&pair[0].text, &pair[1].text);
-        width(line) == limit && !line.ends_with(']') && continues(line, next, "")
-    })
+        let lacks_room = width(line) + width(first_word(next)) >= limit;
+        if lacks_room && !line.ends_with(']') && continues(line, next, "") {
+            full += usize::from(width(line) == limit);
+            short += usize::from(width(line) + 1 < limit);
+        }
+    }
+    full > 4 * short
 }
 
 /// A single word, such as a long path, may be wider than the page.

@@ -168,7 +168,9 @@ pub fn broken_operand<'a>(case: &Case<'_, 'a>) -> Option<usize> {
     inside.or_else(named).or_else(|| {
         // Lacking the line, a stray `int` is taken for the result of an unknown function.
         let is_int = spans.is_empty() && case.finding.complaint().actual.as_deref() == Some("int");
-        case.near(|other| is_int && other.finding.sort() == Sort::ImplicitFunction && case.comes_after(other))
+        case.near(|other| {
+            is_int && other.finding.sort() == Sort::ImplicitFunction && case.comes_after(other)
+        })
     })
 }
 
@@ -181,6 +183,9 @@ fn operands<'a>(case: &Case<'_, 'a>) -> Vec<Span<'a>> {
     }
     // "Expected ';'" points just past the statement.
     let past = case.finding.sites().filter(|_| case.is(&[Sort::Syntax]));
-    let sites = case.finding.sites().chain(past.filter_map(Site::previous).filter(|word| !word.is(";")));
+    let sites = case
+        .finding
+        .sites()
+        .chain(past.filter_map(Site::previous).filter(|word| !word.is(";")));
     sites.map(Site::clause).collect()
 }

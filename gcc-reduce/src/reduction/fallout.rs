@@ -29,11 +29,15 @@ pub fn broken_initializer(case: &Case<'_, '_>) -> Option<usize> {
         if other.has_kind(&untyped) {
             other.site().is_some_and(heads_initializer) && case.is_within(other, Site::statement)
         } else {
-            other.has_kind(&[Kind::UnknownField])
-                && case.comes_after(other)
-                && is_misplaced(case, other)
+            is_unknown_field(other) && case.comes_after(other) && is_misplaced(case, other)
         }
     })
+}
+
+/// Without its line, gcc's message for an initialiser cannot be told from that for an access.
+fn is_unknown_field(entry: &Entry<'_>) -> bool {
+    entry.has_kind(&[Kind::UnknownField])
+        || entry.has_kind(&[Kind::UnknownMember]) && entry.site().is_none()
 }
 
 fn heads_initializer(name: Site<'_>) -> bool {
@@ -52,7 +56,7 @@ fn is_misplaced<'a>(case: &Case<'_, 'a>, unknown_field: &Entry<'a>) -> bool {
     let is_set_right = field
         .zip(case.finding.sites().next_back())
         .is_some_and(|(field, site)| {
-            let mut between = field.rightwards().take_while(|word| word.is_before(site));
+            let mut between = field.rightwards().take_while(|word| !site.is_before(*word));
             between.any(|word| word.is(".") && word.follows(&[","]))
         });
     let leaves_list = field.is_some_and(|field| {

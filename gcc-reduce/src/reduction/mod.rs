@@ -80,7 +80,10 @@ pub fn reduce(log: &Log, sources: &Sources, headers: Option<&dyn Definitions>) -
     let mut warnings = code.warnings.clone();
     let is_vague = |issue: &Issue| issue.kind == Kind::Other && !issue.locations.is_empty();
     if sources.root().is_none() && issues.iter().any(is_vague) {
-        warnings.push("some messages mean little without the driver's code; give its folder with --source".into());
+        warnings.push(
+            "some messages mean little without the driver's code; give its folder with --source"
+                .into(),
+        );
     }
     if log.unread > 0 {
         warnings.push(format!(

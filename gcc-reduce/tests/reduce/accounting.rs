@@ -15,9 +15,14 @@ a.c:20:2: error: too few arguments to function 'map'";
     let reduction = reduced(log);
     let roles = |index: usize| -> Vec<_> {
         let messages = reduction.issues[index].messages.iter();
-        messages.map(|message| (message.log_line, message.role)).collect()
+        messages
+            .map(|message| (message.log_line, message.role))
+            .collect()
     };
-    assert_eq!(roles(0), [(1, Role::Cause), (2, Role::Fallout), (3, Role::Repeat)]);
+    assert_eq!(
+        roles(0),
+        [(1, Role::Cause), (2, Role::Fallout), (3, Role::Repeat)]
+    );
     assert_eq!(roles(1), [(5, Role::Cause), (4, Role::Consequence)]);
 }
 
@@ -29,7 +34,10 @@ fn the_compilers_guess_is_never_passed_on() {
     ];
     for line in lines {
         let json = serde_json::to_string(&reduced(line)).unwrap();
-        assert!(json.contains("del_timer") && !json.contains("add_timer"), "{json}");
+        assert!(
+            json.contains("del_timer") && !json.contains("add_timer"),
+            "{json}"
+        );
     }
 }
 
@@ -37,7 +45,13 @@ fn the_compilers_guess_is_never_passed_on() {
 fn copies_of_one_message_are_counted() {
     let reduction = reduced("a.h:1:1: error: unknown type name 'x_t'\n".repeat(1000));
     assert_eq!(reduction.message_count, 1000);
-    assert_eq!((reduction.issues[0].messages.len(), reduction.issues[0].messages_omitted), (1, 999));
+    assert_eq!(
+        (
+            reduction.issues[0].messages.len(),
+            reduction.issues[0].messages_omitted
+        ),
+        (1, 999)
+    );
 }
 
 #[test]

@@ -7,13 +7,26 @@ use crate::support::{folder, outline, reduced_with};
 
 #[test]
 fn a_path_means_the_file_with_the_longest_tail() {
-    let names = ["main.c", "usb/main.c", "pci/main.c", "compat.h", "include/linux/fan.h", "my fan.c"];
+    let names = [
+        "main.c",
+        "usb/main.c",
+        "pci/main.c",
+        "compat.h",
+        "include/linux/fan.h",
+        "my fan.c",
+    ];
     let folder = folder(&names.map(|name| (name, "")));
     let sources = Sources::open(folder.path()).unwrap();
     assert_eq!(sources.resolve("/build/1.0/usb/main.c"), Some("usb/main.c"));
     assert_eq!(sources.resolve("/build/1.0/main.c"), Some("main.c"));
-    assert_eq!(sources.resolve("/build/usb/../pci/./main.c"), Some("pci/main.c"));
-    assert_eq!(sources.resolve("/build/usb/../include/linux/fan.h"), Some("include/linux/fan.h"));
+    assert_eq!(
+        sources.resolve("/build/usb/../pci/./main.c"),
+        Some("pci/main.c")
+    );
+    assert_eq!(
+        sources.resolve("/build/usb/../include/linux/fan.h"),
+        Some("include/linux/fan.h")
+    );
     assert_eq!(sources.resolve("fan.c"), Some("my fan.c"));
     assert_eq!(sources.resolve("/build/compat.h"), Some("compat.h"));
     assert_eq!(sources.resolve("./include/linux/compat.h"), None);
@@ -24,7 +37,10 @@ fn a_path_means_the_file_with_the_longest_tail() {
 fn an_absolute_path_may_hold_spaces() {
     let log = "/home/me/My Drivers/old fan/a.c:1:1: error: unknown type name 'x_t'";
     let files = [("a.c", "\n"), ("old fan/a.c", "x_t x;\n")];
-    assert_eq!(outline(&reduced_with(log, &files)), ["unknown-type x_t old fan/a.c:1"]);
+    assert_eq!(
+        outline(&reduced_with(log, &files)),
+        ["unknown-type x_t old fan/a.c:1"]
+    );
 }
 
 #[test]
@@ -44,7 +60,10 @@ void h(void) { gone(); ops->gone(); }
 void i(int gone) { use(gone); /* gone() */ }
 ";
     let log = "make -C /lib/modules/6.8.0/build\na.c:1:16: error: implicit declaration of function 'gone'";
-    assert_eq!(outline(&reduced_with(log, &[("a.c", driver)])), ["unknown-function gone a.c:1 a.c:5 a.c:10"]);
+    assert_eq!(
+        outline(&reduced_with(log, &[("a.c", driver)])),
+        ["unknown-function gone a.c:1 a.c:5 a.c:10"]
+    );
 }
 
 #[test]
@@ -53,7 +72,9 @@ fn a_file_edited_since_the_build_is_followed_and_reported() {
     let reduction = reduced_with(log, &[("a.c", "/* new */\n\nx_t x;\n")]);
     assert_eq!(outline(&reduction), ["unknown-type x_t a.c:3"]);
     assert!(reduction.warnings[0].contains("a.c has changed"));
-    assert!(reduced_with(log, &[("b.c", "")]).warnings[0].contains("a.c is not in the source folder"));
+    assert!(
+        reduced_with(log, &[("b.c", "")]).warnings[0].contains("a.c is not in the source folder")
+    );
 }
 
 #[test]
@@ -73,7 +94,8 @@ fn columns_may_count_bytes_or_cells() {
 #[test]
 fn the_kernels_headers_name_the_struct_of_a_nested_member() {
     let driver = "struct bus_driver fan = {\n.driver = { .stop = fan_stop },\n};\nDEVICE_ATTR(speed, show_speed);\n";
-    let header = b"struct driver { void (*stop)(int); }; struct bus_driver { struct driver driver; };
+    let header =
+        b"struct driver { void (*stop)(int); }; struct bus_driver { struct driver driver; };
                    struct attribute { long (*show)(char *to); }; struct other { int show; };";
     let log = "\
 a.c:2:21: error: initialization of 'void (*)(int)' from incompatible pointer type 'int (*)(int)'
@@ -81,11 +103,30 @@ a.c:2:21: note: (near initialization for 'fan.driver.stop')
 a.c:4:20: error: initialization of 'long int (*)(char *)' from incompatible pointer type 'int (*)(char *)'
 a.c:4:20: note: (near initialization for 'dev_attr_speed.show')";
     let folder = folder(&[("a.c", driver)]);
-    let (log, sources) = (parse_log(log.as_bytes()).unwrap(), Sources::open(folder.path()).unwrap());
-    assert_eq!(outline(&reduce(&log, &sources, None)), ["callback-type stop a.c:2", "callback-type show a.c:4"]);
-    let reduction = reduce(&log, &sources, Some(&FileDefinitions::new(header, &NoDefinitions)));
-    assert_eq!(outline(&reduction), ["callback-type driver.stop a.c:2", "callback-type attribute.show a.c:4"]);
-    assert_eq!(reduction.issues[1].details.value.as_deref(), Some("show_speed"));
+    let (log, sources) = (
+        parse_log(log.as_bytes()).unwrap(),
+        Sources::open(folder.path()).unwrap(),
+    );
+    assert_eq!(
+        outline(&reduce(&log, &sources, None)),
+        ["callback-type stop a.c:2", "callback-type show a.c:4"]
+    );
+    let reduction = reduce(
+        &log,
+        &sources,
+        Some(&FileDefinitions::new(header, &NoDefinitions)),
+    );
+    assert_eq!(
+        outline(&reduction),
+        [
+            "callback-type driver.stop a.c:2",
+            "callback-type attribute.show a.c:4"
+        ]
+    );
+    assert_eq!(
+        reduction.issues[1].details.value.as_deref(),
+        Some("show_speed")
+    );
 }
 
 #[test]
@@ -97,9 +138,18 @@ include/linux/sem.h:9:30: note: expected 'struct semaphore *' but argument is of
 a.c:4:1: error: too few arguments to function 'map'";
     let reduction = reduced_with(log, &[("a.c", driver)]);
     let (down, map) = (&reduction.issues[0].details, &reduction.issues[1].details);
-    assert_eq!((down.argument, down.expected_type.as_deref()), (Some(1), Some("struct semaphore *")));
+    assert_eq!(
+        (down.argument, down.expected_type.as_deref()),
+        (Some(1), Some("struct semaphore *"))
+    );
     assert_eq!(down.declared_in.as_deref(), Some("include/linux/sem.h"));
     let suspect = down.suspect.as_ref().unwrap();
-    assert_eq!((suspect.kind, &*suspect.symbol, suspect.container.as_deref()), (Kind::FieldType, "lock", Some("port")));
-    assert_eq!((map.arity, map.given_arguments), (Some(Arity::TooFew), Some(2)));
+    assert_eq!(
+        (suspect.kind, &*suspect.symbol, suspect.container.as_deref()),
+        (Kind::FieldType, "lock", Some("port"))
+    );
+    assert_eq!(
+        (map.arity, map.given_arguments),
+        (Some(Arity::TooFew), Some(2))
+    );
 }

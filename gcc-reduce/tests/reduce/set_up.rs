@@ -8,22 +8,53 @@ fn only(log: &str) -> String {
 
 #[test]
 fn changed_exports_are_named() {
-    assert_eq!(only(r#"ERROR: modpost: "set_fs" [/src/fan.ko] undefined!"#), "modpost-undefined set_fs");
-    assert_eq!(only(r#"WARNING: "set_fs" [/src/fan.ko] undefined!"#), "modpost-undefined set_fs");
-    assert_eq!(only("fan.c:(.text+0x1c): undefined reference to `set_fs'"), "modpost-undefined set_fs");
-    assert_eq!(only("ld.lld: error: undefined symbol: set_fs"), "modpost-undefined set_fs");
-    assert_eq!(only("[ 12.5] fan: Unknown symbol set_fs (err -2)"), "modpost-undefined set_fs");
-    assert_eq!(only("ld: b.o: multiple definition of `fan_lock'; a.o: first defined here"), "redefinition fan_lock");
-    let gpl = "FATAL: modpost: GPL-incompatible module fan.ko uses GPL-only symbol 'cpu_feature_keys'";
+    assert_eq!(
+        only(r#"ERROR: modpost: "set_fs" [/src/fan.ko] undefined!"#),
+        "modpost-undefined set_fs"
+    );
+    assert_eq!(
+        only(r#"WARNING: "set_fs" [/src/fan.ko] undefined!"#),
+        "modpost-undefined set_fs"
+    );
+    assert_eq!(
+        only("fan.c:(.text+0x1c): undefined reference to `set_fs'"),
+        "modpost-undefined set_fs"
+    );
+    assert_eq!(
+        only("ld.lld: error: undefined symbol: set_fs"),
+        "modpost-undefined set_fs"
+    );
+    assert_eq!(
+        only("[ 12.5] fan: Unknown symbol set_fs (err -2)"),
+        "modpost-undefined set_fs"
+    );
+    assert_eq!(
+        only("ld: b.o: multiple definition of `fan_lock'; a.o: first defined here"),
+        "redefinition fan_lock"
+    );
+    let gpl =
+        "FATAL: modpost: GPL-incompatible module fan.ko uses GPL-only symbol 'cpu_feature_keys'";
     assert_eq!(only(gpl), "modpost-gpl-only cpu_feature_keys");
 }
 
 #[test]
 fn a_namespace_issue_has_the_namespace_and_the_uses() {
     let log = "ERROR: modpost: module fan uses symbol dma_buf_get from namespace DMA_BUF, but does not import it.";
-    let reduction = reduced_with(log, &[("fan.c", "/* dma_buf_get */\nvoid f(void) { dma_buf_get(1); }\n")]);
-    assert_eq!(outline(&reduction), ["modpost-namespace dma_buf_get fan.c:2"]);
-    assert_eq!(reduction.issues[0].details.namespace.as_deref(), Some("DMA_BUF"));
+    let reduction = reduced_with(
+        log,
+        &[(
+            "fan.c",
+            "/* dma_buf_get */\nvoid f(void) { dma_buf_get(1); }\n",
+        )],
+    );
+    assert_eq!(
+        outline(&reduction),
+        ["modpost-namespace dma_buf_get fan.c:2"]
+    );
+    assert_eq!(
+        reduction.issues[0].details.namespace.as_deref(),
+        Some("DMA_BUF")
+    );
 }
 
 #[test]
@@ -42,18 +73,45 @@ fn a_missing_symbol_table_explains_every_undefined_symbol() {
 #[test]
 fn the_toolchain_and_the_kernel_tree_are_blamed_plainly() {
     let cases = [
-        ("make[1]: *** /lib/modules/6.1.0/build: No such file or directory.  Stop.", "/lib/modules/6.1.0/build"),
-        ("make[1]: *** No rule to make target 'modules'.  Stop.", "modules"),
-        ("gcc: error: unrecognized command-line option ‘-ftrivial-auto-var-init=zero’", "-ftrivial-auto-var-init=zero"),
+        (
+            "make[1]: *** /lib/modules/6.1.0/build: No such file or directory.  Stop.",
+            "/lib/modules/6.1.0/build",
+        ),
+        (
+            "make[1]: *** No rule to make target 'modules'.  Stop.",
+            "modules",
+        ),
+        (
+            "gcc: error: unrecognized command-line option ‘-ftrivial-auto-var-init=zero’",
+            "-ftrivial-auto-var-init=zero",
+        ),
         ("/bin/sh: 1: gcc-12: not found", "gcc-12"),
         ("  ERROR: Kernel configuration is invalid.", ".config"),
-        ("Error! Your kernel headers for kernel 6.1.0 cannot be found at /x", "kernel headers"),
-        ("ERROR: modpost: missing MODULE_LICENSE() in fan.o", "MODULE_LICENSE"),
-        ("fan.o: error: objtool: fan_read+0x10: 'naked' return found", "objtool"),
+        (
+            "Error! Your kernel headers for kernel 6.1.0 cannot be found at /x",
+            "kernel headers",
+        ),
+        (
+            "ERROR: modpost: missing MODULE_LICENSE() in fan.o",
+            "MODULE_LICENSE",
+        ),
+        (
+            "fan.o: error: objtool: fan_read+0x10: 'naked' return found",
+            "objtool",
+        ),
         ("Makefile:4: *** missing separator.  Stop.", "Makefile"),
-        ("gcc: fatal error: Killed signal terminated program cc1", "memory"),
-        ("/k/include/linux/a.h:5:10: fatal error: generated/autoconf.h: No such file or directory", "generated/autoconf.h"),
-        ("/k/include/linux/a.h:5:3: error: impossible constraint in 'asm'", "kernel headers"),
+        (
+            "gcc: fatal error: Killed signal terminated program cc1",
+            "memory",
+        ),
+        (
+            "/k/include/linux/a.h:5:10: fatal error: generated/autoconf.h: No such file or directory",
+            "generated/autoconf.h",
+        ),
+        (
+            "/k/include/linux/a.h:5:3: error: impossible constraint in 'asm'",
+            "kernel headers",
+        ),
     ];
     for (log, symbol) in cases {
         let reduction = reduced(log);
@@ -66,32 +124,52 @@ fn the_toolchain_and_the_kernel_tree_are_blamed_plainly() {
 fn a_hint_is_an_issue_only_when_nothing_else_failed() {
     let hint = "warning: the compiler differs from the one used to build the kernel\n";
     assert_eq!(only(hint), "build-setup compiler");
-    assert_eq!(only(&format!("{hint}a.c:1:1: error: unknown type name 'x_t'")), "unknown-type x_t a.c:1");
+    assert_eq!(
+        only(&format!("{hint}a.c:1:1: error: unknown type name 'x_t'")),
+        "unknown-type x_t a.c:1"
+    );
 }
 
 #[test]
 fn the_drivers_own_header_is_missing_because_of_its_flags() {
     let log = "/b/fan.c:1:10: fatal error: fan/regs.h: No such file or directory";
     let mut files = vec![("fan.c", "#include <fan/regs.h>\n")];
-    assert_eq!(outline(&reduced_with(log, &files)), ["missing-header fan/regs.h fan.c:1"]);
+    assert_eq!(
+        outline(&reduced_with(log, &files)),
+        ["missing-header fan/regs.h fan.c:1"]
+    );
     files.push(("include/fan/regs.h", ""));
-    assert_eq!(outline(&reduced_with(log, &files)), ["build-setup fan/regs.h fan.c:1"]);
+    assert_eq!(
+        outline(&reduced_with(log, &files)),
+        ["build-setup fan/regs.h fan.c:1"]
+    );
     files.push(("Makefile", "EXTRA_CFLAGS += -I$(src)/include\n"));
-    assert_eq!(outline(&reduced_with(log, &files)), ["build-setup EXTRA_CFLAGS fan.c:1"]);
+    assert_eq!(
+        outline(&reduced_with(log, &files)),
+        ["build-setup EXTRA_CFLAGS fan.c:1"]
+    );
 }
 
 #[test]
 fn a_warning_about_style_is_an_issue_only_as_an_error() {
-    let line = |number, severity, tag| format!("a.c:{number}:5: {severity}: no previous prototype for 'f{number}' [{tag}]\n");
+    let line = |number, severity, tag| {
+        format!("a.c:{number}:5: {severity}: no previous prototype for 'f{number}' [{tag}]\n")
+    };
     let lenient = reduced(line(1, "warning", "-Wmissing-prototypes"));
     assert_eq!((lenient.issues.len(), lenient.ignored[0].count), (0, 1));
     let strict = [1, 2].map(|number| line(number, "error", "-Werror=missing-prototypes"));
-    assert_eq!(only(&strict.concat()), "build-setup -Werror=missing-prototypes a.c:1 a.c:2");
+    assert_eq!(
+        only(&strict.concat()),
+        "build-setup -Werror=missing-prototypes a.c:1 a.c:2"
+    );
 }
 
 #[test]
 fn an_error_that_no_rule_knows_is_shown() {
-    assert_eq!(only("a.c:4:1: error: section type conflict for 'fan_table'"), "other fan_table a.c:4");
+    assert_eq!(
+        only("a.c:4:1: error: section type conflict for 'fan_table'"),
+        "other fan_table a.c:4"
+    );
     assert_eq!(only("cc1: error: something new went wrong"), "other ");
     assert_eq!(only("collect2: error: ld returned 1 exit status"), "");
 }

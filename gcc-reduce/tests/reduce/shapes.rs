@@ -30,21 +30,39 @@ fn check(log: impl AsRef<[u8]>) {
 
 fn each_line(change: impl Fn(usize, &str) -> String) -> String {
     let lines = LOG.lines().enumerate();
-    lines.map(|(index, line)| change(index, line) + "\n").collect()
+    lines
+        .map(|(index, line)| change(index, line) + "\n")
+        .collect()
 }
 
 #[test]
 fn prefixes_of_ci_systems_pagers_and_mail_are_passed_over() {
     let prefixes = [
-        "", "> > ", "    ", "fan-1.0> ", "| ", "[  12s] ", "12:00:01 ", "#8 3.512 ", "DEBUG: ",
-        "2025-01-02T03:04:05.678Z ", "Jan 02 03:04:05 host dkms[812]: ", "[build] ",
+        "",
+        "> > ",
+        "    ",
+        "fan-1.0> ",
+        "| ",
+        "[  12s] ",
+        "12:00:01 ",
+        "#8 3.512 ",
+        "DEBUG: ",
+        "2025-01-02T03:04:05.678Z ",
+        "Jan 02 03:04:05 host dkms[812]: ",
+        "[build] ",
     ];
     for prefix in prefixes {
         check(each_line(|_, line| format!("{prefix}{line}")));
     }
-    check(each_line(|index, line| format!("{:>4} │ {line}", index + 1)));
-    check(each_line(|index, line| format!("{:>4} | {line}", index + 1)));
-    check(each_line(|index, line| format!("#8 {}.5 {line}", index + 6)));
+    check(each_line(|index, line| {
+        format!("{:>4} │ {line}", index + 1)
+    }));
+    check(each_line(|index, line| {
+        format!("{:>4} | {line}", index + 1)
+    }));
+    check(each_line(|index, line| {
+        format!("#8 {}.5 {line}", index + 6)
+    }));
 }
 
 #[test]
@@ -55,15 +73,29 @@ fn line_endings_and_encodings_do_not_matter() {
     check(format!("\u{feff}{}", LOG.split_once('\n').unwrap().1));
     for mark in ["\u{feff}", ""] {
         let text = format!("{mark}{LOG}");
-        check(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-        check(text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>());
+        check(
+            text.encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<_>>(),
+        );
+        check(
+            text.encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect::<Vec<_>>(),
+        );
     }
     check(encoding_rs::WINDOWS_1252.encode(LOG).0);
 }
 
 #[test]
 fn mangled_quotes_are_read() {
-    let pairs = [("'", "'"), ("`", "'"), ("â€˜", "â€™"), ("â", "â"), ("&lsquo;", "&rsquo;")];
+    let pairs = [
+        ("'", "'"),
+        ("`", "'"),
+        ("â€˜", "â€™"),
+        ("â", "â"),
+        ("&lsquo;", "&rsquo;"),
+    ];
     for (open, close) in pairs {
         check(LOG.replace('‘', open).replace('’', close));
     }
@@ -72,13 +104,18 @@ fn mangled_quotes_are_read() {
 #[test]
 fn colours_are_dropped_even_when_their_escape_byte_is_lost() {
     for escape in ["\x1b", "^[", ""] {
-        check(LOG.replace("error: ", &format!("{escape}[01;31m{escape}[Kerror: {escape}[m{escape}[K")));
+        check(LOG.replace(
+            "error: ",
+            &format!("{escape}[01;31m{escape}[Kerror: {escape}[m{escape}[K"),
+        ));
     }
 }
 
 #[test]
 fn a_paste_may_squeeze_the_spaces() {
-    check(each_line(|_, line| line.split_whitespace().collect::<Vec<_>>().join(" ")));
+    check(each_line(|_, line| {
+        line.split_whitespace().collect::<Vec<_>>().join(" ")
+    }));
 }
 
 #[test]
@@ -103,7 +140,10 @@ fn lines_wrapped_by_a_mail_program_are_joined() {
                 }
                 rows.last_mut().unwrap().push_str(word);
             }
-            rows.iter().map(|row| row.trim_end()).collect::<Vec<_>>().join("\n")
+            rows.iter()
+                .map(|row| row.trim_end())
+                .collect::<Vec<_>>()
+                .join("\n")
         }));
     }
 }
@@ -112,7 +152,10 @@ fn lines_wrapped_by_a_mail_program_are_joined() {
 fn a_log_cut_off_anywhere_keeps_the_issues_before_the_cut() {
     let last = LOG.find("/src/fan/fan.c:17").unwrap();
     for length in last..LOG.len() {
-        assert_eq!(outline(&reduced(&LOG.as_bytes()[..length]))[..2], ISSUES[..2]);
+        assert_eq!(
+            outline(&reduced(&LOG.as_bytes()[..length]))[..2],
+            ISSUES[..2]
+        );
     }
 }
 
@@ -126,7 +169,11 @@ b.c:200:9: error: initialization of 'void (*)(long)' from incompatible pointer t
 c.c:7:1: error: unknown type name 'cycle_t'
 b.c:200:9: note: (near initialization for 'b_driver.remove')
 ";
-    let expected = ["callback-type stop a.c:30", "callback-type remove b.c:200", "unknown-type cycle_t c.c:7"];
+    let expected = [
+        "callback-type stop a.c:30",
+        "callback-type remove b.c:200",
+        "unknown-type cycle_t c.c:7",
+    ];
     assert_eq!(outline(&reduced(log)), expected);
 }
 
@@ -143,7 +190,13 @@ fan.c:21:2: warning: initialization from incompatible pointer type [enabled by d
   ^
 fan.c:21:2: warning: (near initialization for 'fan_driver.level') [enabled by default]
 ";
-    assert_eq!(outline(&reduced(log)), ["unknown-field suspend fan.c:20", "field-type level fan.c:21"]);
+    assert_eq!(
+        outline(&reduced(log)),
+        [
+            "unknown-field suspend fan.c:20",
+            "field-type level fan.c:21"
+        ]
+    );
 }
 
 #[test]
@@ -155,16 +208,30 @@ fn json_that_is_cut_off_keeps_its_whole_messages() {
         )
     };
     let cut = &message("second_t")[..60];
-    let log = format!("[{},\n{cut}\nfan.c:9:1: error: unknown type name 'third_t'", message("first_t"));
-    assert_eq!(outline(&reduced(log)), ["unknown-type first_t fan.c:3", "unknown-type third_t fan.c:9"]);
+    let log = format!(
+        "[{},\n{cut}\nfan.c:9:1: error: unknown type name 'third_t'",
+        message("first_t")
+    );
+    assert_eq!(
+        outline(&reduced(log)),
+        [
+            "unknown-type first_t fan.c:3",
+            "unknown-type third_t fan.c:9"
+        ]
+    );
 }
 
 #[test]
 fn json_on_one_long_line_is_read_to_its_end() {
     let message = |line| {
-        format!(r#"{{"kind": "error", "message": "‘x’ undeclared", "locations": [{{"caret": {{"file": "a.c", "line": {line}}}}}]}}"#)
+        format!(
+            r#"{{"kind": "error", "message": "‘x’ undeclared", "locations": [{{"caret": {{"file": "a.c", "line": {line}}}}}]}}"#
+        )
     };
-    let log = format!("[{}]", (1..=3000).map(message).collect::<Vec<_>>().join(", "));
+    let log = format!(
+        "[{}]",
+        (1..=3000).map(message).collect::<Vec<_>>().join(", ")
+    );
     assert_eq!(reduced(log).issues[0].locations.len(), 3000);
 }
 
@@ -172,12 +239,30 @@ fn json_on_one_long_line_is_read_to_its_end() {
 fn the_kernel_is_the_one_that_the_best_clue_names() {
     let kernel = |lines: &str| reduced(lines).kernel;
     let cases = [
-        ("DKMS make.log for fan-1.0 for kernel 6.9.3-arch1-1 (x86_64)", "6.9.3-arch1-1"),
-        ("make -C /lib/modules/5.15.0-91-generic/build M=/src", "5.15.0-91-generic"),
-        ("Entering directory '/usr/src/kernels/6.8.5-301.fc40.x86_64'", "6.8.5-301.fc40.x86_64"),
-        ("from /usr/src/linux-headers-6.1.0-18-common/include/a.h:1,", "6.1.0-18"),
-        ("Entering directory '/nix/store/abc-linux-6.6.30-dev/lib'", "6.6.30"),
-        ("/home/me/linux-6.15-rc2/include/a.h\n/lib/modules/6.14.1/build", "6.14.1"),
+        (
+            "DKMS make.log for fan-1.0 for kernel 6.9.3-arch1-1 (x86_64)",
+            "6.9.3-arch1-1",
+        ),
+        (
+            "make -C /lib/modules/5.15.0-91-generic/build M=/src",
+            "5.15.0-91-generic",
+        ),
+        (
+            "Entering directory '/usr/src/kernels/6.8.5-301.fc40.x86_64'",
+            "6.8.5-301.fc40.x86_64",
+        ),
+        (
+            "from /usr/src/linux-headers-6.1.0-18-common/include/a.h:1,",
+            "6.1.0-18",
+        ),
+        (
+            "Entering directory '/nix/store/abc-linux-6.6.30-dev/lib'",
+            "6.6.30",
+        ),
+        (
+            "/home/me/linux-6.15-rc2/include/a.h\n/lib/modules/6.14.1/build",
+            "6.14.1",
+        ),
     ];
     for (lines, release) in cases {
         assert_eq!(kernel(lines).as_deref(), Some(release));

@@ -27,7 +27,9 @@ pub fn reduced_with(log: &str, files: &[(&str, &str)]) -> Reduction {
 pub fn outline(reduction: &Reduction) -> Vec<String> {
     let lines = reduction.issues.iter().map(|issue| {
         let places = issue.locations.iter();
-        let places: String = places.map(|at| format!(" {}:{}", at.file, at.line)).collect();
+        let places: String = places
+            .map(|at| format!(" {}:{}", at.file, at.line))
+            .collect();
         format!("{} {}{places}", issue.kind, issue.name())
     });
     lines.collect()

@@ -16,17 +16,17 @@ INDENT = "   "
 def print_reduction(reduction: Reduction, *, verbose: bool, out: Path | None) -> None:
     issues = reduction["issues"]
     for number, issue in enumerate(issues, 1):
-        _print_issue(number, issue, verbose)
+        print_issue(number, issue, verbose)
         console().print()
     against = f", against {reduction['kernel']}" if reduction["kernel"] else ""
     messages = counted(reduction["message_count"], "message")
-    _line(f"{counted(len(issues), 'issue')} in {messages}{against}.", "bold")
+    print_line(f"{counted(len(issues), 'issue')} in {messages}{against}.", "bold")
     if reduction["ignored"]:
-        _line(describe_ignored(reduction["ignored"]), "dim")
+        print_line(describe_ignored(reduction["ignored"]), "dim")
     if out is not None:
-        _line(f"The queries, a Makefile that runs them and CHECKLIST.md are in {out}.")
+        print_line(f"The queries, a Makefile that runs them and CHECKLIST.md are in {out}.")
     elif any(issue["query"] for issue in issues):
-        _line(
+        print_line(
             "For the commits that show each fix: prequel port LOG --source DIR --repo KERNEL", "dim"
         )
 
@@ -37,23 +37,23 @@ def describe_ignored(ignored: list[Ignored]) -> str:
     return f"Set aside {total} that no interface change explains: {', '.join(names)}."
 
 
-def _print_issue(number: int, issue: Issue, verbose: bool) -> None:
+def print_issue(number: int, issue: Issue, verbose: bool) -> None:
     name = printable(issue_name(issue))
     console().print(Text.assemble(f"{number}. ", (name, "bold"), "  ", (issue["kind"], "yellow")))
-    _line(INDENT + issue["summary"])
+    print_line(INDENT + issue["summary"])
     if advice := issue["details"]["advice"]:
-        _line(INDENT + advice, "green")
+        print_line(INDENT + advice, "green")
     locations = issue["locations"]
     shown = locations if verbose else locations[:MAX_LOCATIONS]
     for location in shown:
         place, code = printable(place_of(location)), printable(location["text"] or "")
         console().print(Text.assemble(INDENT, (place, "cyan"), f"  {code.strip()}".rstrip()))
     if hidden := len(locations) - len(shown):
-        _line(f"{INDENT}and {counted(hidden, 'more place')} (--verbose)", "dim")
+        print_line(f"{INDENT}and {counted(hidden, 'more place')} (--verbose)", "dim")
     if verbose:
         _print_evidence(issue)
     elif others := _other_messages(issue):
-        _line(f"{INDENT}Also explains {others}.", "dim")
+        print_line(f"{INDENT}Also explains {others}.", "dim")
 
 
 def _other_messages(issue: Issue) -> str:
@@ -69,12 +69,12 @@ def _other_messages(issue: Issue) -> str:
 def _print_evidence(issue: Issue) -> None:
     for message in issue["messages"]:
         origin = f"log line {message['log_line']}, {message['role']}"
-        _line(f"{INDENT}{origin}: {message['severity']}: {message['text']}", "dim")
+        print_line(f"{INDENT}{origin}: {message['severity']}: {message['text']}", "dim")
     if issue["messages_omitted"]:
-        _line(f"{INDENT}and {counted(issue['messages_omitted'], 'more message')}", "dim")
+        print_line(f"{INDENT}and {counted(issue['messages_omitted'], 'more message')}", "dim")
     for line in (issue["query"] or "").splitlines():
-        _line(f"{INDENT}  {line}".rstrip())
+        print_line(f"{INDENT}  {line}".rstrip())
 
 
-def _line(text: str, style: str = "") -> None:
+def print_line(text: str, style: str = "") -> None:
     console().print(Text(printable(text), style))
