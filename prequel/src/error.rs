@@ -14,6 +14,8 @@ pub enum Error {
         MAX_STEPS / 1_000_000
     )]
     TooManySteps { rule: String, file: String },
+    #[error("'{0}' is not a release of this repository; `git tag` lists them")]
+    UnknownRelease(String),
 }
 
 impl From<OutOfSteps> for Error {

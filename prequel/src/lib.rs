@@ -13,5 +13,5 @@ mod matcher;
 
 pub use change::{Place, Site, match_change};
 pub use error::{Error, Result};
-pub use history::{FileMatch, Matcher, Plan, plan};
-pub use language::{MAX_QUERY_BYTES, Query, QueryError, Side};
+pub use history::{EngineChoice, FileMatch, Matcher, Options, Plan, Rank, Results, plan, run};
+pub use language::{MAX_QUERY_BYTES, Query, QueryError, RuleSummary, Side};

@@ -72,7 +72,10 @@ impl<'e, 'a> Evaluation<'e, 'a> {
                 self.hits(needed)?;
             }
         }
-        if !self.may_be_enabled(number) {
+        if !hits.is_empty() && !self.may_be_enabled(number) {
+            self.change
+                .ruled_out
+                .update(|was| was || rule.gives_results);
             hits.clear();
         }
         Ok(self.hits[number].insert(hits.into()).clone())

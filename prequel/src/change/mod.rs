@@ -12,7 +12,7 @@ mod words;
 pub(crate) use finding::{Finder, Wanted};
 pub use site::{Place, Site};
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use prequel_indexer::diff::{self, Hunk};
 use prequel_syntax::Macros;
@@ -40,6 +40,8 @@ pub fn match_change(
 
 /// Both versions of a file. Each part of the work on them is done when it is first needed.
 pub(crate) struct Change<'a> {
+    /// A result rule's pattern matched, but its condition did not hold.
+    pub ruled_out: Cell<bool>,
     hunks: &'a [Hunk],
     versions: [Version<'a>; 2],
     alignment: OnceCell<Alignment<'a>>,
@@ -54,6 +56,7 @@ impl<'a> Change<'a> {
         macros: &'a Macros,
     ) -> Self {
         Self {
+            ruled_out: Cell::new(false),
             hunks,
             versions: Side::BOTH.map(|side| {
                 Version::new(

@@ -1,5 +1,7 @@
 //! Matches a query against one file of one commit.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use prequel_indexer::diff::{self, CONTEXT_LINES, DiffHunk, Hunk};
 use prequel_indexer::{ChangedFile, FileChange, Index, Oid, Repo};
 use prequel_syntax::Macros;
@@ -16,6 +18,8 @@ pub struct Matcher<'a> {
     pub(crate) macros: &'a Macros,
     pub(crate) finder: Option<&'a dyn Finder>,
     headers: HeaderCache,
+    /// How many files had a result rule's pattern, but failed its condition.
+    pub(super) ruled_out: AtomicU64,
 }
 
 /// A changed file in which a query found its change.
@@ -37,6 +41,7 @@ impl<'a> Matcher<'a> {
             macros: Macros::builtin(),
             finder: None,
             headers: HeaderCache::default(),
+            ruled_out: AtomicU64::new(0),
         }
     }
 
@@ -66,7 +71,8 @@ impl<'a> Matcher<'a> {
             [&old_headers, &new_headers],
             self.macros,
         );
-        let sites = change.found_by(self.finder).sites(self.query);
+        let change = change.found_by(self.finder);
+        let sites = change.sites(self.query);
         let mut sites = sites.map_err(|error| {
             error.in_file(format!(
                 "{} in commit {:.12}",
@@ -74,6 +80,9 @@ impl<'a> Matcher<'a> {
                 commit.to_string()
             ))
         })?;
+        if sites.is_empty() && change.ruled_out.get() {
+            self.ruled_out.fetch_add(1, Ordering::Relaxed);
+        }
         sites.sort_by(|left, right| right.quality().total_cmp(&left.quality()));
         Ok((!sites.is_empty()).then_some(FileMatch {
             before,

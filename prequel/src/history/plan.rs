@@ -7,6 +7,7 @@
 use prequel_indexer::{Index, Posting, Result, Scope};
 use roaring::RoaringBitmap;
 
+use super::results::Stage;
 use crate::language::{Condition, Form, Need, Pattern, Query, Side, Variant};
 
 /// File changes, by their ids in the index.
@@ -35,7 +36,7 @@ pub(super) struct Planner<'a> {
     /// For each rule, the changes that it was planned among, and those that it left.
     planned: Vec<Option<(RoaringBitmap, RoaringBitmap)>>,
     /// Each look-up that was made, with the candidates of its rule that it left.
-    pub steps: Vec<(String, u64)>,
+    pub steps: Vec<Stage>,
 }
 
 impl<'a> Planner<'a> {
@@ -146,7 +147,10 @@ impl<'a> Planner<'a> {
                 describe(posting),
             ),
         };
-        self.steps.push((format!("{word} {place}"), left.len()));
+        self.steps.push(Stage {
+            name: format!("`{word}` {place}"),
+            left: left.len(),
+        });
         Ok(left)
     }
 }

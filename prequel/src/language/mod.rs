@@ -14,6 +14,7 @@ mod pattern;
 mod rule;
 mod sections;
 mod structure;
+mod summary;
 mod variable;
 mod variants;
 
@@ -23,6 +24,7 @@ pub use lexer::{Kind, Lexeme};
 pub use need::Need;
 pub use pattern::{Body, Element, Entry, Form, Group, Path, Pattern, Role, Tag};
 pub use rule::{Rule, Sides, Variant};
+pub use summary::RuleSummary;
 pub use variable::{BaseType, Constraint, Length, Operand, TypePattern, Variable, VariableKind};
 
 use prequel_syntax::is_keyword;

@@ -1,0 +1,93 @@
+//! A whole search, from a query and its options to ranked commits.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use prequel_indexer::{self as indexer, Index, Monitor, Repo};
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
+
+use super::account::{Account, Step};
+use super::examine::{Counts, Examiner};
+use super::filter::Filter;
+use super::ranking::Ranking;
+use super::results::{Explanation, Results};
+use super::{EngineChoice, Matcher, Options, indexed, unindexed};
+use crate::{Query, Result};
+
+/// Matching recurses as deep as a pattern is long.
+const STACK_BYTES: usize = 32 << 20;
+
+/// The commits are the same with and without `index`, which is brought up to date first.
+pub fn run(
+    query: &Query,
+    repo: &Repo,
+    index: Option<&Index>,
+    options: &Options,
+    monitor: &dyn Monitor,
+) -> Result<Results> {
+    let filter = Filter::new(options, repo)?;
+    let mut matcher = Matcher::new(query, repo);
+    matcher.macros = &options.macros;
+    let engine = options.engine.unwrap_or(EngineChoice::Native);
+    let examiner = Examiner {
+        matcher,
+        repo,
+        index,
+        filter: &filter,
+        rank: options.rank,
+        monitor,
+        counts: Counts::default(),
+    };
+    let threads = ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .build()
+        .map_err(indexer::Error::from)?;
+    threads.install(|| search(query, &examiner, options.limit, engine))
+}
+
+fn search(
+    query: &Query,
+    examiner: &Examiner,
+    limit: usize,
+    engine: EngineChoice,
+) -> Result<Results> {
+    let (mut ranking, mut account) = (Ranking::new(limit), Account::default());
+    match examiner.index {
+        Some(index) => indexed::search(query, index, examiner, &mut ranking, &mut account)?,
+        None => unindexed::search(examiner, &mut ranking, &mut account)?,
+    }
+    let commits = ranking.hits.into_par_iter().map(|hit| examiner.finish(hit));
+    let commits = commits.collect::<Result<Vec<_>>>()?;
+    note_counts(examiner, &mut account);
+    Ok(Results {
+        more: ranking.more,
+        why_empty: account.why_empty().filter(|_| commits.is_empty()),
+        commits,
+        explanation: Explanation {
+            engine,
+            rules: query.summary(),
+            stages: account.stages(),
+            plan: account.plan,
+        },
+        warnings: account.warnings,
+    })
+}
+
+fn note_counts(examiner: &Examiner, account: &mut Account) {
+    let counts = &examiner.counts;
+    let (matched, ruled_out) = (
+        counts.matched.load(Relaxed),
+        examiner.matcher.ruled_out.load(Relaxed),
+    );
+    account.note(Step::Read, counts.read.load(Relaxed));
+    account.note(Step::Pattern, matched + ruled_out);
+    if ruled_out > 0 {
+        account.note(Step::Conditions, matched);
+    }
+    if let missing @ 1.. = counts.missing.load(Relaxed) {
+        account.warnings.push(format!(
+            "this clone is partial, so {missing} change(s) were not searched; `git fetch --refetch --no-filter` brings them"
+        ));
+    }
+    account.warnings.dedup();
+}
