@@ -5,6 +5,7 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from prequel.models.port import PortIssue, PortReport
+from prequel.models.query import QueryFault, QueryResults
 
 ErrorCode = Literal[
     "bad-input",
@@ -61,6 +62,7 @@ class JobResult(TypedDict, total=False):
 
     report: str
     scan: int
+    query: QueryResults
 
 
 class Job(TypedDict):
@@ -101,6 +103,10 @@ class ServedRepository(TypedDict):
     """How many are indexed, once the index is ready."""
     index: Readiness
     search: Readiness
+
+
+class QueryCheck(TypedDict):
+    error: QueryFault | None
 
 
 class ReportEntry(TypedDict):

@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from rich.padding import Padding
 from rich.text import Text
 
 from prequel._cli.output import console, printable
 from prequel.models.search import FacetValue, Fragment, SearchHit, SearchResults
 
-_INDENT = 4
+_INDENT = "    "
 _FACET_VALUES = 4
 _FILES = 3
 
@@ -41,8 +40,10 @@ def _print_hit(hit: SearchHit) -> None:
         more = hit["file_count"] - len(files)
         listed = ", ".join(files) + (f" and {more:,} more" if more else "")
         lines.append(Text(printable(listed), "green"))
-    indented = Padding(Text("\n").join(lines), (0, 0, 1, _INDENT), expand=False)
-    console().print(indented, soft_wrap=False)
+    for line in Text("\n").join(lines).wrap(console(), console().width - len(_INDENT)):
+        line.rstrip()
+        console().print(Text(_INDENT) + line)
+    console().print()
 
 
 def _marked(fragments: Sequence[Fragment], style: str) -> Text:
