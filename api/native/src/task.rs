@@ -1,9 +1,8 @@
 //! Runs native work off the interpreter, so that Python still sees Ctrl-C and progress.
 
 use std::fmt::Display;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -19,7 +18,8 @@ const STACK_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub struct Task {
-    cancelled: AtomicBool,
+    /// What Python raised, which cancels the work.
+    raised: OnceLock<PyErr>,
     latest: Mutex<(String, u64, u64)>,
 }
 
@@ -33,21 +33,28 @@ impl Monitor for Task {
     }
 
     fn cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
+        self.raised.get().is_some()
     }
 }
 
 impl Task {
-    fn poll(&self, progress: Option<&Py<PyAny>>) -> PyResult<()> {
+    /// Calls into Python from the work. An exception cancels it.
+    pub fn call_python(&self, call: impl FnOnce(Python<'_>) -> PyResult<()>) {
+        if let Err(error) = Python::attach(call) {
+            self.raised.get_or_init(|| error);
+        }
+    }
+
+    fn poll(&self, progress: Option<&Py<PyAny>>) {
         let latest = self
             .latest
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .clone();
-        Python::attach(|py| {
+        self.call_python(|py| {
             py.check_signals()?;
             progress.map_or(Ok(()), |report| report.call1(py, latest).map(drop))
-        })
+        });
     }
 }
 
@@ -63,29 +70,29 @@ pub fn run<T: Send, E: Display + Send>(
     progress: Option<Py<PyAny>>,
     work: impl FnOnce(&Task) -> Result<T, E> + Send,
 ) -> PyResult<T> {
-    let task = &Task::default();
-    py.detach(|| {
+    let task = Task::default();
+    let outcome = py.detach(|| {
         thread::scope(|scope| {
             let (running, finished) = mpsc::channel::<()>();
             let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            let worker = builder.spawn_scoped(scope, move || {
+            let worker = builder.spawn_scoped(scope, || {
                 let _until_done = running;
-                work(task)
+                work(&task)
             })?;
-            let mut watched = Ok(());
-            while watched.is_ok()
+            while !task.cancelled()
                 && finished.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout)
             {
-                watched = task.poll(progress.as_ref());
+                task.poll(progress.as_ref());
             }
-            task.cancelled.store(watched.is_err(), Ordering::Relaxed);
-            let outcome = worker.join();
-            watched?;
-            outcome
-                .map_err(|_| user_error("internal error; please report it with the input"))?
-                .map_err(user_error)
+            worker
+                .join()
+                .map_err(|_| user_error("internal error; please report it with the input"))
         })
-    })
+    });
+    match task.raised.into_inner() {
+        Some(raised) => Err(raised),
+        None => outcome?.map_err(user_error),
+    }
 }
 
 /// As [`run`], giving the result as Python dictionaries and lists.

@@ -71,8 +71,7 @@ fn templates_for(issue: &Issue) -> &'static [&'static str] {
         ],
         Kind::UnknownType if details.tag.is_none() => &[template!("unknown-typedef")],
         Kind::UnknownType | Kind::IncompleteType => &[template!("unknown-tag")],
-        Kind::UnknownField => &[template!("unknown-field"), ANY_MEMBER],
-        Kind::UnknownMember => &[template!("unknown-member"), ANY_MEMBER],
+        Kind::UnknownField | Kind::UnknownMember => &[template!("unknown-member"), ANY_MEMBER],
         Kind::ReadOnlyMember => &[template!("read-only-member"), ANY_MEMBER],
         Kind::CallbackType => &[
             template!("callback-argument"),

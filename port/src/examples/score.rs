@@ -1,0 +1,115 @@
+//! How good an example is for this user.
+
+use std::sync::LazyLock;
+
+use prequel_reduce::Kind;
+use regex::Regex;
+
+use super::consensus::{Approach, Consensus};
+use super::{Example, Search};
+use crate::driver::Names;
+
+/// The score of the API's own commit when it changes no user that the query can see. Its
+/// declaration and message still beat a doubtful example.
+pub const DECLARATION_ONLY: f64 = 0.4;
+
+static BUG_FIX: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)\b(fix(es|ed)?|bug|leak|race|crash|oops|overflow|deadlock|regression)\b")
+        .expect("a valid pattern")
+});
+
+/// From 0 to 1. The weights add up to 1.
+pub fn of_example(search: &Search, consensus: &Consensus, example: &Example) -> f64 {
+    let approach = consensus.approach(example);
+    let instructive = match approach {
+        Approach::Uses(_) => 1.0,
+        Approach::Adapts => 0.8,
+        Approach::Deletes => 0.5,
+    };
+    let changed_lines = example.change.lines_removed + example.change.lines_added;
+    let tidiness =
+        (example.sites.len() * example.edit.lines + 4) as f64 / f64::from(changed_lines + 4);
+    let merit = 0.25 * f64::from(search.is_api_commit(&example.commit))
+        + 0.25 * instructive * consensus.share(&approach).sqrt()
+        + 0.15 * search.nearness(&example.commit)
+        + 0.15 * closeness(search, example)
+        + 0.12 * f64::from(example.sites[0].focus)
+        + 0.08 * tidiness.min(1.0);
+    merit * trust(search, example)
+}
+
+/// From 0 to 1: how sure it is that the example answers the API change, and was right.
+pub fn trust(search: &Search, example: &Example) -> f64 {
+    let site = &example.sites[0];
+    let (kind, is_api_commit) = (search.issue.kind, search.is_api_commit(&example.commit));
+    let doubts = [
+        (example.before.is_empty() || example.after.is_empty(), 0.3),
+        (!site.in_place, 0.6),
+        (!site.types_known, 0.6),
+        (example.edit.provides && defined_elsewhere(kind), 0.5),
+        (is_undone(search, example), 0.2),
+        (is_misleading_fix(search, example), 0.7),
+        // Users of a signature must change with it, so any other commit changed them for its own ends.
+        (
+            changes_signature(kind)
+                && search.event.is_some()
+                && !is_api_commit
+                && !drops_the_call(example),
+            0.6,
+        ),
+    ];
+    doubts
+        .iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, factor)| factor)
+        .product()
+}
+
+/// From 0 to 1: how much the example's code is like the user's.
+pub fn closeness(search: &Search, example: &Example) -> f64 {
+    let shared = |ours: &Names, theirs: &Names| {
+        2.0 * ours.intersection(theirs).count() as f64 / (ours.len() + theirs.len()).max(1) as f64
+    };
+    let in_item = shared(&search.surroundings.item, &example.edit.item_names);
+    let in_file = shared(&search.surroundings.file, &example.edit.file_names);
+    (0.6 * in_item + 0.4 * in_file).sqrt()
+}
+
+/// It was reverted, or is itself the revert of a commit in the range.
+pub fn is_undone(search: &Search, example: &Example) -> bool {
+    let commit = &example.commit;
+    let mut related = commit.reverted_by.iter().chain(&commit.reverts);
+    related.any(|&other| search.context.scope.commits.contains(other))
+        && !search.is_api_commit(commit)
+}
+
+/// Undoing a bug fix brings the bug back.
+pub fn is_misleading_fix(search: &Search, example: &Example) -> bool {
+    search.context.is_backport()
+        && !search.is_api_commit(&example.commit)
+        && BUG_FIX.is_match(&example.commit.subject)
+}
+
+fn drops_the_call(example: &Example) -> bool {
+    example.sites[0].rule == "dropped"
+}
+
+fn changes_signature(kind: Kind) -> bool {
+    use Kind::{ArgCount, ArgType, CallbackType, FieldType, MacroArgs, ReturnType};
+    matches!(
+        kind,
+        ArgCount | ArgType | CallbackType | FieldType | MacroArgs | ReturnType
+    )
+}
+
+/// For these, a definition of the name in a file is the API's own. A member's name is often a
+/// function's too, and a redefinition is fixed by dropping a definition.
+fn defined_elsewhere(kind: Kind) -> bool {
+    use Kind::{
+        CallbackType, FieldType, ReadOnlyMember, Redefinition, UnknownField, UnknownMember,
+    };
+    !matches!(
+        kind,
+        CallbackType | FieldType | ReadOnlyMember | Redefinition | UnknownField | UnknownMember
+    )
+}

@@ -1,0 +1,79 @@
+//! The examples of one change to the API, ranked, and what they say replaced a name.
+
+use prequel_reduce::{Issue, Kind, query};
+
+use crate::Result;
+use crate::context::Context;
+use crate::examples::{Consensus, Effort, Example, Search, rank};
+use crate::report::RankedCommit;
+use crate::timeline::{Event, Subject, successor};
+
+#[derive(Default)]
+pub struct Findings {
+    pub query: Option<String>,
+    pub examples: Vec<Example>,
+    pub commits: Vec<RankedCommit>,
+    pub successor: Option<Subject>,
+}
+
+impl Findings {
+    /// `header` is the one to include, for a missing include.
+    pub fn of(
+        context: &Context,
+        issue: &Issue,
+        header: Option<&str>,
+        event: Option<&Event>,
+        effort: Effort,
+        limit: usize,
+    ) -> Result<Self> {
+        let Some(query) = query_for(context, issue, header) else {
+            return Ok(Self::default());
+        };
+        let surroundings = context.driver.surroundings(issue);
+        let search = Search {
+            context,
+            issue,
+            query: &query,
+            event,
+            surroundings,
+        };
+        let mut examples = search.examples(effort)?;
+        let consensus = Consensus::of(&search, &examples)?;
+        Ok(Self {
+            commits: rank(&search, &consensus, &mut examples, limit)?,
+            successor: match needs_successor(issue.kind) {
+                true => successor(context, issue, event, &consensus)?,
+                false => None,
+            },
+            examples,
+            query: Some(query),
+        })
+    }
+}
+
+pub fn query_for(context: &Context, issue: &Issue, header: Option<&str>) -> Option<String> {
+    match header {
+        Some(header) => query::for_include(header, context.direction),
+        None => query::generate(issue, context.direction),
+    }
+}
+
+fn needs_successor(kind: Kind) -> bool {
+    is_loss(kind) || matches!(kind, Kind::ReadOnlyMember | Kind::ModpostGplOnly)
+}
+
+/// The target lacks the name.
+pub fn is_loss(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(
+        kind,
+        UnknownFunction
+            | UnknownIdentifier
+            | UnknownType
+            | IncompleteType
+            | UnknownField
+            | UnknownMember
+            | MissingHeader
+            | ModpostUndefined
+    )
+}

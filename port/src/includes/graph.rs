@@ -1,0 +1,177 @@
+//! The headers that a driver's file pulls in at one revision.
+
+use prequel_indexer::Oid;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{IncludeLine, include_lines};
+use crate::Result;
+use crate::context::Context;
+
+/// Kbuild and its relatives include these without being asked.
+const FORCED: [&str; 2] = ["linux/kconfig.h", "linux/compiler_types.h"];
+
+#[derive(Clone, Debug)]
+pub struct Edge {
+    pub from: String,
+    pub to: String,
+    pub line: IncludeLine,
+}
+
+pub struct IncludeGraph {
+    root: String,
+    pub edges: Vec<Edge>,
+}
+
+impl IncludeGraph {
+    /// `root` is a file of the driver. Every branch of an `#if` is followed.
+    pub fn at(context: &Context, revision: Oid, root: &str) -> Result<Self> {
+        let mut first = context
+            .driver
+            .sources
+            .read(root)
+            .map_or(Vec::new(), |text| include_lines(&text));
+        first.extend(FORCED.map(|name| IncludeLine {
+            name: name.to_owned(),
+            conditional: false,
+        }));
+        let finder = Finder::new(context, revision)?;
+        let mut seen = FxHashSet::from_iter([root.to_owned()]);
+        let mut edges = Vec::new();
+        let mut frontier = vec![(root.to_owned(), first)];
+        while !frontier.is_empty() {
+            let mut unread = Vec::new();
+            for (from, lines) in frontier {
+                for line in lines {
+                    let Some(to) = finder.find(&from, &line.name)? else {
+                        continue;
+                    };
+                    unread.extend(seen.insert(to.clone()).then(|| to.clone()));
+                    edges.push(Edge {
+                        from: from.clone(),
+                        to,
+                        line,
+                    });
+                }
+            }
+            let read = |path: String| Ok((path.clone(), finder.lines_of(&path)?));
+            frontier = unread.into_par_iter().map(read).collect::<Result<_>>()?;
+        }
+        Ok(Self {
+            root: root.to_owned(),
+            edges,
+        })
+    }
+
+    /// The files that are reached along the edges that are `usable`.
+    pub fn reached(&self, usable: impl Fn(&Edge) -> bool) -> FxHashSet<&str> {
+        self.spread([self.root.as_str()], |edge| {
+            usable(edge).then_some((&edge.from, &edge.to))
+        })
+    }
+
+    /// These files, and all from which one of them is reached.
+    pub fn leading_to<'a>(
+        &'a self,
+        files: impl IntoIterator<Item = &'a str>,
+    ) -> FxHashSet<&'a str> {
+        self.spread(files, |edge| Some((&edge.to, &edge.from)))
+    }
+
+    fn spread<'a>(
+        &'a self,
+        start: impl IntoIterator<Item = &'a str>,
+        step: impl Fn(&'a Edge) -> Option<(&'a String, &'a String)>,
+    ) -> FxHashSet<&'a str> {
+        let mut next: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+        for (from, to) in self.edges.iter().filter_map(step) {
+            next.entry(from).or_default().push(to);
+        }
+        let mut pending: Vec<&str> = start.into_iter().collect();
+        let mut found = FxHashSet::default();
+        while let Some(file) = pending.pop() {
+            found.insert(file);
+            pending.extend(next.remove(file).unwrap_or_default());
+        }
+        found
+    }
+}
+
+/// Looks for a header where a kernel's compiler would.
+struct Finder<'a> {
+    context: &'a Context<'a>,
+    revision: Oid,
+    folders: [String; 4],
+    /// The files below `folders`. Listing them once beats a walk of the tree for each name.
+    public: FxHashMap<String, Oid>,
+}
+
+impl<'a> Finder<'a> {
+    fn new(context: &'a Context, revision: Oid) -> Result<Self> {
+        let arch = format!("arch/{}/include", context.driver.architecture);
+        let mut public = FxHashMap::default();
+        for folder in [&arch, "include"] {
+            let files = context.index.repo().files_at(revision, folder)?;
+            public.extend(files.into_iter().map(|file| (file.path, file.blob)));
+        }
+        let folders = [
+            format!("{arch}/"),
+            "include/".into(),
+            format!("{arch}/uapi/"),
+            "include/uapi/".into(),
+        ];
+        Ok(Self {
+            context,
+            revision,
+            folders,
+            public,
+        })
+    }
+
+    fn find(&self, from: &str, name: &str) -> Result<Option<String>> {
+        let generic = name
+            .strip_prefix("asm/")
+            .map(|rest| format!("include/asm-generic/{rest}"));
+        let mut places = self
+            .folders
+            .iter()
+            .map(|folder| format!("{folder}{name}"))
+            .chain(generic);
+        if let Some(path) = places.find(|path| self.public.contains_key(path)) {
+            return Ok(Some(path));
+        }
+        let beside = from
+            .rsplit_once('/')
+            .map_or(name.to_owned(), |(folder, _)| format!("{folder}/{name}"));
+        if self.public.contains_key(from) {
+            return Ok(self.public.contains_key(&beside).then_some(beside));
+        }
+        let exists = self.context.driver.sources.read(&beside).is_some()
+            || self
+                .context
+                .index
+                .repo()
+                .blob_id_at(self.revision, &beside)?
+                .is_some();
+        Ok(exists.then_some(beside))
+    }
+
+    fn lines_of(&self, path: &str) -> Result<Vec<IncludeLine>> {
+        let repo = self.context.index.repo();
+        let text = match (
+            self.public.get(path),
+            self.context.driver.sources.read(path),
+        ) {
+            (Some(&blob), _) => repo.blob(blob),
+            (None, Some(own)) => Ok(own.to_vec()),
+            (None, None) => repo
+                .file_at(self.revision, path)
+                .map(Option::unwrap_or_default),
+        };
+        match text {
+            // The scope has warned of a partial clone.
+            Err(prequel_indexer::Error::MissingObject(_)) => Ok(Vec::new()),
+            text => Ok(include_lines(&text?)),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Among a name's events, finds the one that broke the driver.
+
+use prequel_indexer::{Declared, DeclaredKind};
+use prequel_reduce::{Issue, Kind};
+use prequel_syntax::{Type, is_keyword};
+
+use super::{Change, Event, Space, Subject, events};
+use crate::Result;
+use crate::context::Context;
+use crate::driver::names_in;
+
+impl Space {
+    pub(crate) fn of_issue(issue: &Issue) -> Self {
+        match issue.kind {
+            Kind::MissingHeader => Self::File,
+            Kind::ModpostUndefined | Kind::ModpostGplOnly | Kind::ModpostNamespace => Self::Export,
+            Kind::IncompleteType => Self::Tag,
+            _ if issue.details.tag.is_some() => Self::Tag,
+            _ => Self::Ordinary,
+        }
+    }
+}
+
+/// The subject's declarations in one space at both versions, and its events between them.
+pub struct Story {
+    pub at_source: Vec<Declared>,
+    pub at_target: Vec<Declared>,
+    pub events: Vec<Event>,
+}
+
+impl Story {
+    pub fn of(context: &Context, subject: &Subject, space: Space) -> Result<Self> {
+        let at = |revision| -> Result<Vec<Declared>> {
+            let mut found = context.declared(revision, subject)?;
+            found.retain(|(_, declared)| Space::of(declared.kind) == space);
+            context.driver.keep_visible(&mut found, |(path, _)| path);
+            Ok(found.into_iter().map(|(_, declared)| declared).collect())
+        };
+        let mut events = events(context, subject)?;
+        events.retain(|event| event.space() == space);
+        Ok(Self {
+            at_source: at(context.source)?,
+            at_target: at(context.target)?,
+            events,
+        })
+    }
+
+    /// Where the name went for good, or for a backport where it last came.
+    pub fn loss(&self, context: &Context) -> Option<&Event> {
+        self.turn(context, context.is_backport())
+    }
+
+    /// Where the name came, or for a backport where it went.
+    pub fn gain(&self, context: &Context) -> Option<&Event> {
+        self.turn(context, !context.is_backport())
+    }
+
+    /// The last time that the name came to exist, or ceased to. Counting its declarations passes
+    /// over stubs, and the same patch taken on two branches.
+    fn turn(&self, context: &Context, appears: bool) -> Option<&Event> {
+        let at_start = context.oriented(&self.at_source, &self.at_target).0.len() as i64;
+        // Exports and headers are not surveyed, and a name that ceases was there.
+        let mut count = at_start.max(i64::from(!appears));
+        let turns = self.events.iter().filter(|event| {
+            let existed = count > 0;
+            count = (count + event.growth).max(0);
+            existed != appears && (count > 0) == appears
+        });
+        let towards = |event: &&Event| event.growth != 0 && (event.growth > 0) == appears;
+        turns.last().or_else(|| match appears {
+            true => self.events.iter().find(towards),
+            false => self.events.iter().rfind(towards),
+        })
+    }
+
+    /// The event after which the declaration no longer fits what the compiler complained of.
+    pub fn misfit(&self, context: &Context, issue: &Issue) -> Result<Option<&Event>> {
+        let mut changing = Vec::new();
+        for event in self
+            .events
+            .iter()
+            .filter(|event| event.change == Change::Changed)
+        {
+            if !only_renames_a_type(context, event)? {
+                changing.push(event);
+            }
+        }
+        let aspect = |declared: Option<&Declared>| aspect(issue, declared?);
+        let sides = |event: &Event| {
+            context.oriented(aspect(event.before.as_ref()), aspect(event.after.as_ref()))
+        };
+        let expected = aspect(self.at_source.first());
+        let touching: Vec<&Event> = changing
+            .iter()
+            .copied()
+            .filter(|event| sides(event).0 != sides(event).1)
+            .collect();
+        let leaving = touching.iter().rfind(|event| sides(event).0 == expected);
+        let nearest = |events: &'_ [&'_ Event]| {
+            context
+                .oriented(events.first(), events.last())
+                .0
+                .map(|event| event.number)
+        };
+        let number = leaving
+            .map(|event| event.number)
+            .or(nearest(&touching))
+            .or(nearest(&changing));
+        let found = changing
+            .into_iter()
+            .find(|event| Some(event.number) == number);
+        // The name went, and came back with another meaning.
+        Ok(found.or_else(|| self.gain(context).filter(|_| self.loss(context).is_some())))
+    }
+}
+
+/// The part of a declaration that an issue of this kind is about.
+fn aspect(issue: &Issue, declared: &Declared) -> Option<String> {
+    if declared.kind == DeclaredKind::Macro {
+        let (_, parameters) = declared.signature.split_once('(')?;
+        let count = parameters
+            .trim_end_matches(')')
+            .split_terminator(',')
+            .count();
+        return Some(count.to_string());
+    }
+    let ty = declared
+        .declaration()
+        .and_then(|declaration| declaration.ty());
+    let callable = ty.as_ref().and_then(Type::callable);
+    Some(match (issue.kind, callable, issue.details.argument) {
+        (Kind::ArgCount | Kind::MacroArgs, Some((_, parameters)), _) => {
+            parameters.len().to_string()
+        }
+        (Kind::ArgType, Some((_, parameters)), Some(position)) => parameters
+            .get((position as usize).checked_sub(1)?)?
+            .to_string(),
+        (Kind::ReturnType, Some((result, _)), _) => result.to_string(),
+        _ => declared.signature.clone(),
+    })
+}
+
+/// A struct's new name breaks no driver while a macro keeps the old one alive.
+fn only_renames_a_type(context: &Context, event: &Event) -> Result<bool> {
+    let (Some(before), Some(after)) = (&event.before, &event.after) else {
+        return Ok(false);
+    };
+    let words = |declared: &Declared| -> Vec<String> {
+        declared
+            .signature
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .map(str::to_owned)
+            .collect()
+    };
+    let (old, new) = (words(before), words(after));
+    if old.len() != new.len() || old == new {
+        return Ok(false);
+    }
+    let newer = context.oriented(context.source, context.target).1;
+    for (old, _) in old.into_iter().zip(new).filter(|(old, new)| old != new) {
+        let declared = context.declared(newer, &Subject::Name(old))?;
+        if !declared
+            .iter()
+            .any(|(_, declared)| declared.kind == DeclaredKind::Macro)
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The typedefs in a declaration, any of which may be what really changed.
+pub fn typedefs_in(context: &Context, declared: &Declared) -> Result<Vec<Subject>> {
+    let mut names: Vec<_> = names_in(declared.signature.as_bytes())
+        .into_iter()
+        .collect();
+    names.retain(|name| *name != declared.name && !is_keyword(name.as_bytes()));
+    names.sort();
+    let mut typedefs = Vec::new();
+    for subject in names.into_iter().map(Subject::Name) {
+        let found = context.declared(context.source, &subject)?;
+        // Integer types are respelt often, to no effect on their users.
+        let is_callback = |declared: &Declared| {
+            declared.kind == DeclaredKind::Typedef && declared.text.contains('(')
+        };
+        if found.iter().any(|(_, declared)| is_callback(declared)) {
+            typedefs.push(subject);
+        }
+    }
+    Ok(typedefs)
+}

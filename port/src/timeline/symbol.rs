@@ -1,0 +1,191 @@
+//! The whole timeline of one name, up to the newest commit.
+
+use prequel_indexer::{CommitRange, Index, Monitor, Posting};
+use prequel_reduce::Sources;
+use prequel_reduce::query::Direction;
+use serde::Serialize;
+
+use super::{Change, Event, EventKind, Space, Subject, events, issue_for};
+use crate::Result;
+use crate::context::Context;
+use crate::driver::Driver;
+use crate::examples::Effort;
+use crate::findings::Findings;
+use crate::links::{Elixir, Link};
+
+/// Finding a successor reads examples, so it is done for only this many of the latest removals.
+const REMOVALS_EXPLAINED: usize = 3;
+
+#[derive(Debug, Serialize)]
+pub struct Timeline {
+    pub symbol: String,
+    pub container: Option<String>,
+    /// The state at the newest commit.
+    pub declared: Vec<Present>,
+    pub events: Vec<Event>,
+    pub usage: Vec<ReleaseUsage>,
+    pub links: Vec<Link>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Present {
+    pub kind: EventKind,
+    pub container: Option<String>,
+    pub path: String,
+    pub text: String,
+}
+
+/// In how many file changes of a release the name was on added, and on removed, lines.
+#[derive(Debug, Serialize)]
+pub struct ReleaseUsage {
+    pub release: Option<String>,
+    pub added: u64,
+    pub removed: u64,
+}
+
+pub fn symbol(index: &Index, name: &str, monitor: &dyn Monitor) -> Result<Timeline> {
+    let mut subject = Subject::parse(name)?;
+    let head = index.repo().resolve("HEAD")?;
+    let scope = index.ensure(&CommitRange::up_to(head), monitor)?;
+    let (sources, warnings) = (Sources::none(), scope.warnings.clone());
+    let driver = Driver::new(&sources, &[], None);
+    let context = Context::new(
+        index,
+        monitor,
+        scope,
+        [head, head],
+        Direction::Forward,
+        driver,
+    );
+
+    let mut events = events(&context, &subject)?;
+    if events.is_empty() && matches!(subject, Subject::Name(_)) {
+        subject = Subject::Member {
+            container: None,
+            name: subject.name().to_owned(),
+        };
+        events = super::events(&context, &subject)?;
+    }
+    // Other headers' `#include` lines are uses of a header, and not changes to it.
+    events.retain(|event| event.kind == EventKind::Header || event.space() != Space::File);
+    name_successors(&context, &subject, &mut events)?;
+    let declared = present(&context, &subject, &events)?;
+    let elixir = Elixir::of(index.repo(), head, None).zip(declared.first());
+    Ok(Timeline {
+        symbol: subject.name().to_owned(),
+        container: subject.container().map(str::to_owned),
+        links: Vec::from_iter(elixir.map(|(elixir, present)| match present.kind {
+            EventKind::Header => elixir.file(&present.path),
+            _ => elixir.name(subject.name()),
+        })),
+        usage: usage(&context, &subject)?,
+        declared,
+        events,
+        warnings,
+    })
+}
+
+fn name_successors(context: &Context, subject: &Subject, events: &mut [Event]) -> Result<()> {
+    let is_loss = |event: &&mut Event| match event.kind {
+        EventKind::Header => event.growth < 0,
+        _ => event.change == Change::Removed && event.space() != Space::Export,
+    };
+    for event in events
+        .iter_mut()
+        .rev()
+        .filter(is_loss)
+        .take(REMOVALS_EXPLAINED)
+    {
+        let mut issue = issue_for(subject, event.kind);
+        issue.container = event.container.clone();
+        let findings = Findings::of(context, &issue, None, Some(event), Effort::GLANCE, 1)?;
+        event.replaced_by = findings
+            .successor
+            .map(|successor| successor.name().to_owned());
+    }
+    Ok(())
+}
+
+fn present(context: &Context, subject: &Subject, events: &[Event]) -> Result<Vec<Present>> {
+    let mut found = Vec::new();
+    if let Subject::Header(name) = subject {
+        let mut paths: Vec<&String> = events
+            .iter()
+            .filter(|event| event.growth >= 0)
+            .map(|event| &event.path)
+            .collect();
+        paths.sort();
+        paths.dedup();
+        for path in paths {
+            if context
+                .index
+                .repo()
+                .blob_id_at(context.target, path)?
+                .is_some()
+            {
+                let text = format!("#include <{name}>");
+                found.push(Present {
+                    kind: EventKind::Header,
+                    container: None,
+                    path: path.clone(),
+                    text,
+                });
+            }
+        }
+        return Ok(found);
+    }
+    let mut declared = context.declared(context.target, subject)?;
+    context.driver.keep_visible(&mut declared, |(path, _)| path);
+    found.extend(declared.into_iter().map(|(path, declared)| Present {
+        kind: EventKind::Declaration(declared.kind),
+        container: declared.container,
+        path,
+        text: declared.text,
+    }));
+    Ok(found)
+}
+
+/// From the first release that touches the name to the last, with the quiet ones between.
+fn usage(context: &Context, subject: &Subject) -> Result<Vec<ReleaseUsage>> {
+    let index = context.index;
+    let mut within = context.scope.changes.clone();
+    if let Some(container) = subject.container() {
+        within &= index.postings(Posting::Nearby, container)?;
+    }
+    let mut releases = index.release_commits()?;
+    releases.retain(|(release, commits)| release.is_final || !commits.is_empty());
+    let names = releases
+        .iter()
+        .map(|(release, _)| Some(release.name.clone()))
+        .chain([None]);
+    let mut usage: Vec<_> = names
+        .map(|release| ReleaseUsage {
+            release,
+            added: 0,
+            removed: 0,
+        })
+        .collect();
+    for posting in [Posting::Added, Posting::Removed] {
+        for id in index.postings(posting, subject.name())? & &within {
+            let commit = index.change(id)?.commit;
+            let position = releases
+                .iter()
+                .position(|(_, commits)| commits.contains(commit));
+            let counts = &mut usage[position.unwrap_or(releases.len())];
+            *if posting == Posting::Added {
+                &mut counts.added
+            } else {
+                &mut counts.removed
+            } += 1;
+        }
+    }
+    let is_quiet = |counts: &ReleaseUsage| counts.added + counts.removed == 0;
+    usage.truncate(
+        usage
+            .iter()
+            .rposition(|counts| !is_quiet(counts))
+            .map_or(0, |last| last + 1),
+    );
+    Ok(usage.into_iter().skip_while(is_quiet).collect())
+}
