@@ -1,5 +1,6 @@
 //! What can stop a query once it has been parsed.
 
+use crate::coccinelle::SpatchError;
 use crate::matcher::{MAX_STEPS, OutOfSteps};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -8,6 +9,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     History(#[from] prequel_indexer::Error),
+    #[error(transparent)]
+    Spatch(#[from] SpatchError),
     #[error(
         "`{rule}` has too many ways to match {file}, and stopped at the limit of {} million steps \
          for one file; use fewer `...`, or name a function or member that the code must have",

@@ -11,7 +11,7 @@ mod history;
 mod language;
 mod matcher;
 
-pub use change::{Place, Site, match_change};
+pub use change::{Place, Site, match_change, match_change_with};
 pub use error::{Error, Result};
 pub use history::{EngineChoice, FileMatch, Matcher, Options, Plan, Rank, Results, plan, run};
 pub use language::{MAX_QUERY_BYTES, Query, QueryError, RuleSummary, Side};

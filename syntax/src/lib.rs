@@ -25,4 +25,4 @@ pub use macros::{Macros, MacrosError};
 pub use mask::Fragment;
 pub use tree::{Node, Tree};
 pub use types::Type;
-pub use words::is_keyword;
+pub use words::{is_keyword, looks_like_typedef};

@@ -197,7 +197,7 @@ pub(crate) fn is_upper_case(name: &[u8]) -> bool {
 }
 
 /// Whether a name is spelt as typedefs are: `size_t`, `u32`, `__be16`.
-pub(crate) fn looks_like_typedef(name: &[u8]) -> bool {
+pub fn looks_like_typedef(name: &[u8]) -> bool {
     let bare = name.strip_prefix(b"__").unwrap_or(name);
     let digits = bare
         .iter()

@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
+use prequel_syntax::ItemKind;
 use rustc_hash::FxHashSet;
 
 use super::Change;
 use super::alignment::Fate;
 use super::fate::Judge;
+use super::version::Region;
 use crate::Result;
-use crate::language::{Need, Pattern, Query, Side};
-use crate::matcher::{Bindings, Budget, Match, Search};
+use crate::coccinelle::Engine;
+use crate::language::{Form, Need, Pattern, Query, Side};
+use crate::matcher::{Bindings, Budget, Code, Match, Search};
 
 /// What one search is for.
 #[derive(Clone, Copy)]
@@ -23,13 +26,6 @@ pub(crate) struct Wanted<'a> {
     pub inherited: &'a Bindings,
 }
 
-/// Finds patterns in place of the native matcher. Marks, sides, inheritance and conditions are
-/// worked out from its matches in the same way.
-pub(crate) trait Finder: Sync {
-    /// The matches in `src`, one side of a changed file that holds the words the pattern needs.
-    fn find(&self, wanted: Wanted, src: &[u8]) -> Result<Vec<Match>>;
-}
-
 impl Change<'_> {
     /// The matches of a pattern, whether or not its marked tokens have changed.
     pub(super) fn find(&self, wanted: Wanted, budget: &Budget) -> Result<Vec<Match>> {
@@ -38,26 +34,23 @@ impl Change<'_> {
             return Ok(Vec::new());
         }
         budget.spend(version.regions().len())?;
-        let mut regions = version.regions().iter().filter(|region| {
+        let regions = version.regions().iter().filter(|region| {
             (!wanted.pattern.is_marked || version.is_touched(&region.bytes))
                 && self.may_hold(wanted, &region.bytes, true)
         });
-        let mut matches = Vec::new();
-        if let Some(finder) = self.finder {
-            if regions.next().is_some() {
-                matches = finder.find(wanted, version.src)?;
-            }
-        } else {
-            for code in regions.flat_map(|region| version.readings(region, wanted.pattern.form)) {
-                let search = Search::new(
-                    (wanted.query, wanted.rule),
-                    wanted.inherited,
-                    code,
-                    &version.definitions,
-                    budget,
-                );
-                matches.extend(search.all(&wanted.pattern.elements)?);
-            }
+        let mut regions: Vec<_> = regions.collect();
+        let mut matches = match self.engine.filter(|engine| engine.takes(wanted.pattern)) {
+            Some(engine) => self.find_with(engine, wanted, &mut regions, budget)?,
+            None => Vec::new(),
+        };
+        for code in regions
+            .into_iter()
+            .flat_map(|region| version.readings(region, wanted.pattern.form))
+        {
+            matches.extend(
+                self.search(wanted, code, budget)
+                    .all(&wanted.pattern.elements)?,
+            );
         }
         let mut seen = FxHashSet::default();
         matches.retain(|found| {
@@ -65,6 +58,62 @@ impl Change<'_> {
             seen.insert((found.bytes.clone(), marks, found.bindings.keys()))
         });
         Ok(matches)
+    }
+
+    /// Coccinelle's matches. Leaves in `regions` those that it could not search.
+    fn find_with(
+        &self,
+        engine: &Engine,
+        wanted: Wanted,
+        regions: &mut Vec<&Region>,
+        budget: &Budget,
+    ) -> Result<Vec<Match>> {
+        let version = self.version(wanted.side);
+        // spatch sees into a macro call between items only if the rule declares that macro.
+        let is_code = |region: &Region| {
+            region
+                .item
+                .as_ref()
+                .is_some_and(|item| item.kind != ItemKind::MacroCall)
+        };
+        let items: Vec<_> = regions
+            .iter()
+            .filter(|region| is_code(region))
+            .map(|region| region.bytes.clone())
+            .collect();
+        if items.is_empty() {
+            return Ok(Vec::new());
+        }
+        let findings = engine.search(wanted, version.src, version.lines(), &items);
+        regions.retain(|region| !is_code(region) || findings.missed.contains(&region.bytes.start));
+        let mut matches = Vec::new();
+        for pieces in &findings.matches {
+            let Some(first) = pieces.first() else {
+                continue;
+            };
+            let code = version.readings(version.region_at(first.bytes.start), Form::Code);
+            if let Some(code) = code.first() {
+                matches.extend(self.search(wanted, code, budget).adopt(pieces)?);
+            }
+        }
+        matches.sort_by_key(|found| (found.bytes.start, found.bytes.end));
+        Ok(matches)
+    }
+
+    fn search<'s>(
+        &'s self,
+        wanted: Wanted<'s>,
+        code: &'s Code<'s>,
+        budget: &'s Budget,
+    ) -> Search<'s> {
+        let definitions = &self.version(wanted.side).definitions;
+        Search::new(
+            (wanted.query, wanted.rule),
+            wanted.inherited,
+            code,
+            definitions,
+            budget,
+        )
     }
 
     /// Whether `bytes` hold the words that the pattern needs. `closely` compares tokens too.

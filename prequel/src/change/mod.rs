@@ -9,7 +9,7 @@ mod site;
 mod version;
 mod words;
 
-pub(crate) use finding::{Finder, Wanted};
+pub(crate) use finding::Wanted;
 pub use site::{Place, Site};
 
 use std::cell::{Cell, OnceCell};
@@ -22,6 +22,7 @@ use self::alignment::Alignment;
 use self::evaluation::Evaluation;
 use self::version::Version;
 use crate::Result;
+use crate::coccinelle::Engine;
 use crate::language::{Query, Side};
 
 /// The places where `query` finds its change between two versions of a file.
@@ -34,8 +35,20 @@ pub fn match_change(
     after: &[u8],
     headers: &dyn Definitions,
 ) -> Result<Vec<Site>> {
+    match_change_with(None, query, before, after, headers)
+}
+
+/// As [`match_change`], with Coccinelle for the patterns that `engine` takes.
+pub fn match_change_with(
+    engine: Option<&Engine>,
+    query: &Query,
+    before: &[u8],
+    after: &[u8],
+    headers: &dyn Definitions,
+) -> Result<Vec<Site>> {
     let hunks = diff::hunks(before, after);
-    Change::new([before, after], &hunks, [headers; 2], Macros::builtin()).sites(query)
+    let change = Change::new([before, after], &hunks, [headers; 2], Macros::builtin());
+    change.with_engine(engine).sites(query)
 }
 
 /// Both versions of a file. Each part of the work on them is done when it is first needed.
@@ -45,7 +58,7 @@ pub(crate) struct Change<'a> {
     hunks: &'a [Hunk],
     versions: [Version<'a>; 2],
     alignment: OnceCell<Alignment<'a>>,
-    finder: Option<&'a dyn Finder>,
+    engine: Option<&'a Engine<'a>>,
 }
 
 impl<'a> Change<'a> {
@@ -68,12 +81,12 @@ impl<'a> Change<'a> {
                 )
             }),
             alignment: OnceCell::new(),
-            finder: None,
+            engine: None,
         }
     }
 
-    pub fn found_by(self, finder: Option<&'a dyn Finder>) -> Self {
-        Self { finder, ..self }
+    pub fn with_engine(self, engine: Option<&'a Engine<'a>>) -> Self {
+        Self { engine, ..self }
     }
 
     pub fn sites(&self, query: &Query) -> Result<Vec<Site>> {

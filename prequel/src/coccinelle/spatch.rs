@@ -1,7 +1,7 @@
 //! Runs `spatch` on copies of files in a temporary folder, with a time limit.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
@@ -14,6 +14,15 @@ use super::{SpatchError, guard};
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 const QUOTED_LINES: usize = 6;
+/// How the lines start that spatch prints when all is well.
+const ROUTINE: [&str; 6] = [
+    "init_defs",
+    "HANDLING",
+    "Warning",
+    "warning",
+    "---",
+    "binding",
+];
 const RULES: &str = "rules.cocci";
 const MESSAGES: &str = "messages";
 
@@ -59,7 +68,7 @@ impl Spatch {
     ) -> Result<Vec<Vec<u8>>, SpatchError> {
         guard::check(rules)?;
         let workspace = Workspace::new(rules, files)?;
-        self.run(&workspace, &["--in-place"], monitor)?;
+        self.run(&workspace, &["--very-quiet", "--in-place"], monitor)?;
         workspace
             .files
             .iter()
@@ -67,22 +76,17 @@ impl Spatch {
             .collect()
     }
 
+    /// Gives all that it printed.
     pub(super) fn run(
         &self,
         workspace: &Workspace,
         options: &[&str],
         monitor: &dyn Monitor,
-    ) -> Result<(), SpatchError> {
+    ) -> Result<String, SpatchError> {
         let folder = workspace.folder.path();
         let messages = File::create(folder.join(MESSAGES))?;
         let mut child = Command::new(&self.program)
-            .args([
-                "--very-quiet",
-                "--no-show-diff",
-                "--no-includes",
-                "--sp-file",
-                RULES,
-            ])
+            .args(["--no-show-diff", "--no-includes", "--sp-file", RULES])
             .args(options)
             .args(&workspace.files)
             // It reads options from a `.cocciconfig` in either place, and leaves files behind.
@@ -98,10 +102,12 @@ impl Spatch {
             child.kill()?;
             child.wait()?;
         }
-        if outcome? {
-            Ok(())
+        let succeeded = outcome?;
+        let printed = String::from_utf8_lossy(&workspace.read(MESSAGES)?).into_owned();
+        if succeeded {
+            Ok(printed)
         } else {
-            Err(failure(&folder.join(MESSAGES)))
+            Err(failure(&printed))
         }
     }
 
@@ -123,13 +129,10 @@ impl Spatch {
     }
 }
 
-fn failure(messages: &Path) -> SpatchError {
-    let messages = fs::read(messages).unwrap_or_default();
-    let messages = String::from_utf8_lossy(&messages);
-    let lines = messages
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty());
+fn failure(printed: &str) -> SpatchError {
+    let is_news =
+        |line: &&str| !line.is_empty() && !ROUTINE.iter().any(|start| line.starts_with(start));
+    let lines = printed.lines().map(str::trim).filter(is_news);
     let quoted = lines.take(QUOTED_LINES).collect::<Vec<_>>().join(" ");
     SpatchError::Failed(if quoted.is_empty() {
         "it stopped with no message".into()
@@ -144,18 +147,23 @@ impl Workspace {
         let folder = tempfile::Builder::new()
             .prefix("prequel-spatch-")
             .tempdir()?;
-        fs::write(folder.path().join(RULES), format!("{rules}\n"))?;
-        let names: Vec<_> = (0..files.len()).map(|index| format!("{index}.c")).collect();
-        for (name, contents) in names.iter().zip(files) {
-            fs::write(folder.path().join(name), contents)?;
-        }
-        Ok(Self {
+        let names = (0..files.len()).map(|index| format!("{index}.c")).collect();
+        let workspace = Self {
             folder,
             files: names,
-        })
+        };
+        workspace.write(RULES, format!("{rules}\n").as_bytes())?;
+        for (name, contents) in workspace.files.iter().zip(files) {
+            workspace.write(name, contents)?;
+        }
+        Ok(workspace)
     }
 
-    pub fn read(&self, name: &str) -> Result<Vec<u8>, SpatchError> {
+    pub fn write(&self, name: &str, contents: &[u8]) -> Result<(), SpatchError> {
+        Ok(fs::write(self.folder.path().join(name), contents)?)
+    }
+
+    fn read(&self, name: &str) -> Result<Vec<u8>, SpatchError> {
         Ok(fs::read(self.folder.path().join(name))?)
     }
 }

@@ -8,7 +8,8 @@ use prequel_syntax::Macros;
 
 use super::headers::{HeaderCache, Headers};
 use super::score;
-use crate::change::{Change, Finder};
+use crate::change::Change;
+use crate::coccinelle::Engine;
 use crate::{Query, Result, Side, Site};
 
 /// Matches one query against the files of a repository, from any number of threads.
@@ -16,7 +17,7 @@ pub struct Matcher<'a> {
     query: &'a Query,
     repo: &'a Repo,
     pub(crate) macros: &'a Macros,
-    pub(crate) finder: Option<&'a dyn Finder>,
+    pub(crate) engine: Option<&'a Engine<'a>>,
     headers: HeaderCache,
     /// How many files had a result rule's pattern, but failed its condition.
     pub(super) ruled_out: AtomicU64,
@@ -39,7 +40,7 @@ impl<'a> Matcher<'a> {
             query,
             repo,
             macros: Macros::builtin(),
-            finder: None,
+            engine: None,
             headers: HeaderCache::default(),
             ruled_out: AtomicU64::new(0),
         }
@@ -71,7 +72,7 @@ impl<'a> Matcher<'a> {
             [&old_headers, &new_headers],
             self.macros,
         );
-        let change = change.found_by(self.finder);
+        let change = change.with_engine(self.engine);
         let sites = change.sites(self.query);
         let mut sites = sites.map_err(|error| {
             error.in_file(format!(

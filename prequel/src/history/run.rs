@@ -12,6 +12,7 @@ use super::filter::Filter;
 use super::ranking::Ranking;
 use super::results::{Explanation, Results};
 use super::{EngineChoice, Matcher, Options, indexed, unindexed};
+use crate::coccinelle::{Engine, Reach};
 use crate::{Query, Result};
 
 /// Matching recurses as deep as a pattern is long.
@@ -26,9 +27,15 @@ pub fn run(
     monitor: &dyn Monitor,
 ) -> Result<Results> {
     let filter = Filter::new(options, repo)?;
+    let mut warnings = Vec::new();
+    let coccinelle = coccinelle_for(query, options.engine, monitor, &mut warnings)?;
     let mut matcher = Matcher::new(query, repo);
     matcher.macros = &options.macros;
-    let engine = options.engine.unwrap_or(EngineChoice::Native);
+    matcher.engine = coccinelle.as_ref();
+    let engine = match coccinelle {
+        Some(_) => EngineChoice::Coccinelle,
+        None => EngineChoice::Native,
+    };
     let examiner = Examiner {
         matcher,
         repo,
@@ -42,7 +49,32 @@ pub fn run(
         .stack_size(STACK_BYTES)
         .build()
         .map_err(indexer::Error::from)?;
-    threads.install(|| search(query, &examiner, options.limit, engine))
+    let mut results = threads.install(|| search(query, &examiner, options.limit, engine))?;
+    results.warnings.extend(warnings);
+    results
+        .warnings
+        .extend(coccinelle.iter().flat_map(Engine::warnings));
+    Ok(results)
+}
+
+/// Coccinelle, if it was asked for, or if the query needs it and it is installed.
+fn coccinelle_for<'m>(
+    query: &Query,
+    choice: Option<EngineChoice>,
+    monitor: &'m dyn Monitor,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Engine<'m>>> {
+    Ok(match choice {
+        Some(EngineChoice::Coccinelle) => Some(Engine::new(Reach::AllPatterns, monitor)?),
+        None if query.needs_control_flow() => Engine::new(Reach::ControlFlow, monitor)
+            .inspect_err(|error| {
+                warnings.push(format!(
+                    "`...` follows the order of the source, not control flow: {error}"
+                ))
+            })
+            .ok(),
+        _ => None,
+    })
 }
 
 fn search(

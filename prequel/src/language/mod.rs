@@ -20,7 +20,6 @@ mod variants;
 
 pub use condition::Condition;
 pub use error::QueryError;
-pub use lexer::{Kind, Lexeme};
 pub use need::Need;
 pub use pattern::{Body, Element, Entry, Form, Group, Path, Pattern, Role, Tag};
 pub use rule::{Rule, Sides, Variant};

@@ -1,6 +1,6 @@
 //! A pattern for one side of a change, as the matcher reads it.
 
-use super::{Lexeme, Need};
+use super::Need;
 
 #[derive(Debug)]
 pub struct Pattern {
@@ -13,8 +13,6 @@ pub struct Pattern {
     pub has_path: bool,
     /// It follows paths between statements.
     pub has_flow: bool,
-    /// Its tokens as written.
-    pub lexemes: Vec<Lexeme>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,6 +47,8 @@ pub enum Element {
 pub struct Path {
     /// The patterns after `when !=`.
     pub excluded: Vec<Vec<Element>>,
+    /// `when any`: for Coccinelle, the dots may pass what stands before and after them.
+    pub any: bool,
     pub tag: Tag,
 }
 

@@ -190,6 +190,5 @@ fn compile(lexemes: Vec<Lexeme>, query: &Query) -> Parsed<Option<Pattern>> {
         has_path: pattern::has_path(&elements),
         has_flow: pattern::has_flow(&elements),
         elements,
-        lexemes,
     }))
 }

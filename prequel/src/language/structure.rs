@@ -53,10 +53,10 @@ impl Builder<'_> {
             } else if node.kind() == Kind::Open {
                 elements.push(self.alternatives(node, |branch| self.statements(branch))?);
             } else {
-                let (excluded, length) = self.when_clauses(&nodes[at..])?;
+                let (path, length) = self.when_clauses(&nodes[at..])?;
                 elements.push(Element::Path(Path {
-                    excluded,
                     tag: node.first.tag,
+                    ..path
                 }));
                 at += length;
             }
@@ -66,6 +66,7 @@ impl Builder<'_> {
         elements.dedup_by(|next, kept| match (next, kept) {
             (Element::Path(next), Element::Path(kept)) => {
                 kept.excluded.append(&mut next.excluded);
+                kept.any |= next.any;
                 true
             }
             _ => false,
@@ -121,9 +122,9 @@ impl Builder<'_> {
         }
     }
 
-    /// The patterns that leading `when` lines exclude, and how many nodes those lines have.
-    fn when_clauses(&self, nodes: &[Node]) -> Parsed<(Vec<Vec<Element>>, usize)> {
-        let (mut excluded, mut at) = (Vec::new(), 0);
+    /// The path that leading `when` lines describe, and how many nodes those lines have.
+    fn when_clauses(&self, nodes: &[Node]) -> Parsed<(Path, usize)> {
+        let (mut path, mut at) = (Path::default(), 0);
         while let Some(when) = nodes.get(at).filter(|node| node.is("when")) {
             let rest = &nodes[at + 1..];
             let on_line = rest
@@ -137,6 +138,7 @@ impl Builder<'_> {
                         .iter()
                         .any(|known| word.is(known)) =>
                 {
+                    path.any |= word.is("any");
                     1
                 }
                 [not, word, _, ..] if not.is("!=") && (word.is("true") || word.is("false")) => {
@@ -147,21 +149,18 @@ impl Builder<'_> {
                     );
                 }
                 [not, pattern @ ..] if not.is("!=") && !pattern.is_empty() => {
-                    excluded.push(self.statements(pattern)?);
+                    path.excluded.push(self.statements(pattern)?);
                     clause.len()
                 }
                 _ => return fault(offset, "expected `when != pattern` or `when any`"),
             };
         }
-        Ok((excluded, at))
+        Ok((path, at))
     }
 
     fn statement_nest(&self, node: &Node) -> Parsed<Vec<Element>> {
-        let (excluded, length) = self.when_clauses(&node.inner)?;
-        let dots = Element::Path(Path {
-            excluded,
-            ..Path::default()
-        });
+        let (path, length) = self.when_clauses(&node.inner)?;
+        let dots = Element::Path(Path { any: true, ..path });
         let inner = self.statements(&node.inner[length..])?;
         let present = [vec![dots.clone()], inner, vec![dots.clone()]].concat();
         Ok(if node.first.text == "<..." {

@@ -152,9 +152,21 @@ impl<'a> Search<'a> {
         if matches!(kind, VariableKind::ParameterList(_)) != (list.holds == Holds::Parameters) {
             return Ok(());
         }
-        match kind.length() {
-            Some(Length::Exactly(count)) if count != entries.len() => Ok(()),
-            Some(Length::Named(count)) => self.bind(count, Bound::Count(entries.len()), |search| {
+        self.cover_list(id, tag, entries.len(), tokens, then)
+    }
+
+    /// Goes on with a list metavariable standing for `length` entries, if it may.
+    pub(super) fn cover_list(
+        &mut self,
+        id: usize,
+        tag: Tag,
+        length: usize,
+        tokens: Range<usize>,
+        then: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
+        match self.query.variables[id].kind.length() {
+            Some(Length::Exactly(count)) if count != length => Ok(()),
+            Some(Length::Named(count)) => self.bind(count, Bound::Count(length), |search| {
                 search.cover(id, tag, tokens, then)
             }),
             _ => self.cover(id, tag, tokens, then),

@@ -4,6 +4,7 @@
 //! tree decides what each metavariable may cover and where a whole pattern may begin and end. So
 //! a mark can stand on any token, and the pattern's own grouping is always that of the code.
 
+mod adopt;
 mod code;
 mod dots;
 mod groups;

@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn finish(&mut self) -> Result<Option<Match>, Stop> {
+    pub(super) fn finish(&mut self) -> Result<Option<Match>, Stop> {
         let length = self.bound.iter().map(|(_, bound)| match bound {
             Bound::Tokens(tokens) => tokens.len(),
             Bound::Count(_) => 1,

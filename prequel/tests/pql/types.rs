@@ -31,7 +31,7 @@ fn a_type_is_followed_wherever_it_is_declared() {
 fn another_type_is_refused_and_an_unknown_one_is_kept() {
     assert_eq!(
         known(QUERY, "void f(struct in_device *d) { g(d->mc_list); }"),
-        []
+        [false; 0]
     );
     assert_eq!(
         known(QUERY, "void f(struct priv *p) { g(p->dev->mc_list); }"),
