@@ -32,7 +32,9 @@ def print_timeline(timeline: Timeline) -> None:
     console().print()
     for declared in timeline["declared"]:
         print_line(f"Now in {declared['path']}: {declared['text']}")
-    if not timeline["declared"] and (timeline["container"] or not timeline["events"][-1]["container"]):
+    if not timeline["declared"] and (
+        timeline["container"] or not timeline["events"][-1]["container"]
+    ):
         print_line("The newest commit does not declare it.")
     for link in timeline["links"]:
         print_line(link["url"], "dim")
