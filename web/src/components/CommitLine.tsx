@@ -15,15 +15,23 @@ interface Commit {
   release?: string | null;
 }
 
+interface Props {
+  commit: Commit;
+  focus?: Focus;
+  /** Whether the keys `j` and `k` stop here. */
+  stop?: boolean;
+  /** More facts. */
+  children?: ReactNode;
+}
+
 /** A commit's subject, leading to its diff, above its facts. */
-export function CommitLine(props: { commit: Commit; focus?: Focus; stop?: boolean }): ReactNode {
-  const { commit, focus, stop } = props;
+export function CommitLine({ commit, focus, stop, children }: Props): ReactNode {
   return (
-    <div>
+    <div className="stack close">
       <Link className="title-link" href={useLinks().commit(commit.id, focus)} data-stop={stop}>
         {commit.subject}
       </Link>
-      <CommitFacts commit={commit} />
+      <CommitFacts commit={commit}>{children}</CommitFacts>
     </div>
   );
 }

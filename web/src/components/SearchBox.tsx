@@ -48,7 +48,8 @@ export function SearchBox({ label, placeholder, value, completes, onSearch }: Pr
     "aria-label": label,
     onChange: (event) => setText(event.currentTarget.value),
     onKeyDown(event) {
-      if (event.key === "Escape" && !(box.isOpen && items.length)) event.currentTarget.blur();
+      // The first Escape closes the list; the next one leaves the field.
+      if (event.key === "Escape" && box.isOpen && items.length > 0) event.stopPropagation();
       if (event.key === "Enter" && !items[box.highlightedIndex]) {
         box.closeMenu();
         onSearch(text.trim());

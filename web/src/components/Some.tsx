@@ -1,16 +1,18 @@
 import { useState, type ReactNode } from "react";
-import { formatCount } from "../lib/format";
+import { formatCount, plural } from "../lib/format";
 
-const STEP = 200;
+const STEP = 100;
 
 interface Props<Item> {
   items: Item[];
   first: number;
+  /** What an item is, where the button would otherwise be unclear. */
+  noun?: string;
   children: (shown: Item[]) => ReactNode;
 }
 
 /** The start of a list that may be long, with a button for more. */
-export function Some<Item>({ items, first, children }: Props<Item>): ReactNode {
+export function Some<Item>({ items, first, noun, children }: Props<Item>): ReactNode {
   const [count, setCount] = useState(first);
   const hidden = items.length - count;
   return (
@@ -19,7 +21,7 @@ export function Some<Item>({ items, first, children }: Props<Item>): ReactNode {
       {hidden > 0 && (
         <button type="button" className="link-button small" onClick={() => setCount(count + STEP)}>
           Show {hidden > STEP && `${STEP} of `}
-          {formatCount(hidden)} more
+          {noun ? plural(hidden, `more ${noun}`) : `${formatCount(hidden)} more`}
         </button>
       )}
     </>

@@ -51,7 +51,7 @@ export function Filters({ groups }: { groups: FilterGroup[] }): ReactNode {
       {filled.map(({ name, choices }) => (
         <section key={name} className="stack tight">
           <h2 className="section-title">{name}</h2>
-          <Some items={choices} first={12}>
+          <Some items={choices} first={7}>
             {(shown) => (
               <ul className="menu small">
                 {shown.map(({ value, count, chosen, params }) => (

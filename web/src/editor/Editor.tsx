@@ -4,24 +4,19 @@ import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { useEffect, useEffectEvent, useRef, type ReactNode } from "react";
+import type { QueryFault } from "../api/types";
 import { pql } from "./language";
 import { theme } from "./theme";
 
-export interface Fault {
-  message: string;
-  line: number;
-  column: number;
-}
-
 interface Props {
-  text: string;
-  fault: Fault | null;
+  value: string;
+  fault: QueryFault | null;
   onChange: (text: string) => void;
   onRun: () => void;
 }
 
 /** The PQL editor. */
-export function Editor({ text, fault, onChange, onRun }: Props): ReactNode {
+export function Editor({ value, fault, onChange, onRun }: Props): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const changed = useEffectEvent(onChange);
@@ -59,10 +54,10 @@ export function Editor({ text, fault, onChange, onRun }: Props): ReactNode {
 
   useEffect(() => {
     const doc = view.current?.state.doc;
-    if (doc && doc.toString() !== text) {
-      view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: text } });
+    if (doc && doc.toString() !== value) {
+      view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: value } });
     }
-  }, [text]);
+  }, [value]);
 
   useEffect(() => {
     const editor = view.current;
@@ -73,7 +68,7 @@ export function Editor({ text, fault, onChange, onRun }: Props): ReactNode {
 }
 
 /** Underlines the word or mark where the fault is. */
-function place(fault: Fault, doc: Text): Diagnostic {
+function place(fault: QueryFault, doc: Text): Diagnostic {
   const line = doc.line(Math.min(Math.max(fault.line, 1), doc.lines));
   const from = Math.min(line.from + Math.max(fault.column - 1, 0), line.to);
   const length = /^(?:\w+|.)/.exec(line.text.slice(from - line.from))?.[0].length ?? 0;

@@ -1,6 +1,6 @@
 /** Reads and edits search text term by term. A quoted phrase is part of its term. */
 
-function termsOf(text: string): string[] {
+export function termsOf(text: string): string[] {
   return text.match(/(?:"[^"]*"?|[^\s"])+/g) ?? [];
 }
 

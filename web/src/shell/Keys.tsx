@@ -1,7 +1,7 @@
 import { Keyboard } from "lucide-react";
-import { Fragment, type ReactNode } from "react";
+import { Fragment, useMemo, type ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { useLinks } from "./links";
+import { useLinks, type Links } from "./links";
 import { SECTIONS } from "./sections";
 import { moveToStop, useShortcuts } from "./shortcuts";
 
@@ -9,28 +9,33 @@ const DESCRIPTIONS: [keys: string, action: string][] = [
   ["/", "Go to the page's main field, or to Search"],
   ["j", "Next result, issue, file or finding"],
   ["k", "Previous one"],
-  ["Space", "Tick the issue off"],
-  ["Ctrl Enter", "Run the query, or analyse the log"],
+  ["Space", "Tick the issue off, or fold the file"],
+  ["Esc", "Leave a field"],
+  ["Ctrl Enter", "Run the query, or send the log"],
   ...SECTIONS.map(({ key, name }): [string, string] => [`g ${key}`, `Go to ${name}`]),
   ["?", "Show these keys"],
 ];
 
-/** Binds the keys that work everywhere, and lists them. */
-export function Keys(): ReactNode {
-  const links = useLinks();
+function actionsFor(links: Links): Record<string, () => void> {
   const goTo = (path: string) => () => navigate(links.page(path));
   const focusMainField = () => {
     const field = document.querySelector<HTMLElement>("[data-main-field]");
     if (field) field.focus();
     else goTo("/search")();
   };
-  useShortcuts({
+  return {
     "[Shift]+/": focusMainField,
     j: () => moveToStop(1),
     k: () => moveToStop(-1),
     "[Shift]+?": () => document.getElementById("keys")?.togglePopover(),
     ...Object.fromEntries(SECTIONS.map(({ key, path }) => [`g ${key}`, goTo(path)])),
-  });
+  };
+}
+
+/** Binds the keys that work everywhere, and lists them. */
+export function Keys(): ReactNode {
+  const links = useLinks();
+  useShortcuts(useMemo(() => actionsFor(links), [links]));
   return (
     <>
       <button

@@ -1,4 +1,4 @@
-import { type ReactNode } from "react";
+import { lazy, type ReactNode } from "react";
 import { Redirect, Route, Switch } from "wouter";
 import type { ServedRepository } from "../api/types";
 import { Empty } from "../components/Empty";
@@ -11,6 +11,11 @@ import { ReportPage } from "../pages/port/ReportPage";
 import { SearchPage } from "../pages/search/SearchPage";
 import { SymbolPage } from "../pages/symbol/SymbolPage";
 import { useLinks } from "./links";
+
+// The editor is as large as all the rest.
+const QueryPage = lazy(async () => ({
+  default: (await import("../pages/query/QueryPage")).QueryPage,
+}));
 
 /** Which page an address shows. Audits and saved reports need no repository. */
 export function Pages({ served }: { served: ServedRepository[] }): ReactNode {
@@ -25,6 +30,7 @@ export function Pages({ served }: { served: ServedRepository[] }): ReactNode {
       <Route path="/port">{ofRepository(<PortPage />)}</Route>
       <Route path="/port/:id">{({ id }) => <ReportPage key={id} id={id} />}</Route>
       <Route path="/search">{ofRepository(<SearchPage canSearchAll={served.length > 1} />)}</Route>
+      <Route path="/query">{ofRepository(<QueryPage />)}</Route>
       <Route path="/symbol">{ofRepository(<SymbolPage />)}</Route>
       <Route path="/commit/:id">{({ id }) => ofRepository(<CommitPage key={id} id={id} />)}</Route>
       <Route path="/audit">

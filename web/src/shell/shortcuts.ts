@@ -1,27 +1,29 @@
 /** Keys that work whenever no field has the focus. */
 
-import { useEffect, useEffectEvent } from "react";
-import { tinykeys } from "tinykeys";
+import { useEffect } from "react";
+import { tinykeys, type KeyBindingMap } from "tinykeys";
 
+const FIELDS = "input:not([type=checkbox]), textarea, select, [contenteditable]";
+
+/** Binds `actions`, and Escape, which leaves a field so that they work again. */
 export function useShortcuts(actions: Record<string, () => void>): void {
-  const act = useEffectEvent((keys: string, event: KeyboardEvent) => {
-    if (isTyping(event)) return;
-    event.preventDefault();
-    actions[keys]?.();
-  });
-  const allKeys = Object.keys(actions).join("\n");
   useEffect(() => {
-    const bindings = allKeys
-      .split("\n")
-      .map((keys) => [keys, (event: KeyboardEvent) => act(keys, event)] as const);
-    return tinykeys(window, Object.fromEntries(bindings));
-  }, [allKeys]);
+    const bindings: KeyBindingMap = { Escape: (event) => fieldOf(event)?.blur() };
+    for (const [keys, action] of Object.entries(actions)) {
+      bindings[keys] = (event) => {
+        if (fieldOf(event)) return;
+        event.preventDefault();
+        action();
+      };
+    }
+    return tinykeys(window, bindings);
+  }, [actions]);
 }
 
-function isTyping(event: KeyboardEvent): boolean {
+function fieldOf(event: KeyboardEvent): HTMLElement | null {
+  // The editor is in a shadow root, which hides it from `event.target`.
   const [target] = event.composedPath();
-  const fields = "input:not([type=checkbox]), textarea, select, [contenteditable]";
-  return target instanceof Element && target.closest(fields) !== null;
+  return target instanceof Element ? target.closest<HTMLElement>(FIELDS) : null;
 }
 
 /** Moves the focus to the next or previous element marked `data-stop`: a result, issue or file. */
@@ -33,5 +35,8 @@ export function moveToStop(step: 1 | -1): void {
       ? stops[focused + step]
       : stops.find((stop) => stop.getBoundingClientRect().top >= 0);
   next?.focus({ preventScroll: true });
-  next?.scrollIntoView({ block: "nearest" });
+  // A file's header sticks to the top, so it is the card that must be brought there.
+  const card = next?.closest("article");
+  if (card) card.scrollIntoView();
+  else next?.scrollIntoView({ block: "nearest" });
 }

@@ -48,7 +48,7 @@ export function ScanFindings({ scan }: { scan: Scan }): ReactNode {
             {plural(shown.length, "finding")}
           </strong>
           {scan.summary.suppressed > 0 && (
-            <label className="row small">
+            <label className="row">
               <input
                 type="checkbox"
                 checked={withSuppressed}

@@ -2,7 +2,7 @@ import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { useLinks } from "../../shell/links";
 
-const LINES_SHOWN = 14;
+const LINES_SHOWN = 10;
 const ADDRESS_OR_ID =
   /(https?:\/\/[^\s<>"]*[^\s<>".,;:)\]]|(?<=\b(?:[Cc]ommit|Fixes:)\s+)[\da-f]{7,40}\b)/;
 

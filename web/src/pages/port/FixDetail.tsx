@@ -35,7 +35,7 @@ export function FixDetail({ fix }: { fix: Fix }): ReactNode {
   return (
     <Section title="Patch" aside={aside}>
       {reason && <p>{reason}</p>}
-      <Some items={files} first={3}>
+      <Some items={files} first={3} noun="file">
         {(shown) => shown.map((file) => <FileHunks key={file.path} {...file} />)}
       </Some>
       {alternatives.map(({ before, after, sites, commits }, position) => (

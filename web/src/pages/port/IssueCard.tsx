@@ -71,7 +71,7 @@ export function IssueCard({ issue, id, versions, done = false, onTick }: Props):
 
 function Locations({ issue }: { issue: PortIssue }): ReactNode {
   return (
-    <Some items={issue.locations} first={3}>
+    <Some items={issue.locations} first={3} noun="place">
       {(locations) => (
         <ul className="locations">
           {locations.map(({ file, line, text }, position) => (

@@ -65,7 +65,7 @@ export function SearchPage({ canSearchAll }: { canSearchAll: boolean }): ReactNo
           <div className={results.isPlaceholderData ? "stale" : undefined}>
             <Results results={data} text={text} everywhere={everywhere}>
               {canSearchAll && (
-                <label className="row small">
+                <label className="row">
                   <input
                     type="checkbox"
                     checked={everywhere}
@@ -136,7 +136,7 @@ function Hit({
   const files = hit.files.slice(0, FILES_SHOWN);
   return (
     <li className="stack tight">
-      <div>
+      <div className="stack close">
         <Link
           className="title-link"
           href={links.commit(hit.id, { files: hit.files, words })}
