@@ -1,1 +1,66 @@
-//! Audits how packages use the Sockets and TLS APIs.
+//! Audits how a package uses the Sockets and TLS APIs, from its C and C++ source alone.
+//!
+//! Every file is cut into tokens and outlined (`source`). Only the functions that touch the APIs,
+//! and their callers, become trees (`program`, `tree`). Walking those gives a trace of API calls
+//! with the values that reach them (`flow`), and each rule is a question about it (`rules`).
+
+mod findings;
+mod flow;
+mod frameworks;
+mod indicators;
+mod profile;
+mod program;
+mod report;
+mod rules;
+mod source;
+mod tree;
+mod vocabulary;
+
+use rayon::prelude::*;
+
+pub use report::{Evidence, Finding, Level, Page, Report, Requirement, Verdict};
+pub use rules::pages;
+
+use program::Program;
+use source::{File, Text};
+
+/// A file's path within its package, and its bytes.
+pub type Input<'a> = (&'a str, &'a [u8]);
+
+pub struct Options<'a> {
+    /// The names to count.
+    pub indicators: &'a [String],
+    /// The OpenSSL to judge for, as `OPENSSL_VERSION_NUMBER` has it.
+    pub openssl: i64,
+    /// Whether to judge the package as a networking library too.
+    pub profile: bool,
+}
+
+/// Scans one package. `code` is its C and C++; `other` is only searched for frameworks.
+pub fn scan(code: &[Input], other: &[Input], options: &Options) -> Report {
+    let texts: Vec<Text> = code.par_iter().map(Text::decode).collect();
+    let counter = indicators::Counter::new(options.indicators);
+    let files: Vec<File> = texts
+        .par_iter()
+        .enumerate()
+        .map(|(number, text)| File::read(number as u32, text, &counter, options.openssl))
+        .collect();
+    let program = Program::new(&files, rules::watched());
+    let trace = flow::follow(&program);
+    let subject = rules::Subject {
+        program: &program,
+        trace: &trace,
+        openssl: options.openssl,
+    };
+    let faults = rules::check(&subject);
+    Report {
+        lines: texts.iter().map(Text::line_count).sum(),
+        indicators: counter.totals(&files),
+        frameworks: frameworks::detect(&files, other),
+        profile: options.profile.then(|| profile::judge(&subject, &faults)),
+        findings: findings::present(&program, faults),
+        problems: (texts.iter().filter_map(Text::problem))
+            .chain(program.problems())
+            .collect(),
+    }
+}

@@ -1,0 +1,194 @@
+//! What calls outside the package do: the watched API, the C library, and containers.
+
+use super::calls::Passed;
+use super::memory::ObjectId;
+use super::places::Places;
+use super::{Argument, Event, Value, Values, Walker};
+use crate::tree::Token;
+
+/// These give their first argument in another form.
+const CONVERSIONS: [&str; 12] = [
+    "htonl",
+    "htons",
+    "inet_addr",
+    "dup",
+    "strdup",
+    "move",
+    "likely",
+    "unlikely",
+    "__builtin_expect",
+    "BIO_push",
+    "unique_ptr",
+    "shared_ptr",
+];
+/// Which argument these fill in.
+const OUTPUTS: [(&str, usize); 7] = [
+    ("getaddrinfo", 3),
+    ("recvfrom", 4),
+    ("gnutls_init", 0),
+    ("gnutls_certificate_verify_peers", 2),
+    ("gnutls_certificate_verify_peers2", 1),
+    ("gnutls_certificate_verify_peers3", 2),
+    ("gnutls_certificate_allocate_credentials", 0),
+];
+/// How often one function is followed as the callback of something that is not the API.
+const MAX_CALLBACK_WALKS: usize = 4;
+
+fn targets(passed: &[Passed], position: usize) -> Places {
+    passed
+        .get(position)
+        .iter()
+        .flat_map(|it| it.values.addresses())
+        .collect()
+}
+
+fn values<'a>(passed: &[Passed<'a>], position: usize) -> Values<'a> {
+    passed
+        .get(position)
+        .map_or_else(Values::unknown, |it| it.values.clone())
+}
+
+impl<'a> Walker<'_, 'a> {
+    pub(super) fn api_call(&mut self, name: &Token<'a>, passed: &[Passed<'a>]) -> Values<'a> {
+        if !self.program.watched.contains(name.text) {
+            return Values::unknown();
+        }
+        let given = passed.iter().flat_map(|it| it.values.iter());
+        let callbacks = given
+            .filter_map(|it| self.callback(it, name.site, &Values::unknown()))
+            .collect();
+        let arguments = passed.iter().map(|it| self.argument(it)).collect();
+        let context = self.context(name.site, name.written);
+        let id = *self
+            .events
+            .entry((context, name.text))
+            .or_insert(self.trace.events.len());
+        if id == self.trace.events.len() {
+            self.trace.events.push(Event {
+                id,
+                name: name.text,
+                site: name.site,
+                ..Event::default()
+            });
+        }
+        self.trace.clock += 1;
+        let event = &mut self.trace.events[id];
+        (event.arguments, event.callbacks) = (arguments, callbacks);
+        (event.order, event.branch) = (self.trace.clock, self.branch);
+        (event.stack, event.in_unused_code) = (self.stack.clone(), self.in_unused_code);
+        let filled = match OUTPUTS.iter().find(|(it, _)| *it == name.text) {
+            Some(&(_, position)) => targets(passed, position),
+            None if name.text == "recvmsg" => event.member(1, &["msg_name"]).addresses().collect(),
+            None => Places::new(),
+        };
+        if !filled.is_empty() {
+            self.store(&filled, &Value::Output(id).into(), true);
+        }
+        Value::Result(id).into()
+    }
+
+    fn argument(&self, passed: &Passed<'a>) -> Argument<'a> {
+        let mut contents = Vec::new();
+        passed
+            .values
+            .addresses()
+            .for_each(|id| self.memory.contents(id, &mut contents));
+        // A message holds its address behind one more pointer.
+        let named = contents.iter().filter(|(name, _)| *name == "msg_name");
+        let addresses: Places = named.flat_map(|(_, values)| values.addresses()).collect();
+        addresses
+            .into_iter()
+            .for_each(|id| self.memory.contents(id, &mut contents));
+        Argument {
+            values: passed.values.clone(),
+            contents,
+        }
+    }
+
+    pub(super) fn external_call(&mut self, name: &Token<'a>, passed: &[Passed<'a>]) -> Values<'a> {
+        let first = values(passed, 0);
+        match name.text {
+            "memset" | "bzero" | "explicit_bzero" | "ZeroMemory" => {
+                self.store(&targets(passed, 0), &Value::Cleared.into(), true);
+            }
+            "memcpy" | "memmove" => self.copy_bytes(passed, 1, 0),
+            "bcopy" => self.copy_bytes(passed, 0, 1),
+            "inet_pton" => self.store(&targets(passed, 2), &values(passed, 1), true),
+            "inet_aton" => self.store(&targets(passed, 1), &first, true),
+            "BIO_get_ssl" => self.store(&targets(passed, 1), &first, true),
+            "CMSG_FIRSTHDR" | "inet_ntop" | "getnameinfo" | "freeaddrinfo" => {}
+            text if CONVERSIONS.contains(&text) || is_smart_pointer(text, &first) => return first,
+            text if is_accessor(text) => return first.with(Value::Unknown),
+            text if text.contains("alloc") => return Value::Address(self.allocate(name)).into(),
+            _ => {
+                self.follow_callbacks(name, passed);
+                self.hand_over(passed);
+            }
+        }
+        Values::unknown()
+    }
+
+    fn copy_bytes(&mut self, passed: &[Passed<'a>], from: usize, to: usize) {
+        let sources = targets(passed, from);
+        // A pointer that is no object's address stands for what it points at.
+        let content = if sources.is_empty() {
+            values(passed, from)
+        } else {
+            self.load(&sources)
+        };
+        self.copy(&sources, &content, &targets(passed, to), true);
+    }
+
+    /// Code out of sight may change whatever it is given the address of.
+    pub(super) fn hand_over(&mut self, passed: &[Passed<'a>]) {
+        for id in passed.iter().flat_map(|it| it.values.addresses()) {
+            self.memory.blur(id);
+        }
+    }
+
+    /// `pthread_create` and event loops pass their other arguments on to the function given.
+    fn follow_callbacks(&mut self, name: &Token<'a>, passed: &[Passed<'a>]) {
+        let given = || passed.iter().flat_map(|it| it.values.iter());
+        for value in given() {
+            if let Value::Function(id) = value
+                && self.program.relevance.holds(id)
+                && self
+                    .visits
+                    .get(&id)
+                    .is_none_or(|it| it.count < MAX_CALLBACK_WALKS)
+            {
+                let data =
+                    given().filter(|it| matches!(it, Value::Address(_)) || it.event().is_some());
+                self.callback(value, name.site, &data.chain([Value::Unknown]).collect());
+            }
+        }
+    }
+
+    /// A smart pointer or a container stands for what it holds.
+    pub(super) fn container_method(
+        &mut self,
+        method: &str,
+        containers: &[ObjectId],
+        held: &Values<'a>,
+        passed: &[Passed<'a>],
+    ) -> Option<Values<'a>> {
+        match method {
+            "get" | "release" | "front" | "back" | "at" | "value" | "c_str" => Some(held.clone()),
+            "reset" | "push_back" | "emplace_back" => {
+                self.store(containers, &values(passed, 0), false);
+                Some(Values::unknown())
+            }
+            _ => None,
+        }
+    }
+}
+
+/// `SSL_get0_param(ssl)` and the like give a part of their argument, which stands for the whole.
+fn is_accessor(name: &str) -> bool {
+    (name.starts_with("SSL_") || name.starts_with("X509_")) && name.contains("_get")
+}
+
+/// `SslPtr(SSL_new(ctx))`, by way of an alias.
+fn is_smart_pointer(name: &str, first: &Values) -> bool {
+    (name.ends_with("Ptr") || name.ends_with("_ptr")) && first.events().next().is_some()
+}

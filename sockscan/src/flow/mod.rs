@@ -1,0 +1,140 @@
+//! Follows sockets, TLS objects and constants through a package.
+//!
+//! Each entry function is walked statement by statement, going into the functions that it calls,
+//! so that a wrapper is seen afresh for each caller. Local variables are followed in order and
+//! along branches; globals and the heap hold all that was ever stored in them. The result is a
+//! [`Trace`] of the calls to the watched API.
+
+mod calls;
+mod conditions;
+mod expressions;
+mod library;
+mod memory;
+mod places;
+mod statements;
+mod trace;
+mod values;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use trace::{Argument, Callback, Event, Test, Trace};
+pub use values::{Value, Values};
+
+use crate::program::{FunctionId, GlobalId, Program};
+use crate::source::Site;
+use memory::{Context, Memory, ObjectId};
+use trace::{BranchId, EventId};
+
+/// A function may use what another, walked later, stores. Each pass carries that one step further.
+const MAX_PASSES: usize = 4;
+
+pub fn follow<'a>(program: &Program<'a>) -> Trace<'a> {
+    let mut walker = Walker::new(program);
+    for _ in 0..MAX_PASSES {
+        walker.pass();
+        if !walker.memory.take_news() {
+            break;
+        }
+    }
+    walker.trace
+}
+
+/// The function being walked.
+#[derive(Default)]
+struct Frame<'a> {
+    file: u32,
+    class: Option<&'a str>,
+    context: Context,
+    locals: Vec<(&'a str, ObjectId)>,
+    scope: u32,
+    returns: Values<'a>,
+    returns_bool: bool,
+}
+
+/// What is remembered of one function's walks, in one pass.
+#[derive(Default)]
+struct Visits<'a> {
+    count: usize,
+    /// The result for each list of arguments, where another walk would add nothing.
+    known: FxHashMap<Vec<Values<'a>>, Values<'a>>,
+}
+
+struct Walker<'p, 'a> {
+    program: &'p Program<'a>,
+    trace: Trace<'a>,
+    memory: Memory<'a>,
+    frame: Frame<'a>,
+    stack: Vec<FunctionId>,
+    branch: BranchId,
+    contexts: FxHashMap<(Context, Site, Site), Context>,
+    events: FxHashMap<(Context, &'a str), EventId>,
+    visits: FxHashMap<FunctionId, Visits<'a>>,
+    lambdas: FxHashMap<Site, Callback<'a>>,
+    initialised: FxHashSet<GlobalId>,
+    /// Counts the stores beyond local variables, and the calls that end the program.
+    effects: usize,
+    in_unused_code: bool,
+}
+
+impl<'p, 'a> Walker<'p, 'a> {
+    fn new(program: &'p Program<'a>) -> Self {
+        Self {
+            program,
+            trace: Trace::default(),
+            memory: Memory::default(),
+            frame: Frame::default(),
+            stack: Vec::new(),
+            branch: 0,
+            contexts: FxHashMap::default(),
+            events: FxHashMap::default(),
+            visits: FxHashMap::default(),
+            lambdas: FxHashMap::default(),
+            initialised: FxHashSet::default(),
+            effects: 0,
+            in_unused_code: false,
+        }
+    }
+
+    fn pass(&mut self) {
+        self.visits.clear();
+        self.trace.restart();
+        let relevance = &self.program.relevance;
+        for &id in &relevance.functions {
+            if relevance.entries.contains(&id) {
+                self.in_unused_code = relevance.unused.contains(&id);
+                self.enter(id);
+            }
+        }
+        for &id in &relevance.functions {
+            let visits = self.visits.get(&id);
+            if visits.is_none_or(|it| it.count == 0) {
+                // All the calls of this one are in arms that constants have ruled out.
+                self.in_unused_code =
+                    visits.is_none() && self.program.functions[id].outline.is_static;
+                self.enter(id);
+            }
+        }
+    }
+
+    /// Walks a function whose callers are not known.
+    fn enter(&mut self, id: FunctionId) {
+        self.branch = self.trace.open_branch(0, Vec::new(), true);
+        let result = self.walk(
+            id,
+            self.program.functions[id].site(),
+            &Values::unknown(),
+            None,
+        );
+        self.trace.escape(&result);
+        self.memory.forget_history();
+    }
+
+    /// Names a call by the whole chain of calls that leads to it.
+    fn context(&mut self, site: Site, detail: Site) -> Context {
+        let next = self.contexts.len() as Context + 1;
+        *self
+            .contexts
+            .entry((self.frame.context, site, detail))
+            .or_insert(next)
+    }
+}

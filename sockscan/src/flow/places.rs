@@ -1,0 +1,209 @@
+//! Resolves names, members and pointers to the objects that they denote.
+
+use super::memory::{Object, ObjectId};
+use super::{Frame, Value, Values, Walker};
+use crate::program::GlobalId;
+use crate::source::{Enumerator, FunctionOutline};
+use crate::tree::{Expr, Stmt};
+use crate::vocabulary;
+
+pub(super) type Places = Vec<ObjectId>;
+
+impl<'a> Walker<'_, 'a> {
+    pub(super) fn local(&self, name: &str) -> Option<ObjectId> {
+        let found = self.frame.locals.iter().rfind(|(it, _)| *it == name);
+        found.map(|&(_, id)| id)
+    }
+
+    /// The value of a name that is not a variable.
+    pub(super) fn constant(&self, name: &'a str, qualifier: Option<&str>) -> Option<Values<'a>> {
+        if self.local(name).is_some() {
+            return None;
+        }
+        let program = self.program;
+        let value = vocabulary::constant(name).or_else(|| match *program.enumerator(name)? {
+            Enumerator::Number(number) => Some(Value::Int(number)),
+            Enumerator::Alias(other) => vocabulary::constant(other),
+        });
+        if let Some(value) = value {
+            return Some(value.into());
+        }
+        // In a method, an everyday word such as `socket` is a member.
+        if program.watched.contains(name) && (self.frame.class.is_none() || name.contains('_')) {
+            let is_variable = program.global_named(name, self.frame.file).is_some();
+            return (!is_variable).then(|| Value::Name(name).into());
+        }
+        let callable =
+            |it: &FunctionOutline| it.class.is_none() || it.class == qualifier.or(self.frame.class);
+        let functions = program.functions_named(name, self.frame.file, callable);
+        (!functions.is_empty()).then(|| functions.into_iter().map(Value::Function).collect())
+    }
+
+    /// The objects that an expression denotes, if any, and its values.
+    pub(super) fn read(&mut self, expression: &Expr<'a>) -> (Places, Values<'a>) {
+        let (places, pointed) = match expression {
+            Expr::Name(name, qualifier) if self.constant(name.text, *qualifier).is_none() => {
+                (self.variable(name.text), None)
+            }
+            Expr::Member { base, name, arrow } => {
+                let (wholes, type_name, pointer) = self.wholes(base, *arrow);
+                if let Some(values) = self.resolved_address(&pointer, name.text) {
+                    return (Places::new(), values);
+                }
+                let member = |whole| self.memory.member(whole, name.text, type_name);
+                (wholes.into_iter().map(member).collect(), None)
+            }
+            Expr::Unary("*", pointer) => {
+                let (wholes, _, pointer) = self.wholes(pointer, true);
+                (wholes, Some(pointer))
+            }
+            Expr::Index(base) => {
+                // An array and its elements are one object.
+                let (places, values) = self.read(base);
+                let elements: Places = values.addresses().collect();
+                (
+                    if elements.is_empty() {
+                        places
+                    } else {
+                        elements
+                    },
+                    None,
+                )
+            }
+            _ => return (Places::new(), self.evaluate(expression)),
+        };
+        if let (Expr::Name(..), &[id]) = (expression, &places[..])
+            && self.memory.is_array(id)
+        {
+            let texts = self
+                .memory
+                .load(id)
+                .iter()
+                .filter(|it| matches!(it, Value::Text(_)))
+                .collect::<Values>();
+            return (Places::new(), texts.with(Value::Address(id)));
+        }
+        let mut values = self.load(&places);
+        values.extend(
+            pointed
+                .iter()
+                .flat_map(Values::iter)
+                .filter(|it| it.event().is_some()),
+        );
+        (places, values)
+    }
+
+    pub(super) fn place(&mut self, expression: &Expr<'a>) -> Places {
+        self.read(expression).0
+    }
+
+    pub(super) fn address_of(&mut self, expression: &Expr<'a>) -> Values<'a> {
+        match self.read(expression) {
+            (places, values) if places.is_empty() => values,
+            (places, _) => places.into_iter().map(Value::Address).collect(),
+        }
+    }
+
+    /// The structs before `.` or `->`, their type where it is declared, and the value of `base`.
+    pub(super) fn wholes(&mut self, base: &Expr<'a>, arrow: bool) -> (Places, &'a str, Values<'a>) {
+        let (places, values) = self.read(base);
+        let typed = values.addresses().chain(places.iter().copied());
+        let type_name = typed
+            .map(|id| self.memory.type_of(id))
+            .find(|it| !matches!(*it, "" | "auto" | "char"))
+            .unwrap_or_default();
+        // Also without an arrow, since an array of pointers or a reference holds addresses.
+        let pointees: Places = values.addresses().collect();
+        let wholes = match (pointees.is_empty(), arrow || places.is_empty()) {
+            (false, _) => pointees,
+            (true, true) => vec![self.memory.object(Object::Any(type_name))],
+            (true, false) => places,
+        };
+        (wholes, type_name, values)
+    }
+
+    /// The members of a look-up's result stand for the look-up, and follow from its hints.
+    fn resolved_address(&self, pointer: &Values<'a>, member: &str) -> Option<Values<'a>> {
+        let mut values = Values::default();
+        for lookup in pointer.events().map(|id| self.trace.event(id)) {
+            if member.starts_with("h_addr") {
+                values.add(Value::Result(lookup.id));
+            } else if lookup.name == "getaddrinfo" && member.starts_with("ai_") {
+                let hinted = lookup.member(2, &[member]);
+                values.add(Value::Output(lookup.id));
+                values.extend(hinted.iter().filter(|it| matches!(it, Value::Name(_))));
+            }
+        }
+        (!values.is_empty()).then_some(values)
+    }
+
+    fn variable(&mut self, name: &'a str) -> Places {
+        if let Some(id) = self.local(name) {
+            return vec![id];
+        }
+        if let Some(global) = self.program.global_named(name, self.frame.file) {
+            return vec![self.global(global)];
+        }
+        let Some(class) = self.frame.class else {
+            return vec![self.memory.object(Object::Named(0, name))];
+        };
+        let mut objects: Places = self.this().addresses().collect();
+        if objects.is_empty() {
+            objects.push(self.memory.object(Object::Any(class)));
+        }
+        objects
+            .into_iter()
+            .map(|whole| self.memory.member(whole, name, class))
+            .collect()
+    }
+
+    pub(super) fn this(&self) -> Values<'a> {
+        self.local("this")
+            .map_or_else(Values::unknown, |id| self.memory.load(id))
+    }
+
+    /// Gives a global its initial value when it is first met.
+    fn global(&mut self, global: GlobalId) -> ObjectId {
+        let id = self.memory.object(Object::Global(global));
+        let program = self.program;
+        let definition = &program.globals[global];
+        if self.initialised.insert(global)
+            && let Some(declaration) = program.declaration(global)
+            && let Some(Stmt::Declare(variables)) = declaration.body.first()
+            && let Some(variable) = variables
+                .iter()
+                .find(|it| it.name == definition.outline.name)
+        {
+            let outside = Frame {
+                file: definition.file.number,
+                ..Frame::default()
+            };
+            let (caller, effects) = (std::mem::replace(&mut self.frame, outside), self.effects);
+            self.initialise(id, variable);
+            if program.is_fixed_setting(global) {
+                self.memory.describe(id, variable.type_name, false, true);
+            }
+            (self.frame, self.effects) = (caller, effects);
+        }
+        id
+    }
+
+    pub(super) fn load(&self, places: &[ObjectId]) -> Values<'a> {
+        let mut values = Values::default();
+        places
+            .iter()
+            .for_each(|&id| values.unite(&self.memory.load(id)));
+        values.or_unknown()
+    }
+
+    /// Earlier values are replaced only where the store surely hits one object.
+    pub(super) fn store(&mut self, places: &[ObjectId], values: &Values<'a>, replace: bool) {
+        for &id in places {
+            self.memory.store(id, values, replace && places.len() == 1);
+        }
+        if places.is_empty() || places.iter().any(|&id| !self.memory.is_local(id)) {
+            self.effects += 1;
+            self.trace.escape(values);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! What an expression may be.
+
+use super::memory::ObjectId;
+use super::trace::EventId;
+use crate::program::FunctionId;
+use crate::source::Site;
+
+/// Past this many values, only sockets and TLS objects are still told apart.
+const MAX_PLAIN_VALUES: usize = 16;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value<'a> {
+    Unknown,
+    /// Zero because its struct was cleared, and not by an assignment of its own.
+    Cleared,
+    NonZero,
+    Int(i64),
+    Text(&'a str),
+    /// A constant or a function of the API.
+    Name(&'a str),
+    Function(FunctionId),
+    Lambda(Site),
+    Address(ObjectId),
+    /// What an API call returned.
+    Result(EventId),
+    /// What an API call stored through a pointer.
+    Output(EventId),
+}
+
+impl Value<'_> {
+    pub fn event(self) -> Option<EventId> {
+        match self {
+            Self::Result(event) | Self::Output(event) => Some(event),
+            _ => None,
+        }
+    }
+
+    pub fn number(self) -> Option<i64> {
+        match self {
+            Self::Int(number) => Some(number),
+            Self::Cleared => Some(0),
+            _ => None,
+        }
+    }
+
+    pub fn truth(self) -> Option<bool> {
+        match self {
+            Self::Unknown | Self::Result(_) | Self::Output(_) => None,
+            _ => Some(self.number() != Some(0)),
+        }
+    }
+
+    /// Whether it stands for a thing that is worth following from one struct to another.
+    pub fn is_handle(self) -> bool {
+        self >= Self::Function(0)
+    }
+}
+
+/// A set of possible values. Empty means that nothing has been assigned.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Values<'a>(Vec<Value<'a>>);
+
+impl<'a> Values<'a> {
+    pub fn unknown() -> Self {
+        Value::Unknown.into()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Value<'a>> + Clone {
+        self.0.iter().copied()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn holds(&self, value: Value) -> bool {
+        self.iter().any(|it| it == value)
+    }
+
+    pub fn names(&self, name: &str) -> bool {
+        self.holds(Value::Name(name))
+    }
+
+    pub fn is_uncertain(&self) -> bool {
+        self.is_empty() || self.holds(Value::Unknown)
+    }
+
+    pub fn numbers(&self) -> impl Iterator<Item = i64> {
+        self.iter().filter_map(Value::number)
+    }
+
+    pub fn events(&self) -> impl Iterator<Item = EventId> {
+        self.iter().filter_map(Value::event)
+    }
+
+    pub fn addresses(&self) -> impl Iterator<Item = ObjectId> {
+        self.iter().filter_map(|value| match value {
+            Value::Address(object) => Some(object),
+            _ => None,
+        })
+    }
+
+    /// The answer that `question` gives for every value, if there is one such.
+    pub fn agree<T: PartialEq>(&self, question: impl Fn(Value<'a>) -> Option<T>) -> Option<T> {
+        let first = question(*self.0.first()?)?;
+        let same = self.iter().all(|it| question(it).as_ref() == Some(&first));
+        same.then_some(first)
+    }
+
+    pub fn truth(&self) -> Option<bool> {
+        self.agree(Value::truth)
+    }
+
+    /// Whether that added anything.
+    pub fn add(&mut self, value: Value<'a>) -> bool {
+        let full = self.0.len() >= MAX_PLAIN_VALUES && value.event().is_none();
+        let value = if full && !self.holds(value) {
+            Value::Unknown
+        } else {
+            value
+        };
+        let missing = self.0.binary_search(&value).err();
+        missing.map(|at| self.0.insert(at, value)).is_some()
+    }
+
+    pub fn with(mut self, value: Value<'a>) -> Self {
+        self.add(value);
+        self
+    }
+
+    pub fn unite(&mut self, other: &Self) {
+        self.extend(other.iter());
+    }
+
+    pub fn or_unknown(self) -> Self {
+        if self.is_empty() {
+            Self::unknown()
+        } else {
+            self
+        }
+    }
+}
+
+impl<'a> From<Value<'a>> for Values<'a> {
+    fn from(value: Value<'a>) -> Self {
+        Self(vec![value])
+    }
+}
+
+impl<'a> Extend<Value<'a>> for Values<'a> {
+    fn extend<I: IntoIterator<Item = Value<'a>>>(&mut self, values: I) {
+        for value in values {
+            self.add(value);
+        }
+    }
+}
+
+impl<'a> FromIterator<Value<'a>> for Values<'a> {
+    fn from_iter<I: IntoIterator<Item = Value<'a>>>(values: I) -> Self {
+        let mut set = Self::default();
+        set.extend(values);
+        set
+    }
+}

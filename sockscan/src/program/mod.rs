@@ -1,0 +1,313 @@
+//! A package as a whole: what each name refers to, and trees on demand.
+
+mod relevance;
+
+use std::cell::{OnceCell, RefCell};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use relevance::Relevance;
+
+use crate::indicators::names_the_api;
+use crate::report::{Evidence, Problem};
+use crate::source::{
+    Enumerator, File, FunctionOutline, Kind, Lexeme, Macro, NameFilter, Site, VariableOutline,
+};
+use crate::tree::{self, Function, MAX_DEPTH};
+use crate::vocabulary;
+
+/// Longer macros are expanded only if they lead to the API; most of them are for logging.
+const SHORT_MACRO: usize = 40;
+
+pub type FunctionId = usize;
+pub type GlobalId = usize;
+type ByName<'a, T> = FxHashMap<&'a str, Vec<T>>;
+
+pub struct Definition<'a, T> {
+    pub file: &'a File<'a>,
+    pub outline: &'a T,
+    tree: OnceCell<Option<Box<Function<'a>>>>,
+}
+
+pub struct Program<'a> {
+    pub files: &'a [File<'a>],
+    pub functions: Vec<Definition<'a, FunctionOutline<'a>>>,
+    pub globals: Vec<Definition<'a, VariableOutline<'a>>>,
+    /// The API functions that some rule asks about.
+    pub watched: FxHashSet<&'static str>,
+    pub relevance: Relevance<'a>,
+    function_names: ByName<'a, FunctionId>,
+    global_names: ByName<'a, GlobalId>,
+    macros: ByName<'a, (&'a File<'a>, &'a Macro)>,
+    typedefs: FxHashMap<&'a str, &'a str>,
+    enumerators: FxHashMap<&'a str, &'a Enumerator<'a>>,
+    too_deep: RefCell<Vec<Site>>,
+}
+
+impl<'a> Definition<'a, FunctionOutline<'a>> {
+    pub fn site(&self) -> Site {
+        self.file.site(&self.file.code[self.outline.name_at])
+    }
+
+    /// Its parameters and body.
+    pub fn code(&self) -> &'a [Lexeme] {
+        &self.file.code[self.outline.parameters_at..self.outline.body.end]
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let file = self.file;
+        let names = self.code().iter().filter(|it| it.kind == Kind::Name);
+        names.map(move |it| file.spelling(it))
+    }
+}
+
+impl<'a> Program<'a> {
+    pub fn new(files: &'a [File<'a>], watched: FxHashSet<&'static str>) -> Self {
+        let functions = definitions(files, |file| &file.outline.functions);
+        let globals = definitions(files, |file| &file.outline.variables);
+        let macros = files.iter().flat_map(|file| {
+            (file.macros.iter()).map(move |it| (file.spelling(&it.name), (file, it)))
+        });
+        let outlines = || files.iter().map(|file| &file.outline);
+        let enumerators = outlines().flat_map(|it| &it.enumerators);
+        let mut program = Self {
+            files,
+            function_names: by_name(functions.iter().map(|it| it.outline.name).zip(0..)),
+            global_names: by_name(globals.iter().map(|it| it.outline.name).zip(0..)),
+            macros: by_name(macros),
+            typedefs: outlines()
+                .flat_map(|it| it.typedefs.iter().copied())
+                .collect(),
+            enumerators: enumerators.map(|(name, value)| (*name, value)).collect(),
+            functions,
+            globals,
+            watched,
+            relevance: Relevance::default(),
+            too_deep: RefCell::default(),
+        };
+        program.relevance = Relevance::of(&program);
+        program
+    }
+
+    /// The functions that `name` may mean in `from`: where a package holds several programs,
+    /// those whose files are nearest.
+    pub fn functions_named(
+        &self,
+        name: &str,
+        from: u32,
+        wanted: impl Fn(&FunctionOutline) -> bool,
+    ) -> Vec<FunctionId> {
+        let all = self.function_names.get(name).into_iter().flatten().copied();
+        let fitting = all.filter(|&id| wanted(self.functions[id].outline));
+        self.nearest(fitting, from, |id| {
+            let function = &self.functions[id];
+            (function.file, function.outline.is_static)
+        })
+    }
+
+    pub fn global_named(&self, name: &str, from: u32) -> Option<GlobalId> {
+        let all = self.global_names.get(name)?.iter().copied();
+        let place = |id: GlobalId| (self.globals[id].file, self.globals[id].outline.is_static);
+        self.nearest(all, from, place).pop()
+    }
+
+    /// Those that lead to the API come first. The API's own names are never replaced.
+    pub fn macros_named(&self, name: &str, from: u32) -> Vec<(&'a File<'a>, &'a Macro)> {
+        let Some(all) = self.macros.get(name) else {
+            return Vec::new();
+        };
+        if self.watched.contains(name) || vocabulary::constant(name).is_some() {
+            return Vec::new();
+        }
+        let mut found = self.nearest(all.iter().copied(), from, |(file, _)| (file, true));
+        let leads_to_api = |(file, it): &(&File, &Macro)| {
+            (it.body.iter()).any(|word| self.relevance.names.contains(file.spelling(word)))
+        };
+        found.retain(|it| it.1.body.len() <= SHORT_MACRO || leads_to_api(it));
+        if found.len() > 1 {
+            found.sort_by_key(|it| !leads_to_api(it));
+        }
+        found
+    }
+
+    /// `place` gives a candidate's file, and whether only that file and its includers see it.
+    fn nearest<T: Copy>(
+        &self,
+        candidates: impl Iterator<Item = T>,
+        from: u32,
+        place: impl Fn(T) -> (&'a File<'a>, bool),
+    ) -> Vec<T> {
+        let here = self.files[from as usize].text.path;
+        let (mut best, mut found) = (0, Vec::new());
+        for candidate in candidates {
+            let (file, private) = place(candidate);
+            let shared = here
+                .bytes()
+                .zip(file.text.path.bytes())
+                .take_while(|(a, b)| a == b);
+            let closeness = match file.number == from {
+                true => usize::MAX,
+                false if private && !file.is_header() => continue,
+                false => shared.filter(|&(byte, _)| byte == b'/').count(),
+            };
+            if closeness > best {
+                best = closeness;
+                found.clear();
+            }
+            if closeness == best {
+                found.push(candidate);
+            }
+        }
+        found
+    }
+
+    /// For a name that `##` has made.
+    pub fn known_name(&self, name: &str) -> Option<&'a str> {
+        (self.watched.get(name).copied())
+            .or_else(|| self.function_names.get_key_value(name).map(|(it, _)| *it))
+            .or_else(|| self.macros.get_key_value(name).map(|(it, _)| *it))
+    }
+
+    /// The tag behind a typedef, so that both name one type.
+    pub fn tag(&self, type_name: &'a str) -> &'a str {
+        self.typedefs.get(type_name).unwrap_or(&type_name)
+    }
+
+    pub fn enumerator(&self, name: &str) -> Option<&'a Enumerator<'a>> {
+        self.enumerators.get(name).copied()
+    }
+
+    pub fn tree(&self, id: FunctionId) -> Option<&Function<'a>> {
+        let Definition {
+            file,
+            outline,
+            tree,
+        } = &self.functions[id];
+        let parse = || {
+            let tokens = |range| tree::expand(self, file, &file.code[range]);
+            let header = tokens(outline.parameters_at..outline.body.start);
+            let parsed = tree::parse_function(&header, &tokens(outline.body.clone()), !file.is_c());
+            let Some(function) = parsed else {
+                self.too_deep.borrow_mut().push(self.functions[id].site());
+                return None;
+            };
+            let result = &file.code[outline.start..outline.name_at];
+            let returns_bool = result.iter().any(|it| file.spelling(it) == "bool");
+            Some(Box::new(Function {
+                returns_bool,
+                ..function
+            }))
+        };
+        tree.get_or_init(parse).as_deref()
+    }
+
+    pub fn declaration(&self, id: GlobalId) -> Option<&Function<'a>> {
+        let Definition {
+            file,
+            outline,
+            tree,
+        } = &self.globals[id];
+        let parse = || {
+            let tokens = tree::expand(self, file, &file.code[outline.declaration.clone()]);
+            tree::parse_variables(&tokens, !file.is_c()).map(Box::new)
+        };
+        tree.get_or_init(parse).as_deref()
+    }
+
+    /// Whether it is like `static int mode = SSL_VERIFY_NONE;`, and its file never changes it.
+    pub fn is_fixed_setting(&self, id: GlobalId) -> bool {
+        let Definition { file, outline, .. } = self.globals[id];
+        let [.., name, _, value] = &file.code[outline.declaration.clone()] else {
+            return false;
+        };
+        let value = file.spelling(value);
+        let is_setting = outline.is_static
+            && !file.is_header()
+            && value.contains('_')
+            && vocabulary::constant(value).is_some();
+        let changes = |around: &[Lexeme]| {
+            let [before, word, after] = [0, 1, 2].map(|at| file.spelling(&around[at]));
+            let assigns = after.ends_with('=') && tree::compare(after, 0, 0).is_none();
+            word == outline.name && around[1].start != name.start && (assigns || before == "&")
+        };
+        is_setting && !file.code.windows(3).any(changes)
+    }
+
+    /// Each use of one of these watched names in an expression, whether or not it is reached.
+    pub fn references(&self, names: &[&str]) -> Vec<tree::Token<'a>> {
+        let functions = self.relevance.users.iter().filter_map(|&id| self.tree(id));
+        let globals = self
+            .relevance
+            .globals
+            .iter()
+            .filter_map(|&id| self.declaration(id));
+        let tokens = functions.chain(globals).flat_map(|it| &it.names);
+        tokens
+            .filter(|it| names.contains(&it.text))
+            .copied()
+            .collect()
+    }
+
+    /// The first place where code or a macro has one of these API names.
+    pub fn first_mention(&self, names: &[&str]) -> Option<Site> {
+        let filter: NameFilter = names.iter().copied().collect();
+        self.files.iter().find_map(|file| {
+            let bodies = file.macros.iter().map(|it| &it.body);
+            [&file.code].into_iter().chain(bodies).find_map(|code| {
+                let at = (0..code.len()).find(|&at| {
+                    filter.may_hold(&code[at])
+                        && names.contains(&file.spelling(&code[at]))
+                        && names_the_api(file.text.as_str(), code, at)
+                })?;
+                Some(file.site(&code[at]))
+            })
+        })
+    }
+
+    pub fn function_at(&self, site: Site) -> Option<&Definition<'a, FunctionOutline<'a>>> {
+        let after = self.functions.partition_point(|it| it.site() <= site);
+        let function = &self.functions[after.checked_sub(1)?];
+        (function.file.site(function.code().last()?) >= site).then_some(function)
+    }
+
+    pub fn evidence(&self, site: Site, note: &str) -> Evidence {
+        self.files[site.file as usize]
+            .text
+            .evidence(site.offset, note)
+    }
+
+    pub fn problems(&self) -> Vec<Problem> {
+        let problem = |site: Site| {
+            let Evidence { file, line, .. } = self.evidence(site, "");
+            Problem {
+                path: format!("{file}:{line}"),
+                message: format!("this function nests more than {MAX_DEPTH} deep; not checked"),
+            }
+        };
+        self.too_deep.take().into_iter().map(problem).collect()
+    }
+}
+
+fn definitions<'a, T>(
+    files: &'a [File<'a>],
+    part: impl Fn(&'a File<'a>) -> &'a Vec<T>,
+) -> Vec<Definition<'a, T>> {
+    let each = |file| {
+        part(file).iter().map(move |outline| Definition {
+            file,
+            outline,
+            tree: OnceCell::new(),
+        })
+    };
+    files.iter().flat_map(each).collect()
+}
+
+fn by_name<'a, T>(entries: impl Iterator<Item = (&'a str, T)>) -> ByName<'a, T> {
+    let mut map = ByName::default();
+    for (name, entry) in entries {
+        map.entry(name)
+            .or_insert_with(|| Vec::with_capacity(1))
+            .push(entry);
+    }
+    map
+}

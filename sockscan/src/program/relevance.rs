@@ -1,0 +1,199 @@
+//! Picks the functions worth parsing: those that use the watched API, and their callers.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{FunctionId, GlobalId, Program};
+use crate::indicators::names_the_api;
+use crate::source::{File, Lexeme, NameFilter};
+
+/// Callers are added a level at a time, while they come to no more lexemes than this...
+const ALWAYS_AFFORDABLE: usize = 20_000;
+/// ...or than one in this many of the package's. Direct callers are always added.
+const AFFORDABLE_SHARE: usize = 10;
+const MAX_LEVELS: usize = 8;
+const MAX_MACRO_NESTING: usize = 8;
+
+#[derive(Default)]
+pub struct Relevance<'a> {
+    /// The functions that use the API themselves, or through macros.
+    pub users: Vec<FunctionId>,
+    /// Those and their callers, outermost first.
+    pub functions: Vec<FunctionId>,
+    /// The variables whose initial values name the API.
+    pub globals: Vec<GlobalId>,
+    /// The API, and the functions, variables and macros that lead to it.
+    pub names: FxHashSet<&'a str>,
+    /// Functions with a caller that is not followed, or with no caller at all.
+    pub entries: FxHashSet<FunctionId>,
+    /// Functions that nothing names, in a package that is a program.
+    pub unused: FxHashSet<FunctionId>,
+    chosen: Vec<bool>,
+}
+
+struct Names<'s, 'a> {
+    set: &'s FxHashSet<&'a str>,
+    filter: NameFilter,
+}
+
+impl<'s, 'a> Names<'s, 'a> {
+    fn new(set: &'s FxHashSet<&'a str>) -> Self {
+        let filter = set.iter().copied().collect();
+        Self { set, filter }
+    }
+
+    /// The positions of the set's names in `code`.
+    fn within(&self, file: &File<'a>, code: &[Lexeme]) -> impl Iterator<Item = usize> {
+        let held = |it: &Lexeme| self.filter.may_hold(it) && self.set.contains(file.spelling(it));
+        code.iter()
+            .enumerate()
+            .filter_map(move |(at, it)| held(it).then_some(at))
+    }
+}
+
+impl<'a> Relevance<'a> {
+    pub fn of(program: &Program<'a>) -> Self {
+        let mut relevance = Self {
+            names: program.watched.iter().copied().collect(),
+            chosen: vec![false; program.functions.len()],
+            ..Self::default()
+        };
+        relevance.add_aliases(program);
+        relevance.users = relevance.next_level(program);
+        let package: usize = program.files.iter().map(|file| file.code.len()).sum();
+        let affordable = ALWAYS_AFFORDABLE.max(package / AFFORDABLE_SHARE);
+        let (mut level, mut spent) = (relevance.users.clone(), 0);
+        for depth in 0..MAX_LEVELS {
+            spent += level
+                .iter()
+                .map(|&id| program.functions[id].code().len())
+                .sum::<usize>();
+            if level.is_empty() || (depth > 1 && spent > affordable) {
+                break;
+            }
+            for id in level {
+                relevance.chosen[id] = true;
+                relevance.functions.push(id);
+                relevance.names.insert(program.functions[id].outline.name);
+            }
+            relevance.add_macros(program);
+            level = relevance.next_level(program);
+        }
+        relevance.functions.reverse();
+        relevance.find_entries(program, package <= ALWAYS_AFFORDABLE);
+        relevance
+    }
+
+    pub fn holds(&self, id: FunctionId) -> bool {
+        self.chosen[id]
+    }
+
+    fn add_aliases(&mut self, program: &Program<'a>) {
+        self.add_macros(program);
+        let names = Names::new(&self.names);
+        let uses_api = |&id: &GlobalId| {
+            let global = &program.globals[id];
+            let code = &global.file.code[global.outline.declaration.clone()];
+            let value = code.iter().position(|it| it.symbol == b'=');
+            value.is_some_and(|at| mentions(program, &names, global.file, &code[at..]))
+        };
+        self.globals = (0..program.globals.len()).filter(uses_api).collect();
+        (self.names).extend(
+            self.globals
+                .iter()
+                .map(|&id| program.globals[id].outline.name),
+        );
+    }
+
+    fn add_macros(&mut self, program: &Program<'a>) {
+        for _ in 0..MAX_MACRO_NESTING {
+            let names = Names::new(&self.names);
+            let mut found = Vec::new();
+            for file in program.files {
+                let leading = file
+                    .macros
+                    .iter()
+                    .filter(|it| names.within(file, &it.body).next().is_some());
+                found.extend(leading.map(|it| file.spelling(&it.name)));
+            }
+            let before = self.names.len();
+            self.names.extend(found);
+            if self.names.len() == before {
+                return;
+            }
+        }
+    }
+
+    fn next_level(&self, program: &Program<'a>) -> Vec<FunctionId> {
+        let names = Names::new(&self.names);
+        let joins = |&id: &FunctionId| {
+            let function = &program.functions[id];
+            !self.chosen[id] && mentions(program, &names, function.file, function.code())
+        };
+        (0..program.functions.len()).filter(joins).collect()
+    }
+
+    fn find_entries(&mut self, program: &Program<'a>, is_small: bool) {
+        let names = Names::new(&self.names);
+        // For each name that is used, whether all its users are followed.
+        let mut followed: FxHashMap<&str, bool> = FxHashMap::default();
+        let mut note = |file: &File<'a>, code: &[Lexeme], is_followed: bool| {
+            for at in names.within(file, code) {
+                let is_call = code.get(at + 1).is_some_and(|next| next.symbol == b'(');
+                *followed.entry(file.spelling(&code[at])).or_insert(true) &= is_followed && is_call;
+            }
+        };
+        for (function, &chosen) in program.functions.iter().zip(&self.chosen) {
+            note(function.file, function.code(), chosen);
+        }
+        for global in &program.globals {
+            note(
+                global.file,
+                &global.file.code[global.outline.declaration.clone()],
+                false,
+            );
+        }
+        for file in program.files {
+            file.macros.iter().for_each(|it| note(file, &it.body, true));
+        }
+        let has_main = program.function_names.contains_key("main");
+        for &id in &self.functions {
+            let outline = program.functions[id].outline;
+            let users = followed.get(outline.name);
+            if users != Some(&true) {
+                self.entries.insert(id);
+            }
+            // Large programs have plug-ins, and the loader calls constructors.
+            let is_free = outline.class.is_none()
+                && outline.name != "main"
+                && (outline.is_static || is_small);
+            let is_loaded = || {
+                program.functions[id]
+                    .file
+                    .text
+                    .as_str()
+                    .contains("(constructor")
+            };
+            if users.is_none() && has_main && is_free && !is_loaded() {
+                self.unused.insert(id);
+            }
+        }
+    }
+}
+
+fn mentions<'a>(
+    program: &Program,
+    names: &Names<'_, 'a>,
+    file: &File<'a>,
+    code: &[Lexeme],
+) -> bool {
+    names.within(file, code).any(|at| {
+        let name = file.spelling(&code[at]);
+        let called = code.get(at + 1).is_some_and(|next| next.symbol == b'(');
+        let member = at > 0 && matches!(file.spelling(&code[at - 1]), "." | "->");
+        if program.watched.contains(name) && !program.function_names.contains_key(name) {
+            names_the_api(file.text.as_str(), code, at)
+        } else {
+            called || !member
+        }
+    })
+}

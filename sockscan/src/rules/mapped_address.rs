@@ -1,0 +1,72 @@
+//! `mapped-address`: an IPv6 listener leaves IPV6_V6ONLY to the system.
+
+use super::sockets::{Family, chooses_port, has_family, options, wildcard_bind};
+use super::{Fault, Rule, Subject};
+use crate::flow::Event;
+use crate::report::{Level, Page};
+use crate::vocabulary::SOCKETS;
+
+pub(super) static RULE: Rule = Rule {
+    page: Page {
+        id: "mapped-address",
+        title: "An IPv6 listener leaves IPV6_V6ONLY to the system",
+        severity: Level::Low,
+        cwe: Some(1188),
+        what: "An IPv6 socket that serves on the wildcard address, with IPV6_V6ONLY not set either \
+            way before bind.",
+        why: "The default is off on Linux, where an administrator can change it, and on for the \
+            BSDs and Windows. With it off, IPv4 clients arrive as ::ffff:a.b.c.d, which slips \
+            past access lists written for IPv4, and a second bind to 0.0.0.0 fails. With it on, \
+            they are not served at all.",
+        fix: "Set IPV6_V6ONLY before bind: 1 for IPv6 alone, or 0 to take IPv4 as mapped \
+            addresses.",
+        example: "
+int fd = socket(AF_INET6, SOCK_STREAM, 0);
+local.sin6_addr = in6addr_any;
+bind(fd, (struct sockaddr *)&local, sizeof local);
+listen(fd, SOMAXCONN);
+",
+        instead: "
+int fd = socket(AF_INET6, SOCK_STREAM, 0), on = 1;
+setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &on, sizeof on);
+local.sin6_addr = in6addr_any;
+bind(fd, (struct sockaddr *)&local, sizeof local);
+listen(fd, SOMAXCONN);
+",
+    },
+    watches: &[],
+    check,
+};
+
+fn check(subject: &Subject) -> Vec<Fault> {
+    subject
+        .trace
+        .calls(SOCKETS)
+        .filter_map(|socket| judge(subject, socket))
+        .collect()
+}
+
+fn judge(subject: &Subject, socket: &Event) -> Option<Fault> {
+    let trace = subject.trace;
+    let (bind, confidence) = wildcard_bind(trace, socket, Family::V6)?;
+    let is_ipv6 = has_family(trace, socket, Family::V6) || socket.argument(0).is_uncertain();
+    let called = |name| trace.calls_on(&[name], socket).next().is_some();
+    let serves = called("listen") || (chooses_port(bind) && !called("connect"));
+    let settings = options(trace, socket, &["IPV6_V6ONLY"]);
+    // The kernel refuses the option on a socket that is bound.
+    let too_late = |it: &&Event| {
+        it.argument(0) == bind.argument(0)
+            && it.stack == bind.stack
+            && trace.precedes(bind, it)
+            && trace.implies(it, bind)
+    };
+    if !is_ipv6 || !serves || socket.argument(1).names("SOCK_RAW") || !settings.iter().all(too_late)
+    {
+        return None;
+    }
+    let message = "An IPv6 socket is bound to the wildcard address without IPV6_V6ONLY set, so the system decides whether it takes IPv4 too.";
+    let fault = RULE
+        .fault(bind.site, confidence, message)
+        .citing([socket], "the socket is made here");
+    Some(fault.citing(settings, "this comes after bind, and fails"))
+}

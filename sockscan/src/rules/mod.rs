@@ -1,0 +1,109 @@
+//! The rules, one to a file, and what they share.
+
+mod ipv4_only;
+mod mapped_address;
+mod obsolete_resolver;
+pub mod sockets;
+pub mod tls;
+mod tls_no_hostname_check;
+mod tls_no_init;
+mod tls_no_shutdown;
+mod tls_no_verify;
+mod tls_old_protocol;
+mod tls_verify_callback_accepts_all;
+mod tls_verify_result_without_cert;
+mod udp_multihoming;
+mod x509_result_as_boolean;
+
+use rustc_hash::FxHashSet;
+
+use crate::flow::{Event, Trace};
+use crate::program::Program;
+use crate::report::{Level, Page};
+use crate::source::Site;
+use crate::vocabulary::Names;
+
+static RULES: [&Rule; 12] = [
+    &obsolete_resolver::RULE,
+    &ipv4_only::RULE,
+    &udp_multihoming::RULE,
+    &mapped_address::RULE,
+    &tls_no_init::RULE,
+    &tls_no_verify::RULE,
+    &tls_no_hostname_check::RULE,
+    &tls_verify_callback_accepts_all::RULE,
+    &tls_verify_result_without_cert::RULE,
+    &x509_result_as_boolean::RULE,
+    &tls_old_protocol::RULE,
+    &tls_no_shutdown::RULE,
+];
+
+struct Rule {
+    page: Page,
+    /// The API functions that it asks about, beyond those of `sockets` and `tls`.
+    watches: &'static [Names],
+    check: fn(&Subject) -> Vec<Fault>,
+}
+
+/// The package under audit.
+pub struct Subject<'p, 'a> {
+    pub program: &'p Program<'a>,
+    pub trace: &'p Trace<'a>,
+    pub openssl: i64,
+}
+
+pub struct Fault {
+    pub page: &'static Page,
+    pub site: Site,
+    pub message: String,
+    pub severity: Level,
+    pub confidence: Level,
+    pub evidence: Vec<(Site, &'static str)>,
+}
+
+impl Rule {
+    fn fault(&'static self, site: Site, confidence: Level, message: impl Into<String>) -> Fault {
+        Fault {
+            page: &self.page,
+            site,
+            message: message.into(),
+            severity: self.page.severity,
+            confidence,
+            evidence: Vec::new(),
+        }
+    }
+}
+
+impl Fault {
+    fn citing<'e, 'a: 'e>(
+        mut self,
+        calls: impl IntoIterator<Item = &'e Event<'a>>,
+        note: &'static str,
+    ) -> Self {
+        self.evidence
+            .extend(calls.into_iter().next().map(|call| (call.site, note)));
+        self
+    }
+}
+
+pub fn pages() -> Vec<&'static Page> {
+    RULES.iter().map(|rule| &rule.page).collect()
+}
+
+pub fn watched() -> FxHashSet<&'static str> {
+    let lists = RULES
+        .iter()
+        .map(|rule| rule.watches)
+        .chain([sockets::WATCHED, tls::WATCHED]);
+    lists
+        .flatten()
+        .flat_map(|names| names.iter().copied())
+        .collect()
+}
+
+pub fn check(subject: &Subject) -> Vec<Fault> {
+    RULES
+        .iter()
+        .flat_map(|rule| (rule.check)(subject))
+        .collect()
+}

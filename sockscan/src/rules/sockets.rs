@@ -1,0 +1,133 @@
+//! What the socket rules need to know: a socket's family and type, and where it is bound.
+
+use crate::flow::{Event, Trace, Value, Values};
+use crate::report::Level;
+use crate::vocabulary::{Names, RECEIVES, SOCKETS};
+
+pub const WATCHED: &[Names] = &[
+    SOCKETS,
+    RECEIVES,
+    &[
+        "bind",
+        "connect",
+        "listen",
+        "sendto",
+        "sendmsg",
+        "setsockopt",
+        "getaddrinfo",
+    ],
+];
+
+const IPV4_ADDRESS: Names = &["sin_addr", "s_addr"];
+const IPV6_ADDRESS: Names = &["sin6_addr", "s6_addr"];
+const FAMILY: Names = &["sin_family", "sin6_family", "ss_family", "sa_family"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Family {
+    V4,
+    V6,
+}
+
+impl Family {
+    fn name(self) -> &'static str {
+        match self {
+            Self::V4 => "AF_INET",
+            Self::V6 => "AF_INET6",
+        }
+    }
+
+    fn is_wildcard(self, address: Value) -> bool {
+        match address {
+            Value::Text(text) if self == Self::V4 => text == "0.0.0.0",
+            Value::Text(text) => matches!(text, "::" | "::0" | "0::0"),
+            _ => address == Value::Int(0),
+        }
+    }
+}
+
+/// Whether these hints may leave the family open, or ask for `family`.
+fn resolves_to(lookup: &Event, family: Family) -> bool {
+    let hinted = lookup.member(2, &["ai_family"]);
+    hinted.is_empty()
+        || hinted.names(family.name())
+        || hinted.iter().any(|it| !matches!(it, Value::Name(_)))
+}
+
+fn lookups<'t, 'a>(trace: &'t Trace<'a>, values: &Values) -> Vec<&'t Event<'a>> {
+    let events = values.events().map(|id| trace.event(id));
+    events.filter(|it| it.name == "getaddrinfo").collect()
+}
+
+/// Whether the source shows that the socket can be of this family.
+pub fn has_family(trace: &Trace, socket: &Event, family: Family) -> bool {
+    let given = socket.argument(0);
+    given.names(family.name())
+        || lookups(trace, &given)
+            .iter()
+            .any(|it| resolves_to(it, family))
+}
+
+/// The `bind` that puts the socket on the wildcard address and a port of its own choosing, and
+/// how sure that is.
+pub fn wildcard_bind<'t, 'a>(
+    trace: &'t Trace<'a>,
+    socket: &Event,
+    family: Family,
+) -> Option<(&'t Event<'a>, Level)> {
+    let judged = trace.calls_on(&["bind"], socket).filter_map(|bind| {
+        let address = bind.arguments.get(1)?;
+        let resolved = lookups(trace, &address.everything());
+        let by_lookup = resolved.iter().filter_map(|it| passive(it, family)).max();
+        Some((bind, by_lookup.or_else(|| written_wildcard(bind, family))?))
+    });
+    judged.max_by_key(|&(_, confidence)| confidence)
+}
+
+fn passive(lookup: &Event, family: Family) -> Option<Level> {
+    let is_passive = lookup.member(2, &["ai_flags"]).names("AI_PASSIVE");
+    let wildcard = |host: Value| family.is_wildcard(host) && (is_passive || host != Value::Int(0));
+    let has_port = lookup.argument(1).iter().any(|it| it != Value::Text("0"));
+    sureness(&lookup.argument(0), wildcard).filter(|_| has_port && resolves_to(lookup, family))
+}
+
+fn written_wildcard(bind: &Event, family: Family) -> Option<Level> {
+    let members = if family == Family::V4 {
+        IPV4_ADDRESS
+    } else {
+        IPV6_ADDRESS
+    };
+    let address = bind.member(1, members);
+    let is_cleared = |values: &Values| values.agree(Some) == Some(Value::Cleared);
+    let is_named = bind.member(1, FAMILY).names(family.name());
+    if address.is_empty() || is_cleared(&address) {
+        let cleared = is_cleared(&address) || is_cleared(&bind.member(1, &[""]));
+        return (cleared && is_named).then_some(Level::High);
+    }
+    sureness(&address, |it| family.is_wildcard(it))
+}
+
+/// High if it is the only possibility, medium if it is one of several.
+fn sureness(values: &Values, wanted: impl Fn(Value) -> bool) -> Option<Level> {
+    let level = if values.iter().all(&wanted) {
+        Level::High
+    } else {
+        Level::Medium
+    };
+    values.iter().any(wanted).then_some(level)
+}
+
+/// False where the port is left to the system, as a client leaves it.
+pub fn chooses_port(bind: &Event) -> bool {
+    let port = bind.member(1, &["sin_port", "sin6_port"]);
+    let unset = port.is_empty() && bind.member(1, &[""]).agree(Some) == Some(Value::Cleared);
+    !unset && port.truth() != Some(false)
+}
+
+/// The `setsockopt` calls that may set one of these options on the socket.
+pub fn options<'t, 'a>(trace: &'t Trace<'a>, socket: &Event, names: &[&str]) -> Vec<&'t Event<'a>> {
+    let sets = |call: &&Event| names.iter().any(|name| call.argument(2).names(name));
+    let calls = trace.calls(&["setsockopt"]).filter(sets);
+    calls
+        .filter(|call| trace.may_act_on(call, socket, SOCKETS))
+        .collect()
+}

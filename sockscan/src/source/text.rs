@@ -1,0 +1,103 @@
+//! A file's text, whatever its encoding, and its lines.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use prequel_syntax::LineIndex;
+
+use crate::Input;
+use crate::report::{Evidence, Excerpt, Problem};
+
+const CONTEXT_LINES: u32 = 4;
+const MAX_SHOWN_CHARACTERS: usize = 240;
+const SNIFFED_BYTES: usize = 4096;
+
+pub struct Text<'a> {
+    pub path: &'a str,
+    /// None for a file that is not text.
+    content: Option<Cow<'a, str>>,
+    lines: OnceLock<LineIndex>,
+}
+
+impl<'a> Text<'a> {
+    pub fn decode(&(path, bytes): &Input<'a>) -> Self {
+        let mut content = match prequel_syntax::decode(bytes) {
+            Cow::Borrowed(bytes) => unicode(bytes),
+            Cow::Owned(bytes) => Cow::Owned(unicode(&bytes).into_owned()),
+        };
+        if memchr::memchr(b'\n', content.as_bytes()).is_none() {
+            content = Cow::Owned(content.replace('\r', "\n"));
+        }
+        let start = &content.as_bytes()[..content.len().min(SNIFFED_BYTES)];
+        let binary = memchr::memchr_iter(0, start).count() > 2;
+        Self {
+            path,
+            content: (!binary).then_some(content),
+            lines: OnceLock::new(),
+        }
+    }
+
+    pub fn as_str(&self) -> &str {
+        self.content.as_deref().unwrap_or_default()
+    }
+
+    pub fn problem(&self) -> Option<Problem> {
+        self.content.is_none().then(|| Problem {
+            path: self.path.to_owned(),
+            message: "holds binary data, not source code".to_owned(),
+        })
+    }
+
+    pub fn line_count(&self) -> usize {
+        let bytes = self.as_str().as_bytes();
+        let unfinished = bytes.last().is_some_and(|&last| last != b'\n');
+        memchr::memchr_iter(b'\n', bytes).count() + usize::from(unfinished)
+    }
+
+    fn index(&self) -> &LineIndex {
+        (self.lines).get_or_init(|| LineIndex::new(self.as_str().as_bytes()))
+    }
+
+    pub fn line_of(&self, offset: u32) -> u32 {
+        self.index().line(offset as usize)
+    }
+
+    /// What stands before `offset` on its line.
+    pub fn line_before(&self, offset: u32) -> &str {
+        &self.as_str()[self.index().offset(self.line_of(offset))..offset as usize]
+    }
+
+    pub fn line(&self, number: u32) -> String {
+        let line = self.as_str()[self.index().range(number)].trim_end();
+        line.chars().take(MAX_SHOWN_CHARACTERS).collect()
+    }
+
+    pub fn excerpt(&self, line: u32) -> Excerpt {
+        let first_line = line.saturating_sub(CONTEXT_LINES).max(1);
+        let last = self.index().line(self.as_str().len().saturating_sub(1));
+        let shown = first_line..=last.min(line + CONTEXT_LINES);
+        Excerpt {
+            first_line,
+            lines: shown.map(|number| self.line(number)).collect(),
+        }
+    }
+
+    pub fn evidence(&self, offset: u32, note: &str) -> Evidence {
+        let line = self.line_of(offset);
+        Evidence {
+            file: self.path.to_owned(),
+            line,
+            note: note.to_owned(),
+            code: self.line(line).trim_start().to_owned(),
+        }
+    }
+}
+
+/// UTF-8 if it is that, else Latin-1.
+fn unicode(bytes: &[u8]) -> Cow<'_, str> {
+    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+    str::from_utf8(bytes).map_or_else(
+        |_| bytes.iter().copied().map(char::from).collect(),
+        Cow::Borrowed,
+    )
+}
