@@ -1,0 +1,80 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from prequel import PrequelError
+from prequel._library import audit
+from support.audit import FAULTY, RESOLVER, scan_json, write_package
+from support.commands import error_of, run
+
+
+@pytest.fixture
+def store(tmp_path):
+    """Two releases: the later fixes one finding, adds one, and swaps a package."""
+    later = FAULTY.replace("gethostbyname(host)", "getaddrinfo(host)") + "m = SSLv3_method();"
+    releases = {
+        "10.04": {"net-1.0/net.c": FAULTY, "gone/a.c": RESOLVER},
+        "12.04": {"net-1.2/net.c": later.replace("m = ", "void *m = "), "fresh/a.c": RESOLVER},
+    }
+    for label, files in releases.items():
+        folders = sorted(write_package(tmp_path / label, files).iterdir())
+        audit.store_scan(audit.scan(folders), label=label, store=tmp_path / "scans.db")
+    return tmp_path / "scans.db"
+
+
+def test_a_scan_comes_back_as_it_was_stored(faulty, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    assert audit.list_scans() == [] and not (tmp_path / "data").exists()
+    scan = scan_json(faulty, "--store", "it's 1; DROP")
+    assert (tmp_path / "data/prequel/scans.sqlite").exists()
+    assert scan_json("--show", "1") == audit.load_scan("it's 1; DROP") == scan
+    assert "it's 1; DROP" in run("sockscan", "--scans").stdout
+    run("sockscan", "--delete", "1")
+    assert "no stored scan is '1'" in error_of("sockscan", "--show", "1")
+
+
+def test_a_comparison_follows_a_package_across_versions(store):
+    changes = audit.compare_scans("10.04", 2, store=store)
+    assert (changes["added_packages"], changes["removed_packages"]) == (["fresh"], ["gone"])
+    assert [found["finding"]["rule"] for found in changes["new"]] == ["tls-old-protocol"]
+    assert [found["finding"]["rule"] for found in changes["fixed"]] == ["obsolete-resolver"]
+    assert {"name": "gethostbyname", "before": 1.0, "after": 0.5} in changes["indicators"]
+    compare = ("sockscan", "--database", store, "--compare", "10.04", "12.04", "--fail-on")
+    assert "1 new, 1 fixed, 2 unchanged." in run(*compare, "high").stdout
+    run(*compare, "medium", status=1)
+
+
+def test_trends_run_across_the_labelled_scans(store):
+    assert {"name": "Obsolete resolver", "ratios": [1.0, 0.5]} in audit.trends(store=store)[
+        "series"
+    ]
+    shown = run("sockscan", "--database", store, "--trends", "--count", "getaddrinfo").stdout
+    assert shown.split()[3:] == ["10.04", "12.04", "getaddrinfo", "0.0%", "50.0%"]
+
+
+def test_scans_stored_at_once_are_all_kept(faulty, tmp_path):
+    scan, path = audit.scan([faulty]), tmp_path / "new.db"
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda n: audit.store_scan(scan, label=f"run {n}", store=path), range(8)))
+    assert len(audit.list_scans(store=path)) == 8
+
+
+@pytest.mark.parametrize(
+    ("pragma", "advice"),
+    [("user_version = 2", "has format 2"), ("application_id = 0", "some other database")],
+)
+def test_a_newer_or_foreign_store_is_refused_and_left_alone(store, faulty, pragma, advice):
+    with closing(sqlite3.connect(store)) as database:
+        database.execute(f"PRAGMA {pragma}")
+    before = store.read_bytes()
+    with pytest.raises(PrequelError, match=advice):
+        audit.store_scan(audit.scan([faulty]), label="more", store=store)
+    assert store.read_bytes() == before
+
+
+def test_the_report_is_not_lost_when_the_store_cannot_be_used(faulty, tmp_path):
+    (tmp_path / "notes.txt").write_text("not a database, but long enough to be looked at\n" * 9)
+    done = run("sockscan", faulty, "--store", "x", "--database", tmp_path / "notes.txt", status=2)
+    assert "cannot use" in done.stderr and "tls-no-verify" in done.stdout

@@ -1,0 +1,30 @@
+"""Small packages for the socket audit, and ways to scan them."""
+
+import json
+
+from support.commands import run
+
+RESOLVER = 'void look(void) {\n    gethostbyname("host");\n}\n'
+FAULTY = """void dial(const char *host) {
+    gethostbyname(host);
+    int fd = socket(AF_INET, SOCK_STREAM, 0);
+    SSL *ssl = SSL_new(SSL_CTX_new(TLS_client_method()));
+    SSL_connect(ssl);
+    SSL_shutdown(ssl);
+}
+"""
+
+
+def write_package(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def scan_json(*arguments, **options):
+    return json.loads(run("sockscan", *arguments, "--format", "json", **options).stdout)
+
+
+def places(package):
+    return [(found["rule"], found["file"], found["line"]) for found in package["findings"]]
