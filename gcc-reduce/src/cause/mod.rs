@@ -149,7 +149,8 @@ impl<'a> Finding<'a> {
     fn kernel_macro(&self, context: &Context<'a>) -> Option<(String, Option<Site<'a>>)> {
         let macros = self.macros();
         let written = macros.iter().filter_map(|name| self.spelling(name));
-        let mut foreign = written.filter(|site| !context.defines(*site));
+        let is_own = |site: &Site<'a>| context.types.is_own(site.file, site.text(), &[DeclarationKind::Macro]);
+        let mut foreign = written.filter(|site| !is_own(site));
         match foreign.find(|site| site.precedes(&["("])) {
             Some(site) => Some((site.text().to_owned(), Some(site))),
             None if self.sites().next().is_none() && !self.spots.is_empty() => {

@@ -43,6 +43,10 @@ pub fn incomplete_type(case: &Case<'_, '_>) -> Option<usize> {
                 .filter_map(tag_in);
             tags.find_map(|(_, tag)| first_root(tag))
         }
+        // The driver keeps the result in a pointer to a struct that is gone.
+        Sort::Mismatch if case.entry.has_kind(&[Kind::ReturnType]) => {
+            first_root(tag_in(complaint.expected.as_ref()?)?.1)
+        }
         Sort::Redefinition if case.entry.cause.is_none() => {
             names.find_map(|name| first_root(name.text()))
         }
@@ -172,6 +176,13 @@ pub fn broken_operand<'a>(case: &Case<'_, 'a>) -> Option<usize> {
             is_int && other.finding.sort() == Sort::ImplicitFunction && case.comes_after(other)
         })
     })
+}
+
+/// Another message has already blamed the other side of this mismatch.
+pub fn blamed_elsewhere(case: &Case<'_, '_>) -> Option<usize> {
+    let cause = case.entry.cause.as_ref().filter(|cause| cause.kind == Kind::ArgType)?;
+    let suspect = cause.details.suspect.clone()?;
+    case.damage.retyped.get(&(suspect.symbol, suspect.container)).copied()
 }
 
 /// The code whose type the message is about.

@@ -31,6 +31,8 @@ pub struct Damage<'a> {
     pub declarers: Vec<(usize, Call<'a>)>,
     /// Names in the statements that the compiler threw away, which then look unused.
     pub mentioned: FxHashMap<&'a str, usize>,
+    /// Members and functions whose type is at fault, by name and struct.
+    pub retyped: FxHashMap<(String, Option<String>), usize>,
     /// The first few syntax errors outside functions, after which clang skips some code.
     pub top_level_syntax_errors: Vec<(usize, Site<'a>)>,
     /// Kernel headers in which a name is unknown.
@@ -49,8 +51,13 @@ impl<'a> Damage<'a> {
         let mut damage = Self::default();
         for (index, entry) in entries.iter().enumerate() {
             let cause = entry.cause.as_ref().filter(|_| entry.is_firm());
-            if cause.is_some() || entry.finding.sort() == Sort::Syntax {
+            if cause.is_some() || matches!(entry.finding.sort(), Sort::Syntax | Sort::VoidValue) {
                 damage.add_place(index, entry);
+            }
+            if let Some(Cause { symbol: Some(symbol), container, .. }) = &entry.cause
+                && entry.has_kind(&[Kind::FieldType, Kind::ReturnType])
+            {
+                damage.retyped.entry((symbol.clone(), container.clone())).or_insert(index);
             }
             if entry.finding.sort() == Sort::NoSymvers {
                 damage.no_symbol_table.get_or_insert(index);
@@ -150,7 +157,7 @@ impl<'a> Damage<'a> {
             Kind::UnknownIdentifier if finding.sort() != Sort::Undeclared => {
                 self.add_declared(index, site)
             }
-            Kind::IncompleteType if finding.name().is_some() => self.add_declared(index, site),
+            Kind::IncompleteType if site.next().is_some_and(Site::is_name) => self.add_declared(index, site),
             _ => {}
         }
     }

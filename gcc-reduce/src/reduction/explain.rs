@@ -10,13 +10,14 @@ use crate::complaint::Sort;
 type Rule = for<'e, 'a> fn(&Case<'e, 'a>) -> Option<usize>;
 
 /// In the order in which they are tried.
-const RULES: [(Role, Rule); 9] = [
+const RULES: [(Role, Rule); 10] = [
     (Role::Consequence, consequences::no_symbol_table),
     (Role::Consequence, consequences::incomplete_type),
     (Role::Consequence, consequences::lost_declaration),
     (Role::Fallout, fallout::broken_initializer),
     (Role::Fallout, fallout::confused_parser),
     (Role::Consequence, consequences::broken_operand),
+    (Role::Consequence, consequences::blamed_elsewhere),
     (Role::Fallout, fallout::left_unused),
     (Role::Fallout, fallout::broken_function),
     (Role::Fallout, fallout::broken_header),

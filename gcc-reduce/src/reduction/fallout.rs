@@ -127,7 +127,7 @@ pub fn broken_function(case: &Case<'_, '_>) -> Option<usize> {
         return None;
     }
     let derails = |other: &Entry<'_>| {
-        other.is_firm() || other.finding.sort() == Sort::Syntax && case.comes_after(other)
+        other.cause.is_some() || other.finding.sort() == Sort::Syntax && case.comes_after(other)
     };
     case.near(|other| derails(other) && case.is_in_function_of(other))
 }
