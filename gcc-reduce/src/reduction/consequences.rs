@@ -180,9 +180,16 @@ pub fn broken_operand<'a>(case: &Case<'_, 'a>) -> Option<usize> {
 
 /// Another message has already blamed the other side of this mismatch.
 pub fn blamed_elsewhere(case: &Case<'_, '_>) -> Option<usize> {
-    let cause = case.entry.cause.as_ref().filter(|cause| cause.kind == Kind::ArgType)?;
+    let cause = case
+        .entry
+        .cause
+        .as_ref()
+        .filter(|cause| cause.kind == Kind::ArgType)?;
     let suspect = cause.details.suspect.clone()?;
-    case.damage.retyped.get(&(suspect.symbol, suspect.container)).copied()
+    case.damage
+        .retyped
+        .get(&(suspect.symbol, suspect.container))
+        .copied()
 }
 
 /// The code whose type the message is about.

@@ -54,10 +54,17 @@ impl<'a> Damage<'a> {
             if cause.is_some() || matches!(entry.finding.sort(), Sort::Syntax | Sort::VoidValue) {
                 damage.add_place(index, entry);
             }
-            if let Some(Cause { symbol: Some(symbol), container, .. }) = &entry.cause
+            if let Some(Cause {
+                symbol: Some(symbol),
+                container,
+                ..
+            }) = &entry.cause
                 && entry.has_kind(&[Kind::FieldType, Kind::ReturnType])
             {
-                damage.retyped.entry((symbol.clone(), container.clone())).or_insert(index);
+                damage
+                    .retyped
+                    .entry((symbol.clone(), container.clone()))
+                    .or_insert(index);
             }
             if entry.finding.sort() == Sort::NoSymvers {
                 damage.no_symbol_table.get_or_insert(index);
@@ -157,7 +164,9 @@ impl<'a> Damage<'a> {
             Kind::UnknownIdentifier if finding.sort() != Sort::Undeclared => {
                 self.add_declared(index, site)
             }
-            Kind::IncompleteType if site.next().is_some_and(Site::is_name) => self.add_declared(index, site),
+            Kind::IncompleteType if site.next().is_some_and(Site::is_name) => {
+                self.add_declared(index, site)
+            }
             _ => {}
         }
     }
