@@ -11,6 +11,12 @@ def code_span(text: str) -> str:
     return f"{fence} {text} {fence}"
 
 
+def fenced(code: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    body = code.rstrip("\n")
+    return f"{fence}{language}\n{body}\n{fence}"
+
+
 def escaped(text: str) -> str:
     """An underscore inside a word is no mark-up, and stays readable."""
     return re.sub(r"[\\`*<>\[\]&|~#$!]|\b_+|_+\b", lambda found: "\\" + "\\".join(found[0]), text)
