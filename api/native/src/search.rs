@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use prequel_indexer::search::{self, Catalog, FileSummary, Highlighter, Term};
 use prequel_indexer::{Error, Index, Oid, Result};
+use prequel_port::{Link, commit_url, trailer_links};
 use pyo3::prelude::*;
 use pythonize::{depythonize, pythonize};
 use serde::Serialize;
@@ -219,7 +220,7 @@ struct CommitDetail<'a> {
     release: Option<String>,
     url: Option<String>,
     parents: &'a [Oid],
-    links: Vec<String>,
+    links: Vec<Link>,
     files: Vec<FileSummary>,
 }
 
@@ -250,9 +251,9 @@ impl CommitView {
                 author: &commit.author,
                 date: commit.date,
                 release: release(),
-                url: None,
+                url: (handle.repo().remote_url()).and_then(|remote| commit_url(&remote, commit.id)),
                 parents: &commit.parents,
-                links: Vec::new(),
+                links: trailer_links(&commit.message),
                 files: self.view.files()?,
             })
         })

@@ -33,6 +33,7 @@ class Task:
     def __init__(self, kind: JobKind, redact: Callable[[str], str]) -> None:
         self.id = secrets.token_hex(12)
         self.kind = kind
+        self.created = time.monotonic()
         self.state: JobState = "waiting"
         self.issues: list[PortIssue] = []
         self.failure: PrequelError | None = None
@@ -110,6 +111,7 @@ class Jobs:
     def __init__(self, redact: Callable[[str], str]) -> None:
         self._redact = redact
         self._tasks: dict[str, Task] = {}
+        self._stopping = False
         self._lock = threading.Lock()
         self._workers = ThreadPoolExecutor(LIMITS["running_jobs"], "job", _yield_to_requests)
         self._upkeep = {
@@ -121,9 +123,10 @@ class Jobs:
         """Queue `work`. `clean_up` is called however it ends, also if it is refused."""
         task = Task(kind, self._redact)
         with self._lock:
-            if kind not in self._upkeep and self._waiting() >= LIMITS["waiting_jobs"]:
+            full = kind not in self._upkeep and self._waiting() >= LIMITS["waiting_jobs"]
+            if full or self._stopping:
                 clean_up()
-                raise RequestError("busy", "too many jobs are waiting; try again in a minute")
+                raise RequestError("busy", "the server takes no more jobs now; try again in a minute")
             self._forget_old(kind)
             self._tasks[task.id] = task
         pool = self._upkeep.get(kind, self._workers)
@@ -135,13 +138,15 @@ class Jobs:
             return task
         raise RequestError("not-found", "no such job; jobs are forgotten when the server restarts")
 
-    def cancel_all(self) -> None:
+    def stop(self) -> None:
+        """Cancel every job, and take no more."""
         with self._lock:
+            self._stopping = True
             for task in self._tasks.values():
                 task.cancel()
 
     def close(self) -> None:
-        self.cancel_all()
+        self.stop()
         for pool in (self._workers, *self._upkeep.values()):
             pool.shutdown()
 

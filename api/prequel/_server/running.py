@@ -36,7 +36,7 @@ def serve(listener: socket.socket, service: Service, access: Access) -> None:
     class Server(uvicorn.Server):
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             # A stream of events ends only with its job, and would hold up the exit.
-            service.jobs.cancel_all()
+            service.jobs.stop()
             await super().shutdown(sockets)
 
     logging.basicConfig(format="%(levelname)s: %(message)s")

@@ -1,6 +1,7 @@
 """Keeps derived data, such as an index, level with its source, so that no answer is stale."""
 
 import threading
+import time
 from collections.abc import Callable
 
 from prequel._library.progress import Progress
@@ -43,7 +44,7 @@ class Upkeep:
         if self._is_current():
             return
         task = self.refresh()
-        task.finished.wait(_PATIENCE_SECONDS)
+        task.finished.wait(max(0, task.created + _PATIENCE_SECONDS - time.monotonic()))
         if task.failure:
             raise task.failure
         if not self._is_current():
@@ -55,11 +56,10 @@ class Upkeep:
         self._reached = None
 
     def readiness(self) -> Readiness:
-        task = self._task
-        if task and task.state in ("failed", "cancelled"):
-            return Readiness(state="failed", job=task.snapshot())
         if self._is_current():
             return Readiness(state="ready", job=None)
+        if (task := self._task) and task.state in ("failed", "cancelled"):
+            return Readiness(state="failed", job=task.snapshot())
         return Readiness(state="building", job=self.refresh().snapshot())
 
     def _is_current(self) -> bool:

@@ -52,14 +52,10 @@ impl Catalog {
         let head = index.repo().resolve("HEAD")?;
         let scope = index.ensure(&CommitRange::up_to(head), monitor)?;
         let length = scope.commits.max().map_or(0, |last| last as usize + 1);
-        let (columns, files) = rayon::join(
-            || Columns::load(index, head, length),
-            || Files::load(index, &scope, length),
-        );
         Ok(Self {
             head,
-            columns: columns?,
-            files: files?,
+            columns: Columns::load(index, head, length)?,
+            files: Files::load(index, &scope, length)?,
             releases: Releases::load(index, &scope.commits, length)?,
             recent: Recent::default(),
             scope,

@@ -3,8 +3,10 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Form, UploadFile
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 
+from prequel._library.port import DEFAULT_LIMIT, port
 from prequel._server.jobs import Task
 from prequel._server.routes.parameters import Line, Offset, PageSize
 from prequel._server.service import TheRepository, TheService
@@ -26,7 +28,7 @@ class PortRequest(BaseModel):
     from_revision: Line | None = None
     to_revision: Line | None = None
     exclude: list[Line] = Field([], max_length=100)
-    limit: int = Field(5, ge=1, le=50, description="Commits for each issue.")
+    limit: int = Field(DEFAULT_LIMIT, ge=1, le=50, description="Commits for each issue.")
     fix: bool = Field(True, description="Whether to write a patch, when there are files.")
     title: Line | None = None
 
@@ -42,10 +44,9 @@ def start_port(
     upload = Upload(request.files)
 
     def work(task: Task) -> JobResult:
-        from prequel._library.fix import port_and_fix
-        from prequel._library.port import port
-
-        solve = port_and_fix if request.files and request.fix else port
+        solve = port
+        if request.files and request.fix:
+            from prequel._library.fix import port_and_fix as solve
         report = solve(
             served.repository,
             log,
@@ -73,9 +74,10 @@ def list_reports(
     return service.reports.newest(offset, limit)
 
 
-@router.get("/reports/{report}")
-def get_report(service: TheService, report: str) -> SavedReport:
-    return service.reports.load(report)
+@router.get("/reports/{report}", response_model=SavedReport)
+def get_report(service: TheService, report: str) -> JSONResponse:
+    # As it was saved: checking it against today's model would lose an earlier release's reports.
+    return JSONResponse(service.reports.load(report))
 
 
 @router.delete("/reports/{report}", status_code=204)

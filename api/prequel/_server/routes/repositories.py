@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query
 
 from prequel._errors import PrequelError
 from prequel._library import commit, index, search
+from prequel._library.symbol import symbol
 from prequel._server.errors import RequestError
 from prequel._server.routes.parameters import Line, Offset, PageSize
 from prequel._server.service import TheRepository, TheService
@@ -57,8 +58,6 @@ def list_diffs(
 @router.get("/{repository}/symbol")
 def get_symbol(served: TheRepository, name: Line) -> Timeline:
     """`name` is what `prequel symbol` takes."""
-    from prequel._library.symbol import symbol
-
     served.index.require()
     return symbol(served.repository, name)
 
