@@ -32,7 +32,8 @@ def prepare(folder: Path) -> Demo:
     folder = folder.resolve()
     kernel = build_history(folder / "kernel")
     driver = shutil.copytree(HERE / "driver", folder / "driver")
-    demo = Demo(kernel, driver, folder / "build.log", shlex.join(["make", f"KDIR={kernel}"]))
+    make = shlex.join(["make", f"KDIR={kernel}".replace("$", "$$")])
+    demo = Demo(kernel, driver, folder / "build.log", make)
     with demo.log.open("wb") as log:
         subprocess.run(shlex.split(demo.build_command), cwd=driver, stdout=log, stderr=log)
     return demo

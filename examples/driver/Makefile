@@ -1,6 +1,6 @@
 # KDIR is the example kernel's tree.
-KDIR ?= ../kernel
+export KDIR ?= ../kernel
 CFLAGS = -std=gnu11 -ffreestanding -nostdinc -Wall -Werror
 
 lamp.o: lamp.c
-	$(CC) $(CFLAGS) -I"$(KDIR)/include" -c -o $@ $<
+	$(CC) $(CFLAGS) -I"$$KDIR/include" -c -o $@ $<

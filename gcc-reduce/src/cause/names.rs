@@ -109,9 +109,9 @@ pub fn redefinition<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<
     let in_driver =
         |place: &&Place| place.file.starts_with("<command") || context.code.file(place).is_some();
     let places = || finding.diagnostic.places();
-    let has_two = places()
-        .zip(places().skip(1))
-        .any(|(first, second)| first.line != second.line);
+    // Some translations put the note at the wrong place, so only English ones are believed.
+    let mut notes = finding.diagnostic.notes.iter();
+    let has_two = notes.any(|note| note.text.contains("previous "));
     let own = places().filter(in_driver).count();
     if own == 0 && places().next().is_some() || has_two && own == places().count() {
         return None;

@@ -13,6 +13,7 @@ use crate::Location;
 
 /// No walk goes further than this, so a huge table costs no more than a small one.
 const MAX_STEPS: usize = 1000;
+const MAX_DEPTH: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
@@ -146,7 +147,7 @@ impl<'a> Site<'a> {
     /// The opening brackets around the word, from the innermost.
     pub fn enclosers(self) -> impl Iterator<Item = Self> {
         let parent = |site: &Self| site.word().parent.map(|at| site.moved_to(at));
-        successors(parent(&self), parent).take(MAX_STEPS)
+        successors(parent(&self), parent).take(MAX_DEPTH)
     }
 
     /// The word itself, or the opening bracket that it closes.

@@ -51,7 +51,12 @@ impl<'a> Damage<'a> {
         let mut damage = Self::default();
         for (index, entry) in entries.iter().enumerate() {
             let cause = entry.cause.as_ref().filter(|_| entry.is_firm());
-            if cause.is_some() || matches!(entry.finding.sort(), Sort::Syntax | Sort::VoidValue) {
+            if cause.is_some()
+                || matches!(
+                    entry.finding.sort(),
+                    Sort::Syntax | Sort::VoidValue | Sort::Misuse
+                )
+            {
                 damage.add_place(index, entry);
             }
             if let Some(Cause {

@@ -22,7 +22,7 @@ int chip_attach(struct device *dev, struct chip *chip)
 	INIT_WORK(&chip->work, chip_work); // arg-type INIT_WORK
 	dev->handler = chip_interrupt; // callback-type device.handler
 	power_off_hook = chip_power_off; // callback-type power_off_hook
-	copy_bytes(dev->address, "chip", 4); // field-type device.address
+	copy_bytes(dev->serial, "chip", 4); // field-type device.serial
 	chip->power = dev->power; // field-type device.power
 	dev->users++; // field-type device.users
 	return dev->power.state; // field-type device.power

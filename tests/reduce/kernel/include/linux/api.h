@@ -19,7 +19,7 @@ struct power { int state; };
 
 struct device {
 	const unsigned long flags;
-	const unsigned char *address;
+	const unsigned char *address, *serial;
 	struct mutex lock;
 	struct power *power;
 	atomic_t users;
