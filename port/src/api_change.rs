@@ -19,6 +19,14 @@ pub struct ApiChange {
 }
 
 impl ApiChange {
+    pub fn at(event: &Event) -> Self {
+        Self {
+            event: Some(event.clone()),
+            steps: vec![event.clone()],
+            ..Self::default()
+        }
+    }
+
     pub fn behind(context: &Context, issue: &Issue) -> Result<Self> {
         let Some(subject) = Subject::of(issue) else {
             return Ok(Self::default());
@@ -35,7 +43,7 @@ impl ApiChange {
                     .loss(context)
                     .cloned()
             }
-            kind if is_loss(kind) => story.loss(context).cloned(),
+            kind if is_loss(kind) && !story.is_reused() => story.loss(context).cloned(),
             _ => return Self::of_signature(context, issue, story),
         };
         Ok(Self::told(&story, event.clone(), Vec::from_iter(event)))

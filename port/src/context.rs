@@ -5,6 +5,7 @@ use prequel_reduce::query::Direction;
 
 use crate::Result;
 use crate::driver::Driver;
+use crate::includes::IncludeCache;
 use crate::links::commit_url;
 use crate::report::CommitRef;
 use crate::timeline::Subject;
@@ -18,6 +19,7 @@ pub struct Context<'a> {
     pub target: Oid,
     pub direction: Direction,
     pub driver: Driver<'a>,
+    pub includes: IncludeCache,
     remote: Option<String>,
 }
 
@@ -39,6 +41,7 @@ impl<'a> Context<'a> {
             target,
             direction,
             driver,
+            includes: IncludeCache::default(),
             remote,
         }
     }

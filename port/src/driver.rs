@@ -65,6 +65,10 @@ impl<'a> Driver<'a> {
         }
     }
 
+    pub fn can_see(&self, path: &str) -> bool {
+        self.visibility(path) <= Visibility::Sibling
+    }
+
     /// Drops what is in headers that the driver cannot have read, unless there is nothing else.
     pub fn keep_visible<T>(&self, found: &mut Vec<T>, path: impl Fn(&T) -> &str) {
         let visibility = |item: &T| self.visibility(path(item));

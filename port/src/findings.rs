@@ -3,10 +3,11 @@
 use prequel_reduce::{Issue, Kind, query};
 
 use crate::Result;
+use crate::api_change::ApiChange;
 use crate::context::Context;
 use crate::examples::{Consensus, Effort, Example, Search, rank};
 use crate::report::RankedCommit;
-use crate::timeline::{Event, Subject, successor};
+use crate::timeline::{Subject, successor};
 
 #[derive(Default)]
 pub struct Findings {
@@ -22,26 +23,30 @@ impl Findings {
         context: &Context,
         issue: &Issue,
         header: Option<&str>,
-        event: Option<&Event>,
+        change: &ApiChange,
         effort: Effort,
         limit: usize,
     ) -> Result<Self> {
         let Some(query) = query_for(context, issue, header) else {
             return Ok(Self::default());
         };
+        let (event, steps) = (change.event.as_ref(), &change.steps[..]);
         let surroundings = context.driver.surroundings(issue);
         let search = Search {
             context,
             issue,
             query: &query,
             event,
+            steps,
             surroundings,
         };
         let mut examples = search.examples(effort)?;
         let consensus = Consensus::of(&search, &examples)?;
         Ok(Self {
             commits: rank(&search, &consensus, &mut examples, limit)?,
-            successor: match needs_successor(issue.kind) {
+            successor: match needs_successor(issue.kind)
+                || event.is_some_and(|event| event.growth != 0 && is_signature_change(issue.kind))
+            {
                 true => successor(context, issue, event, &consensus)?,
                 false => None,
             },
@@ -75,5 +80,14 @@ pub fn is_loss(kind: Kind) -> bool {
             | UnknownMember
             | MissingHeader
             | ModpostUndefined
+    )
+}
+
+/// The target has the name, with another type.
+pub fn is_signature_change(kind: Kind) -> bool {
+    use Kind::{ArgCount, ArgType, CallbackType, FieldType, MacroArgs, ReturnType};
+    matches!(
+        kind,
+        ArgCount | ArgType | CallbackType | FieldType | MacroArgs | ReturnType
     )
 }

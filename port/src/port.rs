@@ -16,7 +16,7 @@ use crate::links::Elixir;
 use crate::maintainers::Maintainers;
 use crate::report::{PortIssue, Report};
 use crate::succession::{Succession, follow};
-use crate::timeline::{Event, Space, Subject};
+use crate::timeline::{Event, Space, Story, Subject};
 use crate::versions::Versions;
 
 #[derive(Clone, Debug, Default)]
@@ -111,7 +111,10 @@ impl<'a> Port<'a> {
                 .monitor
                 .progress("Searching history", issues.len() as u64, total);
             let mut issue = self.explain(diagnosis)?;
-            issue.subsystem = subsystem(&maintainers, &issue);
+            issue.subsystem = issue
+                .steps
+                .iter()
+                .find_map(|step| maintainers.subsystem(&step.path));
             let name = issue.replacement.as_ref().or(issue.issue.symbol.as_ref());
             let name = name.filter(|_| issue.target_declaration.is_some());
             issue.links.extend(
@@ -149,7 +152,7 @@ impl<'a> Port<'a> {
             context,
             issue,
             diagnosis.header(),
-            change.event.as_ref(),
+            &change,
             self.effort,
             self.limit,
         )?;
@@ -200,11 +203,7 @@ impl<'a> Port<'a> {
         let context = &self.context;
         let arrival = match include {
             Some(header) => {
-                let story = crate::timeline::Story::of(
-                    context,
-                    &Subject::Header(header.to_owned()),
-                    Space::File,
-                )?;
+                let story = Story::of(context, &Subject::Header(header.to_owned()), Space::File)?;
                 story.gain(context).cloned()
             }
             None if succession.last.is_some() => succession.arrival.clone(),
@@ -220,18 +219,6 @@ impl<'a> Port<'a> {
             .find(|release| release.commit == self.context.target)
             .map(|release| release.name))
     }
-}
-
-fn subsystem(maintainers: &Maintainers, issue: &PortIssue) -> Option<String> {
-    let headers = issue.steps.iter().map(|step| &step.path);
-    let users = issue
-        .commits
-        .first()
-        .into_iter()
-        .flat_map(|commit| commit.files.first());
-    headers
-        .chain(users)
-        .find_map(|path| maintainers.subsystem(path))
 }
 
 fn unexplained_warning(versions: &Versions, issues: &[PortIssue]) -> Option<String> {

@@ -3,6 +3,7 @@
 use prequel_reduce::Issue;
 
 use crate::Result;
+use crate::api_change::ApiChange;
 use crate::context::Context;
 use crate::examples::{Effort, Example};
 use crate::findings::Findings;
@@ -42,7 +43,7 @@ pub fn follow(
             break;
         };
         let issue = issue_for(&subject, loss.kind);
-        let findings = Findings::of(context, &issue, None, Some(loss), effort, 1)?;
+        let findings = Findings::of(context, &issue, None, &ApiChange::at(loss), effort, 1)?;
         let replaced_by = findings
             .successor
             .as_ref()

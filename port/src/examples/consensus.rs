@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::edit::{Role, Term};
 use super::{Example, Search, score};
 use crate::Result;
+use crate::findings::is_signature_change;
 use crate::likeness::likeness;
 use crate::timeline::Subject;
 
@@ -61,7 +62,23 @@ impl Consensus {
         }
     }
 
-    pub fn share(&self, approach: &Approach) -> f64 {
+    /// From 0 to 1, where the approach that a user should take first has 1. Putting something in
+    /// the name's place teaches more than deleting its use.
+    pub fn agreement(&self, approach: &Approach) -> f64 {
+        let worth = |approach: &Approach| match approach {
+            Approach::Uses(_) => self.share(approach),
+            Approach::Adapts => 0.7 * self.share(approach),
+            Approach::Deletes => 0.4 * self.share(approach),
+        };
+        worth(approach)
+            / self
+                .support
+                .keys()
+                .map(worth)
+                .fold(f64::MIN_POSITIVE, f64::max)
+    }
+
+    fn share(&self, approach: &Approach) -> f64 {
         self.support.get(approach).map_or(0.0, |(share, _)| *share)
     }
 
@@ -121,6 +138,15 @@ fn contenders(search: &Search, examples: &[Example], weights: &[f64]) -> Result<
         .filter(|(strength, _)| *strength > 0.0)
         .collect();
     ranked.sort_by(|left, right| right.0.total_cmp(&left.0).then(left.1.cmp(&right.1)));
+    // Each call of a changed signature passes its own values, and they are all one fix.
+    if is_signature_change(search.issue.kind) {
+        let moves_away = |term: &Term| {
+            examples
+                .iter()
+                .any(|example| example.drops_the_call() && example.edit.gained.contains(term))
+        };
+        ranked.retain(|(_, term)| term.role == Role::Call && moves_away(term));
+    }
     let mut contenders = Vec::new();
     for (_, term) in ranked.into_iter().take(CONTENDERS) {
         if is_of_the_api(search, &term)? {

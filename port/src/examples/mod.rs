@@ -31,8 +31,10 @@ use edit::Edit;
 pub struct Effort {
     /// The search stops with this many examples,
     pub examples: usize,
-    /// or when this many file changes have been read.
+    /// or when this many file changes have been read,
     pub reads: usize,
+    /// or, having some, at the first batch with none.
+    pub stops_when_dry: bool,
 }
 
 impl Effort {
@@ -40,11 +42,13 @@ impl Effort {
     pub(crate) const GLANCE: Self = Self {
         examples: 16,
         reads: 64,
+        stops_when_dry: true,
     };
     /// Enough to infer a rule, and to see the authors who disagree with it.
     pub const THOROUGH: Self = Self {
         examples: 200,
         reads: 1000,
+        stops_when_dry: false,
     };
 
     /// Enough to pick the best `commits`, where 0 is all.
@@ -53,10 +57,12 @@ impl Effort {
             0 => Self {
                 examples: usize::MAX,
                 reads: usize::MAX,
+                stops_when_dry: false,
             },
             _ => Self {
                 examples: commits.saturating_mul(4).max(64),
                 reads: commits.saturating_mul(16).max(256),
+                stops_when_dry: true,
             },
         }
     }
@@ -78,6 +84,13 @@ pub struct Example {
     pub(crate) edit: Edit,
 }
 
+impl Example {
+    /// The templates give this name to the rule for a file that stops using the name altogether.
+    fn drops_the_call(&self) -> bool {
+        self.sites[0].rule == "dropped"
+    }
+}
+
 /// What is known of an issue before its examples are looked for.
 pub(crate) struct Search<'a> {
     pub context: &'a Context<'a>,
@@ -85,6 +98,8 @@ pub(crate) struct Search<'a> {
     pub query: &'a str,
     /// The change to the API that broke the driver.
     pub event: Option<&'a Event>,
+    /// Every change on the way to the target's form.
+    pub steps: &'a [Event],
     pub surroundings: Surroundings,
 }
 
@@ -103,8 +118,10 @@ impl Search<'_> {
             let read = batch
                 .par_iter()
                 .map(|change| self.example(&matcher, change));
+            let had = examples.len();
             examples.extend(read.collect::<Result<Vec<_>>>()?.into_iter().flatten());
-            if examples.len() >= effort.examples {
+            let has_dried_up = effort.stops_when_dry && had > 0 && examples.len() == had;
+            if examples.len() >= effort.examples || has_dried_up {
                 break;
             }
         }
@@ -158,7 +175,6 @@ impl Search<'_> {
     }
 
     fn is_api_commit(&self, commit: &CommitRecord) -> bool {
-        self.event
-            .is_some_and(|event| event.number == commit.number)
+        self.steps.iter().any(|step| step.number == commit.number)
     }
 }

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use prequel_reduce::Kind;
 use regex::Regex;
 
-use super::consensus::{Approach, Consensus};
+use super::consensus::Consensus;
 use super::{Example, Search};
 use crate::driver::Names;
+use crate::findings::is_signature_change;
 
 /// The score of the API's own commit when it changes no user that the query can see. Its
 /// declaration and message still beat a doubtful example.
@@ -20,17 +21,12 @@ static BUG_FIX: LazyLock<Regex> = LazyLock::new(|| {
 
 /// From 0 to 1. The weights add up to 1.
 pub fn of_example(search: &Search, consensus: &Consensus, example: &Example) -> f64 {
-    let approach = consensus.approach(example);
-    let instructive = match approach {
-        Approach::Uses(_) => 1.0,
-        Approach::Adapts => 0.8,
-        Approach::Deletes => 0.5,
-    };
+    let agreement = consensus.agreement(&consensus.approach(example));
     let changed_lines = example.change.lines_removed + example.change.lines_added;
     let tidiness =
         (example.sites.len() * example.edit.lines + 4) as f64 / f64::from(changed_lines + 4);
-    let merit = 0.25 * f64::from(search.is_api_commit(&example.commit))
-        + 0.25 * instructive * consensus.share(&approach).sqrt()
+    let merit = 0.25 * agreement * f64::from(search.is_api_commit(&example.commit))
+        + 0.25 * agreement.sqrt()
         + 0.15 * search.nearness(&example.commit)
         + 0.15 * closeness(search, example)
         + 0.12 * f64::from(example.sites[0].focus)
@@ -42,19 +38,30 @@ pub fn of_example(search: &Search, consensus: &Consensus, example: &Example) -> 
 pub fn trust(search: &Search, example: &Example) -> f64 {
     let site = &example.sites[0];
     let (kind, is_api_commit) = (search.issue.kind, search.is_api_commit(&example.commit));
+    let names_the_struct = search
+        .issue
+        .container
+        .iter()
+        .all(|tag| example.edit.file_names.contains(tag));
+    let is_declaring_header = search
+        .steps
+        .iter()
+        .any(|step| step.path == example.change.path);
     let doubts = [
         (example.before.is_empty() || example.after.is_empty(), 0.3),
-        (!site.in_place, 0.6),
+        (!site.in_place, 0.75),
         (!site.types_known, 0.6),
+        (!site.types_known && !names_the_struct, 0.4),
+        (is_declaring_header, 0.6),
         (example.edit.provides && defined_elsewhere(kind), 0.5),
         (is_undone(search, example), 0.2),
         (is_misleading_fix(search, example), 0.7),
         // Users of a signature must change with it, so any other commit changed them for its own ends.
         (
-            changes_signature(kind)
+            is_signature_change(kind)
                 && search.event.is_some()
                 && !is_api_commit
-                && !drops_the_call(example),
+                && !example.drops_the_call(),
             0.6,
         ),
     ];
@@ -88,18 +95,6 @@ pub fn is_misleading_fix(search: &Search, example: &Example) -> bool {
     search.context.is_backport()
         && !search.is_api_commit(&example.commit)
         && BUG_FIX.is_match(&example.commit.subject)
-}
-
-fn drops_the_call(example: &Example) -> bool {
-    example.sites[0].rule == "dropped"
-}
-
-fn changes_signature(kind: Kind) -> bool {
-    use Kind::{ArgCount, ArgType, CallbackType, FieldType, MacroArgs, ReturnType};
-    matches!(
-        kind,
-        ArgCount | ArgType | CallbackType | FieldType | MacroArgs | ReturnType
-    )
 }
 
 /// For these, a definition of the name in a file is the API's own. A member's name is often a

@@ -1,5 +1,7 @@
 //! The headers that a driver's file pulls in at one revision.
 
+use std::sync::{Mutex, PoisonError};
+
 use prequel_indexer::Oid;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -97,6 +99,26 @@ impl IncludeGraph {
     }
 }
 
+/// The `#include` lines of headers by their content, which revisions mostly share.
+#[derive(Default)]
+pub struct IncludeCache(Mutex<FxHashMap<Oid, Vec<IncludeLine>>>);
+
+impl IncludeCache {
+    fn lines_of(&self, context: &Context, blob: Oid) -> Result<Vec<IncludeLine>> {
+        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(lines) = known().get(&blob) {
+            return Ok(lines.clone());
+        }
+        let lines = match context.index.repo().blob(blob) {
+            // The scope has warned of a partial clone.
+            Err(prequel_indexer::Error::MissingObject(_)) => Vec::new(),
+            text => include_lines(&text?),
+        };
+        known().insert(blob, lines.clone());
+        Ok(lines)
+    }
+}
+
 /// Looks for a header where a kernel's compiler would.
 struct Finder<'a> {
     context: &'a Context<'a>,
@@ -157,21 +179,14 @@ impl<'a> Finder<'a> {
     }
 
     fn lines_of(&self, path: &str) -> Result<Vec<IncludeLine>> {
-        let repo = self.context.index.repo();
-        let text = match (
-            self.public.get(path),
-            self.context.driver.sources.read(path),
-        ) {
-            (Some(&blob), _) => repo.blob(blob),
-            (None, Some(own)) => Ok(own.to_vec()),
-            (None, None) => repo
-                .file_at(self.revision, path)
-                .map(Option::unwrap_or_default),
+        let context = self.context;
+        let blob = match (self.public.get(path), context.driver.sources.read(path)) {
+            (Some(&blob), _) => Some(blob),
+            (None, Some(own)) => return Ok(include_lines(&own)),
+            (None, None) => context.index.repo().blob_id_at(self.revision, path)?,
         };
-        match text {
-            // The scope has warned of a partial clone.
-            Err(prequel_indexer::Error::MissingObject(_)) => Ok(Vec::new()),
-            text => Ok(include_lines(&text?)),
-        }
+        blob.map_or(Ok(Vec::new()), |blob| {
+            context.includes.lines_of(context, blob)
+        })
     }
 }

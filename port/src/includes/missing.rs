@@ -1,15 +1,14 @@
-//! Tells a missing include from a name that is gone, and finds the commit that cut the chain.
+//! Tells a missing include from a name that is gone, and names the header.
 
 use prequel_indexer::{Oid, Posting};
 use prequel_reduce::{Issue, Kind};
-use rustc_hash::FxHashSet;
 
-use super::graph::{Edge, IncludeGraph};
+use super::graph::IncludeGraph;
 use super::included_as;
 use crate::Result;
 use crate::context::Context;
 use crate::driver::Visibility;
-use crate::timeline::{self, Event, Space, Subject};
+use crate::timeline::{Space, Story, Subject};
 
 /// A header is internal if one that includes it is this many times as popular with its users.
 const INTERNAL_RATIO: u64 = 20;
@@ -44,6 +43,16 @@ pub fn diagnose(context: &Context, issue: &Issue) -> Result<Option<MissingInclud
         _ => Visibility::OwnArchitecture,
     };
     homes.retain(|path| visibility(path) <= worst);
+    if homes.is_empty()
+        || Story::of(
+            context,
+            &Subject::Name(name.clone()),
+            Space::of_issue(issue),
+        )?
+        .is_reused()
+    {
+        return Ok(None);
+    }
     let users = context.index.may_hold(name, &context.scope.changes)?;
     let popularity = |path: &str| {
         Ok(context
@@ -72,7 +81,7 @@ pub fn diagnose(context: &Context, issue: &Issue) -> Result<Option<MissingInclud
     }))
 }
 
-fn homes_at(context: &Context, revision: Oid, issue: &Issue) -> Result<Vec<String>> {
+pub fn homes_at(context: &Context, revision: Oid, issue: &Issue) -> Result<Vec<String>> {
     let Some(subject) = Subject::of(issue) else {
         return Ok(Vec::new());
     };
@@ -126,126 +135,4 @@ pub fn is_reachable(context: &Context, issue: &Issue, header: &str) -> Result<bo
     Ok(graph
         .reached(|edge| !edge.line.conditional)
         .contains(header))
-}
-
-/// The commit that parts the revision `with`, where the issue's file gets the name from the
-/// kernel's headers, from the other version, where it does not.
-pub fn inclusion_event(context: &Context, issue: &Issue, with: Oid) -> Result<Option<Event>> {
-    let (Some(place), Some(subject)) = (issue.locations.first(), Subject::of(issue)) else {
-        return Ok(None);
-    };
-    let graph = IncludeGraph::at(context, with, &place.file)?;
-    let homes = homes_at(context, with, issue)?;
-    let leading = graph.leading_to(homes.iter().map(String::as_str));
-    let edges: Vec<&Edge> = graph
-        .edges
-        .iter()
-        .filter(|edge| leading.contains(edge.to.as_str()))
-        .collect();
-    let with_is_older = context.oriented(context.source, context.target).0 == with;
-    let other = if with == context.source {
-        context.target
-    } else {
-        context.source
-    };
-
-    let mut cuts = cut_edges(context, &edges, other, with_is_older)?;
-    let remaining = homes_at(context, other, issue)?;
-    let lost = |path: &String| homes.contains(path) && !remaining.contains(path);
-    for event in timeline::events(context, &subject)? {
-        let (older, newer) = (event.old_path.as_ref().unwrap_or(&event.path), &event.path);
-        let (path, there, gone) = match with_is_older {
-            true => (older, event.before.is_some(), event.after.is_none()),
-            false => (newer, event.after.is_some(), event.before.is_none()),
-        };
-        if lost(path) && there && (gone || event.old_path.is_some()) {
-            cuts.push((Cut::Home(path.clone()), event));
-        }
-    }
-    cuts.sort_by_key(|(_, event)| i64::from(event.number) * if with_is_older { 1 } else { -1 });
-    let decisive = [false, true]
-        .into_iter()
-        .find_map(|conditional| first_to_part(&graph, &homes, &cuts, conditional));
-    Ok(decisive
-        .or(cuts.len().checked_sub(1))
-        .map(|position| cuts.swap_remove(position).1))
-}
-
-#[derive(PartialEq, Eq)]
-enum Cut {
-    /// A header loses an `#include` of this name.
-    Line { file: String, name: String },
-    /// A header loses the declaration.
-    Home(String),
-}
-
-/// The `#include` lines among `edges` that the revision `other` lacks, each with its commit.
-fn cut_edges(
-    context: &Context,
-    edges: &[&Edge],
-    other: Oid,
-    removed: bool,
-) -> Result<Vec<(Cut, Event)>> {
-    let repo = context.index.repo();
-    let mut cuts = Vec::new();
-    let files: FxHashSet<&str> = edges.iter().map(|edge| edge.from.as_str()).collect();
-    for file in files {
-        let Some(text) = repo.file_at(other, file)? else {
-            continue;
-        };
-        let kept = super::include_lines(&text);
-        let is_lost = |edge: &&&Edge| {
-            edge.from == file && kept.iter().all(|line| line.name != edge.line.name)
-        };
-        for edge in edges.iter().filter(is_lost) {
-            let mut changes = context
-                .index
-                .declaration_changes_at(&edge.line.name, file)?;
-            changes.retain(|change| {
-                let missing = if removed {
-                    &change.after
-                } else {
-                    &change.before
-                };
-                missing.is_none() && context.scope.commits.contains(change.commit)
-            });
-            if let Some(change) = changes.last() {
-                let cut = Cut::Line {
-                    file: file.to_owned(),
-                    name: edge.line.name.clone(),
-                };
-                cuts.push((cut, timeline::event(context, change, change)?));
-            }
-        }
-    }
-    Ok(cuts)
-}
-
-/// The position of the cut after which no home is reached, if one was at the start.
-fn first_to_part(
-    graph: &IncludeGraph,
-    homes: &[String],
-    cuts: &[(Cut, Event)],
-    conditional: bool,
-) -> Option<usize> {
-    let reaches = |made: &[(Cut, Event)]| {
-        let reached = graph.reached(|edge| {
-            let is_cut = made.iter().any(|(cut, _)| match cut {
-                Cut::Line { file, name } => *file == edge.from && *name == edge.line.name,
-                Cut::Home(_) => false,
-            });
-            // The declaring header itself is often one of several that a configuration picks from.
-            !is_cut && (conditional || !edge.line.conditional || homes.contains(&edge.to))
-        });
-        let is_emptied = |home: &String| {
-            made.iter()
-                .any(|(cut, _)| matches!(cut, Cut::Home(path) if path == home))
-        };
-        homes
-            .iter()
-            .any(|home| reached.contains(home.as_str()) && !is_emptied(home))
-    };
-    (0..=cuts.len())
-        .find(|&made| !reaches(&cuts[..made]))?
-        .checked_sub(1)
 }

@@ -2,10 +2,13 @@
 
 mod graph;
 mod missing;
+mod parting;
 
 use prequel_syntax::{TokenKind, lexer};
 
-pub use missing::{MissingInclude, diagnose, inclusion_event, is_reachable};
+pub use graph::IncludeCache;
+pub use missing::{MissingInclude, diagnose, is_reachable};
+pub use parting::inclusion_event;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IncludeLine {

@@ -55,6 +55,18 @@ impl Story {
         self.turn(context, !context.is_backport())
     }
 
+    /// Both versions have a function of this name, but no call fits the two.
+    pub fn is_reused(&self) -> bool {
+        let counts = |declared: &[Declared]| {
+            declared
+                .iter()
+                .filter_map(parameter_count)
+                .collect::<Vec<_>>()
+        };
+        let (ours, theirs) = (counts(&self.at_source), counts(&self.at_target));
+        !ours.is_empty() && !theirs.is_empty() && ours.iter().all(|count| !theirs.contains(count))
+    }
+
     /// The last time that the name came to exist, or ceased to. Counting its declarations passes
     /// over stubs, and the same patch taken on two branches.
     fn turn(&self, context: &Context, appears: bool) -> Option<&Event> {
@@ -110,34 +122,45 @@ impl Story {
             .into_iter()
             .find(|event| Some(event.number) == number);
         // The name went, and came back with another meaning.
-        Ok(found.or_else(|| self.gain(context).filter(|_| self.loss(context).is_some())))
+        Ok(found.or_else(|| self.loss(context).filter(|_| self.gain(context).is_some())))
     }
 }
 
 /// The part of a declaration that an issue of this kind is about.
 fn aspect(issue: &Issue, declared: &Declared) -> Option<String> {
-    if declared.kind == DeclaredKind::Macro {
-        let (_, parameters) = declared.signature.split_once('(')?;
-        let count = parameters
-            .trim_end_matches(')')
-            .split_terminator(',')
-            .count();
-        return Some(count.to_string());
+    if declared.kind == DeclaredKind::Macro
+        || matches!(issue.kind, Kind::ArgCount | Kind::MacroArgs)
+    {
+        return parameter_count(declared).map(|count| count.to_string());
     }
     let ty = declared
         .declaration()
         .and_then(|declaration| declaration.ty());
     let callable = ty.as_ref().and_then(Type::callable);
     Some(match (issue.kind, callable, issue.details.argument) {
-        (Kind::ArgCount | Kind::MacroArgs, Some((_, parameters)), _) => {
-            parameters.len().to_string()
-        }
         (Kind::ArgType, Some((_, parameters)), Some(position)) => parameters
             .get((position as usize).checked_sub(1)?)?
             .to_string(),
         (Kind::ReturnType, Some((result, _)), _) => result.to_string(),
         _ => declared.signature.clone(),
     })
+}
+
+/// `None` for what cannot be called, and for what takes any number of arguments.
+fn parameter_count(declared: &Declared) -> Option<usize> {
+    if declared.signature.contains("...") {
+        return None;
+    }
+    if declared.kind == DeclaredKind::Macro {
+        let (_, parameters) = declared.signature.split_once('(')?;
+        return Some(
+            parameters
+                .trim_end_matches(')')
+                .split_terminator(',')
+                .count(),
+        );
+    }
+    Some(declared.declaration()?.ty()?.callable()?.1.len())
 }
 
 /// A struct's new name breaks no driver while a macro keeps the old one alive.

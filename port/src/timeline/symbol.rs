@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Change, Event, EventKind, Space, Subject, events, issue_for};
 use crate::Result;
+use crate::api_change::ApiChange;
 use crate::context::Context;
 use crate::driver::Driver;
 use crate::examples::Effort;
@@ -99,7 +100,14 @@ fn name_successors(context: &Context, subject: &Subject, events: &mut [Event]) -
     {
         let mut issue = issue_for(subject, event.kind);
         issue.container = event.container.clone();
-        let findings = Findings::of(context, &issue, None, Some(event), Effort::GLANCE, 1)?;
+        let findings = Findings::of(
+            context,
+            &issue,
+            None,
+            &ApiChange::at(event),
+            Effort::GLANCE,
+            1,
+        )?;
         event.replaced_by = findings
             .successor
             .map(|successor| successor.name().to_owned());
