@@ -54,4 +54,4 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     service: Service = app.state.service
     service.start()
     yield
-    await run_in_threadpool(service.jobs.close)
+    await run_in_threadpool(service.close)

@@ -126,7 +126,9 @@ class Jobs:
             full = kind not in self._upkeep and self._waiting() >= LIMITS["waiting_jobs"]
             if full or self._stopping:
                 clean_up()
-                raise RequestError("busy", "the server takes no more jobs now; try again in a minute")
+                raise RequestError(
+                    "busy", "the server takes no more jobs now; try again in a minute"
+                )
             self._forget_old(kind)
             self._tasks[task.id] = task
         pool = self._upkeep.get(kind, self._workers)

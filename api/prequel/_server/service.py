@@ -1,6 +1,7 @@
 """Everything that one running server holds, and how a route gets at it."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -40,7 +41,9 @@ class Served:
         self._searcher = searcher_of(repository)
         stamp = self._searcher.stamp
         self.index = Upkeep(jobs, "index", f"the index of {name}", stamp, self._index)
-        self.search = Upkeep(jobs, "load", f"the search index of {name}", stamp, self._load)
+        self.search = Upkeep(
+            jobs, "load", f"the search index of {name}", stamp, self._load, after=self.index
+        )
 
     def describe(self) -> ServedRepository:
         index = self.index.readiness()
@@ -67,6 +70,7 @@ class Service:
         self.scans = settings.data / default_path().name if settings.data else default_path()
         self.reports = ReportStore(self.scans.with_name("reports.sqlite"))
         self.backend = open_backend(settings.elasticsearch)
+        self.searching = ThreadPoolExecutor(self.backend.concurrency, "search")
         self.redact = Redactor()
         self.redact.hide(self.scans.parent, "DATA")
         self.jobs = Jobs(self.redact)
@@ -84,6 +88,10 @@ class Service:
     def start(self) -> None:
         for served in self.repositories.values():
             served.index.refresh()
+
+    def close(self) -> None:
+        self.jobs.close()
+        self.searching.shutdown()
 
     def served(self, name: str) -> Served:
         if name not in self.repositories:

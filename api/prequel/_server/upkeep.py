@@ -21,6 +21,7 @@ class Upkeep:
         name: str,
         version: Callable[[], object],
         update: Callable[[Progress], object],
+        after: "Upkeep | None" = None,
     ) -> None:
         """`version` is cheap and changes when the source does; `update` catches up with it."""
         self._jobs = jobs
@@ -28,6 +29,7 @@ class Upkeep:
         self._name = name
         self._version = version
         self._update = update
+        self._after = after
         self._reached: object = None
         self._task: Task | None = None
         self._lock = threading.Lock()
@@ -43,6 +45,8 @@ class Upkeep:
         """Return once the data is current, or raise the reason why it is not."""
         if self._is_current():
             return
+        if self._after:
+            self._after.require()
         task = self.refresh()
         task.finished.wait(max(0, task.created + _PATIENCE_SECONDS - time.monotonic()))
         if task.failure:

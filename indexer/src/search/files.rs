@@ -130,8 +130,11 @@ impl Files {
     }
 }
 
-/// Every path, and each pair of a commit and a path that it touches, in the order of paths.
-fn touched_paths(index: &Index, scope: &Scope) -> Result<(Vec<String>, Vec<(CommitNumber, u32)>)> {
+/// A commit, and the id of a path that it touches.
+type Touch = (CommitNumber, u32);
+
+/// Every path, and the touches in the order of their paths.
+fn touched_paths(index: &Index, scope: &Scope) -> Result<(Vec<String>, Vec<Touch>)> {
     let (mut paths, mut touches) = (Vec::new(), Vec::new());
     let kind = keys::touched_path("");
     index.read(|database| {

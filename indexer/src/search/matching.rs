@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Catalog;
 use super::facets::{Facets, Tally};
-use super::files::File;
 use super::sets::TermSet;
 use super::terms::{Field, Term, folder_depth};
 use crate::{CommitNumber, Index, Oid, Result};
@@ -32,33 +31,6 @@ pub struct Found {
     facets: Facets,
 }
 
-/// The terms that one and the same file of a commit must satisfy.
-#[derive(Default)]
-pub(super) struct FileFilter {
-    /// `None` admits every path.
-    paths: Option<Vec<bool>>,
-    /// `None` admits every change, and files without one.
-    changes: Option<RoaringBitmap>,
-    unwanted_changes: RoaringBitmap,
-    active: bool,
-}
-
-impl FileFilter {
-    #[inline]
-    pub fn admits(&self, file: &File) -> bool {
-        !self.active
-            || (self
-                .paths
-                .as_ref()
-                .is_none_or(|paths| paths[file.path as usize])
-                && self
-                    .changes
-                    .as_ref()
-                    .is_none_or(|changes| changes.contains(file.change))
-                && !self.unwanted_changes.contains(file.change))
-    }
-}
-
 impl Catalog {
     /// The first `count` matches, and the `facet_size` most frequent values of each facet.
     pub fn find(
@@ -70,7 +42,7 @@ impl Catalog {
         facet_size: usize,
     ) -> Result<Found> {
         let filter = self.file_filter(index, terms)?;
-        let (candidates, words) = self.candidates(index, terms, &filter)?;
+        let (candidates, words) = self.candidates(index, terms)?;
         let ranked_by = if order == Order::Relevance {
             &words[..]
         } else {
@@ -89,7 +61,7 @@ impl Catalog {
                 .iter()
                 .filter(|file| filter.admits(file))
                 .peekable();
-            if filter.active && files.peek().is_none() {
+            if filter.is_active() && files.peek().is_none() {
                 return;
             }
             total += 1;
@@ -119,57 +91,25 @@ impl Catalog {
         })
     }
 
-    pub(super) fn file_filter(&self, index: &Index, terms: &[Term]) -> Result<FileFilter> {
-        let mut filter = FileFilter::default();
-        for term in terms.iter().filter(|term| is_on_files(term)) {
-            let members = &self.set_of(index, term)?.members;
-            filter.active = true;
-            if term.field == Field::Path {
-                let mut admitted = vec![term.negated; self.files.paths.len()];
-                members
-                    .iter()
-                    .for_each(|path| admitted[path as usize] = !term.negated);
-                for (now, before) in admitted.iter_mut().zip(filter.paths.iter().flatten()) {
-                    *now &= before;
-                }
-                filter.paths = Some(admitted);
-            } else if term.negated {
-                filter.unwanted_changes |= members;
-            } else {
-                let before = filter.changes.as_ref().unwrap_or(&self.scope.changes);
-                filter.changes = Some(before & members);
-            }
-        }
-        Ok(filter)
-    }
-
-    /// The commits that satisfy the terms on commits, and the sets of the words wanted.
+    /// The commits that may match, and the sets of the words wanted.
     fn candidates(
         &self,
         index: &Index,
         terms: &[Term],
-        filter: &FileFilter,
     ) -> Result<(RoaringBitmap, Vec<Arc<TermSet>>)> {
-        let mut candidates = match &filter.changes {
-            Some(changes) => index.commits_of(changes)? & self.commits(),
-            None => self.commits().clone(),
-        };
+        let mut candidates = self.commits().clone();
         let mut words = Vec::new();
-        for term in terms.iter().filter(|term| !is_on_files(term)) {
+        for term in terms.iter().filter(|term| term.field != Field::Path) {
             let set = self.set_of(index, term)?;
-            if term.negated {
-                candidates -= &set.members;
-            } else {
-                candidates &= &set.members;
+            if !term.negated {
+                candidates &= &set.commits;
                 words.extend((term.field == Field::Message).then_some(set));
+            } else if !term.is_on_files() {
+                candidates -= &set.commits;
             }
         }
         Ok((candidates, words))
     }
-}
-
-fn is_on_files(term: &Term) -> bool {
-    matches!(term.field, Field::Added | Field::Removed | Field::Path)
 }
 
 struct Best {

@@ -8,6 +8,7 @@ mod catalog;
 mod completion;
 mod export;
 mod facets;
+mod file_filter;
 mod files;
 mod highlight;
 mod hits;

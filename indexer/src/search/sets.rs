@@ -15,10 +15,12 @@ use crate::{Index, Posting, Result};
 
 const REMEMBERED_TERMS: NonZeroUsize = NonZeroUsize::new(2048).unwrap();
 
-/// Commits, file changes or paths, as the term's field has it.
 #[derive(Default)]
 pub(super) struct TermSet {
-    pub members: RoaringBitmap,
+    /// For all but paths.
+    pub commits: RoaringBitmap,
+    /// For paths, their ids; for identifiers, the file changes.
+    pub files: RoaringBitmap,
     /// For words: the commits that have them in the subject.
     pub in_subject: RoaringBitmap,
 }
@@ -44,25 +46,22 @@ impl Catalog {
     }
 
     fn look_up(&self, index: &Index, term: &Term) -> Result<TermSet> {
-        let values = &term.values;
-        let members = match term.field {
+        let (values, mut set) = (&term.values, TermSet::default());
+        match term.field {
             Field::Message => return with_words(index, term),
-            Field::Added => with_tokens(index, Posting::Added, values)?,
-            Field::Removed => with_tokens(index, Posting::Removed, values)?,
-            Field::Path => ascending_where(&self.files.paths, values),
-            Field::Author => self.by_authors(values),
+            Field::Added => return with_tokens(index, Posting::Added, values),
+            Field::Removed => return with_tokens(index, Posting::Removed, values),
+            Field::Path => set.files = positions_matching(&self.files.paths, values),
+            Field::Author => set.commits = self.by_authors(values),
             Field::Release => {
                 let named = values
                     .iter()
                     .filter_map(|value| self.releases.named_by(value));
-                named.flatten().map(|at| &self.releases.commits[at]).union()
+                set.commits = named.flatten().map(|at| &self.releases.commits[at]).union();
             }
-            Field::Other(_) => RoaringBitmap::new(),
-        };
-        Ok(TermSet {
-            members,
-            ..TermSet::default()
-        })
+            Field::Other(_) => {}
+        }
+        Ok(set)
     }
 
     fn by_authors(&self, patterns: &[String]) -> RoaringBitmap {
@@ -99,7 +98,7 @@ pub(super) fn wildcards(patterns: &[String]) -> Regex {
         .expect("escaped, and no longer than search text may be")
 }
 
-fn ascending_where(texts: &[String], patterns: &[String]) -> RoaringBitmap {
+fn positions_matching(texts: &[String], patterns: &[String]) -> RoaringBitmap {
     let pattern = wildcards(patterns);
     let matching = (0..).zip(texts).filter(|(_, text)| pattern.is_match(text));
     matching.map(|(position, _)| position).collect()
@@ -124,20 +123,21 @@ fn with_words(index: &Index, term: &Term) -> Result<TermSet> {
             Ok(numbers.collect::<Result<_, _>>()?)
         };
         let mut set = TermSet {
-            members: matching(&any)?,
+            commits: matching(&any)?,
+            files: RoaringBitmap::new(),
             in_subject: matching(&format!("subject: ({any})"))?,
         };
         if let Some(hash) = &term.commit
             && let Some(commit) = rows::number_by_prefix(database, hash)?
         {
-            set.members.insert(commit);
+            set.commits.insert(commit);
             set.in_subject.insert(commit);
         }
         Ok(set)
     })
 }
 
-fn with_tokens(index: &Index, posting: Posting, values: &[String]) -> Result<RoaringBitmap> {
+fn with_tokens(index: &Index, posting: Posting, values: &[String]) -> Result<TermSet> {
     let mut changes = RoaringBitmap::new();
     for value in values {
         match value.strip_suffix('*') {
@@ -148,5 +148,9 @@ fn with_tokens(index: &Index, posting: Posting, values: &[String]) -> Result<Roa
             None => changes |= index.postings(posting, value)?,
         }
     }
-    Ok(changes)
+    Ok(TermSet {
+        commits: index.commits_of(&changes)?,
+        files: changes,
+        ..TermSet::default()
+    })
 }

@@ -42,6 +42,12 @@ pub struct Term {
     pub commit: Option<String>,
 }
 
+impl Term {
+    pub(super) fn is_on_files(&self) -> bool {
+        matches!(self.field, Field::Added | Field::Removed | Field::Path)
+    }
+}
+
 /// Parses search text. `name:value` is a filter only for the given `fields`, since subjects
 /// such as "spi: fix" are pasted often.
 pub fn parse(text: &str, fields: &[&str]) -> Result<Vec<Term>, BadSearch> {

@@ -18,6 +18,7 @@ MAX_RESULTS = 10_000
 """How far paging reaches."""
 FACET_SIZE = 10
 FINDING_FACETS = ("rule", "severity", "package", "scan")
+_WITHOUT_QUOTES = str.maketrans('"“”', "???")
 
 Hit = TypeVar("Hit")
 
@@ -78,13 +79,17 @@ class Matches(Generic[Hit]):
 
 def _term(field: str, value: str) -> str:
     # Search text cannot hold a quote. Paths and names are patterns, so `?` stands in for it.
-    text = value.translate(dict.fromkeys(map(ord, '"“”'), "?"))
+    text = value.translate(_WITHOUT_QUOTES)
     return f'{field}:"{text}"' if "," in text or text.split() != [text] else f"{field}:{text}"
 
 
 class Backend(Protocol):
     @property
     def name(self) -> Literal["sqlite", "elasticsearch"]: ...
+
+    @property
+    def concurrency(self) -> int:
+        """How many searches are worth running at once. More only slow each other down."""
 
     def load_commits(
         self, repository: Repository, *, rebuild: bool = False, progress: Progress | None = None

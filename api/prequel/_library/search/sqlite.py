@@ -1,6 +1,7 @@
 """The default back end: the index's own FTS5 table and postings, and no other service."""
 
 import heapq
+import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice
@@ -23,6 +24,7 @@ _MERGED_FACET_SIZE = 1000
 
 class SqliteBackend:
     name: Literal["sqlite"] = "sqlite"
+    concurrency = (os.cpu_count() or 1) + 1
 
     def __init__(self) -> None:
         self._findings: dict[Path, FindingTable] = {}

@@ -1,38 +1,37 @@
 """Searching commits and findings."""
 
+import asyncio
 from collections.abc import Callable, Sequence
-from typing import Annotated, TypeVar
+from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
+from pydantic_core import to_json
 
 from prequel._errors import PrequelError
 from prequel._library import search
 from prequel._server.routes.parameters import Offset, PageSize
-from prequel._server.service import TheService
+from prequel._server.service import Service, TheService
 from prequel._server.upkeep import Upkeep
 from prequel.models.search import FindingResults, SearchOrder, SearchResults
 
 router = APIRouter(prefix="/search", tags=["search"])
 
-Results = TypeVar("Results")
 
-
-@router.get("/commits")
-def search_commits(
+@router.get("/commits", response_model=SearchResults)
+async def search_commits(
     service: TheService,
     q: Annotated[str, Query(description="Words, added:, removed:, path:, author:, release:.")] = "",
     repository: Annotated[list[str] | None, Query(description="All of them by default.")] = None,
     order: SearchOrder = "relevance",
     offset: Offset = 0,
     limit: PageSize = 20,
-) -> SearchResults:
+) -> Response:
     chosen = [service.served(name) for name in repository or service.repositories]
     if not chosen:
         raise PrequelError("there is no repository to search; start the server with --repo")
-    for served in chosen:
-        served.index.require()
     named = {served.name: served.repository for served in chosen}
-    return _when_loaded(
+    return await _answer(
+        service,
         [served.search for served in chosen],
         lambda: search.search_loaded(
             service.backend, named, q, order=order, offset=offset, limit=limit
@@ -40,15 +39,16 @@ def search_commits(
     )
 
 
-@router.get("/findings")
-def search_findings(
+@router.get("/findings", response_model=FindingResults)
+async def search_findings(
     service: TheService,
     q: Annotated[str, Query(description="Words, rule:, severity:, package:, path:, scan:.")] = "",
     offset: Offset = 0,
     limit: PageSize = 20,
-) -> FindingResults:
+) -> Response:
     """Search the findings of every stored scan."""
-    return _when_loaded(
+    return await _answer(
+        service,
         [service.findings],
         lambda: search.search_findings(
             service.backend, service.scans, q, offset=offset, limit=limit
@@ -56,7 +56,16 @@ def search_findings(
     )
 
 
-def _when_loaded(loads: Sequence[Upkeep], find: Callable[[], Results]) -> Results:
+async def _answer(
+    service: Service, loads: Sequence[Upkeep], find: Callable[[], object]
+) -> Response:
+    """A plain route changes threads twice and validates, which costs as much as the search."""
+    loop = asyncio.get_running_loop()
+    results = await loop.run_in_executor(service.searching, _when_loaded, loads, find)
+    return Response(to_json(results), media_type="application/json")
+
+
+def _when_loaded(loads: Sequence[Upkeep], find: Callable[[], object]) -> object:
     for load in loads:
         load.require()
     try:

@@ -9,7 +9,7 @@ from prequel._library.progress import Progress
 from prequel._library.repository import Repository
 from prequel._library.search.backend import Matches, Page, StoredFinding
 from prequel._library.search.elastic import requests
-from prequel._library.search.elastic.connection import connect, failures_explained
+from prequel._library.search.elastic.connection import CONNECTIONS, connect, failures_explained
 from prequel._library.search.elastic.loading import Loader
 from prequel._library.search.elastic.sources import CommitSource, FindingSource
 from prequel._library.search.searcher import searcher_of
@@ -19,6 +19,7 @@ from prequel.models.search import SearchOrder
 
 class ElasticBackend:
     name: Literal["elasticsearch"] = "elasticsearch"
+    concurrency = CONNECTIONS
 
     def __init__(self, addresses: Sequence[str]) -> None:
         self._client = connect(addresses)

@@ -12,6 +12,7 @@ from prequel._errors import PrequelError
 from prequel._library.search.backend import NotLoaded, SearchUnavailable
 
 API_KEY_VARIABLE = "PREQUEL_ELASTICSEARCH_API_KEY"
+CONNECTIONS = 32
 _SEARCH_SECONDS = 10
 
 
@@ -31,7 +32,7 @@ def connect(addresses: Sequence[str]) -> Elasticsearch:
             request_timeout=_SEARCH_SECONDS,
             max_retries=len(addresses),
             retry_on_timeout=len(addresses) > 1,
-            connections_per_node=32,
+            connections_per_node=CONNECTIONS,
             **options,
         )
     except ValueError as error:
