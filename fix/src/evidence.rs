@@ -13,8 +13,10 @@ const DEEPEST_TYPEDEF: usize = 8;
 
 /// The kernel at one revision.
 pub trait Revision: Sync {
-    /// What the headers declare by this name, each with the header's path.
+    /// What the headers declare by this name, each with the header's path. Members are left out.
     fn declared(&self, name: &str) -> Vec<(String, Declaration)>;
+
+    fn members(&self, container: &str) -> Vec<(String, Declaration)>;
 
     fn file(&self, path: &str) -> Option<Vec<u8>>;
 
@@ -118,14 +120,15 @@ impl Evidence<'_> {
 
     /// The declarations of another name of the symbol's sort: a member of the same struct, say.
     pub fn namesakes(&self, revision: &dyn Revision, name: &str) -> Vec<(String, Declaration)> {
-        let mut found = revision.declared(name);
+        let mut found = match (self.is_member(), &self.issue.container) {
+            (true, Some(container)) => revision.members(container),
+            (true, None) => Vec::new(),
+            (false, _) => revision.declared(name),
+        };
         found.retain(|(_, declaration)| match declaration.kind {
-            DeclarationKind::Member => {
-                let container = &self.issue.container;
-                self.is_member() && (container.is_none() || *container == declaration.container)
-            }
+            DeclarationKind::Member => declaration.name == name,
             DeclarationKind::Struct | DeclarationKind::Enum => self.is_tag(),
-            _ => is_ordinary(declaration) && !self.is_member() && !self.is_tag(),
+            _ => is_ordinary(declaration) && !self.is_tag(),
         });
         found
     }

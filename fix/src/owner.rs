@@ -12,6 +12,14 @@ impl Definitions for Headers<'_> {
     fn lookup(&self, name: &str) -> Vec<Declaration> {
         self.0.declared(name).into_iter().map(|(_, declaration)| declaration).collect()
     }
+
+    fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
+        self.members(tag).into_iter().find(|member| member.name == name)
+    }
+
+    fn members(&self, tag: &str) -> Vec<Declaration> {
+        self.0.members(tag).into_iter().map(|(_, declaration)| declaration).collect()
+    }
 }
 
 pub struct Owners<'a> {

@@ -70,10 +70,10 @@ fn exists(
         evidence.target.declared(name).iter().any(|(_, found)| kinds.contains(&found.kind))
     };
     let is_declared = match previous {
-        "." | "->" if position == rule.anchor && evidence.is_member() => {
+        "." | "->" if position == rule.anchor && evidence.issue.container.is_some() => {
             !evidence.namesakes(evidence.target, name).is_empty()
         }
-        "." | "->" => has(&[DeclarationKind::Member]),
+        "." | "->" => true,
         "struct" | "union" | "enum" => has(&[DeclarationKind::Struct, DeclarationKind::Enum]),
         _ if !driver.declarations_of(name).is_empty() => return Ok(()),
         _ => evidence.target.declared(name).iter().any(|(_, found)| is_ordinary(found)),
