@@ -6,10 +6,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     History(#[from] prequel_indexer::Error),
-    #[error(transparent)]
-    Port(#[from] prequel_port::Error),
-    #[error(transparent)]
-    Log(#[from] prequel_reduce::Error),
+    #[error("{0}")]
+    Headers(String),
     #[error(
         "no Linux release is known for the change to {0}, so --compat cannot guard it with \
          LINUX_VERSION_CODE; fetch the repository's tags, or use --compat-test"

@@ -1,6 +1,7 @@
 //! What inference works from: an issue, its examples, two revisions' headers and the driver.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use prequel_reduce::{Issue, Kind};
 use prequel_syntax::{Declaration, DeclarationKind, Type};
@@ -30,8 +31,8 @@ pub struct Example {
     pub commit: CommitRef,
     /// The file's path on the side of `after`.
     pub path: String,
-    pub before: Vec<u8>,
-    pub after: Vec<u8>,
+    pub before: Arc<[u8]>,
+    pub after: Arc<[u8]>,
     /// The lines of `before` where the member belongs to the issue's struct.
     pub lines: Vec<Range<u32>>,
 }
@@ -143,7 +144,7 @@ impl Evidence<'_> {
     /// change made in steps ends.
     pub fn examples_at_target(&self) -> Vec<Example> {
         let at_target = |example: &Example| {
-            Some(Example { after: self.target.file(&example.path)?, ..example.clone() })
+            Some(Example { after: self.target.file(&example.path)?.into(), ..example.clone() })
         };
         self.examples.iter().filter_map(at_target).collect()
     }

@@ -5,6 +5,8 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 FixStatus = Literal["compiled", "unchecked", "refused"]
+Compat = Literal["version", "test"]
+"""How a patch keeps the old code: by `LINUX_VERSION_CODE`, or by compile tests in Kbuild."""
 
 
 class FixCommit(TypedDict):
@@ -41,6 +43,8 @@ class Fix(TypedDict):
     """This issue's part of the patch, as a unified diff."""
     reason: str | None
     alternatives: list[Alternative]
+    coccinelle: bool | None
+    """Whether Coccinelle, given `rule`, makes the same edit; None if it was not run."""
 
 
 class Patch(TypedDict):

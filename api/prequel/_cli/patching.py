@@ -1,0 +1,126 @@
+"""The options of `prequel port` that ask for a patch, and the writing of its files."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from prequel._errors import PrequelError
+from prequel._library import driver_files
+from prequel._library.fix import make_patch
+from prequel._library.progress import Progress
+from prequel._library.repository import Repository
+from prequel.models.fix import Compat
+from prequel.models.port import PortReport
+
+STANDARD_OUTPUT = Path("-")
+SOURCE_SUFFIXES = (".c", ".h")
+
+PatchFile = Annotated[
+    Path | None,
+    Option("--patch", metavar="FILE", help="Write the fixes as a diff; - prints only the diff."),
+]
+Apply = Annotated[bool, Option("--apply", help="Make the fixes in the files of --source.")]
+RulesFile = Annotated[
+    Path | None, Option("--rules", metavar="FILE", help="Write the fixes as Coccinelle rules.")
+]
+CompatVersion = Annotated[
+    bool, Option("--compat", help="Keep the old code too, under LINUX_VERSION_CODE guards.")
+]
+CompatTest = Annotated[
+    bool, Option("--compat-test", help="Keep the old code too, under Kbuild compile tests.")
+]
+
+
+@dataclass(frozen=True)
+class Patching:
+    """What the user asked for."""
+
+    patch: Path | None
+    apply: bool
+    rules: Path | None
+    compat: bool
+    compat_test: bool
+
+    @property
+    def is_wanted(self) -> bool:
+        return bool(self.patch or self.apply or self.rules or self.compat or self.compat_test)
+
+    @property
+    def replaces_report(self) -> bool:
+        """Whether standard output is taken by the diff or the rules."""
+        return STANDARD_OUTPUT in (self.patch, self.rules)
+
+    def check(self, log: str | bytes | None, source: Path | None) -> None:
+        """Refuse what cannot work, before any slow work is done."""
+        if self.is_wanted and source is None:
+            raise PrequelError("a patch needs the driver's files; give --source DIR")
+        if self.compat and self.compat_test:
+            raise PrequelError("--compat and --compat-test exclude each other; give one")
+        if self.patch and self.rules and self.patch.resolve() == self.rules.resolve():
+            raise PrequelError("--patch and --rules name the same file; give two")
+        for option, file in (("--patch", self.patch), ("--rules", self.rules)):
+            if file and file != STANDARD_OUTPUT:
+                _check_output(option, file, log)
+
+    def guards(self) -> Compat | None:
+        return "version" if self.compat else "test" if self.compat_test else None
+
+
+def _check_output(option: str, file: Path, log: str | bytes | None) -> None:
+    is_log = isinstance(log, str) and Path(log).resolve() == file.resolve()
+    if file.is_dir():
+        raise PrequelError(f"{option} {file} is a folder; give the name of a file to write")
+    if not file.resolve().parent.is_dir():
+        raise PrequelError(f"{option} {file}: there is no folder {file.parent}; create it first")
+    if is_log or (file.exists() and file.suffix in SOURCE_SUFFIXES):
+        raise PrequelError(f"{option} would overwrite {file}; give the name of a file to write")
+
+
+def port_with_fixes(
+    patching: Patching,
+    repository: Repository,
+    log: str | bytes,
+    *,
+    source: Path,
+    from_revision: str | None,
+    to_revision: str | None,
+    exclude: Sequence[str],
+    limit: int,
+    build: str | None,
+    progress: Progress,
+) -> PortReport:
+    """Make the report with its fixes, and write whatever was asked for."""
+    patched = make_patch(
+        repository,
+        log,
+        source=source,
+        from_revision=from_revision,
+        to_revision=to_revision,
+        exclude=exclude,
+        limit=limit,
+        build=build,
+        compat=patching.guards(),
+        coccinelle=True,
+        progress=progress,
+    )
+    report = patched.report
+    if patching.patch:
+        _write(patching.patch, patched.diff)
+    if patching.rules:
+        _write(patching.rules, report["patch"]["rules"].encode())
+    if patching.apply:
+        driver_files.apply(source, patched.changes)
+    if not patched.changes and report["issues"]:
+        report["warnings"].append("no issue could be fixed, so the patch is empty")
+    return report
+
+
+def _write(file: Path, content: bytes) -> None:
+    if file == STANDARD_OUTPUT:
+        sys.stdout.buffer.write(content)
+    else:
+        file.write_bytes(content)
