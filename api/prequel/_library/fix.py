@@ -53,10 +53,31 @@ def make_patch(
     warnings = _rebuild(patcher, repository, source, build, compat, progress) if build else []
     if coccinelle:
         patcher.confirm_with_coccinelle(progress)
+    patched = _finish(patcher, compat)
+    patched.report["warnings"] += warnings
+    return patched
 
+
+def port_and_fix(
+    repository: Repository,
+    log: str | Path | bytes,
+    *,
+    source: Path | None,
+    from_revision: str | None = None,
+    to_revision: str | None = None,
+    exclude: Sequence[str] = (),
+    limit: int = DEFAULT_LIMIT,
+    on_issue: Callable[[PortIssue], None] | None = None,
+    progress: Progress | None = None,
+) -> PortReport:
+    """The report of `make_patch`, for callers that must run no command."""
+    request = Request(source, from_revision, to_revision, exclude, limit)
+    return _finish(native.Patcher(repository.handle, log, request, on_issue, progress), None).report
+
+
+def _finish(patcher: native.Patcher, compat: Compat | None) -> Patched:
     outcome, files, diff = patcher.outcome(), patcher.files(compat), patcher.diff(compat)
     report = outcome["report"]
-    report["warnings"] += warnings
     for issue, fix in zip(report["issues"], outcome["fixes"], strict=True):
         issue["fix"] = fix
     report["patch"] = {
