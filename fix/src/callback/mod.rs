@@ -65,8 +65,7 @@ pub fn infer(evidence: &Evidence<'_>, driver: &Driver<'_>) -> Result<Proposal, R
     let count = first.signature.parameters.len();
     let declared = expected(evidence, evidence.source).filter(|old| old.parameters.len() == count);
     let (change, mut proposal) = history::learn(evidence, declared.unwrap_or(first.signature.clone()), new)?;
-    let plan = |found: &Definition<'_>| change.plan(evidence, found, &names);
-    let plans: Vec<Plan<'_>> = stale.iter().map(plan).collect::<Result<_, _>>()?;
+    let plans: Vec<Plan<'_>> = stale.iter().map(|found| change.plan(evidence, found, &names)).collect::<Result<_, _>>()?;
     for (number, code) in &codes {
         let mut edits = Vec::new();
         for plan in plans.iter().filter(|plan| plan.is_visible_in(*number, code)) {
