@@ -34,11 +34,15 @@ fn keeps_behaviour(code: &Code<'_>, rule: &Rule, found: &Match) -> Result<(), St
     if rule.deletes() && code.is_controlled(found.span.start) {
         return Err("the statement to delete is the whole body of an `if` or a loop".into());
     }
-    let gives_value = rule.after.last().is_some_and(|last| last.text() == ")");
-    if gives_value && code.is_written(&found.span) {
+    if assigns_to_a_call(code, rule, found) {
         return Err("the member is written to, and the examples only read it".into());
     }
     Ok(())
+}
+
+pub fn assigns_to_a_call(code: &Code<'_>, rule: &Rule, found: &Match) -> bool {
+    let ends_in_call = |pieces: &[Piece]| pieces.last().is_some_and(|last| last.text() == ")");
+    ends_in_call(&rule.after) && !ends_in_call(&rule.before) && code.is_written(&found.span)
 }
 
 /// Whether the target has the name at this position of the rule's result.
@@ -111,15 +115,16 @@ pub fn takes(evidence: &Evidence<'_>, name: &str, arguments: usize) -> bool {
 }
 
 fn keeps_types(evidence: &Evidence<'_>, place: &Place<'_>, rule: &Rule, found: &Match) -> Result<(), String> {
-    let Some(name) = rule.after.first().map(Piece::text).filter(|_| rule.anchor == 0) else {
+    let is_renaming = rule.only_renames();
+    if !is_renaming && rule.anchor > 0 {
         return Ok(());
-    };
+    }
+    let name = text_at(&rule.after, rule.anchor);
     let typed = |revision, name| evidence.namesakes(revision, name).into_iter().find(|(_, d)| d.ty().is_some());
     let (Some((_, old)), Some((_, new))) = (typed(evidence.source, evidence.symbol()), typed(evidence.target, name)) else {
         return Ok(());
     };
     let differs = || format!("`{}` is not of the same type as `{}`", new.text, old.text);
-    let is_renaming = rule.before.len() == 1 && rule.after.len() == 1;
     let signatures = (evidence::function_type(evidence.source, &old.text))
         .zip(evidence::function_type(evidence.target, &new.text));
     let is_sound = match (signatures, old.ty().zip(new.ty())) {

@@ -89,7 +89,12 @@ impl<'a> Chooser<'a> {
 
     pub fn choose(&mut self, place: &Place<'_>) -> Result<Choice, Objection> {
         let matching = self.rules.iter().filter_map(|&rule| Some((rule, place.find(rule)?)));
-        let matching: Vec<(&Rule, Match)> = matching.take(MOST_CANDIDATES).collect();
+        let mut matching: Vec<(&Rule, Match)> = matching.take(MOST_CANDIDATES).collect();
+        // How a member is read says nothing against a rule for writing to it.
+        let is_for_reading = |(rule, found): &(&Rule, Match)| check::assigns_to_a_call(place.code, rule, found);
+        if !matching.iter().all(is_for_reading) {
+            matching.retain(|candidate| !is_for_reading(candidate));
+        }
         for &(rule, _) in &matching {
             self.tallies.entry(rule).or_insert_with(|| Tally::new(rule.clone(), &self.sites));
         }

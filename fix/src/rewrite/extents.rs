@@ -37,6 +37,8 @@ pub fn around(code: &Code<'_>, at: usize) -> Vec<Extent> {
 pub fn core(code: &Code<'_>, at: usize) -> Span {
     if code.is_member(at) {
         code.chain_start(at)..at + 1
+    } else if code.is_tag(at) {
+        at - 1..at + 1
     } else if code.arguments(at).is_some() {
         at..code.skip(at + 1)
     } else {

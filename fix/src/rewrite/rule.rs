@@ -143,6 +143,13 @@ impl Rule {
         self.after.is_empty()
     }
 
+    /// Whether the rule changes the symbol and nothing else.
+    pub fn only_renames(&self) -> bool {
+        let mut pairs = self.before.iter().zip(&self.after).enumerate();
+        self.before.len() == self.after.len()
+            && pairs.all(|(position, (old, new))| old == new || position == self.anchor)
+    }
+
     /// Matches the whole span, with the symbol on the word `at`.
     pub fn matches(&self, code: &Code<'_>, at: usize, span: &Span) -> Option<Match> {
         let mut found = Match { span: span.clone(), pieces: Vec::new() };
