@@ -44,6 +44,7 @@ class Patching:
     rules: Path | None
     compat: bool
     compat_test: bool
+    build: str | None
 
     @property
     def is_wanted(self) -> bool:
@@ -65,6 +66,13 @@ class Patching:
         for option, file in (("--patch", self.patch), ("--rules", self.rules)):
             if file and file != STANDARD_OUTPUT:
                 _check_output(option, file, log)
+
+    def write(self, *, diff: bytes, rules: str) -> None:
+        for file, content in ((self.patch, diff), (self.rules, rules.encode())):
+            if file == STANDARD_OUTPUT:
+                sys.stdout.buffer.write(content)
+            elif file:
+                file.write_bytes(content)
 
     def guards(self) -> Compat | None:
         return "version" if self.compat else "test" if self.compat_test else None
@@ -90,7 +98,6 @@ def port_with_fixes(
     to_revision: str | None,
     exclude: Sequence[str],
     limit: int,
-    build: str | None,
     progress: Progress,
 ) -> PortReport:
     """Make the report with its fixes, and write whatever was asked for."""
@@ -102,25 +109,15 @@ def port_with_fixes(
         to_revision=to_revision,
         exclude=exclude,
         limit=limit,
-        build=build,
+        build=patching.build,
         compat=patching.guards(),
         coccinelle=True,
         progress=progress,
     )
     report = patched.report
-    if patching.patch:
-        _write(patching.patch, patched.diff)
-    if patching.rules:
-        _write(patching.rules, report["patch"]["rules"].encode())
+    patching.write(diff=patched.diff, rules=report["patch"]["rules"])
     if patching.apply:
         driver_files.apply(source, patched.changes)
     if not patched.changes and report["issues"]:
         report["warnings"].append("no issue could be fixed, so the patch is empty")
     return report
-
-
-def _write(file: Path, content: bytes) -> None:
-    if file == STANDARD_OUTPUT:
-        sys.stdout.buffer.write(content)
-    else:
-        file.write_bytes(content)

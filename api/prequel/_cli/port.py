@@ -1,18 +1,26 @@
 """`prequel port`: from a failed build to the commits that show each fix."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from prequel._cli import options
+from prequel._cli import options, patching
 from prequel._cli.output import print_json, printable, progress_bar, warn
 from prequel._errors import PrequelError
+from prequel._library.build import run_build
+from prequel._library.driver_files import copy_of
+from prequel._library.logs import reduce_log
 from prequel._library.port import DEFAULT_LIMIT, port
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
 from prequel.models.port import PortReport
+
+BUILDS_ALREADY = "The driver builds as it is, so there is nothing to port."
 
 
 class Format(StrEnum):
@@ -44,9 +52,16 @@ def command(
     build: Annotated[
         str | None,
         Option(
-            "--build", metavar="COMMAND", help="Builds the driver; run for a log if none is given."
+            "--build",
+            metavar="COMMAND",
+            help="Builds the driver in the current folder: to check fixes, and for a log if none.",
         ),
     ] = None,
+    patch: patching.PatchFile = None,
+    apply: patching.Apply = False,
+    rules: patching.RulesFile = None,
+    compat: patching.CompatVersion = False,
+    compat_test: patching.CompatTest = False,
     output_format: Annotated[
         Format, Option("--format", help="How to print the report.")
     ] = Format.TEXT,
@@ -59,10 +74,22 @@ def command(
     repository = Repository(repo, index)
     if build and not source:
         source = Path()
+    wanted = patching.Patching(patch, apply, rules, compat, compat_test, build)
+    wanted.check(log, source)
+    output_format = Format.JSON if as_json else output_format
     with progress_bar() as progress:
-        report = port(
+        failure = log if log is not None else _log_of_build(build, source, progress)
+    if failure is None:
+        wanted.write(diff=b"", rules="")
+        _print_success(output_format, wanted)
+        return
+    solve: Callable[..., PortReport] = port
+    if wanted.is_wanted or (build and log):
+        solve = partial(patching.port_with_fixes, wanted)
+    with progress_bar() as progress:
+        report = solve(
             repository,
-            log if log is not None else _log_of_build(build, source, progress),
+            failure,
             source=source,
             from_revision=from_revision,
             to_revision=to_revision,
@@ -70,20 +97,37 @@ def command(
             limit=limit,
             progress=progress,
         )
-    _print(report, Format.JSON if as_json else output_format, verbose)
+    for warning in report["warnings"]:
+        warn(warning)
+    if not wanted.replaces_report:
+        _print(report, output_format, verbose)
 
 
-def _log_of_build(build: str | None, source: Path | None, progress: Progress) -> bytes:
+def _log_of_build(build: str | None, source: Path | None, progress: Progress) -> bytes | None:
+    """Build a copy, so that the user's folder stays as it is. None if nothing is wrong."""
     if build is None or source is None:
         raise PrequelError("give the failed build's log, or --build with the command that builds")
-    from prequel._library.build import run_build
+    with copy_of(source) as copy:
+        built = run_build(build, copy.folder, progress)
+    if built.status != 0:
+        return built.log
+    # Some kernels only warn of a changed API. A log with no message at all is refused.
+    with suppress(PrequelError):
+        if reduce_log(built.log, source=source)["issues"]:
+            return built.log
+    return None
 
-    return run_build(build, source, progress).log
+
+def _print_success(output_format: Format, wanted: patching.Patching) -> None:
+    if wanted.replaces_report:
+        warn(BUILDS_ALREADY)
+    elif output_format is Format.JSON:
+        print_json({"issues": []})
+    else:
+        print(BUILDS_ALREADY)
 
 
 def _print(report: PortReport, output_format: Format, verbose: bool) -> None:
-    for warning in report["warnings"]:
-        warn(warning)
     if output_format is Format.JSON:
         print_json(report)
     elif output_format is Format.MARKDOWN:

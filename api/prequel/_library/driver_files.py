@@ -45,6 +45,8 @@ class Copy:
 
 @contextmanager
 def copy_of(source: Path) -> Iterator[Copy]:
+    if not source.is_dir():
+        raise PrequelError(f"{source} is not a folder; give the driver's folder as --source")
     source = source.resolve()
     with tempfile.TemporaryDirectory(prefix="prequel-build-") as scratch:
         folder = Path(scratch).resolve() / "driver"

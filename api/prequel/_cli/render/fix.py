@@ -5,13 +5,14 @@ import re
 from rich.text import Text
 
 from prequel._cli.output import console, printable
+from prequel._cli.render.port_facts import SHORT_ID
+from prequel._cli.render.reduce import INDENT
+from prequel._library.markdown import escaped, fenced
 from prequel._library.wording import counted
 from prequel.models.fix import Alternative, Fix
 from prequel.models.port import PortReport
 
-INDENT = "   "
 DETAIL = INDENT + "  "
-SHORT_ID = 12
 DIFF_LINES = 24
 LINE_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 NOT_BY_COCCINELLE = "Coccinelle alone does not make all of this edit; use the patch."
@@ -37,8 +38,8 @@ def fix_markdown(fix: Fix) -> str:
     label, detail = _headline(fix)
     blocks = [f"**{label}** {_escaped(detail)}"]
     for alternative in fix["alternatives"]:
-        blocks += [_describe(alternative), _fenced(_as_diff(alternative))]
-    blocks += [_fenced(code) for code in (fix["rule"], fix["diff"]) if code]
+        blocks += [_describe(alternative), fenced(_as_diff(alternative), "diff")]
+    blocks += [fenced(code.rstrip(), "diff") for code in (fix["rule"], fix["diff"]) if code]
     if fix["coccinelle"] is False:
         blocks.append(NOT_BY_COCCINELLE)
     return "\n\n".join(blocks)
@@ -92,13 +93,8 @@ def _print_code(code: str, most: int | None) -> None:
         console().print(Text(f"{DETAIL}... {more}; --verbose shows them", "dim"))
 
 
-def _fenced(code: str) -> str:
-    fence = "`" * max([2, *map(len, re.findall("`+", code))]) + "`"
-    return f"{fence}diff\n{printable(code).rstrip()}\n{fence}"
-
-
 def _escaped(text: str) -> str:
     """Plain text in which only well-formed code spans keep their meaning."""
-    parts = re.split(r"(`[^`\n]+`)", printable(text).replace("\n", " "))
-    parts[::2] = [re.sub(r"[\\`*_\[\]<>&|]", r"\\\g<0>", part) for part in parts[::2]]
+    parts = re.split(r"(`[^`]+`)", text.replace("\n", " "))
+    parts[::2] = map(escaped, parts[::2])
     return "".join(parts)

@@ -5,6 +5,7 @@ from rich.text import Text
 from prequel._cli.output import console, printable
 from prequel._cli.render import port_facts
 from prequel._cli.render.diff import render_hunks
+from prequel._cli.render.fix import patch_summary, print_fix
 from prequel._cli.render.reduce import INDENT, describe_ignored, print_issue, print_line
 from prequel._cli.render.symbol import commit_line
 from prequel.models.port import PortIssue, PortReport, RankedCommit
@@ -24,6 +25,8 @@ def print_report(report: PortReport, *, verbose: bool) -> None:
         print_issue(number, issue, verbose)
         _print_history(issue)
         _print_commits(issue, backport=backport, verbose=verbose)
+        if "fix" in issue:
+            print_fix(issue["fix"], verbose=verbose)
     if report["lost_configs"]:
         console().print()
         print_line("Not in the log, since the code under them silently drops out:", "bold")
@@ -32,6 +35,9 @@ def print_report(report: PortReport, *, verbose: bool) -> None:
     if report["ignored"]:
         console().print()
         print_line(describe_ignored(report["ignored"]), "dim")
+    if "patch" in report:
+        console().print()
+        print_line(patch_summary(report), "bold")
 
 
 def _print_history(issue: PortIssue) -> None:

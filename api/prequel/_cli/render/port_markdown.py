@@ -2,6 +2,7 @@
 
 from prequel._cli.render import port_facts
 from prequel._cli.render.diff import render_hunks
+from prequel._cli.render.fix import fix_markdown, patch_summary
 from prequel._library.markdown import code_span, escaped, fenced
 from prequel._library.wording import issue_name, place_of
 from prequel.models.port import PortIssue, PortReport, RankedCommit
@@ -13,6 +14,8 @@ UNSAFE_IN_ADDRESS = str.maketrans({char: f"%{ord(char):02X}" for char in "()<>\\
 def markdown_report(report: PortReport) -> str:
     blocks = [f"# {escaped(port_facts.headline(report).rstrip('.'))}"]
     blocks += map(escaped, port_facts.choices(report))
+    if "patch" in report:
+        blocks.append(escaped(patch_summary(report)))
     backport = report["versions"]["direction"] == "backward"
     for number, issue in enumerate(report["issues"], 1):
         blocks += _issue(number, issue, backport)
@@ -47,6 +50,8 @@ def _issue(number: int, issue: PortIssue, backport: bool) -> list[str]:
             note = ", reversed for the backport" if backport else ""
             diff = render_hunks(example["hunks"], reverse=backport).plain
             blocks += [f"{code_span(example['path'])}{note}:", fenced(diff, "diff")]
+    if "fix" in issue:
+        blocks.append(fix_markdown(issue["fix"]))
     return blocks
 
 
