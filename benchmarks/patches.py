@@ -61,12 +61,17 @@ def agrees(old: list[str], new: list[str], original: str, real: str) -> bool:
     """Whether the real version lost the deleted lines, or has each change between its neighbours."""
     if not new:
         return real.count(spelt(old)) < original.count(spelt(old))
-    changes = [op for op in SequenceMatcher(None, old, new, False).get_opcodes() if op[0] != "equal"]
+    changes = [
+        op for op in SequenceMatcher(None, old, new, False).get_opcodes() if op[0] != "equal"
+    ]
     for _, _, _, start, end in changes:
         # A parameter is compared whole, so that its name can be ignored.
         stop = next((at for at in range(end, min(end + 4, len(new))) if new[at] in ",)"), end)
         first = max(start - (1 if start < end else 2), 0)
-        if spelt(new[first : stop + 1]) not in real and f" {' '.join(new[first : end + 1])} " not in real:
+        if (
+            spelt(new[first : stop + 1]) not in real
+            and f" {' '.join(new[first : end + 1])} " not in real
+        ):
             return False
     return True
 
@@ -82,7 +87,9 @@ def port(case: Case, cases: Path, repo: Path, source: Path, *options: str) -> di
     return report
 
 
-def score(case: Case, repo: Path, report: dict[str, Any], verbose: bool) -> Iterator[tuple[str, Counter[str]]]:
+def score(
+    case: Case, repo: Path, report: dict[str, Any], verbose: bool
+) -> Iterator[tuple[str, Counter[str]]]:
     """The counts of each issue, with its kind."""
     original = spelt(tokens(file_at(repo, case["source"], case["path"]).decode("latin-1")))
     versions, seen = real_versions(repo, case), set()
@@ -112,7 +119,9 @@ def print_scores(direction: str, kinds: dict[str, Counter[str]]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("cases", type=Path)
     parser.add_argument("repositories", type=Path)
     parser.add_argument("--verbose", action="store_true", help="list each edit that differs")

@@ -14,7 +14,10 @@ pub struct Edit {
 
 impl Edit {
     pub fn replace(bytes: Range<usize>, text: impl Into<Vec<u8>>) -> Self {
-        Self { bytes, text: text.into() }
+        Self {
+            bytes,
+            text: text.into(),
+        }
     }
 
     pub fn insert(offset: usize, text: impl Into<Vec<u8>>) -> Self {
@@ -44,11 +47,18 @@ pub fn apply(src: &[u8], edits: &[Edit]) -> Option<Vec<u8>> {
 }
 
 pub fn line_ending(src: &[u8]) -> &'static str {
-    if src[..line_end(src, 0)].ends_with(b"\r\n") { "\r\n" } else { "\n" }
+    if src[..line_end(src, 0)].ends_with(b"\r\n") {
+        "\r\n"
+    } else {
+        "\n"
+    }
 }
 
 pub fn line_start(src: &[u8], offset: usize) -> usize {
-    src[..offset].iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1)
+    src[..offset]
+        .iter()
+        .rposition(|&byte| byte == b'\n')
+        .map_or(0, |newline| newline + 1)
 }
 
 /// The start of the next line.
@@ -60,7 +70,9 @@ pub fn line_end(src: &[u8], offset: usize) -> usize {
 /// The white space that opens the line with this byte.
 pub fn indentation(src: &[u8], offset: usize) -> String {
     let line = src[line_start(src, offset)..].iter();
-    line.take_while(|byte| matches!(byte, b' ' | b'\t')).map(|&byte| char::from(byte)).collect()
+    line.take_while(|byte| matches!(byte, b' ' | b'\t'))
+        .map(|&byte| char::from(byte))
+        .collect()
 }
 
 /// The columns that the start of a line takes up.
@@ -97,7 +109,10 @@ pub fn delete_lines(src: &[u8], bytes: Range<usize>) -> Edit {
     let rest = &src[bytes.end..end];
     let ends_macro = previous.trim_ascii_end().ends_with(b"\\") && rest.trim_ascii() != b"\\";
     if !is_blank(&src[start..bytes.start]) || !is_trailer(rest) || ends_macro {
-        let space = src[start..bytes.start].iter().rev().take_while(|&&byte| byte == b' ');
+        let space = src[start..bytes.start]
+            .iter()
+            .rev()
+            .take_while(|&&byte| byte == b' ');
         return Edit::delete(bytes.start - space.count()..bytes.end);
     }
     let next = &src[end..line_end(src, end)];
@@ -116,7 +131,10 @@ pub fn delete_clause(code: &Code<'_>, clause: &Span) -> Edit {
     let shares_line = code.text_before(clause.start) == ","
         && code.line(clause.start - 1) == code.line(clause.start);
     let start = clause.start - usize::from(!terminated && shares_line);
-    delete_lines(code.src, code.bytes(start..clause.end + usize::from(terminated)))
+    delete_lines(
+        code.src,
+        code.bytes(start..clause.end + usize::from(terminated)),
+    )
 }
 
 /// Deletes a top-level item, with the comment directly above it.

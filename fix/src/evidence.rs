@@ -97,7 +97,10 @@ pub fn mentions(text: &[u8], name: &str) -> bool {
 /// Whether the name is that of a variable, function, constant, macro or typedef.
 pub fn is_ordinary(declaration: &Declaration) -> bool {
     use DeclarationKind::{Enumerator, Function, Macro, Typedef, Variable};
-    matches!(declaration.kind, Function | Macro | Typedef | Enumerator | Variable)
+    matches!(
+        declaration.kind,
+        Function | Macro | Typedef | Enumerator | Variable
+    )
 }
 
 impl Evidence<'_> {
@@ -107,7 +110,10 @@ impl Evidence<'_> {
 
     pub fn is_member(&self) -> bool {
         use Kind::{CallbackType, FieldType, ReadOnlyMember, UnknownField, UnknownMember};
-        matches!(self.issue.kind, UnknownField | UnknownMember | ReadOnlyMember | CallbackType | FieldType)
+        matches!(
+            self.issue.kind,
+            UnknownField | UnknownMember | ReadOnlyMember | CallbackType | FieldType
+        )
     }
 
     pub fn is_tag(&self) -> bool {
@@ -137,14 +143,19 @@ impl Evidence<'_> {
     /// The symbol's type as a function, at a revision.
     pub fn signature(&self, revision: &dyn Revision) -> Option<Signature> {
         let declarations = self.declarations(revision);
-        declarations.iter().find_map(|(_, found)| function_type(revision, &found.text))
+        declarations
+            .iter()
+            .find_map(|(_, found)| function_type(revision, &found.text))
     }
 
     /// The examples with the target's version of each file as their `after`, which shows where a
     /// change made in steps ends.
     pub fn examples_at_target(&self) -> Vec<Example> {
         let at_target = |example: &Example| {
-            Some(Example { after: self.target.file(&example.path)?.into(), ..example.clone() })
+            Some(Example {
+                after: self.target.file(&example.path)?.into(),
+                ..example.clone()
+            })
         };
         self.examples.iter().filter_map(at_target).collect()
     }
@@ -164,7 +175,9 @@ pub fn function_type(revision: &dyn Revision, declaration: &str) -> Option<Signa
 }
 
 fn typedef(revision: &dyn Revision, ty: &Type) -> Option<Declaration> {
-    let Type::Typedef(name) = ty.unqualified() else { return None };
+    let Type::Typedef(name) = ty.unqualified() else {
+        return None;
+    };
     let mut declarations = revision.declared(name).into_iter().map(|(_, found)| found);
     declarations.find(|found| found.kind == DeclarationKind::Typedef)
 }
@@ -202,7 +215,9 @@ pub fn is_interchangeable(revision: &dyn Revision, old: &Type, new: &Type) -> bo
 /// The type with no `const` at any level.
 pub fn without_const(ty: &Type) -> Type {
     match ty.unqualified() {
-        Type::Pointer(target) | Type::Array(target, _) => Type::Pointer(without_const(target).into()),
+        Type::Pointer(target) | Type::Array(target, _) => {
+            Type::Pointer(without_const(target).into())
+        }
         other => other.clone(),
     }
 }

@@ -13,7 +13,13 @@ use crate::evidence::{Evidence, Example, Revision};
 use crate::model::CommitRef;
 
 /// Where `#include <...>` looks. Other architectures' folders are left out.
-const INCLUDE_FOLDERS: [&str; 5] = ["include", "include/uapi", "arch/x86/include", "arch/x86/include/uapi", "arch/arm/include"];
+const INCLUDE_FOLDERS: [&str; 5] = [
+    "include",
+    "include/uapi",
+    "arch/x86/include",
+    "arch/x86/include/uapi",
+    "arch/arm/include",
+];
 
 type Declarations = Vec<(String, Declaration)>;
 
@@ -42,7 +48,11 @@ impl<'a> History<'a> {
         }
     }
 
-    pub fn with_evidence<T>(&self, issue: &PortIssue, work: impl FnOnce(&Evidence<'_>) -> T) -> Result<T> {
+    pub fn with_evidence<T>(
+        &self,
+        issue: &PortIssue,
+        work: impl FnOnce(&Evidence<'_>) -> T,
+    ) -> Result<T> {
         let Snapshot { index, monitor, .. } = self.source;
         if monitor.cancelled() {
             return Err(HistoryError::Cancelled.into());
@@ -56,15 +66,28 @@ impl<'a> History<'a> {
         let outcome = work(&Evidence {
             issue: &issue.issue,
             backport: self.backport,
-            api_commit: (issue.api_commit.as_ref()).map(|commit| CommitRef { id: commit.id.to_string(), subject: commit.subject.clone() }),
-            chained: issue.steps.iter().any(|step| step.commit.id != issue.steps[0].commit.id),
+            api_commit: (issue.api_commit.as_ref()).map(|commit| CommitRef {
+                id: commit.id.to_string(),
+                subject: commit.subject.clone(),
+            }),
+            chained: issue
+                .steps
+                .iter()
+                .any(|step| step.commit.id != issue.steps[0].commit.id),
             header: issue.header.clone(),
-            examples: issue.examples.iter().map(|example| self.oriented(example)).collect(),
+            examples: issue
+                .examples
+                .iter()
+                .map(|example| self.oriented(example))
+                .collect(),
             source: &self.source,
             brink: &brink,
             target: &self.target,
         });
-        match [&self.source, &brink, &self.target].into_iter().find_map(|revision| revision.failure.get()) {
+        match [&self.source, &brink, &self.target]
+            .into_iter()
+            .find_map(|revision| revision.failure.get())
+        {
             Some(failure) => Err(crate::Error::Headers(failure.clone())),
             None => Ok(outcome),
         }
@@ -78,9 +101,18 @@ impl<'a> History<'a> {
             (before, after) = (after, before);
             path = example.change.old_path.as_ref().unwrap_or(path);
         }
-        let places = example.sites.iter().filter_map(|site| if self.backport { site.after.as_ref() } else { site.before.as_ref() });
+        let places = example.sites.iter().filter_map(|site| {
+            if self.backport {
+                site.after.as_ref()
+            } else {
+                site.before.as_ref()
+            }
+        });
         Example {
-            commit: CommitRef { id: example.commit.id.to_string(), subject: example.commit.subject.clone() },
+            commit: CommitRef {
+                id: example.commit.id.to_string(),
+                subject: example.commit.subject.clone(),
+            },
             path: path.clone(),
             lines: places.map(|place| place.lines.clone()).collect(),
             before,
@@ -91,7 +123,13 @@ impl<'a> History<'a> {
 
 impl<'a> Snapshot<'a> {
     fn new(index: &'a Index, monitor: &'a dyn Monitor, commit: Oid) -> Self {
-        Self { index, monitor, commit, known: Mutex::default(), failure: OnceLock::new() }
+        Self {
+            index,
+            monitor,
+            commit,
+            known: Mutex::default(),
+            failure: OnceLock::new(),
+        }
     }
 
     /// A partial clone's missing object is no failure: the report has warned of it.
@@ -110,10 +148,16 @@ impl<'a> Snapshot<'a> {
         if let Some(found) = known().get(&key) {
             return found.clone();
         }
-        let read = if members { Index::members_at } else { Index::declared_at };
-        let mut found: Declarations = (self.or_default(read(self.index, self.commit, name, self.monitor)).into_iter())
-            .filter_map(|(path, declared)| Some((path, declaration(declared)?)))
-            .collect();
+        let read = if members {
+            Index::members_at
+        } else {
+            Index::declared_at
+        };
+        let mut found: Declarations = (self
+            .or_default(read(self.index, self.commit, name, self.monitor))
+            .into_iter())
+        .filter_map(|(path, declared)| Some((path, declaration(declared)?)))
+        .collect();
         // A private header's namesake says nothing about the public declaration.
         let is_public = |(path, _): &(String, Declaration)| path.starts_with("include/");
         if found.iter().any(is_public) {
@@ -139,15 +183,45 @@ impl Revision for Snapshot<'_> {
     }
 
     fn has_header(&self, path: &str) -> bool {
-        let has = |folder| self.or_default(self.index.repo().blob_id_at(self.commit, &format!("{folder}/{path}"))).is_some();
+        let has = |folder| {
+            self.or_default(
+                self.index
+                    .repo()
+                    .blob_id_at(self.commit, &format!("{folder}/{path}")),
+            )
+            .is_some()
+        };
         INCLUDE_FOLDERS.into_iter().any(has)
     }
 }
 
 fn declaration(declared: Declared) -> Option<Declaration> {
     use DeclarationKind as Kind;
-    let kinds = [Kind::Function, Kind::Macro, Kind::Struct, Kind::Member, Kind::Typedef, Kind::Enum, Kind::Enumerator, Kind::Variable];
-    let kind = kinds.into_iter().find(|&kind| DeclaredKind::from(kind) == declared.kind)?;
-    let Declared { name, container, text, line, .. } = declared;
-    Some(Declaration { kind, name, container, text, line })
+    let kinds = [
+        Kind::Function,
+        Kind::Macro,
+        Kind::Struct,
+        Kind::Member,
+        Kind::Typedef,
+        Kind::Enum,
+        Kind::Enumerator,
+        Kind::Variable,
+    ];
+    let kind = kinds
+        .into_iter()
+        .find(|&kind| DeclaredKind::from(kind) == declared.kind)?;
+    let Declared {
+        name,
+        container,
+        text,
+        line,
+        ..
+    } = declared;
+    Some(Declaration {
+        kind,
+        name,
+        container,
+        text,
+        line,
+    })
 }

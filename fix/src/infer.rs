@@ -17,11 +17,15 @@ pub fn infer(evidence: &Evidence<'_>, driver: &Driver<'_>) -> Result<Proposal, R
         Kind::MissingHeader => includes::replace(evidence, driver),
         Kind::Redefinition => definitions::remove(evidence, driver),
         Kind::ModpostNamespace => definitions::import_namespace(evidence, driver),
-        Kind::ModpostGplOnly => Err("The export's licence changed, which no edit should get around.".into()),
+        Kind::ModpostGplOnly => {
+            Err("The export's licence changed, which no edit should get around.".into())
+        }
         Kind::BuildSetup => Err("The cause is not in the driver's C code.".into()),
         Kind::Other => Err("The message was not understood.".into()),
         Kind::CallbackType => callback::infer(evidence, driver),
-        Kind::ArgType if callback::expected(evidence, evidence.target).is_some() => callback::infer(evidence, driver),
+        Kind::ArgType if callback::expected(evidence, evidence.target).is_some() => {
+            callback::infer(evidence, driver)
+        }
         _ => rewrite::infer(evidence, driver),
     }?;
     cleanup::tidy(driver, &mut proposal);
@@ -35,6 +39,11 @@ pub fn infer(evidence: &Evidence<'_>, driver: &Driver<'_>) -> Result<Proposal, R
 }
 
 fn is_hidden(evidence: &Evidence<'_>, driver: &Driver<'_>) -> bool {
-    !matches!(evidence.issue.kind, Kind::MissingInclude | Kind::CallbackType)
-        && !driver.files.iter().any(|file| crate::evidence::mentions(file.text, evidence.symbol()))
+    !matches!(
+        evidence.issue.kind,
+        Kind::MissingInclude | Kind::CallbackType
+    ) && !driver
+        .files
+        .iter()
+        .any(|file| crate::evidence::mentions(file.text, evidence.symbol()))
 }

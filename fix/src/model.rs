@@ -66,7 +66,10 @@ pub struct Refusal {
 
 impl<T: Into<String>> From<T> for Refusal {
     fn from(reason: T) -> Self {
-        Self { reason: reason.into(), alternatives: Vec::new() }
+        Self {
+            reason: reason.into(),
+            alternatives: Vec::new(),
+        }
     }
 }
 
@@ -136,7 +139,9 @@ pub struct Shown<'a> {
 /// The commonest ways among the sites, each with one site that shows it.
 pub fn alternatives(sites: &[Shown<'_>]) -> Vec<Alternative> {
     const SHOWN_WAYS: usize = 3;
-    let ways = by_frequency(sites.iter().map(|site| &site.way)).into_iter().take(SHOWN_WAYS);
+    let ways = by_frequency(sites.iter().map(|site| &site.way))
+        .into_iter()
+        .take(SHOWN_WAYS);
     ways.filter_map(|(way, count)| {
         let alike = sites.iter().filter(|site| site.way == *way);
         let first = alike.clone().next()?;

@@ -10,15 +10,25 @@ struct Headers<'a>(&'a dyn Revision);
 
 impl Definitions for Headers<'_> {
     fn lookup(&self, name: &str) -> Vec<Declaration> {
-        self.0.declared(name).into_iter().map(|(_, declaration)| declaration).collect()
+        self.0
+            .declared(name)
+            .into_iter()
+            .map(|(_, declaration)| declaration)
+            .collect()
     }
 
     fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
-        self.members(tag).into_iter().find(|member| member.name == name)
+        self.members(tag)
+            .into_iter()
+            .find(|member| member.name == name)
     }
 
     fn members(&self, tag: &str) -> Vec<Declaration> {
-        self.0.members(tag).into_iter().map(|(_, declaration)| declaration).collect()
+        self.0
+            .members(tag)
+            .into_iter()
+            .map(|(_, declaration)| declaration)
+            .collect()
     }
 }
 
@@ -29,7 +39,10 @@ pub struct Owners<'a> {
 
 impl<'a> Owners<'a> {
     pub fn new(code: &'a Code<'a>, headers: &'a dyn Revision) -> Self {
-        Self { code, headers: Headers(headers) }
+        Self {
+            code,
+            headers: Headers(headers),
+        }
     }
 
     /// The tag of the struct, where types show it.

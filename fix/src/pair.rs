@@ -42,17 +42,25 @@ impl<'a> Pair<'a> {
     pub fn new(before: &'a [u8], after: &'a [u8]) -> Self {
         let (before, after) = (Code::new(before), Code::new(after));
         let (old, new) = (before.clauses(), after.clauses());
-        let from_zero = |lines: std::ops::Range<u32>| lines.start as usize - 1..lines.end as usize - 1;
+        let from_zero =
+            |lines: std::ops::Range<u32>| lines.start as usize - 1..lines.end as usize - 1;
         let gaps = diff::hunks(&one_a_line(&before, &old), &one_a_line(&after, &new))
             .into_iter()
             .map(|hunk| (from_zero(hunk.old), from_zero(hunk.new)))
             .collect();
-        Self { before, after, old, new, gaps }
+        Self {
+            before,
+            after,
+            old,
+            new,
+            gaps,
+        }
     }
 
     /// The clause of the old file that holds the word.
     pub fn clause_at(&self, at: usize) -> Option<Span> {
-        self.position_of(at).map(|position| self.old[position].clone())
+        self.position_of(at)
+            .map(|position| self.old[position].clone())
     }
 
     fn position_of(&self, at: usize) -> Option<usize> {
@@ -62,7 +70,9 @@ impl<'a> Pair<'a> {
 
     /// What became of the clause that holds the word.
     pub fn fate(&self, at: usize) -> Fate {
-        let Some(position) = self.position_of(at) else { return Fate::Unknown };
+        let Some(position) = self.position_of(at) else {
+            return Fate::Unknown;
+        };
         let Some((olds, news)) = self.gaps.iter().find(|(olds, _)| olds.contains(&position)) else {
             return Fate::Kept;
         };
@@ -70,15 +80,19 @@ impl<'a> Pair<'a> {
             return Fate::Unknown;
         }
         let stems = |code, clauses: &[Span]| -> Vec<_> {
-            clauses.iter().map(|clause| stems(code, clause.clone())).collect()
+            clauses
+                .iter()
+                .map(|clause| stems(code, clause.clone()))
+                .collect()
         };
         let old = stems(&self.before, &self.old[olds.clone()]);
         let new = stems(&self.after, &self.new[news.clone()]);
         let own = position - olds.start;
         match counterpart_in_gap(own, &old, &new) {
-            Some(found) => {
-                Fate::Rewritten(self.old[position].clone(), self.new[news.start + found].clone())
-            }
+            Some(found) => Fate::Rewritten(
+                self.old[position].clone(),
+                self.new[news.start + found].clone(),
+            ),
             None if new.iter().all(|clause| is_accounted_for(clause, &old)) => Fate::Deleted,
             None => Fate::Displaced,
         }
@@ -93,11 +107,18 @@ impl<'a> Pair<'a> {
 
     /// Whether the function or variable that holds the word is still there after the change.
     pub fn keeps_item_at(&self, at: usize) -> bool {
-        let Some(item) = self.before.item_at(at) else { return false };
+        let Some(item) = self.before.item_at(at) else {
+            return false;
+        };
         let start = self.before.span_of(item.range.clone()).start;
         match self.before.function_at(at) {
             Some(_) => self.function_bodies(at).is_some(),
-            None if self.clause_at(at).is_some_and(|clause| clause.start == start) => true,
+            None if self
+                .clause_at(at)
+                .is_some_and(|clause| clause.start == start) =>
+            {
+                true
+            }
             None => matches!(self.fate(start), Fate::Kept | Fate::Rewritten(..)),
         }
     }
@@ -122,21 +143,34 @@ impl<'a> Pair<'a> {
         let (before, after) = (&self.before, &self.after);
         let same_head = |code: &Code<'_>, at: usize, start: usize| {
             code.text(at) == before.text(open)
-                && (at == start && open == old.start || code.text_before(at) == before.text_before(open))
+                && (at == start && open == old.start
+                    || code.text_before(at) == before.text_before(open))
         };
-        let rank = before.elements(old.start..open).filter(|&at| same_head(before, at, old.start));
-        let twin = (after.elements(new.clone()).filter(|&at| same_head(after, at, new.start)))
-            .nth(rank.count())?;
+        let rank = before
+            .elements(old.start..open)
+            .filter(|&at| same_head(before, at, old.start));
+        let twin = (after
+            .elements(new.clone())
+            .filter(|&at| same_head(after, at, new.start)))
+        .nth(rank.count())?;
         let olds = before.split_commas(before.inside(open));
         let news = after.split_commas(after.inside(twin));
-        let own = olds.iter().position(|part| part.start <= span.start && span.end <= part.end)?;
+        let own = olds
+            .iter()
+            .position(|part| part.start <= span.start && span.end <= part.end)?;
         let score = |l: usize, r: usize| {
-            likeness(&stems(before, olds[l].clone()), &stems(after, news[r].clone()))
+            likeness(
+                &stems(before, olds[l].clone()),
+                &stems(after, news[r].clone()),
+            )
         };
         let found = if olds.len() == news.len() {
             own
         } else {
-            sequence::align(olds.len(), news.len(), score).iter().find(|pair| pair.0 == own)?.1
+            sequence::align(olds.len(), news.len(), score)
+                .iter()
+                .find(|pair| pair.0 == own)?
+                .1
         };
         Some((olds[own].clone(), news[found].clone()))
     }
@@ -147,7 +181,11 @@ impl<'a> Pair<'a> {
         let middle = new.start + head..new.end.checked_sub(tail)?;
         let is_whole = !middle.is_empty()
             && after.elements(new.clone()).any(|at| at == middle.start)
-            && after.elements(middle.clone()).last().map(|at| after.skip(at)) == Some(middle.end);
+            && after
+                .elements(middle.clone())
+                .last()
+                .map(|at| after.skip(at))
+                == Some(middle.end);
         if is_whole
             && before.same(old.start..span.start, after, new.start..middle.start)
             && before.same(span.end..old.end, after, middle.end..new.end)
@@ -155,8 +193,10 @@ impl<'a> Pair<'a> {
             return Some(middle);
         }
         // The other side of an assignment may have a change of its own.
-        let assignment =
-            |code: &Code<'_>, span: &Span| code.elements(span.clone()).find(|&at| code.is_assignment(at));
+        let assignment = |code: &Code<'_>, span: &Span| {
+            code.elements(span.clone())
+                .find(|&at| code.is_assignment(at))
+        };
         let (left, right) = (assignment(before, &old)?, assignment(after, &new)?);
         if span.end <= left && before.text(left) == after.text(right) {
             self.between_same_ends(span, old.start..left, new.start..right)
@@ -171,15 +211,26 @@ impl<'a> Pair<'a> {
 fn counterpart_in_gap(own: usize, old: &[Stems<'_>], new: &[Stems<'_>]) -> Option<usize> {
     let like = |l: usize, r: usize| likeness(&old[l], &new[r]);
     let score = |l, r| {
-        let least = if l == r && old.len() == new.len() { LIKE_IN_PLACE } else { LIKE };
-        Some(like(l, r)).filter(|&likeness| likeness >= least).unwrap_or(0)
+        let least = if l == r && old.len() == new.len() {
+            LIKE_IN_PLACE
+        } else {
+            LIKE
+        };
+        Some(like(l, r))
+            .filter(|&likeness| likeness >= least)
+            .unwrap_or(0)
     };
     let pairs = sequence::align(old.len(), new.len(), score);
     let paired = pairs.iter().find(|pair| pair.0 == own).map(|pair| pair.1);
     // Two clauses may have become one, or one may have moved past another.
     paired.or_else(|| {
-        let best = (0..new.len()).max_by_key(|&r| like(own, r)).filter(|&r| like(own, r) >= LIKE)?;
-        let rival = pairs.iter().find(|pair| pair.1 == best).map_or(0, |pair| like(pair.0, best));
+        let best = (0..new.len())
+            .max_by_key(|&r| like(own, r))
+            .filter(|&r| like(own, r) >= LIKE)?;
+        let rival = pairs
+            .iter()
+            .find(|pair| pair.1 == best)
+            .map_or(0, |pair| like(pair.0, best));
         (rival < like(own, best) + CLEAR_LEAD).then_some(best)
     })
 }
@@ -204,8 +255,13 @@ fn one_a_line(code: &Code<'_>, clauses: &[Span]) -> Vec<u8> {
 type Stems<'a> = HashSet<&'a str>;
 
 fn stems<'a>(code: &Code<'a>, span: Span) -> Stems<'a> {
-    let words = code.words[span].iter().filter(|word| word.kind != TokenKind::Punct);
-    words.flat_map(|word| word.text.split('_')).filter(|stem| !stem.is_empty()).collect()
+    let words = code.words[span]
+        .iter()
+        .filter(|word| word.kind != TokenKind::Punct);
+    words
+        .flat_map(|word| word.text.split('_'))
+        .filter(|stem| !stem.is_empty())
+        .collect()
 }
 
 /// Dice's coefficient, in percent.
@@ -215,5 +271,6 @@ fn likeness(left: &Stems<'_>, right: &Stems<'_>) -> u32 {
 
 /// Whether two names have a part in common.
 pub fn are_related(left: &str, right: &str) -> bool {
-    left.split('_').any(|stem| !stem.is_empty() && right.split('_').any(|other| other == stem))
+    left.split('_')
+        .any(|stem| !stem.is_empty() && right.split('_').any(|other| other == stem))
 }

@@ -11,10 +11,16 @@ pub struct Smpl {
 
 impl Smpl {
     pub fn declare(&mut self, kind: &str, name: &str) {
-        match self.declarations.iter_mut().find(|(known, _)| known == kind) {
+        match self
+            .declarations
+            .iter_mut()
+            .find(|(known, _)| known == kind)
+        {
             Some((_, names)) if names.iter().any(|known| known == name) => {}
             Some((_, names)) => names.push(name.to_owned()),
-            None => self.declarations.push((kind.to_owned(), vec![name.to_owned()])),
+            None => self
+                .declarations
+                .push((kind.to_owned(), vec![name.to_owned()])),
         }
     }
 
@@ -39,6 +45,8 @@ impl fmt::Display for Smpl {
             writeln!(formatter, "{kind}{space}{};", names.join(", "))?;
         }
         writeln!(formatter, "@@")?;
-        self.body.iter().try_for_each(|line| writeln!(formatter, "{line}"))
+        self.body
+            .iter()
+            .try_for_each(|line| writeln!(formatter, "{line}"))
     }
 }

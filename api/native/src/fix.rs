@@ -34,12 +34,18 @@ impl Patcher {
         let input = log_input(log)?;
         task::run(log.py(), progress, move |task| -> Result<_, Failure> {
             let (log, sources) = (input.read()?, Sources::at(request.source.as_deref())?);
-            let mut options = Options { thorough: true, ..request.options() };
+            let mut options = Options {
+                thorough: true,
+                ..request.options()
+            };
             let port = Port::new(handle.index()?, &log, &sources, &options, task)?;
             let report = port.report(&mut |issue| announce(task, on_issue.as_ref(), issue))?;
             options.from = Some(report.versions.source.id.to_string());
             options.to = Some(report.versions.target.id.to_string());
-            Ok(Self { inner: prequel_fix::Patcher::new(handle.index()?, report, sources, task)?, options })
+            Ok(Self {
+                inner: prequel_fix::Patcher::new(handle.index()?, report, sources, task)?,
+                options,
+            })
         })
     }
 
@@ -56,7 +62,9 @@ impl Patcher {
             let (log, sources) = (parse_log(log)?, Sources::open(&folder)?);
             let port = Port::new(handle.index()?, &log, &sources, &self.options, task)?;
             let issues = port.report(&mut |_| ())?.issues;
-            Ok(self.inner.review(handle.index()?, issues, succeeded, task)?)
+            Ok(self
+                .inner
+                .review(handle.index()?, issues, succeeded, task)?)
         })
     }
 
@@ -64,7 +72,11 @@ impl Patcher {
         self.inner.record_guarded_build(succeeded);
     }
 
-    fn confirm_with_coccinelle(&mut self, py: Python<'_>, progress: Option<Py<PyAny>>) -> PyResult<()> {
+    fn confirm_with_coccinelle(
+        &mut self,
+        py: Python<'_>,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<()> {
         task::run(py, progress, |task| -> Result<_, Failure> {
             self.inner.confirm_with_coccinelle(task);
             Ok(())
@@ -98,7 +110,11 @@ impl Patcher {
             None => None,
             Some("version") => Some(Compat::Version),
             Some("test") => Some(Compat::Test),
-            Some(other) => return Err(user_error(format!("compat is 'version' or 'test', not '{other}'"))),
+            Some(other) => {
+                return Err(user_error(format!(
+                    "compat is 'version' or 'test', not '{other}'"
+                )));
+            }
         };
         self.inner.files(compat).map_err(user_error)
     }

@@ -86,7 +86,9 @@ def _finish(patcher: native.Patcher, compat: Compat | None) -> Patched:
         "files": list(files),
         "builds": outcome["builds"],
     }
-    changes = [driver_files.Change(path, patcher.original(path), new) for path, new in files.items()]
+    changes = [
+        driver_files.Change(path, patcher.original(path), new) for path, new in files.items()
+    ]
     return Patched(report, diff, changes)
 
 

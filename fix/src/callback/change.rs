@@ -69,9 +69,15 @@ fn is_void(ty: &Type) -> bool {
 }
 
 impl Change {
-    pub fn new(target: &dyn Revision, old: Signature, new: Signature, layout: Vec<Option<usize>>) -> Self {
+    pub fn new(
+        target: &dyn Revision,
+        old: Signature,
+        new: Signature,
+        layout: Vec<Option<usize>>,
+    ) -> Self {
         let holds_result = |position: &usize| {
-            !layout.contains(&Some(*position)) && old.parameters[*position].ty.target() == Some(&new.returns)
+            !layout.contains(&Some(*position))
+                && old.parameters[*position].ty.target() == Some(&new.returns)
         };
         let result = match (0..old.parameters.len()).find(holds_result) {
             _ if old.returns == new.returns => Returning::Kept,
@@ -82,7 +88,15 @@ impl Change {
             None => Returning::Converted,
         };
         let (derivations, names) = (vec![None; old.parameters.len()], vec![None; layout.len()]);
-        Self { old, new, layout, result, guard: None, derivations, names }
+        Self {
+            old,
+            new,
+            layout,
+            result,
+            guard: None,
+            derivations,
+            names,
+        }
     }
 
     /// The positions of the parameters that are new.
@@ -93,13 +107,21 @@ impl Change {
     /// Whether the callback is meant to write through the new parameter.
     pub fn is_output(&self, target: &dyn Revision, position: usize) -> bool {
         let pointee = self.new.parameters[position].ty.target();
-        pointee.is_some_and(|ty| !matches!(ty, Type::Const(_)) && (is_integer(target, ty) || ty.target().is_some()))
+        pointee.is_some_and(|ty| {
+            !matches!(ty, Type::Const(_)) && (is_integer(target, ty) || ty.target().is_some())
+        })
     }
 
     /// Whether a body can go on using the old parameter as it did.
     fn carries(&self, target: &dyn Revision, old: usize) -> bool {
         let new = self.layout.iter().position(|&from| from == Some(old));
-        new.is_some_and(|new| is_interchangeable(target, &self.old.parameters[old].ty, &self.new.parameters[new].ty))
+        new.is_some_and(|new| {
+            is_interchangeable(
+                target,
+                &self.old.parameters[old].ty,
+                &self.new.parameters[new].ty,
+            )
+        })
     }
 
     /// `siblings` are all the functions that change in this way.
@@ -109,13 +131,20 @@ impl Change {
         found: &Definition<'a>,
         siblings: &[String],
     ) -> Result<Plan<'a>, Refusal> {
-        let Definition { code, function, signature: own, .. } = found;
+        let Definition {
+            code,
+            function,
+            signature: own,
+            ..
+        } = found;
         let name = code.text(function.name);
         if own.parameters.len() != self.old.parameters.len() {
             return Err(format!("`{name}` has neither the old parameters nor the new.").into());
         }
         let target = evidence.target;
-        let differs = |own: &Type, new: &Type| expanded(target, own.unqualified()) != expanded(target, new.unqualified());
+        let differs = |own: &Type, new: &Type| {
+            expanded(target, own.unqualified()) != expanded(target, new.unqualified())
+        };
         let names = self.names_for(target, found);
         let fill = |snippet: &Snippet| {
             rewrite::show(snippet, |piece| match piece {
@@ -125,13 +154,19 @@ impl Change {
         };
         let mut locals = Vec::new();
         for (position, parameter) in own.parameters.iter().enumerate() {
-            let is_lost = !self.carries(target, position) && self.result != Returning::Moved(position);
+            let is_lost =
+                !self.carries(target, position) && self.result != Returning::Moved(position);
             if is_lost && body::uses_parameter(found, position, siblings) {
-                let value = self.derivations[position].as_ref().ok_or_else(|| lost(name, parameter))?;
+                let value = self.derivations[position]
+                    .as_ref()
+                    .ok_or_else(|| lost(name, parameter))?;
                 locals.push(format!("{} = {};", parameter.text, fill(value)));
             }
         }
-        let guard = self.guard.as_ref().map(|(condition, statement)| (fill(condition), fill(statement)));
+        let guard = self
+            .guard
+            .as_ref()
+            .map(|(condition, statement)| (fill(condition), fill(statement)));
         let mut body_edits = body::opening(found, &locals, guard.as_ref());
         body_edits.extend(body::returns(found, self.result)?);
         let is_retyped = |(from, new): (&Option<usize>, &Parameter)| {
@@ -140,9 +175,16 @@ impl Change {
         Ok(Plan {
             name,
             file: found.file,
-            is_static: code.texts(function.specifiers.clone()).any(|word| word == "static"),
+            is_static: code
+                .texts(function.specifiers.clone())
+                .any(|word| word == "static"),
             own: own.clone(),
-            retyped: self.layout.iter().zip(&self.new.parameters).map(is_retyped).collect(),
+            retyped: self
+                .layout
+                .iter()
+                .zip(&self.new.parameters)
+                .map(is_retyped)
+                .collect(),
             changes_result_type: differs(&own.returns, &self.new.returns),
             names,
             locals,
@@ -160,9 +202,21 @@ impl Change {
             let usual = [&self.names[position], &self.new.parameters[position].name];
             let numbered = (1..).map(|number| format!("arg{}", position + number));
             let is_free = |name: &String| {
-                !names.contains(name) && found.code.uses(name, found.function.whole.clone()).next().is_none()
+                !names.contains(name)
+                    && found
+                        .code
+                        .uses(name, found.function.whole.clone())
+                        .next()
+                        .is_none()
             };
-            let name = own.or_else(|| usual.into_iter().flatten().cloned().chain(numbered).find(is_free));
+            let name = own.or_else(|| {
+                usual
+                    .into_iter()
+                    .flatten()
+                    .cloned()
+                    .chain(numbered)
+                    .find(is_free)
+            });
             names.extend(name);
         }
         names

@@ -6,8 +6,16 @@ use super::change::{Change, Plan, Returning};
 use crate::smpl::Smpl;
 
 pub fn rules(change: &Change, plan: &Plan<'_>) -> Vec<String> {
-    let rules = [Some(head(change, plan)), opening(plan), returns(change, plan)];
-    rules.into_iter().flatten().map(|rule| rule.to_string()).collect()
+    let rules = [
+        Some(head(change, plan)),
+        opening(plan),
+        returns(change, plan),
+    ];
+    rules
+        .into_iter()
+        .flatten()
+        .map(|rule| rule.to_string())
+        .collect()
 }
 
 /// Coccinelle must be told which names are types.
@@ -22,16 +30,22 @@ fn declare_typedef(smpl: &mut Smpl, ty: &Type) {
 fn head(change: &Change, plan: &Plan<'_>) -> Smpl {
     let mut smpl = Smpl::default();
     if plan.changes_result_type {
-        [&plan.own.returns, &change.new.returns].into_iter().for_each(|ty| declare_typedef(&mut smpl, ty));
+        [&plan.own.returns, &change.new.returns]
+            .into_iter()
+            .for_each(|ty| declare_typedef(&mut smpl, ty));
         smpl.remove(&plan.own.returns.to_string());
         smpl.add(&change.new.returns.to_string());
     }
     let unchanged = |position: usize| change.layout[position].filter(|_| !plan.retyped[position]);
-    if (0..change.layout.len()).map(unchanged).eq((0..plan.own.parameters.len()).map(Some)) {
+    if (0..change.layout.len())
+        .map(unchanged)
+        .eq((0..plan.own.parameters.len()).map(Some))
+    {
         smpl.keep(&format!("{}(...) {{ ... }}", plan.name));
         return smpl;
     }
-    let is_kept = |old: usize| (0..change.layout.len()).any(|position| unchanged(position) == Some(old));
+    let is_kept =
+        |old: usize| (0..change.layout.len()).any(|position| unchanged(position) == Some(old));
     let mut old = Vec::new();
     for (position, parameter) in plan.own.parameters.iter().enumerate() {
         if is_kept(position) {
@@ -39,7 +53,11 @@ fn head(change: &Change, plan: &Plan<'_>) -> Smpl {
             smpl.declare("parameter", &old[position]);
         } else {
             declare_typedef(&mut smpl, &parameter.ty);
-            old.push(parameter.ty.declare(parameter.name.as_deref().unwrap_or_default()));
+            old.push(
+                parameter
+                    .ty
+                    .declare(parameter.name.as_deref().unwrap_or_default()),
+            );
         }
     }
     let mut new = Vec::new();
@@ -52,7 +70,13 @@ fn head(change: &Change, plan: &Plan<'_>) -> Smpl {
             }
         });
     }
-    let list = |parameters: Vec<String>| if parameters.is_empty() { "void".to_owned() } else { parameters.join(", ") };
+    let list = |parameters: Vec<String>| {
+        if parameters.is_empty() {
+            "void".to_owned()
+        } else {
+            parameters.join(", ")
+        }
+    };
     smpl.keep(&format!("{}(", plan.name));
     smpl.remove(&format!("\t{}", list(old)));
     smpl.add(&format!("\t{}", list(new)));
@@ -66,7 +90,9 @@ fn opening(plan: &Plan<'_>) -> Option<Smpl> {
     }
     let mut smpl = Smpl::default();
     smpl.keep(&format!("{}(...) {{", plan.name));
-    plan.locals.iter().for_each(|local| smpl.add(&format!("\t{local}")));
+    plan.locals
+        .iter()
+        .for_each(|local| smpl.add(&format!("\t{local}")));
     if let Some((condition, statement)) = &plan.guard {
         smpl.declare("statement", "S, first");
         smpl.keep("\t... when != S");
@@ -94,7 +120,10 @@ fn returns(change: &Change, plan: &Plan<'_>) -> Option<Smpl> {
         }
         Returning::Moved(position) => {
             smpl.declare("expression", "E");
-            smpl.remove(&format!("\t*{} = E;", plan.own.parameters[position].name.as_deref()?));
+            smpl.remove(&format!(
+                "\t*{} = E;",
+                plan.own.parameters[position].name.as_deref()?
+            ));
             smpl.remove("\treturn 0;");
             smpl.add("\treturn E;");
         }

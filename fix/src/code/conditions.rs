@@ -12,9 +12,17 @@ impl KernelVersion {
     /// releases by year have no `LINUX_VERSION_CODE`, and give `None`.
     pub fn parse(release: &str) -> Option<Self> {
         let digits = release.trim_start_matches('v');
-        let digits = digits.split(|c: char| c != '.' && !c.is_ascii_digit()).next()?;
-        let mut parts = digits.split('.').map(|part| part.parse::<u8>().ok().map(u32::from));
-        Some(Self([parts.next()??, parts.next()??, parts.next().flatten().unwrap_or(0)]))
+        let digits = digits
+            .split(|c: char| c != '.' && !c.is_ascii_digit())
+            .next()?;
+        let mut parts = digits
+            .split('.')
+            .map(|part| part.parse::<u8>().ok().map(u32::from));
+        Some(Self([
+            parts.next()??,
+            parts.next()??,
+            parts.next().flatten().unwrap_or(0),
+        ]))
     }
 }
 
@@ -54,15 +62,23 @@ impl Code<'_> {
                 "else" => (Activity::Active, Activity::Inactive),
                 _ => self.outcomes(self.inside(directive), target),
             };
-            open.push(Conditional { branch: remainder.min(taken), remainder: remainder.min(passed) });
+            open.push(Conditional {
+                branch: remainder.min(taken),
+                remainder: remainder.min(passed),
+            });
         }
-        open.iter().map(|conditional| conditional.branch).min().unwrap_or(Activity::Active)
+        open.iter()
+            .map(|conditional| conditional.branch)
+            .min()
+            .unwrap_or(Activity::Active)
     }
 
     /// Whether a branch with this condition is taken, and whether it is passed over.
     fn outcomes(&self, condition: Span, target: Option<KernelVersion>) -> (Activity, Activity) {
         let tests_kernel = self.texts(condition.clone()).any(|word| {
-            ["VERSION", "RELEASE", "HAVE_", "HAS_"].iter().any(|part| word.contains(part))
+            ["VERSION", "RELEASE", "HAVE_", "HAS_"]
+                .iter()
+                .any(|part| word.contains(part))
         });
         match self.evaluate(condition, target) {
             Some(true) => (Activity::Active, Activity::Inactive),
@@ -74,13 +90,17 @@ impl Code<'_> {
 
     /// The value of `0`, or of one comparison of `LINUX_VERSION_CODE` with `KERNEL_VERSION(...)`.
     fn evaluate(&self, condition: Span, target: Option<KernelVersion>) -> Option<bool> {
-        let words: Vec<&str> =
-            self.texts(condition).filter(|word| !matches!(*word, "(" | ")" | ",")).collect();
+        let words: Vec<&str> = self
+            .texts(condition)
+            .filter(|word| !matches!(*word, "(" | ")" | ","))
+            .collect();
         let order = |parts: [&str; 3]| Some(target?.cmp(&KernelVersion::parse(&parts.join("."))?));
         let (order, operator) = match words[..] {
             ["0"] => return Some(false),
             ["LINUX_VERSION_CODE", op, "KERNEL_VERSION", a, b, c] => (order([a, b, c])?, op),
-            ["KERNEL_VERSION", a, b, c, op, "LINUX_VERSION_CODE"] => (order([a, b, c])?.reverse(), op),
+            ["KERNEL_VERSION", a, b, c, op, "LINUX_VERSION_CODE"] => {
+                (order([a, b, c])?.reverse(), op)
+            }
             _ => return None,
         };
         match operator {

@@ -4,7 +4,9 @@ use prequel_syntax::TokenKind;
 
 use super::{Code, DIRECTIVE_END, Span};
 
-const ASSIGNMENTS: [&str; 11] = ["=", "|=", "&=", "+=", "-=", "*=", "/=", "%=", "^=", "<<=", ">>="];
+const ASSIGNMENTS: [&str; 11] = [
+    "=", "|=", "&=", "+=", "-=", "*=", "/=", "%=", "^=", "<<=", ">>=",
+];
 
 impl Code<'_> {
     /// The parts of a list, without their commas.
@@ -12,9 +14,13 @@ impl Code<'_> {
         if list.is_empty() {
             return Vec::new();
         }
-        let ends = self.elements(list.clone()).filter(|&at| self.text(at) == ",");
+        let ends = self
+            .elements(list.clone())
+            .filter(|&at| self.text(at) == ",");
         let mut start = list.start;
-        ends.chain([list.end]).map(|end| std::mem::replace(&mut start, end + 1)..end).collect()
+        ends.chain([list.end])
+            .map(|end| std::mem::replace(&mut start, end + 1)..end)
+            .collect()
     }
 
     /// The arguments, if a call's parentheses follow the word.
@@ -98,8 +104,11 @@ impl Code<'_> {
 
     /// The end of the assignment expression that starts at `start`.
     pub fn expression_end(&self, start: usize) -> usize {
-        let ends = |at: &usize| matches!(self.text(*at), "," | ";" | ")" | "]" | "}" | DIRECTIVE_END);
-        self.elements(start..self.words.len()).find(ends).unwrap_or(self.words.len())
+        let ends =
+            |at: &usize| matches!(self.text(*at), "," | ";" | ")" | "]" | "}" | DIRECTIVE_END);
+        self.elements(start..self.words.len())
+            .find(ends)
+            .unwrap_or(self.words.len())
     }
 
     /// Whether the span can stand before `->` without parentheses.
@@ -123,7 +132,8 @@ impl Code<'_> {
 
     /// Whether the span names no variable or function.
     pub fn is_constant(&self, span: Span) -> bool {
-        span.into_iter().all(|at| !self.is_name(at) || is_constant_name(self.text(at)))
+        span.into_iter()
+            .all(|at| !self.is_name(at) || is_constant_name(self.text(at)))
     }
 
     /// Whether the span is one of the ways to pass nothing.
@@ -155,8 +165,10 @@ impl Code<'_> {
     /// Whether any expression could take the place of the span without parentheses.
     pub fn stands_alone(&self, span: &Span) -> bool {
         let before = span.start.wrapping_sub(1);
-        let opens = matches!(self.text(before), "(" | "[" | "{" | "}" | "," | ";" | "return" | "else")
-            || self.is_assignment(before)
+        let opens = matches!(
+            self.text(before),
+            "(" | "[" | "{" | "}" | "," | ";" | "return" | "else"
+        ) || self.is_assignment(before)
             || self.text(before) == ")" && self.closes_head(before);
         opens && matches!(self.text(span.end), ")" | "]" | "}" | "," | ";")
     }

@@ -54,7 +54,12 @@ impl<'a> Code<'a> {
             })
             .collect();
         match_brackets(&mut words);
-        Self { src, words, items: items::split(src), lines: LineIndex::new(src) }
+        Self {
+            src,
+            words,
+            items: items::split(src),
+            lines: LineIndex::new(src),
+        }
     }
 
     pub fn all(&self) -> Span {
@@ -162,7 +167,8 @@ impl<'a> Code<'a> {
 
     /// Where `name` stands for a variable, function or macro: not for a member or a tag.
     pub fn uses(&self, name: &str, span: Span) -> impl Iterator<Item = usize> {
-        self.find(name, span).filter(|&at| !self.is_member(at) && !self.is_tag(at))
+        self.find(name, span)
+            .filter(|&at| !self.is_member(at) && !self.is_tag(at))
     }
 
     pub fn is_tag(&self, at: usize) -> bool {
@@ -217,7 +223,10 @@ fn match_brackets(words: &mut [Word<'_>]) {
             }
             (TokenKind::Punct, close @ (")" | "]" | "}")) => {
                 let pairs = |start: &mut usize| {
-                    matches!((words[*start].text, close), ("(", ")") | ("[", "]") | ("{", "}"))
+                    matches!(
+                        (words[*start].text, close),
+                        ("(", ")") | ("[", "]") | ("{", "}")
+                    )
                 };
                 opener = open.pop_if(pairs);
             }

@@ -46,7 +46,11 @@ impl Code<'_> {
             return self.partner(start).max(start + 1);
         }
         let takes_arguments = self.text(start + 2) == "(" && !self.is_spaced(start + 2);
-        if takes_arguments { self.skip(start + 2) } else { start + 2 }
+        if takes_arguments {
+            self.skip(start + 2)
+        } else {
+            start + 2
+        }
     }
 
     /// Whether the brace opens an initialiser or the enumerators of an enum.
@@ -54,23 +58,30 @@ impl Code<'_> {
         // Lists nest only a few deep; the limit keeps a pathological file linear.
         const DEEPEST: usize = 16;
         let enclosing = std::iter::successors(Some(brace), |&open| self.parent(open));
-        enclosing.take(DEEPEST).take_while(|&open| self.text(open) == "{").any(|open| {
-            matches!(self.text_before(open), "=" | "enum")
-                || self.text(open.wrapping_sub(2)) == "enum"
-                || self.text(open + 1) == "."
-        })
+        enclosing
+            .take(DEEPEST)
+            .take_while(|&open| self.text(open) == "{")
+            .any(|open| {
+                matches!(self.text_before(open), "=" | "enum")
+                    || self.text(open.wrapping_sub(2)) == "enum"
+                    || self.text(open + 1) == "."
+            })
     }
 
     /// Whether the span is a whole statement or initialiser, but for its terminator.
     pub fn is_clause(&self, span: &Span) -> bool {
         let before = span.start.wrapping_sub(1);
-        let in_list = self.parent(span.start).is_some_and(|open| self.opens_list(open));
+        let in_list = self
+            .parent(span.start)
+            .is_some_and(|open| self.opens_list(open));
         let after_directive = self.text(before) == DIRECTIVE_END;
         if in_list {
             return (after_directive || matches!(self.text(before), "{" | ","))
                 && matches!(self.text(span.end), "," | "}");
         }
-        let in_parentheses = self.parent(span.start).is_some_and(|open| self.text(open) == "(");
+        let in_parentheses = self
+            .parent(span.start)
+            .is_some_and(|open| self.text(open) == "(");
         let after_label = self.text(before) == ":" && !self.follows_question(before);
         let starts = matches!(self.text(before), "" | ";" | "{" | "}")
             || after_directive

@@ -28,7 +28,12 @@ impl Patcher {
             let guard = match (compat, &applied.probe) {
                 (Compat::Version, _) => self.version_guard(&job.issue)?,
                 (Compat::Test, Some(probe)) => {
-                    probes.extend(probes.iter().all(|known| known.name != probe.name).then_some(probe));
+                    probes.extend(
+                        probes
+                            .iter()
+                            .all(|known| known.name != probe.name)
+                            .then_some(probe),
+                    );
                     probe.guard(comment(&job.issue))
                 }
                 (Compat::Test, None) => return Err(Error::NoCompileTest(job.issue.issue.name())),
@@ -36,8 +41,13 @@ impl Patcher {
             guards.push((applied, guard));
         }
         let guard_file = |(path, text): (&String, &Vec<u8>)| {
-            let own = guards.iter().flat_map(|(applied, guard)| applied.touched_in(path).map(move |lines| (lines, guard)));
-            (path.clone(), guards::guard_file(&self.original[path], text, &own.collect::<Vec<_>>()))
+            let own = guards.iter().flat_map(|(applied, guard)| {
+                applied.touched_in(path).map(move |lines| (lines, guard))
+            });
+            (
+                path.clone(),
+                guards::guard_file(&self.original[path], text, &own.collect::<Vec<_>>()),
+            )
         };
         let mut files: Files = self.changed.iter().map(guard_file).collect();
         if !probes.is_empty() {
@@ -47,21 +57,44 @@ impl Patcher {
     }
 
     fn version_guard(&self, issue: &PortIssue) -> Result<Guard> {
-        let commits = issue.steps.iter().map(|step| &step.commit).chain(&issue.api_commit);
-        let releases = commits.filter_map(|commit| commit.release.as_deref()).chain(issue.new_form_since.as_deref());
+        let commits = issue
+            .steps
+            .iter()
+            .map(|step| &step.commit)
+            .chain(&issue.api_commit);
+        let releases = commits
+            .filter_map(|commit| commit.release.as_deref())
+            .chain(issue.new_form_since.as_deref());
         let newer = &self.report.versions.newer().name;
-        let version = (releases.filter_map(KernelVersion::parse).max().or_else(|| KernelVersion::parse(newer)))
-            .ok_or_else(|| Error::NoRelease(issue.issue.name()))?;
-        let (since, until) = (format!("LINUX_VERSION_CODE >= {version}"), format!("LINUX_VERSION_CODE < {version}"));
-        let (condition, negation) = if self.is_backport() { (until, since) } else { (since, until) };
-        Ok(Guard { condition, negation, comment: comment(issue) })
+        let version = (releases
+            .filter_map(KernelVersion::parse)
+            .max()
+            .or_else(|| KernelVersion::parse(newer)))
+        .ok_or_else(|| Error::NoRelease(issue.issue.name()))?;
+        let (since, until) = (
+            format!("LINUX_VERSION_CODE >= {version}"),
+            format!("LINUX_VERSION_CODE < {version}"),
+        );
+        let (condition, negation) = if self.is_backport() {
+            (until, since)
+        } else {
+            (since, until)
+        };
+        Ok(Guard {
+            condition,
+            negation,
+            comment: comment(issue),
+        })
     }
 }
 
 fn comment(issue: &PortIssue) -> Option<String> {
     let commit = issue.api_commit.as_ref()?;
     let subject = commit.subject.replace(char::is_control, " ");
-    Some(format!("commit {} (\"{subject}\")", &commit.id.to_string()[..SHORT_ID]))
+    Some(format!(
+        "commit {} (\"{subject}\")",
+        &commit.id.to_string()[..SHORT_ID]
+    ))
 }
 
 /// The tests, and each Kbuild file with the lines that run them.
@@ -70,19 +103,31 @@ fn with_tests(sources: &Sources, probes: &[&Probe]) -> Result<Files> {
         return Err(Error::TestsFileExists(TESTS_FILE));
     }
     let is_read_by_kbuild = |path: &&str| match path.rsplit('/').next() {
-        Some("Makefile") => sources.read(&format!("{}Kbuild", path.trim_end_matches("Makefile"))).is_none(),
+        Some("Makefile") => sources
+            .read(&format!("{}Kbuild", path.trim_end_matches("Makefile")))
+            .is_none(),
         name => name == Some("Kbuild"),
     };
     let extended = |path: &str| {
-        let mut text = sources.read(path).filter(|text| mentions(text, "obj-"))?.to_vec();
+        let mut text = sources
+            .read(path)
+            .filter(|text| mentions(text, "obj-"))?
+            .to_vec();
         let lines = probe::kbuild_lines(probes, path.matches('/').count());
         text.extend(lines.replace('\n', edit::line_ending(&text)).bytes());
         Some((path.to_owned(), text))
     };
-    let mut files: Files = sources.files().filter(is_read_by_kbuild).filter_map(extended).collect();
+    let mut files: Files = sources
+        .files()
+        .filter(is_read_by_kbuild)
+        .filter_map(extended)
+        .collect();
     if files.is_empty() {
         return Err(Error::NoKbuildFile);
     }
-    files.insert(TESTS_FILE.to_owned(), probe::tests_file(probes).into_bytes());
+    files.insert(
+        TESTS_FILE.to_owned(),
+        probe::tests_file(probes).into_bytes(),
+    );
     Ok(files)
 }

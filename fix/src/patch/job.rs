@@ -41,11 +41,16 @@ pub struct Applied {
 
 impl Applied {
     pub fn touched_in(&self, path: &str) -> impl Iterator<Item = &Lines> {
-        self.touched.iter().filter(move |(own, _)| own == path).map(|(_, lines)| lines)
+        self.touched
+            .iter()
+            .filter(move |(own, _)| own == path)
+            .map(|(_, lines)| lines)
     }
 
     pub fn touches(&self, places: &[(String, Lines)]) -> bool {
-        places.iter().any(|(path, lines)| self.touched_in(path).any(|own| touch(own, lines)))
+        places
+            .iter()
+            .any(|(path, lines)| self.touched_in(path).any(|own| touch(own, lines)))
     }
 }
 
@@ -66,7 +71,13 @@ impl Job {
 
     /// Whether a rebuild's issue is this one again. A lost member has two kinds.
     pub fn is_same(&self, other: &PortIssue) -> bool {
-        let sort = |kind| if kind == Kind::UnknownField { Kind::UnknownMember } else { kind };
+        let sort = |kind| {
+            if kind == Kind::UnknownField {
+                Kind::UnknownMember
+            } else {
+                kind
+            }
+        };
         let (own, other) = (&self.issue.issue, &other.issue);
         sort(own.kind) == sort(other.kind) && own.name() == other.name()
     }

@@ -22,7 +22,9 @@ pub fn touch(left: &Lines, right: &Lines) -> bool {
 
 impl LineMap {
     pub fn new(old: &[u8], new: &[u8]) -> Self {
-        Self { hunks: diff::hunks(old, new) }
+        Self {
+            hunks: diff::hunks(old, new),
+        }
     }
 
     pub fn forward(&self, lines: &Lines) -> Lines {
@@ -40,10 +42,18 @@ impl LineMap {
 }
 
 fn follow<'a>(hunks: impl Iterator<Item = (&'a Lines, &'a Lines)> + Clone, lines: &Lines) -> Lines {
-    let line = |number: u32| match hunks.clone().take_while(|(from, _)| from.start <= number).last() {
+    let line = |number: u32| match hunks
+        .clone()
+        .take_while(|(from, _)| from.start <= number)
+        .last()
+    {
         None => number..number + 1,
-        Some((from, to)) if number >= from.end => number - from.end + to.end..number - from.end + to.end + 1,
-        Some((from, to)) if from.len() == to.len() => number - from.start + to.start..number - from.start + to.start + 1,
+        Some((from, to)) if number >= from.end => {
+            number - from.end + to.end..number - from.end + to.end + 1
+        }
+        Some((from, to)) if from.len() == to.len() => {
+            number - from.start + to.start..number - from.start + to.start + 1
+        }
         Some((_, to)) => to.clone(),
     };
     match hunks.clone().find(|(from, _)| *from == lines) {

@@ -26,30 +26,55 @@ impl Patcher {
 
     /// The user's version of a file, as it was read.
     pub fn original(&self, path: &str) -> Option<Vec<u8>> {
-        self.original.get(path).cloned().or_else(|| self.sources.read(path)).map(|text| text.to_vec())
+        self.original
+            .get(path)
+            .cloned()
+            .or_else(|| self.sources.read(path))
+            .map(|text| text.to_vec())
     }
 
     pub fn diff(&self, files: &Files) -> Vec<u8> {
-        files.iter().flat_map(|(path, text)| unified::unified(path, self.original(path).as_deref(), text)).collect()
+        files
+            .iter()
+            .flat_map(|(path, text)| unified::unified(path, self.original(path).as_deref(), text))
+            .collect()
     }
 
     /// Every rule, in the order in which they must be applied.
     pub fn rules(&self) -> String {
         let section = |(job, applied): (&Job, &Applied)| {
             let mut lines = vec![job.issue.issue.summary.clone()];
-            lines.extend(applied.support.map(|support| format!("Agrees with {} of {} sites.", support.agreeing, support.sites)));
-            lines.extend(applied.commits.iter().map(|commit| format!("{:.12} {}", commit.id, commit.subject)));
-            let comments: String = lines.iter().map(|line| format!("// {}\n", line.replace(char::is_control, " "))).collect();
+            lines.extend(applied.support.map(|support| {
+                format!(
+                    "Agrees with {} of {} sites.",
+                    support.agreeing, support.sites
+                )
+            }));
+            lines.extend(
+                applied
+                    .commits
+                    .iter()
+                    .map(|commit| format!("{:.12} {}", commit.id, commit.subject)),
+            );
+            let comments: String = lines
+                .iter()
+                .map(|line| format!("// {}\n", line.replace(char::is_control, " ")))
+                .collect();
             comments + &applied.rules.join("\n")
         };
         self.applied().map(section).collect::<Vec<_>>().join("\n")
     }
 
     pub fn outcome(&self) -> Outcome {
-        let is_shown = |job: &&Job| !job.is_late || !matches!(job.state, State::Idle) || self.cover_of(job).is_some();
+        let is_shown = |job: &&Job| {
+            !job.is_late || !matches!(job.state, State::Idle) || self.cover_of(job).is_some()
+        };
         let jobs = self.jobs.iter().filter(is_shown);
         Outcome {
-            report: Report { issues: jobs.clone().map(|job| job.issue.clone()).collect(), ..self.report.clone() },
+            report: Report {
+                issues: jobs.clone().map(|job| job.issue.clone()).collect(),
+                ..self.report.clone()
+            },
             fixes: jobs.map(|job| self.fix_of(job)).collect(),
             rules: self.rules(),
             builds: self.last_build.as_ref().map(|build| build.succeeded),
@@ -63,13 +88,22 @@ impl Patcher {
             _ => job.applied().or_else(|| self.cover_of(job)),
         };
         let Some(applied) = applied else {
-            return Refusal::from("The source folder has no code to change where the log points.").into();
+            return Refusal::from("The source folder has no code to change where the log points.")
+                .into();
         };
         let is_compiled = self.last_build.as_ref().is_some_and(|build| {
-            build.succeeded || applied.touched.iter().all(|(path, _)| build.read_through.contains(path))
+            build.succeeded
+                || applied
+                    .touched
+                    .iter()
+                    .all(|(path, _)| build.read_through.contains(path))
         });
         Fix {
-            status: if is_compiled { Status::Compiled } else { Status::Unchecked },
+            status: if is_compiled {
+                Status::Compiled
+            } else {
+                Status::Unchecked
+            },
             rule: Some(applied.rules.join("\n")),
             support: applied.support,
             commits: applied.commits.clone(),
@@ -86,9 +120,12 @@ impl Patcher {
             let (own, other) = (&job.issue, &other.issue);
             let (value, header) = (&own.issue.details.value, &own.header);
             own.issue.kind == other.issue.kind
-                && (value.is_some() && *value == other.issue.details.value || header.is_some() && *header == other.header)
+                && (value.is_some() && *value == other.issue.details.value
+                    || header.is_some() && *header == other.header)
         };
-        let cover = self.applied().find(|(other, applied)| applied.touches(&job.reported) || does_the_same(other));
+        let cover = self
+            .applied()
+            .find(|(other, applied)| applied.touches(&job.reported) || does_the_same(other));
         cover.map(|(_, applied)| applied)
     }
 }

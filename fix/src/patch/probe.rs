@@ -22,9 +22,17 @@ impl Probe {
     pub fn new(evidence: &Evidence<'_>, driver: &Driver<'_>) -> Option<Self> {
         let issue = evidence.issue;
         let symbol = evidence.symbol();
-        let first = |revision| evidence.declarations(revision).into_iter().next().map(|(_, found)| found);
+        let first = |revision| {
+            evidence
+                .declarations(revision)
+                .into_iter()
+                .next()
+                .map(|(_, found)| found)
+        };
         let object = match &issue.container {
-            Some(container) if evidence.is_member() => format!("((struct {container} *)0)->{symbol}"),
+            Some(container) if evidence.is_member() => {
+                format!("((struct {container} *)0)->{symbol}")
+            }
             _ => symbol.to_owned(),
         };
         let name = issue.name();
@@ -36,25 +44,56 @@ impl Probe {
             }
             Kind::ModpostNamespace => ("namespaces".to_owned(), exists("MODULE_IMPORT_NS"), true),
             Kind::Redefinition if !evidence.is_tag() => (name, exists(symbol), true),
-            Kind::ReadOnlyMember => (format!("writable_{name}"), format!("void test(void);\nvoid test(void) {{ {object} = {object}; }}"), false),
+            Kind::ReadOnlyMember => (
+                format!("writable_{name}"),
+                format!("void test(void);\nvoid test(void) {{ {object} = {object}; }}"),
+                false,
+            ),
             _ if evidence.is_tag() => {
                 let tag = issue.details.tag.as_deref().unwrap_or("struct");
-                (name, format!("int test = sizeof({tag} {symbol});"), issue.kind == Kind::Redefinition)
+                (
+                    name,
+                    format!("int test = sizeof({tag} {symbol});"),
+                    issue.kind == Kind::Redefinition,
+                )
             }
             _ => match first(evidence.target) {
-                Some(declaration) => (format!("changed_{name}"), has_form(&object, &declaration)?, true),
-                None if evidence.is_member() => (name, format!("extern __typeof__({object}) *test;"), false),
+                Some(declaration) => (
+                    format!("changed_{name}"),
+                    has_form(&object, &declaration)?,
+                    true,
+                ),
+                None if evidence.is_member() => {
+                    (name, format!("extern __typeof__({object}) *test;"), false)
+                }
                 None => (name, exists(symbol), false),
             },
         };
-        let name = name.to_ascii_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        Some(Self { name: format!("HAVE_{name}"), code: headers(evidence, driver) + &test, passes_on_target })
+        let name = name
+            .to_ascii_uppercase()
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        Some(Self {
+            name: format!("HAVE_{name}"),
+            code: headers(evidence, driver) + &test,
+            passes_on_target,
+        })
     }
 
     pub fn guard(&self, comment: Option<String>) -> Guard {
-        let (defined, undefined) = (format!("defined({})", self.name), format!("!defined({})", self.name));
-        let (condition, negation) = if self.passes_on_target { (defined, undefined) } else { (undefined, defined) };
-        Guard { condition, negation, comment }
+        let (defined, undefined) = (
+            format!("defined({})", self.name),
+            format!("!defined({})", self.name),
+        );
+        let (condition, negation) = if self.passes_on_target {
+            (defined, undefined)
+        } else {
+            (undefined, defined)
+        };
+        Guard {
+            condition,
+            negation,
+            comment,
+        }
     }
 }
 
@@ -64,7 +103,13 @@ fn exists(name: &str) -> String {
 
 fn has_form(object: &str, declaration: &Declaration) -> Option<String> {
     if declaration.kind == DeclarationKind::Macro {
-        let count = declaration.text.split_once('(')?.1.trim_end_matches(')').split_terminator(',').count();
+        let count = declaration
+            .text
+            .split_once('(')?
+            .1
+            .trim_end_matches(')')
+            .split_terminator(',')
+            .count();
         let call = format!("{object}({})", vec!["x"; count].join(", "));
         return Some(format!(
             "#ifndef {object}\n#error\n#endif\n#define QUOTE(...) #__VA_ARGS__\n\
@@ -72,20 +117,36 @@ fn has_form(object: &str, declaration: &Declaration) -> Option<String> {
         ));
     }
     let ty = declaration.ty()?;
-    Some(format!("_Static_assert(__builtin_types_compatible_p(__typeof__({object}),\n\t{ty}), \"\");"))
+    Some(format!(
+        "_Static_assert(__builtin_types_compatible_p(__typeof__({object}),\n\t{ty}), \"\");"
+    ))
 }
 
 /// Those includes of the file with the issue that both kernels have.
 fn headers(evidence: &Evidence<'_>, driver: &Driver<'_>) -> String {
-    let is_header = matches!(evidence.issue.kind, Kind::MissingHeader | Kind::MissingInclude);
+    let is_header = matches!(
+        evidence.issue.kind,
+        Kind::MissingHeader | Kind::MissingInclude
+    );
     let mut paths = vec!["linux/module.h"];
-    let files = driver.files.iter().filter(|file| !is_header && (!file.reported.is_empty() || file.path.ends_with(".h")));
+    let files = driver
+        .files
+        .iter()
+        .filter(|file| !is_header && (!file.reported.is_empty() || file.path.ends_with(".h")));
     for file in files {
         let includes = includes::of_file(&Code::new(file.text));
-        paths.extend(includes.iter().filter(|include| include.is_system).map(|include| include.path));
+        paths.extend(
+            includes
+                .iter()
+                .filter(|include| include.is_system)
+                .map(|include| include.path),
+        );
     }
     let mut lines: Vec<String> = Vec::new();
-    for path in paths.into_iter().filter(|path| evidence.source.has_header(path) && evidence.target.has_header(path)) {
+    for path in paths
+        .into_iter()
+        .filter(|path| evidence.source.has_header(path) && evidence.target.has_header(path))
+    {
         let line = format!("#include <{path}>\n");
         lines.extend((!lines.contains(&line)).then_some(line));
     }
@@ -95,12 +156,16 @@ fn headers(evidence: &Evidence<'_>, driver: &Driver<'_>) -> String {
 pub fn tests_file(probes: &[&Probe]) -> String {
     let test = |probe: &&Probe| format!("\n#ifdef TEST_{}\n{}\n#endif\n", probe.name, probe.code);
     let tests: String = probes.iter().map(test).collect();
-    format!("/* Compile tests. The build defines HAVE_X if this file compiles with TEST_HAVE_X. */\n{tests}")
+    format!(
+        "/* Compile tests. The build defines HAVE_X if this file compiles with TEST_HAVE_X. */\n{tests}"
+    )
 }
 
 /// What to append to a Kbuild file that is this many folders below the tests.
 pub fn kbuild_lines(probes: &[&Probe], depth: usize) -> String {
-    let uses = probes.iter().map(|probe| format!("ccflags-y += $(call compat-test,{})\n", probe.name));
+    let uses = probes
+        .iter()
+        .map(|probe| format!("ccflags-y += $(call compat-test,{})\n", probe.name));
     format!(
         "\n# Vendor kernels backport APIs, so ask the compiler and not the version number.\n\
          ifneq ($(KERNELRELEASE),)\n\

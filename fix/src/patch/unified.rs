@@ -16,7 +16,8 @@ pub fn unified(path: &str, old: Option<&[u8]>, new: &[u8]) -> Vec<u8> {
     let old_name = old.map_or_else(|| "/dev/null".to_owned(), |_| label("a", path));
     let mut text = format!("--- {old_name}\n+++ {}\n", label("b", path)).into_bytes();
     let (old, new) = (lines(old.unwrap_or_default()), lines(new));
-    for group in hunks.chunk_by(|above, below| below.old.start - above.old.end <= 2 * CONTEXT_LINES) {
+    for group in hunks.chunk_by(|above, below| below.old.start - above.old.end <= 2 * CONTEXT_LINES)
+    {
         write_group(&mut text, group, &old, &new);
     }
     text
@@ -28,9 +29,18 @@ fn lines(text: &[u8]) -> Vec<&[u8]> {
 
 fn label(side: &str, path: &str) -> String {
     let needs_escape = |c: char| c.is_ascii_control() || matches!(c, '"' | '\\');
-    let escaped = |c: char| if needs_escape(c) { format!("\\{:03o}", u32::from(c)) } else { c.to_string() };
+    let escaped = |c: char| {
+        if needs_escape(c) {
+            format!("\\{:03o}", u32::from(c))
+        } else {
+            c.to_string()
+        }
+    };
     if path.contains(needs_escape) {
-        format!("\"{side}/{}\"", path.chars().map(escaped).collect::<String>())
+        format!(
+            "\"{side}/{}\"",
+            path.chars().map(escaped).collect::<String>()
+        )
     } else if path.contains(' ') {
         format!("{side}/{path}\t")
     } else {
@@ -46,7 +56,10 @@ fn write_group(text: &mut Vec<u8>, group: &[Hunk], old: &[&[u8]], new: &[&[u8]])
         let count = end + below + above - start;
         format!("{},{count}", start - above - u32::from(count == 0))
     };
-    let (was, is) = (extent(first.old.start, last.old.end), extent(first.new.start, last.new.end));
+    let (was, is) = (
+        extent(first.old.start, last.old.end),
+        extent(first.new.start, last.new.end),
+    );
     text.extend(format!("@@ -{was} +{is} @@\n").bytes());
     let mut write = |mark: u8, lines: &[&[u8]], numbers: Range<u32>| {
         for line in numbers.map(|number| lines[number as usize - 1]) {

@@ -23,12 +23,19 @@ pub fn fits(
 }
 
 fn keeps_behaviour(code: &Code<'_>, rule: &Rule, found: &Match) -> Result<(), String> {
-    for hole in rule.before.iter().filter(|piece| matches!(piece, Piece::Hole(_))) {
+    for hole in rule
+        .before
+        .iter()
+        .filter(|piece| matches!(piece, Piece::Hole(_)))
+    {
         let count = |pieces: &[Piece]| pieces.iter().filter(|piece| *piece == hole).count();
         let value = rule.value(found, hole).unwrap_or_default();
         let is_run_otherwise = count(&rule.after) == 0 || count(&rule.after) > count(&rule.before);
         if is_run_otherwise && code.has_effects(value.clone()) {
-            return Err(format!("`{}` may have effects that the rule would change", code.show(value)));
+            return Err(format!(
+                "`{}` may have effects that the rule would change",
+                code.show(value)
+            ));
         }
     }
     if rule.deletes() && code.is_controlled(found.span.start) {
@@ -55,9 +62,15 @@ fn exists(
 ) -> Result<(), String> {
     let piece = &rule.after[position];
     if let Piece::Variable { ty, name } = piece {
-        let wanted = name.as_ref().map_or(String::new(), |name| format!(" called `{name}`"));
-        let missing = || format!("the examples pass a `{ty}`{wanted}, and there is not exactly one here");
-        return piece.resolve(place.code, place.at).map(drop).ok_or_else(missing);
+        let wanted = name
+            .as_ref()
+            .map_or(String::new(), |name| format!(" called `{name}`"));
+        let missing =
+            || format!("the examples pass a `{ty}`{wanted}, and there is not exactly one here");
+        return piece
+            .resolve(place.code, place.at)
+            .map(drop)
+            .ok_or_else(missing);
     }
     let name = piece.text();
     let is_kept = name != evidence.symbol() && rule.before.contains(piece);
@@ -71,7 +84,11 @@ fn exists(
         None => "",
     };
     let has = |kinds: &[DeclarationKind]| {
-        evidence.target.declared(name).iter().any(|(_, found)| kinds.contains(&found.kind))
+        evidence
+            .target
+            .declared(name)
+            .iter()
+            .any(|(_, found)| kinds.contains(&found.kind))
     };
     let is_declared = match previous {
         "." | "->" if position == rule.anchor && evidence.issue.container.is_some() => {
@@ -80,20 +97,28 @@ fn exists(
         "." | "->" => true,
         "struct" | "union" | "enum" => has(&[DeclarationKind::Struct, DeclarationKind::Enum]),
         _ if !driver.declarations_of(name).is_empty() => return Ok(()),
-        _ => evidence.target.declared(name).iter().any(|(_, found)| is_ordinary(found)),
+        _ => evidence
+            .target
+            .declared(name)
+            .iter()
+            .any(|(_, found)| is_ordinary(found)),
     };
     if !is_declared {
-        return Err(format!("the examples use `{name}`, which the target does not declare"));
+        return Err(format!(
+            "the examples use `{name}`, which the target does not declare"
+        ));
     }
     let arguments = match rule::arguments(&rule.after, position) {
         Some(_) if rule.after.contains(&Piece::Rest) => None,
-        None if is_bare && rule.after.len() == 1 => place.code.arguments(place.at).map(|all| all.len()),
+        None if is_bare && rule.after.len() == 1 => {
+            place.code.arguments(place.at).map(|all| all.len())
+        }
         all => all.map(|all| all.len()),
     };
     match arguments.filter(|_| !matches!(previous, "." | "->")) {
-        Some(count) if !takes(evidence, name, count) => {
-            Err(format!("the target's `{name}` does not take {count} arguments, as in the examples"))
-        }
+        Some(count) if !takes(evidence, name, count) => Err(format!(
+            "the target's `{name}` does not take {count} arguments, as in the examples"
+        )),
         _ => Ok(()),
     }
 }
@@ -114,14 +139,27 @@ pub fn takes(evidence: &Evidence<'_>, name: &str, arguments: usize) -> bool {
     verdicts.is_empty() || verdicts.contains(&true)
 }
 
-fn keeps_types(evidence: &Evidence<'_>, place: &Place<'_>, rule: &Rule, found: &Match) -> Result<(), String> {
+fn keeps_types(
+    evidence: &Evidence<'_>,
+    place: &Place<'_>,
+    rule: &Rule,
+    found: &Match,
+) -> Result<(), String> {
     let is_renaming = rule.only_renames();
     if !is_renaming && rule.anchor > 0 {
         return Ok(());
     }
     let name = text_at(&rule.after, rule.anchor);
-    let typed = |revision, name| evidence.namesakes(revision, name).into_iter().find(|(_, d)| d.ty().is_some());
-    let (Some((_, old)), Some((_, new))) = (typed(evidence.source, evidence.symbol()), typed(evidence.target, name)) else {
+    let typed = |revision, name| {
+        evidence
+            .namesakes(revision, name)
+            .into_iter()
+            .find(|(_, d)| d.ty().is_some())
+    };
+    let (Some((_, old)), Some((_, new))) = (
+        typed(evidence.source, evidence.symbol()),
+        typed(evidence.target, name),
+    ) else {
         return Ok(());
     };
     let differs = || format!("`{}` is not of the same type as `{}`", new.text, old.text);
@@ -130,18 +168,26 @@ fn keeps_types(evidence: &Evidence<'_>, place: &Place<'_>, rule: &Rule, found: &
     let is_sound = match (signatures, old.ty().zip(new.ty())) {
         // The next round finds a callback that differs in no more than this, and fixes it.
         (Some((old, new)), _) if evidence.is_member() => {
-            !is_renaming || old.types().map(without_const).eq(new.types().map(without_const))
+            !is_renaming
+                || old
+                    .types()
+                    .map(without_const)
+                    .eq(new.types().map(without_const))
         }
         (Some((old, new)), _) => {
             let call = super::extents::core(place.code, place.at);
             let uses_result = !place.code.is_clause(&call) && found.span.end <= call.end;
             if uses_result && without_const(&old.returns) != without_const(&new.returns) {
-                return Err(format!("the result is used, and `{name}` returns `{}` for `{}`", new.returns, old.returns));
+                return Err(format!(
+                    "the result is used, and `{name}` returns `{}` for `{}`",
+                    new.returns, old.returns
+                ));
             }
             let mut carried = carried_arguments(rule, &old, &new).into_iter();
             carried.all(|(old, new)| {
                 let is_untyped = without_const(new).to_string() == "void *";
-                is_interchangeable(evidence.target, old, new) || is_untyped && old.target().is_some()
+                is_interchangeable(evidence.target, old, new)
+                    || is_untyped && old.target().is_some()
             })
         }
         (None, Some((old, new))) => !is_renaming || is_interchangeable(evidence.target, &old, &new),
@@ -151,14 +197,20 @@ fn keeps_types(evidence: &Evidence<'_>, place: &Place<'_>, rule: &Rule, found: &
 }
 
 /// The old and new type of each argument that the rule passes on as it is.
-fn carried_arguments<'a>(rule: &Rule, old: &'a Signature, new: &'a Signature) -> Vec<(&'a Type, &'a Type)> {
+fn carried_arguments<'a>(
+    rule: &Rule,
+    old: &'a Signature,
+    new: &'a Signature,
+) -> Vec<(&'a Type, &'a Type)> {
     if rule.before.len() == 1 {
         return old.types().zip(new.types()).collect();
     }
     let before = rule::arguments(&rule.before, 0).unwrap_or_default();
     let after = rule::arguments(&rule.after, 0).unwrap_or_default();
     let carried = |(argument, ty): (&&[Piece], &'a Type)| {
-        let position = before.iter().position(|own| matches!(own, [Piece::Hole(_)]) && own == argument)?;
+        let position = before
+            .iter()
+            .position(|own| matches!(own, [Piece::Hole(_)]) && own == argument)?;
         Some((old.types().nth(position)?, ty))
     };
     after.iter().zip(new.types()).filter_map(carried).collect()

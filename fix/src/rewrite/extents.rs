@@ -23,13 +23,20 @@ impl Extent {
 
 /// The extents of the word, from the word alone outwards.
 pub fn around(code: &Code<'_>, at: usize) -> Vec<Extent> {
-    let mut extents = vec![Extent { span: at..at + 1, slots: Vec::new() }];
-    let steps = [owner, postfix, postfix, postfix, unary, assignment, enclosing];
+    let mut extents = vec![Extent {
+        span: at..at + 1,
+        slots: Vec::new(),
+    }];
+    let steps = [
+        owner, postfix, postfix, postfix, unary, assignment, enclosing,
+    ];
     for step in steps {
         let wider = extents.last().and_then(|extent| step(code, extent));
         extents.extend(wider);
     }
-    extents.retain(|extent| extent.span.len() <= LONGEST && !code.holds_directive(extent.span.clone()));
+    extents.retain(|extent| {
+        extent.span.len() <= LONGEST && !code.holds_directive(extent.span.clone())
+    });
     extents
 }
 
@@ -56,7 +63,10 @@ fn owner(code: &Code<'_>, extent: &Extent) -> Option<Extent> {
         return Some(extent.widened(at - 1..at + 1, None));
     }
     let start = code.is_member(at).then(|| code.chain_start(at))?;
-    Some(extent.widened(start..at + 1, (!is_designator(code, at)).then_some(start..at - 1)))
+    Some(extent.widened(
+        start..at + 1,
+        (!is_designator(code, at)).then_some(start..at - 1),
+    ))
 }
 
 fn postfix(code: &Code<'_>, extent: &Extent) -> Option<Extent> {
@@ -68,7 +78,8 @@ fn postfix(code: &Code<'_>, extent: &Extent) -> Option<Extent> {
 
 fn unary(code: &Code<'_>, extent: &Extent) -> Option<Extent> {
     let start = extent.span.start.checked_sub(1)?;
-    code.is_unary(start).then(|| extent.widened(start..extent.span.end, None))
+    code.is_unary(start)
+        .then(|| extent.widened(start..extent.span.end, None))
 }
 
 fn assignment(code: &Code<'_>, extent: &Extent) -> Option<Extent> {
@@ -86,11 +97,17 @@ fn assignment(code: &Code<'_>, extent: &Extent) -> Option<Extent> {
 /// The call that the extent is an argument of, or the `if` that it is the condition of.
 fn enclosing(code: &Code<'_>, extent: &Extent) -> Option<Extent> {
     if let Some(callee) = code.callee_of_argument(&extent.span) {
-        let others = code.arguments(callee)?.into_iter().filter(|other| *other != extent.span);
+        let others = code
+            .arguments(callee)?
+            .into_iter()
+            .filter(|other| *other != extent.span);
         return Some(extent.widened(callee..code.skip(callee + 1), others));
     }
     let statement = code.guarded_statement(&extent.span)?;
     let body = extent.span.end + 1..statement.end;
-    let repeats = extent.slots.iter().flat_map(|slot| code.occurrences(body.clone(), code, slot.clone()));
+    let repeats = extent
+        .slots
+        .iter()
+        .flat_map(|slot| code.occurrences(body.clone(), code, slot.clone()));
     Some(extent.widened(statement, repeats))
 }

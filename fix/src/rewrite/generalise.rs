@@ -55,17 +55,28 @@ impl Change<'_> {
             let is_declared = declared
                 .filter(|layout| layout.len() == arguments.len())
                 .is_none_or(|layout| layout[argument] == Some(slot));
-            u32::from(is_declared && before.same(slots[slot].clone(), after, arguments[argument].clone()))
+            u32::from(
+                is_declared && before.same(slots[slot].clone(), after, arguments[argument].clone()),
+            )
         };
         let placed = |pairs: Vec<(usize, usize)>| {
-            pairs.into_iter().map(|(slot, argument)| (arguments[argument].clone(), slot)).collect()
+            pairs
+                .into_iter()
+                .map(|(slot, argument)| (arguments[argument].clone(), slot))
+                .collect()
         };
-        sequence::alignments(slots.len(), arguments.len(), same).into_iter().map(placed).collect()
+        sequence::alignments(slots.len(), arguments.len(), same)
+            .into_iter()
+            .map(placed)
+            .collect()
     }
 
     fn carry(&self, places: Vec<(Span, usize)>) -> Carried {
         let (before, after, slots) = (&self.pair.before, &self.pair.after, &self.extent.slots);
-        let mut carried = Carried { cores: vec![None; slots.len()], places };
+        let mut carried = Carried {
+            cores: vec![None; slots.len()],
+            places,
+        };
         for (_, slot) in &carried.places {
             carried.cores[*slot] = Some(slots[*slot].clone());
         }
@@ -82,12 +93,16 @@ impl Change<'_> {
             for core in options {
                 let mut free = after.occurrences(self.after.clone(), before, core.clone());
                 free.retain(|found| {
-                    let apart = |(taken, _): &(Span, _)| found.end <= taken.start || taken.end <= found.start;
+                    let apart = |(taken, _): &(Span, _)| {
+                        found.end <= taken.start || taken.end <= found.start
+                    };
                     carried.places.iter().all(apart)
                 });
                 if !free.is_empty() {
                     carried.cores[slot] = Some(core);
-                    carried.places.extend(free.into_iter().map(|found| (found, slot)));
+                    carried
+                        .places
+                        .extend(free.into_iter().map(|found| (found, slot)));
                     break;
                 }
             }
@@ -104,13 +119,19 @@ impl Change<'_> {
             }
             let own = slots[slot].clone();
             let is_twin = |other: &usize| {
-                let is_hole = carried.cores[*other].is_some() || !keeps_dropped_values && *other < slot;
+                let is_hole =
+                    carried.cores[*other].is_some() || !keeps_dropped_values && *other < slot;
                 is_hole
-                    && carried.cores[*other].as_ref().is_none_or(|core| *core == slots[*other])
+                    && carried.cores[*other]
+                        .as_ref()
+                        .is_none_or(|core| *core == slots[*other])
                     && before.same(slots[*other].clone(), before, own.clone())
             };
-            let twin = (0..slots.len()).find(is_twin).filter(|_| !before.is_constant(own.clone()));
-            twin.or((!keeps_dropped_values).then_some(slot)).map(|slot| (own, slot))
+            let twin = (0..slots.len())
+                .find(is_twin)
+                .filter(|_| !before.is_constant(own.clone()));
+            twin.or((!keeps_dropped_values).then_some(slot))
+                .map(|slot| (own, slot))
         };
         (0..slots.len()).filter_map(hole).collect()
     }
@@ -128,7 +149,8 @@ impl Change<'_> {
             let (mut pieces, mut at) = (Vec::new(), span.start);
             while at < span.end {
                 let hole = holes.iter().find(|(hole, _)| hole.start == at);
-                let number = hole.and_then(|(_, slot)| order.iter().position(|other| other == slot));
+                let number =
+                    hole.and_then(|(_, slot)| order.iter().position(|other| other == slot));
                 pieces.push(number.map_or_else(|| word(at), Piece::Hole));
                 at = hole.map_or(at + 1, |(hole, _)| hole.end);
             }
@@ -147,8 +169,14 @@ impl Change<'_> {
 /// A word that the author wrote. One of the function's own variables is known by its type.
 fn new_word(code: &Code<'_>, at: usize) -> Piece {
     let is_plain_name = code.is_name(at) && !code.is_member(at) && !code.is_tag(at);
-    let variables = if is_plain_name { code.variables_at(at) } else { Vec::new() };
-    let own = variables.iter().find(|variable| variable.name.as_deref() == Some(code.text(at)));
+    let variables = if is_plain_name {
+        code.variables_at(at)
+    } else {
+        Vec::new()
+    };
+    let own = variables
+        .iter()
+        .find(|variable| variable.name.as_deref() == Some(code.text(at)));
     own.map_or_else(|| Piece::word(code.text(at)), Piece::variable)
 }
 
@@ -172,16 +200,20 @@ fn cores(code: &Code<'_>, whole: Span) -> Vec<Span> {
 
 /// The rule for any number of arguments, if both sides end with the same ones.
 fn with_rest(rule: &Rule) -> Option<Rule> {
-    let (old, new) = (rule::arguments(&rule.before, 0)?, rule::arguments(&rule.after, 0)?);
-    let is_lone_hole = |argument: &[Piece]| {
-        matches!(argument, [hole @ Piece::Hole(_)] if rule.after.iter().filter(|p| *p == hole).count() == 1)
-    };
+    let (old, new) = (
+        rule::arguments(&rule.before, 0)?,
+        rule::arguments(&rule.after, 0)?,
+    );
+    let is_lone_hole = |argument: &[Piece]| matches!(argument, [hole @ Piece::Hole(_)] if rule.after.iter().filter(|p| *p == hole).count() == 1);
     let common = (old.iter().rev().zip(new.iter().rev()))
         .take_while(|(old, new)| old == new && is_lone_hole(old))
         .count();
     let shortened = |pieces: &[Piece], arguments: &[&[Piece]]| {
         let length: usize = arguments.iter().map(|argument| argument.len() + 1).sum();
-        let kept = pieces.len().checked_sub(2 * common).filter(|_| pieces.len() == length + 2)?;
+        let kept = pieces
+            .len()
+            .checked_sub(2 * common)
+            .filter(|_| pieces.len() == length + 2)?;
         Some([&pieces[..kept], &[Piece::Rest, Piece::word(")")]].concat())
     };
     (common > 0).then_some(())?;

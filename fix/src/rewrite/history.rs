@@ -35,7 +35,10 @@ pub enum Verdict {
 }
 
 pub fn read(examples: &[Example]) -> Vec<Pair<'_>> {
-    examples.par_iter().map(|example| Pair::new(&example.before, &example.after)).collect()
+    examples
+        .par_iter()
+        .map(|example| Pair::new(&example.before, &example.after))
+        .collect()
 }
 
 /// Where the symbol is used in the way that the issue is about: as a member, a tag or a name.
@@ -51,7 +54,9 @@ pub fn uses(evidence: &Evidence<'_>, code: &Code<'_>) -> Vec<usize> {
         declarations.iter().any(|function| function.name == at) && !is_macro_call(evidence.symbol())
     };
     (code.find(evidence.symbol(), code.all()))
-        .filter(|&at| code.is_member(at) == evidence.is_member() && code.is_tag(at) == evidence.is_tag())
+        .filter(|&at| {
+            code.is_member(at) == evidence.is_member() && code.is_tag(at) == evidence.is_tag()
+        })
         .filter(|&at| !is_declared_here(at) && !is_declarator(at))
         .collect()
 }
@@ -67,25 +72,37 @@ pub fn sites<'a>(
             let line = pair.before.line(*at);
             !evidence.is_member() || example.lines.iter().any(|lines| lines.contains(&line))
         };
-        (uses(evidence, &pair.before).into_iter().filter(is_known_use))
-            .filter_map(|at| Site::new(example, pair, at, declared))
-            .filter(|site| !evidence.backport || matches!(site.fate, Fate::Rewritten(..)))
-            .take(MOST_SITES_A_FILE)
-            .collect::<Vec<_>>()
+        (uses(evidence, &pair.before)
+            .into_iter()
+            .filter(is_known_use))
+        .filter_map(|at| Site::new(example, pair, at, declared))
+        .filter(|site| !evidence.backport || matches!(site.fate, Fate::Rewritten(..)))
+        .take(MOST_SITES_A_FILE)
+        .collect::<Vec<_>>()
     };
-    examples.par_iter().zip(pairs).flat_map_iter(of_file).collect()
+    examples
+        .par_iter()
+        .zip(pairs)
+        .flat_map_iter(of_file)
+        .collect()
 }
 
 impl<'a> Site<'a> {
     /// `None` if the change shows nothing about this use.
-    fn new(example: &'a Example, pair: &'a Pair<'a>, at: usize, declared: Option<&Layout>) -> Option<Self> {
+    fn new(
+        example: &'a Example,
+        pair: &'a Pair<'a>,
+        at: usize,
+        declared: Option<&Layout>,
+    ) -> Option<Self> {
         let fate = pair.fate(at);
         let is_informative = match &fate {
             Fate::Kept | Fate::Unknown => false,
             Fate::Rewritten(old, new) => {
                 let core = extents::core(&pair.before, at);
                 let count = |code: &Code<'_>, clause: &Span| {
-                    code.occurrences(clause.clone(), &pair.before, core.clone()).len()
+                    code.occurrences(clause.clone(), &pair.before, core.clone())
+                        .len()
                 };
                 count(&pair.after, new) < count(&pair.before, old)
             }
@@ -96,7 +113,9 @@ impl<'a> Site<'a> {
         }
         let with_counterpart = |extent: Extent| {
             let after = match &fate {
-                Fate::Rewritten(old, new) => pair.counterpart(&extent.span, old.clone(), new.clone()),
+                Fate::Rewritten(old, new) => {
+                    pair.counterpart(&extent.span, old.clone(), new.clone())
+                }
                 Fate::Deleted => (pair.before.is_clause(&extent.span)
                     && pair.fate(extent.span.end - 1) == Fate::Deleted)
                     .then_some(0..0),
@@ -104,19 +123,37 @@ impl<'a> Site<'a> {
             };
             (extent, after)
         };
-        let extents: Vec<_> = extents::around(&pair.before, at).into_iter().map(with_counterpart).collect();
+        let extents: Vec<_> = extents::around(&pair.before, at)
+            .into_iter()
+            .map(with_counterpart)
+            .collect();
         let changes = extents.iter().filter_map(|(extent, after)| {
-            Some(Change { pair, at, extent, after: after.clone()? })
+            Some(Change {
+                pair,
+                at,
+                extent,
+                after: after.clone()?,
+            })
         });
         let mut rules: Vec<Rule> = changes.flat_map(|change| change.rules(declared)).collect();
         let mut seen = HashSet::new();
         rules.retain(|rule| seen.insert(rule.clone()));
-        Some(Self { example, pair, at, fate, extents, rules })
+        Some(Self {
+            example,
+            pair,
+            at,
+            fate,
+            extents,
+            rules,
+        })
     }
 
     fn find(&self, rule: &Rule) -> Option<(Match, Option<Span>)> {
         self.extents.iter().find_map(|(extent, after)| {
-            Some((rule.matches(&self.pair.before, self.at, &extent.span)?, after.clone()))
+            Some((
+                rule.matches(&self.pair.before, self.at, &extent.span)?,
+                after.clone(),
+            ))
         })
     }
 
@@ -129,21 +166,36 @@ impl<'a> Site<'a> {
             (Fate::Rewritten(_, new), None) => self.gives_a_call_in(rule, &found, new),
             _ => false,
         };
-        let loses_nothing = || !self.lost_slots(rule, &found).any(|slot| self.survives(slot, &found.span));
-        Some(if is_same && loses_nothing() { Verdict::Agrees } else { Verdict::Differs })
+        let loses_nothing = || {
+            !self
+                .lost_slots(rule, &found)
+                .any(|slot| self.survives(slot, &found.span))
+        };
+        Some(if is_same && loses_nothing() {
+            Verdict::Agrees
+        } else {
+            Verdict::Differs
+        })
     }
 
     fn gives(&self, rule: &Rule, found: &Match, after: Span) -> bool {
-        let Some(words) = self.result(rule, found, after.start) else { return false };
+        let Some(words) = self.result(rule, found, after.start) else {
+            return false;
+        };
         let is_significant = |word: &&str| !matches!(*word, "(" | ")");
         let written = self.pair.after.texts(after);
-        written.filter(is_significant).eq(words.iter().map(String::as_str).filter(is_significant))
+        written
+            .filter(is_significant)
+            .eq(words.iter().map(String::as_str).filter(is_significant))
     }
 
     /// Whether the author wrote the rule's call, while also changing the code around it.
     fn gives_a_call_in(&self, rule: &Rule, found: &Match, clause: &Span) -> bool {
         let code = &self.pair.after;
-        let callee = rule.after.first().filter(|_| super::rule::text_at(&rule.after, 1) == "(");
+        let callee = rule
+            .after
+            .first()
+            .filter(|_| super::rule::text_at(&rule.after, 1) == "(");
         let mut calls = code.uses(callee.map_or("", Piece::text), clause.clone());
         calls.any(|at| self.gives(rule, found, at..code.skip(at + 1).min(clause.end)))
     }
@@ -151,22 +203,36 @@ impl<'a> Site<'a> {
     /// The rule's words, with variables as the new file has them: one may be a new parameter.
     fn result(&self, rule: &Rule, found: &Match, new_position: usize) -> Option<Vec<String>> {
         let resolved = rule.after.iter().map(|piece| match piece {
-            Piece::Variable { .. } => piece.resolve(&self.pair.after, new_position).map(Piece::Word),
+            Piece::Variable { .. } => piece
+                .resolve(&self.pair.after, new_position)
+                .map(Piece::Word),
             _ => Some(piece.clone()),
         });
-        let rule = Rule { after: resolved.collect::<Option<_>>()?, ..rule.clone() };
+        let rule = Rule {
+            after: resolved.collect::<Option<_>>()?,
+            ..rule.clone()
+        };
         rule.result(&self.pair.before, found)
     }
 
     /// The operands and arguments of the match of which nothing is carried over.
     fn lost_slots(&self, rule: &Rule, found: &Match) -> impl Iterator<Item = Span> {
-        let extent = self.extents.iter().find(|(extent, _)| extent.span == found.span);
+        let extent = self
+            .extents
+            .iter()
+            .find(|(extent, _)| extent.span == found.span);
         let kept: Vec<Span> = (rule.before.iter().zip(&found.pieces))
             .filter(|(piece, _)| piece.text().is_empty() && rule.after.contains(piece))
             .map(|(_, span)| span.clone())
             .collect();
-        let slots = extent.into_iter().flat_map(|(extent, _)| extent.slots.clone());
-        slots.filter(move |slot| !kept.iter().any(|span| span.start < slot.end && slot.start < span.end))
+        let slots = extent
+            .into_iter()
+            .flat_map(|(extent, _)| extent.slots.clone());
+        slots.filter(move |slot| {
+            !kept
+                .iter()
+                .any(|span| span.start < slot.end && slot.start < span.end)
+        })
     }
 
     /// Whether the author went on to use a dropped value somewhere else.
@@ -178,10 +244,13 @@ impl<'a> Site<'a> {
         if is_owner || before.is_constant(value.clone()) {
             return false;
         }
-        let scopes = (before.is_local(value.start).then(|| self.pair.function_bodies(self.at)))
-            .flatten()
-            .unwrap_or((before.all(), after.all()));
-        let count = |code: &Code<'_>, scope: Span| code.occurrences(scope, before, value.clone()).len();
+        let scopes = (before
+            .is_local(value.start)
+            .then(|| self.pair.function_bodies(self.at)))
+        .flatten()
+        .unwrap_or((before.all(), after.all()));
+        let count =
+            |code: &Code<'_>, scope: Span| code.occurrences(scope, before, value.clone()).len();
         count(after, scopes.1) + count(before, site.clone()) > count(before, scopes.0)
     }
 
@@ -189,8 +258,14 @@ impl<'a> Site<'a> {
     pub fn variety(&self, rule: &Rule) -> Option<(Vec<String>, usize)> {
         let (found, _) = self.find(rule)?;
         let code = &self.pair.before;
-        let dropped = rule.dropped(&found).into_iter().map(|span| code.show(span)).collect();
-        let rest = rule.value(&found, &Piece::Rest).map_or(0, |rest| code.split_commas(rest).len());
+        let dropped = rule
+            .dropped(&found)
+            .into_iter()
+            .map(|span| code.show(span))
+            .collect();
+        let rest = rule
+            .value(&found, &Piece::Rest)
+            .map_or(0, |rest| code.split_commas(rest).len());
         Some((dropped, rest))
     }
 
@@ -205,8 +280,16 @@ impl<'a> Site<'a> {
             Fate::Deleted => String::new(),
             _ => return None,
         };
-        let way = self.rules.first().map_or_else(|| after.clone(), |rule| format!("{:?}", rule.after));
-        Some(Shown { way, before, after, commit: self.commit() })
+        let way = self
+            .rules
+            .first()
+            .map_or_else(|| after.clone(), |rule| format!("{:?}", rule.after));
+        Some(Shown {
+            way,
+            before,
+            after,
+            commit: self.commit(),
+        })
     }
 }
 

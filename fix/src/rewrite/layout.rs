@@ -12,7 +12,11 @@ pub fn edits(code: &Code<'_>, rule: &Rule, found: &Match) -> Option<Vec<Edit>> {
     let writer = Writer { code, rule, found };
     let mut edits = Vec::new();
     let mut next = (0, 0);
-    for (old, new) in writer.kept().into_iter().chain([(rule.before.len(), rule.after.len())]) {
+    for (old, new) in writer
+        .kept()
+        .into_iter()
+        .chain([(rule.before.len(), rule.after.len())])
+    {
         if next != (old, new) {
             edits.push(writer.edit(next.0..old, next.1..new)?);
         }
@@ -33,9 +37,31 @@ fn needs_parentheses(rule: &Rule) -> bool {
         let code = Code::new(text.as_bytes());
         !code.is_operand(code.all()) && !code.is_tag(1)
     };
-    is_loose(&rule.after) && !is_loose(&rule.before) && rule.after.iter().any(|piece| {
-        matches!(piece.text(), "&" | "|" | "^" | "+" | "-" | "*" | "/" | "<<" | ">>" | "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" | "?" | "=")
-    })
+    is_loose(&rule.after)
+        && !is_loose(&rule.before)
+        && rule.after.iter().any(|piece| {
+            matches!(
+                piece.text(),
+                "&" | "|"
+                    | "^"
+                    | "+"
+                    | "-"
+                    | "*"
+                    | "/"
+                    | "<<"
+                    | ">>"
+                    | "=="
+                    | "!="
+                    | "<"
+                    | ">"
+                    | "<="
+                    | ">="
+                    | "&&"
+                    | "||"
+                    | "?"
+                    | "="
+            )
+        })
 }
 
 struct Writer<'a> {
@@ -52,7 +78,11 @@ impl Writer<'_> {
             piece if *piece != after[new] => 0,
             Piece::Word(_) if old + 1 == before.len() && new + 1 == after.len() => 2,
             Piece::Word(_) => 1,
-            Piece::Hole(_) if !rule::fits(after, new, self.code, self.found.pieces[old].clone()) => 0,
+            Piece::Hole(_)
+                if !rule::fits(after, new, self.code, self.found.pieces[old].clone()) =>
+            {
+                0
+            }
             _ => 10,
         };
         sequence::align(before.len(), after.len(), score)
@@ -62,17 +92,35 @@ impl Writer<'_> {
     fn edit(&self, old: Span, new: Span) -> Option<Edit> {
         let bytes = |piece: usize| self.code.bytes(self.found.pieces[piece].clone());
         let whole = self.code.bytes(self.found.span.clone());
-        let start = old.start.checked_sub(1).map_or(whole.start, |piece| bytes(piece).end);
-        let end = if old.end < self.rule.before.len() { bytes(old.end).start } else { whole.end };
+        let start = old
+            .start
+            .checked_sub(1)
+            .map_or(whole.start, |piece| bytes(piece).end);
+        let end = if old.end < self.rule.before.len() {
+            bytes(old.end).start
+        } else {
+            whole.end
+        };
         let src = self.code.src;
         let (mut leading, mut trailing) = if old.is_empty() {
             (&src[..0], &src[start..end])
         } else {
-            (&src[start..bytes(old.start).start], &src[bytes(old.end - 1).end..end])
+            (
+                &src[start..bytes(old.start).start],
+                &src[bytes(old.end - 1).end..end],
+            )
         };
-        let spaced = |piece| piece < self.rule.after.len() && rule::is_spaced(&self.rule.after, piece);
+        let spaced =
+            |piece| piece < self.rule.after.len() && rule::is_spaced(&self.rule.after, piece);
         if old.is_empty() && !spaced(new.end) || new.is_empty() && !trailing.contains(&b'\n') {
-            (leading, trailing) = (if leading.is_empty() { trailing } else { leading }, &src[..0]);
+            (leading, trailing) = (
+                if leading.is_empty() {
+                    trailing
+                } else {
+                    leading
+                },
+                &src[..0],
+            );
         } else if new.is_empty() {
             (leading, trailing) = (trailing, &src[..0]);
         }

@@ -19,7 +19,9 @@ pub struct Place<'a> {
 
 impl<'a> Place<'a> {
     pub fn find(&self, rule: &Rule) -> Option<Match> {
-        self.extents.iter().find_map(|extent| rule.matches(self.code, self.at, &extent.span))
+        self.extents
+            .iter()
+            .find_map(|extent| rule.matches(self.code, self.at, &extent.span))
     }
 
     /// The words of the widest extent once the rule is applied, for comparing rules.
@@ -27,7 +29,11 @@ impl<'a> Place<'a> {
         let widest = &self.extents.last()?.span;
         let words = |span: Span| self.code.texts(span).map(str::to_owned);
         let result = rule.result(self.code, found)?;
-        Some((words(widest.start..found.span.start).chain(result)).chain(words(found.span.end..widest.end)).collect())
+        Some(
+            (words(widest.start..found.span.start).chain(result))
+                .chain(words(found.span.end..widest.end))
+                .collect(),
+        )
     }
 
     pub fn location(&self) -> String {
@@ -44,7 +50,8 @@ pub fn of_file<'a>(
     code: &'a Code<'a>,
 ) -> Vec<Place<'a>> {
     let owners = Owners::new(code, evidence.source);
-    let is_shadowed = !evidence.is_member() && !driver.declarations_of(evidence.symbol()).is_empty();
+    let is_shadowed =
+        !evidence.is_member() && !driver.declarations_of(evidence.symbol()).is_empty();
     let is_wanted = |&at: &usize| {
         let is_reported = is_reported(file, code, at);
         if !is_reported && (is_shadowed || !driver.compiles(code, at)) {
@@ -62,7 +69,12 @@ pub fn of_file<'a>(
         }
     };
     (history::uses(evidence, code).into_iter().filter(is_wanted))
-        .map(|at| Place { code, path: file.path, at, extents: extents::around(code, at) })
+        .map(|at| Place {
+            code,
+            path: file.path,
+            at,
+            extents: extents::around(code, at),
+        })
         .collect()
 }
 

@@ -10,7 +10,10 @@ pub enum Piece {
     /// The remaining arguments.
     Rest,
     /// The one variable in scope with this type, and with this name if the type says too little.
-    Variable { ty: String, name: Option<String> },
+    Variable {
+        ty: String,
+        name: Option<String>,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -52,7 +55,10 @@ impl Piece {
     pub fn variable(variable: &Parameter) -> Self {
         let ty = crate::evidence::without_const(&variable.ty).to_string();
         let is_telling = ty.starts_with("struct ") || ty.ends_with("_t") && !ty.contains("size");
-        Self::Variable { ty, name: variable.name.clone().filter(|_| !is_telling) }
+        Self::Variable {
+            ty,
+            name: variable.name.clone().filter(|_| !is_telling),
+        }
     }
 
     /// The name that a variable stands for at this word, unless there is none or several.
@@ -68,11 +74,13 @@ pub fn text_at(pieces: &[Piece], position: usize) -> &str {
 }
 
 fn ends_operand(pieces: &[Piece], position: usize) -> bool {
-    pieces.get(position).is_some_and(|piece| match piece.text() {
-        "" | ")" | "]" => true,
-        "return" => false,
-        text => text.ends_with(|c: char| c.is_ascii_alphanumeric() || "_\"'".contains(c)),
-    })
+    pieces
+        .get(position)
+        .is_some_and(|piece| match piece.text() {
+            "" | ")" | "]" => true,
+            "return" => false,
+            text => text.ends_with(|c: char| c.is_ascii_alphanumeric() || "_\"'".contains(c)),
+        })
 }
 
 fn is_unary(pieces: &[Piece], position: usize) -> bool {
@@ -82,7 +90,9 @@ fn is_unary(pieces: &[Piece], position: usize) -> bool {
 
 /// Whether kernel style puts a space before this piece.
 pub fn is_spaced(pieces: &[Piece], position: usize) -> bool {
-    let Some(previous) = position.checked_sub(1) else { return false };
+    let Some(previous) = position.checked_sub(1) else {
+        return false;
+    };
     match (text_at(pieces, previous), text_at(pieces, position)) {
         ("(" | "[" | "." | "->", _) | (_, ")" | "]" | "," | ";" | "->" | "[") => false,
         ("if" | "while", _) => true,
@@ -106,7 +116,10 @@ pub fn show(pieces: &[Piece], spell: impl Fn(&Piece) -> String) -> String {
 
 /// Whether an expression keeps its meaning in this position without parentheses.
 pub fn fits(pieces: &[Piece], position: usize, code: &Code<'_>, value: Span) -> bool {
-    let (previous, next) = (text_at(pieces, position.wrapping_sub(1)), text_at(pieces, position + 1));
+    let (previous, next) = (
+        text_at(pieces, position.wrapping_sub(1)),
+        text_at(pieces, position + 1),
+    );
     let opens = position == 0 || matches!(previous, "(" | "[" | ",") || previous.ends_with('=');
     if matches!(next, "->" | "." | "[" | "(") {
         code.is_postfix(value)
@@ -152,14 +165,19 @@ impl Rule {
 
     /// Matches the whole span, with the symbol on the word `at`.
     pub fn matches(&self, code: &Code<'_>, at: usize, span: &Span) -> Option<Match> {
-        let mut found = Match { span: span.clone(), pieces: Vec::new() };
+        let mut found = Match {
+            span: span.clone(),
+            pieces: Vec::new(),
+        };
         let is_allowed = !self.deletes() || code.is_clause(span);
         (is_allowed && self.match_from(code, at, span.start, &mut found)).then_some(found)
     }
 
     fn match_from(&self, code: &Code<'_>, at: usize, start: usize, found: &mut Match) -> bool {
         let (position, end) = (found.pieces.len(), found.span.end);
-        let Some(piece) = self.before.get(position) else { return start == end };
+        let Some(piece) = self.before.get(position) else {
+            return start == end;
+        };
         let ends: Vec<usize> = match piece {
             Piece::Word(text) => {
                 let in_place = position != self.anchor || start == at;
@@ -185,7 +203,9 @@ impl Rule {
         if !next.is_empty() && code.text(value.end) != next {
             return false;
         }
-        let earlier = self.before[..position].iter().position(|p| *p == self.before[position]);
+        let earlier = self.before[..position]
+            .iter()
+            .position(|p| *p == self.before[position]);
         earlier.is_none_or(|earlier| code.same(found.pieces[earlier].clone(), code, value.clone()))
             && (self.before[position] == Piece::Rest || fits(&self.before, position, code, value))
     }
@@ -229,7 +249,12 @@ impl Rule {
             }
             _ => false,
         };
-        let values = self.after.iter().enumerate().filter(is_value).map(|(_, piece)| piece);
+        let values = self
+            .after
+            .iter()
+            .enumerate()
+            .filter(is_value)
+            .map(|(_, piece)| piece);
         values.filter(|piece| !self.before.contains(piece))
     }
 }

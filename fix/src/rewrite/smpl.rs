@@ -8,7 +8,11 @@ use crate::smpl::Smpl;
 /// The rule in the form that it takes at this place: in an initialiser, say, or in an access.
 pub fn render(rule: &Rule, place: &Place<'_>, container: Option<&str>) -> String {
     let (code, at) = (place.code, place.at);
-    let Rule { before, after, anchor } = in_context(rule, place);
+    let Rule {
+        before,
+        after,
+        anchor,
+    } = in_context(rule, place);
     let mut smpl = Smpl::default();
     let owner = (anchor.checked_sub(2).map(|position| &before[position]))
         .filter(|piece| matches!(piece, Piece::Hole(_)) && code.is_member(at))
@@ -22,7 +26,11 @@ pub fn render(rule: &Rule, place: &Place<'_>, container: Option<&str>) -> String
     for piece in before.iter().chain(&after) {
         match (piece, owner) {
             (_, Some((hole, tag))) if hole == piece => {
-                let star = if text_at(&before, anchor - 1) == "->" { " *" } else { "" };
+                let star = if text_at(&before, anchor - 1) == "->" {
+                    " *"
+                } else {
+                    ""
+                };
                 smpl.declare(&format!("struct {tag}{star}"), "x");
             }
             (Piece::Hole(_), _) => smpl.declare("expression", &spell(piece)),
@@ -58,9 +66,15 @@ pub fn render(rule: &Rule, place: &Place<'_>, container: Option<&str>) -> String
         "static" if is_declarer => "static ",
         _ => "",
     };
-    smpl.remove(&format!("{prefix}{}{terminator}", rule::show(&before, spell)));
+    smpl.remove(&format!(
+        "{prefix}{}{terminator}",
+        rule::show(&before, spell)
+    ));
     if !after.is_empty() {
-        smpl.add(&format!("{prefix}{}{terminator}", rule::show(&after, spell)));
+        smpl.add(&format!(
+            "{prefix}{}{terminator}",
+            rule::show(&after, spell)
+        ));
     }
     if is_initializer {
         smpl.keep("};");
@@ -75,7 +89,10 @@ fn in_context(rule: &Rule, place: &Place<'_>) -> Rule {
     let is_bare = rule.before.len() == 1;
     let lacks_value = !rule.before.contains(&word("="));
     let (head, tail) = if extents::is_designator(code, at) && lacks_value {
-        (is_bare.then(|| word(".")).into_iter().collect(), vec![word("="), Piece::Hole(0)])
+        (
+            is_bare.then(|| word(".")).into_iter().collect(),
+            vec![word("="), Piece::Hole(0)],
+        )
     } else if !is_bare {
         return rule.clone();
     } else if code.is_member(at) {

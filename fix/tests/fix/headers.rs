@@ -17,13 +17,19 @@ fn a_header_that_is_gone_is_replaced_or_dropped_as_the_examples_show() {
     let moved = port().files(&["#include <[-asm-]{+linux+}/a.h>\n"]);
     moved.changes_file("#include <[-asm-]{+linux+}/a.h> //!\n");
     moved.changes_file("#include <linux/a.h>\n[-#include <asm/a.h> //!\n-]int x;\n");
-    port().files(&["[-#include <asm/a.h>\n-]"]).changes_file("[-#include <asm/a.h> //!\n-]int x;\n");
+    port()
+        .files(&["[-#include <asm/a.h>\n-]"])
+        .changes_file("[-#include <asm/a.h> //!\n-]int x;\n");
     port().refuses_file("#include <asm/a.h> //!\n", "one header");
 }
 
 #[test]
 fn a_definition_is_deleted_only_if_it_means_what_the_kernels_does() {
-    let port = Port::new(Kind::Redefinition, "TWICE", "{+#define TWICE(a) ((a) * 2)\n+}");
+    let port = Port::new(
+        Kind::Redefinition,
+        "TWICE",
+        "{+#define TWICE(a) ((a) * 2)\n+}",
+    );
     port.changes_file("[-#define TWICE(a) (a * 2) //!\n-]int x;\n");
     port.refuses_file("#define TWICE(a) (a, a) //!\n", "rename it if not");
 }
@@ -31,8 +37,14 @@ fn a_definition_is_deleted_only_if_it_means_what_the_kernels_does() {
 #[test]
 fn a_namespace_is_imported_as_the_target_spells_it() {
     for (definition, argument) in [("__stringify(ns)", "DMA"), ("ns", "\"DMA\"")] {
-        let mut port = Port::new(Kind::ModpostNamespace, "map", &format!("#define MODULE_IMPORT_NS(ns) INFO({definition})\n"));
+        let mut port = Port::new(
+            Kind::ModpostNamespace,
+            "map",
+            &format!("#define MODULE_IMPORT_NS(ns) INFO({definition})\n"),
+        );
         port.issue.details.namespace = Some("DMA".into());
-        port.changes_file(&format!("{{+MODULE_IMPORT_NS({argument});\n+}}MODULE_LICENSE(\"GPL\");\n"));
+        port.changes_file(&format!(
+            "{{+MODULE_IMPORT_NS({argument});\n+}}MODULE_LICENSE(\"GPL\");\n"
+        ));
     }
 }

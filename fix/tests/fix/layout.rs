@@ -14,12 +14,17 @@ fn a_continued_call_stays_aligned() {
 #[test]
 fn a_line_that_grows_too_long_is_broken() {
     let long = "x".repeat(62);
-    renamed().changes(&format!("[-old-]{{+newer+}}({long},[- -]{{+\n\t      +}}n);"));
+    renamed().changes(&format!(
+        "[-old-]{{+newer+}}({long},[- -]{{+\n\t      +}}n);"
+    ));
 }
 
 #[test]
 fn uses_that_the_compiler_has_not_reported_yet_are_fixed_too() {
-    renamed().changes_file(&format!("#define GO(n) \\\n\t[-old-]{{+newer+}}(n, 1)\n{}", function("[-old-]{+newer+}(1, 2); //!")));
+    renamed().changes_file(&format!(
+        "#define GO(n) \\\n\t[-old-]{{+newer+}}(n, 1)\n{}",
+        function("[-old-]{+newer+}(1, 2); //!")
+    ));
 }
 
 #[test]
@@ -33,11 +38,18 @@ fn code_for_other_kernels_is_left_alone() {
 #[test]
 fn damaged_code_never_panics() {
     let port = renamed();
-    let whole = format!("#define A(x) old(x, 1) //!\nstatic int a[] = {{ old(1, 2) }};\n{}", function("if (old((n), d->a[1]))\n#if X\nold(1, 2); //!\n#else\n{\n#endif"));
+    let whole = format!(
+        "#define A(x) old(x, 1) //!\nstatic int a[] = {{ old(1, 2) }};\n{}",
+        function("if (old((n), d->a[1]))\n#if X\nold(1, 2); //!\n#else\n{\n#endif")
+    );
     let mut fixed = 0;
     for start in 0..whole.len() {
         for length in [1, 3, 17, whole.len()] {
-            let damaged = [&whole[..start], whole.get(start + length..).unwrap_or_default()].concat();
+            let damaged = [
+                &whole[..start],
+                whole.get(start + length..).unwrap_or_default(),
+            ]
+            .concat();
             fixed += usize::from(port.infer(&damaged).is_ok_and(|fix| !fix.texts.is_empty()));
         }
     }
