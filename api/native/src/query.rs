@@ -31,11 +31,13 @@ impl Parsed {
         use_index: bool,
         options: &Bound<'py, PyAny>,
         macro_files: Vec<PathBuf>,
+        id_file: Option<PathBuf>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, handle) = (handle.py(), handle.get());
         let options = Options {
             macros: load_macros(&macro_files)?,
+            id_file,
             ..pythonize::depythonize(options).map_err(user_error)?
         };
         run_to_python(py, progress, |task| {

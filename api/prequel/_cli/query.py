@@ -53,6 +53,12 @@ def command(
         list[Path] | None,
         Option("--macros", metavar="FILE", help="Your tree's own macros, as #define lines."),
     ] = None,
+    id_file: Annotated[
+        Path | None,
+        Option(
+            "--id-file", metavar="FILE", help="Trust this idutils database to narrow the search."
+        ),
+    ] = None,
     explain: Annotated[
         bool, Option("--explain", help="Show how the query was read, and what each stage left.")
     ] = False,
@@ -78,6 +84,7 @@ def command(
             engine=engine,
             use_index=not no_index,
             macros=macros or (),
+            id_file=id_file,
             explain=explain,
             progress=progress,
         )

@@ -32,6 +32,7 @@ def query(
     engine: Engine | None = None,
     use_index: bool = True,
     macros: Sequence[str | PathLike[str]] = (),
+    id_file: str | PathLike[str] | None = None,
     explain: bool = False,
     progress: Progress | None = None,
 ) -> QueryResults:
@@ -39,9 +40,12 @@ def query(
 
     `paths` and `exclude` are git pathspecs. `since` and `until` are days in UTC, both included.
     A `limit` of 0 gives all. `macros` are files of `#define` lines for the tree's own macros.
+    `id_file` is an idutils database that narrows the search, at the risk of losing matches.
     """
     if limit < 0:
         raise PrequelError(f"cannot give {limit} commits; use a limit of 0 for all")
+    if id_file is not None and not use_index:
+        raise PrequelError("an ID file narrows the index's candidates; drop --no-index to use it")
     options = {
         "range": range,
         "paths": _listed(paths),
@@ -55,7 +59,8 @@ def query(
         "engine": engine,
     }
     parsed = native.Query(_encodable(text))
-    results = parsed.run(repository.handle, use_index, options, list(map(Path, macros)), progress)
+    files = list(map(Path, macros)), None if id_file is None else Path(id_file)
+    results = parsed.run(repository.handle, use_index, options, *files, progress)
     if not explain:
         del results["explanation"]
     return results

@@ -15,6 +15,7 @@ class Query:
         use_index: bool,
         options: Mapping[str, object],
         macro_files: Sequence[Path],
+        id_file: Path | None,
         progress: Progress | None,
     ) -> QueryResults: ...
 

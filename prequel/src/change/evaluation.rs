@@ -220,7 +220,7 @@ impl<'e, 'a> Evaluation<'e, 'a> {
     fn has_changed(&self, side: Side, pattern: &Pattern, found: &Match) -> bool {
         let judge = self.judge(side);
         match judge
-            .of_runs(found)
+            .of_lone_runs(found)
             .unwrap_or_else(|| judge.of_marks(found))
         {
             Fate::Changed => true,

@@ -18,19 +18,67 @@ pub struct Judge<'j, 'a> {
 impl Judge<'_, '_> {
     /// The fate of the least changed run, or `None` if no run has a token that could tell.
     pub fn of_runs(&self, found: &Match) -> Option<Fate> {
-        let mut telling: Vec<_> = found
-            .marked()
-            .filter(|piece| piece.tag.role != Role::Plain)
-            .collect();
-        telling.sort_by_key(|piece| (piece.tag.run, piece.tag.role));
-        let runs = telling.chunk_by(|left, right| left.tag.run == right.tag.run);
-        let fates = runs.filter_map(|run| {
-            let best = run
-                .iter()
-                .take_while(|piece| piece.tag.role == run[0].tag.role);
-            best.map(|piece| self.of_piece(piece)).max()
-        });
-        fates.min()
+        self.least_run(found, |run| self.of_run(run))
+    }
+
+    /// As [`Self::of_runs`], for a rule that does not say what takes the marked code's place.
+    pub fn of_lone_runs(&self, found: &Match) -> Option<Fate> {
+        self.least_run(found, |run| {
+            let fate = self.of_run(run)?;
+            Some(if fate == Fate::Kept && self.has_lost_shape(run) {
+                Fate::Changed
+            } else {
+                fate
+            })
+        })
+    }
+
+    fn least_run(&self, found: &Match, fate: impl Fn(&[&Piece]) -> Option<Fate>) -> Option<Fate> {
+        let mut pieces: Vec<_> = found.marked().collect();
+        pieces.sort_by_key(|piece| (piece.tag.run, piece.tag.role));
+        pieces
+            .chunk_by(|left, right| left.tag.run == right.tag.run)
+            .filter_map(fate)
+            .min()
+    }
+
+    fn of_run(&self, run: &[&Piece]) -> Option<Fate> {
+        let best = Some(run[0].tag.role).filter(|role| *role < Role::Arity)?;
+        run.iter()
+            .filter(|piece| piece.tag.role == best)
+            .map(|piece| self.of_piece(piece))
+            .max()
+    }
+
+    /// Whether a run's names live on in another construct: `x = f(a)` as `f(a)`, or as
+    /// `x = f(a, b)`. One of them must be on a changed line, where the index looks for it.
+    fn has_lost_shape(&self, run: &[&Piece]) -> bool {
+        let words = self.alignment.words(self.side);
+        let with_role = |role| {
+            let pieces = run.iter().filter(move |piece| piece.tag.role == role);
+            pieces.flat_map(|piece| self.alignment.within(self.side, &piece.bytes))
+        };
+        let has_other_length = |open| {
+            let other = self.alignment.words(self.side.other());
+            self.partner_list(open)
+                .is_some_and(|partner| entries(words, open).len() != entries(other, partner).len())
+        };
+        with_role(Role::Word).any(|at| words[at].hunk.is_some())
+            && (with_role(Role::Operator)
+                .any(|at| self.alignment.fate(self.side, at) == Fate::Changed)
+                || with_role(Role::Arity).any(has_other_length))
+    }
+
+    /// The `(` on the other side that opens the same list.
+    fn partner_list(&self, open: usize) -> Option<usize> {
+        let other = self.alignment.words(self.side.other());
+        let name = open
+            .checked_sub(1)
+            .and_then(|name| self.alignment.partner(self.side, name));
+        let after_name = name
+            .map(|name| name + 1)
+            .filter(|&at| other.get(at).is_some_and(|word| word.text == b"("));
+        after_name.or_else(|| self.alignment.partner(self.side, open))
     }
 
     /// The fate of the most changed token under any mark.
@@ -50,7 +98,7 @@ impl Judge<'_, '_> {
         })
     }
 
-    pub fn of_tokens(&self, bytes: &Range<usize>) -> Fate {
+    fn of_tokens(&self, bytes: &Range<usize>) -> Fate {
         let fates = self
             .alignment
             .within(self.side, bytes)
@@ -89,14 +137,7 @@ impl Judge<'_, '_> {
             self.alignment.words(self.side.other()),
         );
         let open = enclosing_parenthesis(own, entry.start)?;
-        let after_name = open
-            .checked_sub(1)
-            .and_then(|name| self.alignment.partner(self.side, name))
-            .map(|name| name + 1);
-        let is_parenthesis = |at: &usize| other.get(*at).is_some_and(|word| word.text == b"(");
-        let partner = after_name
-            .filter(is_parenthesis)
-            .or_else(|| self.alignment.partner(self.side, open))?;
+        let partner = self.partner_list(open)?;
         let (own_entries, other_entries) = (entries(own, open), entries(other, partner));
         let position = own_entries.iter().position(|own| own == entry)?;
         let hashes = |words: &[Word], entries: &[Range<usize>]| {
@@ -178,7 +219,7 @@ fn entries(words: &[Word], open: usize) -> Vec<Range<usize>> {
     for (at, word) in words.iter().enumerate().skip(open) {
         depth += depth_change(word);
         if depth <= 0 || (depth == 1 && word.text == b",") {
-            entries.push(start..at);
+            entries.extend(Some(start..at).filter(|entry| !entry.is_empty()));
             start = at + 1;
         }
         if depth <= 0 {

@@ -6,8 +6,6 @@ use prequel_syntax::ItemKind;
 use rustc_hash::FxHashSet;
 
 use super::Change;
-use super::alignment::Fate;
-use super::fate::Judge;
 use super::version::Region;
 use crate::Result;
 use crate::coccinelle::Engine;
@@ -30,13 +28,13 @@ impl Change<'_> {
     /// The matches of a pattern, whether or not its marked tokens have changed.
     pub(super) fn find(&self, wanted: Wanted, budget: &Budget) -> Result<Vec<Match>> {
         let version = self.version(wanted.side);
-        if !self.may_hold(wanted, &(0..version.src.len()), false) {
+        if !self.may_hold(wanted, &(0..version.src.len())) {
             return Ok(Vec::new());
         }
         budget.spend(version.regions().len())?;
         let regions = version.regions().iter().filter(|region| {
             (!wanted.pattern.is_marked || version.is_touched(&region.bytes))
-                && self.may_hold(wanted, &region.bytes, true)
+                && self.may_hold(wanted, &region.bytes)
         });
         let mut regions: Vec<_> = regions.collect();
         let mut matches = match self.engine.filter(|engine| engine.takes(wanted.pattern)) {
@@ -116,25 +114,15 @@ impl Change<'_> {
         )
     }
 
-    /// Whether `bytes` hold the words that the pattern needs. `closely` compares tokens too.
-    fn may_hold(&self, wanted: Wanted, bytes: &Range<usize>, closely: bool) -> bool {
-        let (version, side) = (self.version(wanted.side), wanted.side);
+    /// Whether `bytes` hold the words that the pattern needs.
+    fn may_hold(&self, wanted: Wanted, bytes: &Range<usize>) -> bool {
+        let version = self.version(wanted.side);
         let holds = |word: &str| version.find(word, bytes.clone()).next().is_some();
         wanted.pattern.need.is_met(&|need| match need {
             Need::Word(word) => holds(word),
-            Need::Changed(word) => {
-                let mut changed = version
-                    .find(word, bytes.clone())
-                    .filter(|found| version.is_touched(found));
-                changed.any(|found| {
-                    let judge = || Judge {
-                        query: wanted.query,
-                        alignment: self.alignment(),
-                        side,
-                    };
-                    !closely || judge().of_tokens(&found) != Fate::Kept
-                })
-            }
+            Need::Changed(word) => version
+                .find(word, bytes.clone())
+                .any(|found| version.is_touched(&found)),
             Need::Inherited(id) => wanted.inherited.get(*id).is_some_and(|value| {
                 let is_name = crate::language::is_name(&value.key);
                 !is_name || holds(&value.key)

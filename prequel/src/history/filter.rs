@@ -1,6 +1,6 @@
 //! Which commits and files the options leave to be searched.
 
-use prequel_indexer::{CommitRange, Pathspecs, Repo};
+use prequel_indexer::{CommitRange, IdFile, Pathspecs, Repo};
 
 use super::Options;
 use crate::{Error, Result};
@@ -10,6 +10,7 @@ pub(super) struct Filter<'a> {
     paths: Pathspecs,
     exclude: Pathspecs,
     author: Option<String>,
+    pub reference: Option<IdFile>,
     /// A commit must be in all of them. There is at least one.
     pub ranges: Vec<CommitRange>,
 }
@@ -28,6 +29,7 @@ impl<'a> Filter<'a> {
             paths: Pathspecs::new(&options.paths)?,
             exclude: Pathspecs::new(&options.exclude)?,
             author: options.author.as_deref().map(str::to_lowercase),
+            reference: options.id_file.as_deref().map(IdFile::open).transpose()?,
             ranges,
         })
     }

@@ -71,7 +71,9 @@ struct Walk {
     found: Vec<(String, Oid)>,
     /// How many of `found` have had their own includes followed; `None` before the file's own.
     followed: Option<usize>,
+    /// The first place of each header that has been looked for.
     tried: FxHashSet<String>,
+    seen: FxHashSet<Oid>,
 }
 
 impl<'a> Headers<'a> {
@@ -123,24 +125,32 @@ impl<'a> Headers<'a> {
                 }
             }
             wanted.retain(|places| walk.tried.insert(places[0].clone()));
-            walk.found.extend(self.locate(wanted)?);
+            let mut found = self.locate(wanted)?;
+            found.retain(|(_, blob)| walk.seen.insert(*blob));
+            walk.found.extend(found);
         }
         walk.found.get(number).map(|(_, blob)| *blob)
     }
 
     /// For each header, the first of its places that the revision has.
     fn locate(&self, wanted: Vec<Vec<String>>) -> Option<Vec<(String, Oid)>> {
-        let revision = self.revision()?;
-        let located = wanted.into_iter().filter_map(|places| {
-            places.into_iter().find_map(|path| {
-                self.repo
-                    .blob_id_at(revision, &path)
-                    .ok()
-                    .flatten()
-                    .map(|blob| (path, blob))
-            })
-        });
-        Some(located.collect())
+        let (revision, mut found) = (self.revision()?, Vec::new());
+        let mut pending: Vec<_> = wanted.into_iter().map(Vec::into_iter).collect();
+        while !pending.is_empty() {
+            let tries = pending
+                .into_iter()
+                .filter_map(|mut places| Some((places.next()?, places)));
+            let (paths, others): (Vec<_>, Vec<_>) = tries.unzip();
+            let blobs = self.repo.blob_ids_at(revision, &paths).ok()?;
+            pending = Vec::new();
+            for ((path, blob), others) in paths.into_iter().zip(blobs).zip(others) {
+                match blob {
+                    Some(blob) => found.push((path, blob)),
+                    None => pending.push(others),
+                }
+            }
+        }
+        Some(found)
     }
 
     /// Where a compiler would look for `<name>` or `"name"`, as kernels set their include paths.

@@ -84,6 +84,7 @@ fn planned_changes(
     let changes = changes.unwrap_or_default();
     account.note(Step::Range, changes.len());
     let mut planner = Planner::new(query, index, &changes);
+    planner.reference = examiner.filter.reference.as_ref();
     let mut candidates = planner.candidates()?;
     account.plan = planner.steps;
     account.note(Step::Index, candidates.len());

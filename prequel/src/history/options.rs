@@ -1,5 +1,7 @@
 //! What to search, and how to rank it.
 
+use std::path::PathBuf;
+
 use prequel_syntax::Macros;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +25,9 @@ pub struct Options {
     pub rank: Rank,
     /// By default, Coccinelle follows control flow if it is installed, and the rest is native.
     pub engine: Option<EngineChoice>,
+    /// An idutils database of a reference tree, trusted to say which files hold a name.
+    #[serde(skip)]
+    pub id_file: Option<PathBuf>,
     #[serde(skip)]
     pub macros: Macros,
 }

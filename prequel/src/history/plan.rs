@@ -4,11 +4,11 @@
 //! top-level item as a changed line. An unmarked pattern can match anywhere in the file, so its
 //! words only have to be ones that the file may hold. A negated rule rules out nothing.
 
-use prequel_indexer::{Index, Posting, Result, Scope};
+use prequel_indexer::{IdFile, Index, Posting, Result, Scope};
 use roaring::RoaringBitmap;
 
 use super::results::Stage;
-use crate::language::{Condition, Form, Need, Pattern, Query, Side, Variant};
+use crate::language::{Condition, Form, Need, Pattern, Query, Side, Variant, is_name};
 
 /// File changes, by their ids in the index.
 #[derive(Debug, Clone, Default)]
@@ -31,6 +31,7 @@ pub(super) struct Planner<'a> {
     query: &'a Query,
     index: &'a Index,
     all: &'a RoaringBitmap,
+    pub reference: Option<&'a IdFile>,
     /// Takes every word to be near the change.
     guesses: bool,
     /// For each rule, the changes that it was planned among, and those that it left.
@@ -45,6 +46,7 @@ impl<'a> Planner<'a> {
             query,
             index,
             all,
+            reference: None,
             guesses: false,
             planned: vec![None; query.rules.len()],
             steps: Vec::new(),
@@ -97,6 +99,14 @@ impl<'a> Planner<'a> {
         Ok(left)
     }
 
+    fn may_hold(&self, token: &str, among: &RoaringBitmap) -> Result<RoaringBitmap> {
+        let left = self.index.may_hold(token, among)?;
+        match self.reference.filter(|_| is_name(token)) {
+            Some(reference) => reference.narrow(self.index, token, &left),
+            None => Ok(left),
+        }
+    }
+
     fn condition(&mut self, condition: &Condition, among: RoaringBitmap) -> Result<RoaringBitmap> {
         match condition {
             Condition::Rule(rule) => self.rule(*rule, &among),
@@ -139,9 +149,9 @@ impl<'a> Planner<'a> {
                     .then_some(Posting::Nearby),
             ),
         };
-        let token = word.trim_matches(['<', '>']);
+        let token = word.trim_matches(['<', '>', '"']);
         let (left, place) = match posting {
-            None => (self.index.may_hold(token, &among)?, "in the file"),
+            None => (self.may_hold(token, &among)?, "in the file"),
             Some(posting) => (
                 self.index.postings(posting, token)? & among,
                 describe(posting),

@@ -18,6 +18,11 @@ impl Node<'_> {
         self.first.is(text)
     }
 
+    /// How many of its lexemes are marked, closing brackets aside.
+    pub fn marks(&self) -> usize {
+        usize::from(self.first.mark.is_some()) + self.inner.iter().map(Self::marks).sum::<usize>()
+    }
+
     pub fn kind(&self) -> Kind {
         self.first.kind
     }

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error::{Parsed, fault, unsupported};
 use super::sections::{Section, Source};
-use super::{Side, Tag};
+use super::{Side, Tag, VariableKind};
 
 /// The matcher's recursion is as deep as a pattern is long.
 const MAX_TOKENS: usize = 1000;
@@ -44,7 +44,7 @@ impl Lexeme {
 pub(super) fn lex(
     source: &Source,
     section: &Section,
-    variable_named: impl Fn(&str) -> Option<usize>,
+    variable_named: impl Fn(&str) -> Option<(usize, VariableKind)>,
 ) -> Parsed<Vec<Lexeme>> {
     let margin = Margin::read(source, section)?;
     let base = section.body.start;
@@ -70,8 +70,16 @@ pub(super) fn lex(
         };
         refuse_stray(kind, &text, offset)?;
         let line = source.lines.line(offset);
+        // With `expression dev;`, the last name of `pdev->dev` is still a member.
+        let is_member_or_tag = lexemes.last().is_some_and(|last: &Lexeme| {
+            [".", "->", "struct", "union", "enum"]
+                .iter()
+                .any(|text| last.is(text))
+        });
+        let variable = variable_named(&text)
+            .filter(|(_, kind)| !is_member_or_tag || *kind == VariableKind::Identifier);
         lexemes.push(Lexeme {
-            kind: variable_named(&text).map_or(kind, Kind::Variable),
+            kind: variable.map_or(kind, |(id, _)| Kind::Variable(id)),
             text,
             offset,
             line,

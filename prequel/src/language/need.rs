@@ -5,6 +5,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use prequel_syntax::is_keyword;
+
 use super::{Element, Query, Role, is_name};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -78,16 +80,24 @@ impl Need {
     }
 }
 
-fn is_word(text: &str) -> bool {
-    let is_header = text.len() > 2 && text.starts_with('<') && text.ends_with('>');
-    is_name(text) || (is_header && !text.contains("..."))
+/// The token at `at`, if the index has it: a name, a keyword or the path of a header.
+fn word_at(elements: &[Element], at: usize) -> Option<&String> {
+    let Element::Token(text, _) = &elements[at] else {
+        return None;
+    };
+    let is_header =
+        at > 0 && elements[at - 1].is("#include") && text.len() > 2 && !text.contains("...");
+    (is_header || is_name(text) || is_keyword(text.as_bytes())).then_some(text)
 }
 
 fn present(elements: &[Element], query: &Query) -> Need {
-    Need::all(elements.iter().map(|element| {
+    Need::all(elements.iter().enumerate().map(|(at, element)| {
         let parts = element.parts().into_iter().map(|part| present(part, query));
         match element {
-            Element::Token(text, _) if is_word(text) => Need::Word(text.clone()),
+            // Nearly all code has every keyword somewhere.
+            Element::Token(text, _) if !is_keyword(text.as_bytes()) => word_at(elements, at)
+                .cloned()
+                .map_or(Need::NOTHING, Need::Word),
             Element::Variable(id, _) => match query.variables[*id].only_names() {
                 _ if query.variables[*id].rule < query.rules.len() => Need::Inherited(*id),
                 Some(names) => Need::any(names.into_iter().map(|name| Need::Word(name.to_owned()))),
@@ -120,17 +130,18 @@ fn changed_words(elements: &[Element], run: u16) -> Option<Need> {
 /// Says whether every match of `elements` holds a word of the run.
 fn collect_words(elements: &[Element], run: u16, words: &mut Vec<Need>) -> bool {
     let mut certain = false;
-    for element in elements {
+    for (at, element) in elements.iter().enumerate() {
         let parts = element.parts().into_iter();
         let inner: Vec<bool> = parts.map(|part| collect_words(part, run, words)).collect();
         certain |= match element {
             Element::Token(_, tag) | Element::Variable(_, tag)
                 if tag.run == Some(run) && tag.role == Role::Word =>
             {
-                words.push(match element {
-                    Element::Token(text, _) if is_word(text) => Need::Changed(text.clone()),
-                    _ => Need::NOTHING,
-                });
+                words.push(
+                    word_at(elements, at)
+                        .cloned()
+                        .map_or(Need::NOTHING, Need::Changed),
+                );
                 true
             }
             Element::Any(_) => !inner.contains(&false),

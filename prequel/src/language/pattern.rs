@@ -94,6 +94,8 @@ pub enum Role {
     /// Whatever a metavariable stands for.
     Code,
     Dots,
+    /// The `(` of a list with a fixed number of entries. It never tells by itself.
+    Arity,
     #[default]
     Plain,
 }

@@ -60,7 +60,12 @@ impl Rule {
     pub(super) fn read(source: &Source, section: &Section, query: &mut Query) -> Parsed<Self> {
         let header = Header::read(Cursor::new(source, section.header.clone()), query)?;
         let scope = metavariables::read(Cursor::new(source, section.declarations.clone()), query)?;
-        let lexemes = lexer::lex(source, section, |name| scope.find(query, name))?;
+        let variable_named = |name: &str| {
+            scope
+                .find(query, name)
+                .map(|id| (id, query.variables[id].kind))
+        };
+        let lexemes = lexer::lex(source, section, variable_named)?;
         grammar::check_commas(&lexemes)?;
         let sides = sides_of(&header.condition);
         let mut variants = Vec::new();

@@ -5,7 +5,7 @@ use prequel_syntax::TokenKind;
 use super::brackets::Node;
 use super::error::{Parsed, fault, unsupported};
 use super::lexer::Kind;
-use super::{Body, Element, Entry, Group, Path, Query, VariableKind, grammar};
+use super::{Body, Element, Entry, Group, Path, Query, Role, VariableKind, grammar};
 
 /// Where a sequence stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,7 +20,11 @@ pub(super) fn build(nodes: &[Node], query: &Query) -> Parsed<Vec<Element>> {
         [rest @ .., last] if last.is(",") => rest,
         _ => nodes,
     };
-    let mut elements = Builder { query }.statements(nodes)?;
+    let mut elements = Builder {
+        query,
+        marks: nodes.iter().map(Node::marks).sum(),
+    }
+    .statements(nodes)?;
     let says_nothing = |element: Option<&Element>| matches!(element, Some(Element::Path(path)) if path.excluded.is_empty());
     while says_nothing(elements.last()) {
         elements.pop();
@@ -33,6 +37,8 @@ pub(super) fn build(nodes: &[Node], query: &Query) -> Parsed<Vec<Element>> {
 
 struct Builder<'a> {
     query: &'a Query,
+    /// How many lexemes of the whole pattern are marked.
+    marks: usize,
 }
 
 impl Builder<'_> {
@@ -163,7 +169,10 @@ impl Builder<'_> {
         let dots = Element::Path(Path { any: true, ..path });
         let inner = self.statements(&node.inner[length..])?;
         let present = [vec![dots.clone()], inner, vec![dots.clone()]].concat();
-        Ok(if node.first.text == "<..." {
+        // A match must show some change, so a nest with all the marks is never left out.
+        let is_optional =
+            node.first.text == "<..." && (self.marks == 0 || node.marks() < self.marks);
+        Ok(if is_optional {
             vec![Element::Any(vec![present, vec![dots]])]
         } else {
             present
@@ -300,9 +309,14 @@ fn entries<'n, 'a>(nodes: &'n [Node<'a>]) -> impl Iterator<Item = &'n [Node<'a>]
 }
 
 fn group(node: &Node, body: Body) -> Group {
+    let is_fixed = matches!(&body, Body::List(entries) if entries.iter().all(|entry| matches!(entry, Entry::One(_))));
+    let mut open = node.first.tag;
+    if is_fixed && node.is("(") {
+        open.role = Role::Arity;
+    }
     Group {
         bracket: node.first.text.as_bytes()[0],
-        open: node.first.tag,
+        open,
         close: node.last.tag,
         body,
     }

@@ -17,6 +17,8 @@ struct List {
 #[derive(Clone, Copy, PartialEq)]
 enum Holds {
     Arguments,
+    /// What other parentheses hold: a condition, a cast.
+    Operand,
     Parameters,
     Initializers,
 }
@@ -93,7 +95,8 @@ impl<'a> Search<'a> {
         let holds = match code.text(open) {
             b"{" => Holds::Initializers,
             _ if code.tokens[open].opens_parameters => Holds::Parameters,
-            _ => Holds::Arguments,
+            _ if open > 0 && code.is_name(open - 1) => Holds::Arguments,
+            _ => Holds::Operand,
         };
         let is_void = holds == Holds::Parameters
             && matches!(&entries[..], [only] if only.len() == 1 && code.text(only.start) == b"void");
@@ -188,7 +191,9 @@ impl<'a> Search<'a> {
                 VariableKind::Parameter => holds == Holds::Parameters,
                 VariableKind::Expression => holds == Holds::Arguments && variable.types.is_empty(),
                 VariableKind::Type => {
-                    holds == Holds::Arguments && tokens.len() == 1 && code.is_name(tokens.start)
+                    matches!(holds, Holds::Arguments | Holds::Operand)
+                        && tokens.len() == 1
+                        && code.is_name(tokens.start)
                 }
                 _ => false,
             };

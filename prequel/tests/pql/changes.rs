@@ -314,3 +314,33 @@ fn a_site_says_where_it_is_and_how_clear() {
     )[0];
     assert!(!deleted.in_place && deleted.quality() < 0.7);
 }
+
+#[test]
+fn a_name_that_lives_on_in_another_construct_has_left_this_one() {
+    assert_eq!(
+        changes_in_body("- e = get(...)", "r = get(a);", "get(a);"),
+        ["-r = get(a)"]
+    );
+    assert_eq!(
+        changes_in_body("- get(e1, e2)", "get(a, b);", "get(b);"),
+        ["-get(a, b)"]
+    );
+    assert_eq!(
+        changes_in_body("+ get(e)", "get();", "get(a);"),
+        ["+get(a)"]
+    );
+    assert_eq!(
+        changes_in_body("- get(e1, e2)", "get(a, b);", "get(a, c);"),
+        NONE
+    );
+    assert_eq!(changes_in_body("- get(...)", "get();", "get(a);"), NONE);
+}
+
+#[test]
+fn an_optional_nest_finds_each_change_inside_it() {
+    let pattern = "probe(...) { <...\n- old(...);\n...> }";
+    assert_eq!(
+        changes_in_body(pattern, "old(1);\na();\nold(2);", "a();"),
+        ["-old(1);", "-old(2);"]
+    );
+}

@@ -331,3 +331,19 @@ fn both_branches_of_a_conditional_are_searched() {
         1
     );
 }
+
+#[test]
+fn a_member_may_share_its_name_with_an_expression() {
+    assert_eq!(
+        found_in_body("get(e->e)", "get(a->e); get(a->a);"),
+        ["get(a->e)"]
+    );
+}
+
+#[test]
+fn only_a_macro_takes_a_type_for_an_expression() {
+    assert_eq!(
+        found_in_body("sizeof(e)", "n = sizeof(*p) + sizeof(struct s);"),
+        ["sizeof(*p)"]
+    );
+}

@@ -1,15 +1,16 @@
 //! Reads a rule's metavariable declarations.
 
-use prequel_syntax::{TokenKind, Type, is_keyword};
-use regex::RegexBuilder;
+mod constraints;
+mod types;
+
+use prequel_syntax::{TokenKind, is_keyword};
 
 use super::cursor::Cursor;
-use super::error::{Fault, Parsed, fault, unsupported};
+use super::error::{Parsed, fault, unsupported};
 use super::header::earlier_rule;
-use super::{BaseType, Constraint, Length, Operand, Query, TypePattern, Variable, VariableKind};
+use super::{Length, Query, TypePattern, Variable, VariableKind};
 
 const MAX_VARIABLES: usize = 1000;
-const MAX_REGEX_BYTES: usize = 1 << 20;
 const KINDS: &str = "identifier, expression, type, parameter, statement, constant, or a C type";
 
 /// The metavariables that one rule can use.
@@ -46,7 +47,7 @@ struct Reader<'a, 'q> {
     scope: Scope,
 }
 
-impl<'a> Reader<'a, '_> {
+impl Reader<'_, '_> {
     fn declaration(&mut self) -> Parsed<()> {
         if let Some(keyword) = self.plain_name_keyword() {
             return self.plain_names(keyword);
@@ -168,76 +169,6 @@ impl<'a> Reader<'a, '_> {
             .map(Length::Named)
     }
 
-    fn starts_with_type(&self) -> bool {
-        self.cursor.is(0, TokenKind::Identifier)
-            && (self.cursor.is(1, TokenKind::Identifier)
-                || matches!(self.cursor.peek(1), "*" | "["))
-    }
-
-    fn types(&mut self) -> Parsed<Vec<TypePattern>> {
-        if !self.cursor.eat("{") {
-            let is_typed = self.cursor.peek(0) == "*" || self.starts_with_type();
-            return Ok(if is_typed {
-                vec![self.type_pattern()?]
-            } else {
-                Vec::new()
-            });
-        }
-        let mut types = vec![self.type_pattern()?];
-        while self.cursor.eat(",") {
-            types.push(self.type_pattern()?);
-        }
-        self.cursor.expect("}").map(|()| types)
-    }
-
-    fn type_pattern(&mut self) -> Parsed<TypePattern> {
-        let offset = self.cursor.offset();
-        let mut words: Vec<&str> = Vec::new();
-        while self.cursor.is(0, TokenKind::Identifier) {
-            let is_type_word = is_keyword(self.cursor.peek(0).as_bytes())
-                || matches!(words[..], [] | [.., "struct" | "union" | "enum"]);
-            if !is_type_word {
-                break;
-            }
-            words.extend(
-                Some(self.cursor.take()).filter(|word| !matches!(*word, "const" | "volatile")),
-            );
-        }
-        let written = words.join(" ");
-        let base = match self.scope.find(self.query, &written) {
-            Some(id) if self.query.variables[id].kind == VariableKind::Type => {
-                BaseType::Variable(id)
-            }
-            _ if words.is_empty() => BaseType::Any,
-            _ if words
-                .iter()
-                .any(|word| self.scope.find(self.query, word).is_some()) =>
-            {
-                let advice = "declare `type T;` and then `T *name;`";
-                return unsupported(offset, "a metavariable as part of a type", advice);
-            }
-            _ => BaseType::Exactly(
-                Type::parse(&written)
-                    .ok_or_else(|| Fault::new(offset, format!("`{written}` is not a C type")))?,
-            ),
-        };
-        let mut indirections = self.stars();
-        while self.cursor.eat("[") {
-            self.cursor.expect("]")?;
-            indirections += 1;
-        }
-        Ok(TypePattern { base, indirections })
-    }
-
-    fn stars(&mut self) -> usize {
-        let mut stars = 0;
-        while self.cursor.eat("*") {
-            self.cursor.eat("const");
-            stars += 1;
-        }
-        stars
-    }
-
     fn declarator(
         &mut self,
         kind: VariableKind,
@@ -311,96 +242,5 @@ impl<'a> Reader<'a, '_> {
                 Ok(Some(id))
             }
         }
-    }
-
-    fn constraints(&mut self) -> Parsed<Vec<Constraint>> {
-        let mut constraints = Vec::new();
-        loop {
-            let wanted = match (self.cursor.peek(0), self.cursor.peek(1)) {
-                ("=", _) => true,
-                ("!=", _) | ("!", "~") => false,
-                ("<=" | "<" | ">" | ">=", _) => {
-                    let advice = "use `=`, `!=`, `=~` or `!~`";
-                    return unsupported(self.cursor.offset(), "constraints that compare", advice);
-                }
-                _ => return Ok(constraints),
-            };
-            self.cursor.take();
-            constraints.push(if self.cursor.eat("~") {
-                self.regex(wanted)?
-            } else {
-                self.among(wanted)?
-            });
-            self.cursor.eat("&&");
-        }
-    }
-
-    fn regex(&mut self, wanted: bool) -> Parsed<Constraint> {
-        let offset = self.cursor.offset();
-        let quoted = self.cursor.peek(0).strip_prefix('"');
-        let Some(written) = quoted.and_then(|rest| rest.strip_suffix('"')) else {
-            return self
-                .cursor
-                .expected("a regular expression in double quotes");
-        };
-        self.cursor.take();
-        // Coccinelle is built with either PCRE or OCaml's Str, so queries come in both spellings.
-        let pattern = written
-            .replace("\\|", "|")
-            .replace("\\(", "(")
-            .replace("\\)", ")");
-        let build = |pattern: &str| {
-            RegexBuilder::new(pattern)
-                .size_limit(MAX_REGEX_BYTES)
-                .build()
-        };
-        match build(&pattern).or_else(|_| build(written)) {
-            Ok(regex) => Ok(Constraint::Regex { regex, wanted }),
-            Err(error) => {
-                let text = error.to_string();
-                let cause = text
-                    .lines()
-                    .last()
-                    .unwrap_or("")
-                    .trim_start_matches("error: ");
-                fault(
-                    offset,
-                    format!("this regular expression is not valid: {cause}"),
-                )
-            }
-        }
-    }
-
-    fn among(&mut self, wanted: bool) -> Parsed<Constraint> {
-        let braced = self.cursor.eat("{");
-        let mut operands = vec![self.operand()?];
-        while braced && self.cursor.eat(",") {
-            operands.push(self.operand()?);
-        }
-        if braced {
-            self.cursor.expect("}")?;
-        }
-        Ok(Constraint::Among { operands, wanted })
-    }
-
-    fn operand(&mut self) -> Parsed<Operand> {
-        if let Some(id) = self.inherited()? {
-            if !self.scope.variables.contains(&id) {
-                self.scope.variables.push(id);
-            }
-            return Ok(Operand::Variable(id));
-        }
-        let mut words: Vec<&'a str> = Vec::new();
-        while !matches!(self.cursor.peek(0), "," | ";" | "}" | "&&" | ":" | "") {
-            words.push(self.cursor.take());
-        }
-        if words.is_empty() {
-            return self.cursor.expected("a name or a constant");
-        }
-        let code = words.join(" ");
-        Ok(self
-            .scope
-            .find(self.query, &code)
-            .map_or(Operand::Code(code), Operand::Variable))
     }
 }
