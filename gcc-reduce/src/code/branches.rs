@@ -26,6 +26,12 @@ pub fn compiled_uses<'a>(
     reported: &[usize],
     kernel: Option<&str>,
 ) -> Vec<Site<'a>> {
+    let is_use =
+        |site: &Site<'_>| site.is(name) && !site.is_member() && !site.follows(&["#define"]);
+    let uses: Vec<Site<'a>> = file.sites().filter(is_use).collect();
+    if uses.iter().all(|site| reported.contains(&site.offset())) {
+        return uses;
+    }
     let branches = branches(file, kernel.map(version));
     let seen = |branch: &Branch| reported.iter().any(|offset| branch.bytes.contains(offset));
     let seen_groups: Vec<usize> = branches
@@ -38,14 +44,12 @@ pub fn compiled_uses<'a>(
         !seen(branch) && !branch.taken.unwrap_or(!doubtful)
     };
     let skipped: Vec<&Branch> = branches.iter().filter(skipped).collect();
-    let is_use =
-        |site: &Site<'_>| site.is(name) && !site.is_member() && !site.follows(&["#define"]);
     let is_compiled = |site: &Site<'_>| {
         !skipped
             .iter()
             .any(|branch| branch.bytes.contains(&site.offset()))
     };
-    file.sites().filter(is_use).filter(is_compiled).collect()
+    uses.into_iter().filter(is_compiled).collect()
 }
 
 fn branches(file: &CodeFile, kernel: Option<[u32; 3]>) -> Vec<Branch> {

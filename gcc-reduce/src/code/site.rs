@@ -48,7 +48,7 @@ impl<'a> Site<'a> {
     }
 
     pub fn is(self, text: &str) -> bool {
-        self.text() == text
+        self.file.text[self.word().bytes.clone()] == *text.as_bytes()
     }
 
     pub fn is_any(self, texts: &[&str]) -> bool {

@@ -19,7 +19,8 @@ enum Key<'e> {
     Member(&'e str, &'e str),
     /// Of an unknown struct. The type keeps apart the `probe` of two different ones.
     LooseMember(&'e str, Option<&'e str>),
-    Setup(&'e str),
+    /// Faults that stand beside any other fault of the same name.
+    Apart(Kind, &'e str),
     Other(String, Option<&'e str>),
 }
 
@@ -60,7 +61,9 @@ fn key<'e>(entry: &Entry<'_>, cause: &'e Cause<'_>) -> Key<'e> {
             let wording = Phrase::new(&entry.finding.diagnostic.text).skeleton;
             Key::Other(wording, cause.symbol.as_deref())
         }
-        (Kind::BuildSetup, _) => Key::Setup(symbol),
+        (Kind::BuildSetup | Kind::ModpostNamespace | Kind::ModpostGplOnly, _) => {
+            Key::Apart(cause.kind, symbol)
+        }
         (_, Some(container)) => Key::Member(container, symbol),
         _ if cause.of_member => Key::LooseMember(symbol, cause.details.expected_type.as_deref()),
         _ if cause.details.tag.is_some() => Key::Tag(symbol),
@@ -91,7 +94,7 @@ fn rank(kind: Kind) -> u8 {
         Kind::ArgType => 4,
         Kind::ReturnType | Kind::FieldType => 5,
         Kind::Redefinition => 6,
-        Kind::ModpostUndefined | Kind::ModpostNamespace | Kind::ModpostGplOnly => 7,
+        Kind::ModpostUndefined => 7,
         _ => 1,
     }
 }

@@ -58,6 +58,14 @@ fn a_namespace_issue_has_the_namespace_and_the_uses() {
 }
 
 #[test]
+fn one_symbol_may_need_both_a_namespace_and_a_licence() {
+    let log =
+        "ERROR: modpost: module fan uses symbol get from namespace BUF, but does not import it.
+               ERROR: modpost: GPL-incompatible module fan.ko uses GPL-only symbol 'get'";
+    assert_eq!(only(log), "modpost-namespace get, modpost-gpl-only get");
+}
+
+#[test]
 fn an_undefined_symbol_of_the_drivers_own_is_a_fault_of_its_makefile() {
     let log = r#"ERROR: modpost: "fan_helper" [fan.ko] undefined!"#;
     let reduction = reduced_with(log, &[("helper.c", "int fan_helper(void) { return 0; }\n")]);
