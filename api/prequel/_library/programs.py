@@ -17,7 +17,9 @@ class _Optional(NamedTuple):
 
 
 _PROGRAMS = (
-    _Optional("spatch", "prequel query --engine coccinelle, and applying fixes", "coccinelle"),
+    _Optional(
+        "spatch", "prequel query --engine coccinelle, and checking inferred fixes", "coccinelle"
+    ),
     _Optional("mkid", "prequel idutils", "id-utils"),
     _Optional("lid", "prequel idutils", "id-utils"),
     _Optional("make", "prequel port --build, and the makefile of gcc-reduce --out", "make"),
