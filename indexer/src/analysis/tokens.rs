@@ -6,7 +6,7 @@ use prequel_syntax::items;
 use prequel_syntax::lexer::{self, TokenKind};
 use rustc_hash::FxHashMap;
 
-use super::windows::windows;
+use super::windows::{Window, windows};
 use crate::diff::Hunk;
 
 /// A token that is neither removed nor added is in a top-level item that the change touches.
@@ -26,17 +26,7 @@ pub(crate) fn touched_tokens<'src>(
 ) -> FxHashMap<&'src [u8], Role> {
     let mut roles: FxHashMap<&[u8], Role> = FxHashMap::default();
     roles.reserve(128);
-    for window in windows(old, new, hunks) {
-        let before = Side::read(
-            old,
-            window.old,
-            window.hunks.iter().map(|hunk| &hunk.old_bytes),
-        );
-        let after = Side::read(
-            new,
-            window.new,
-            window.hunks.iter().map(|hunk| &hunk.new_bytes),
-        );
+    for [before, after] in sides(old, new, hunks) {
         let (vanished, appeared) = uncovered_by_comments(&before.unchanged, &after.unchanged);
         for token in before.changed.iter().chain(&vanished) {
             let role = roles.entry(token).or_default();
@@ -57,6 +47,26 @@ pub(crate) fn touched_tokens<'src>(
     roles
 }
 
+fn sides<'src>(old: &'src [u8], new: &'src [u8], hunks: &[Hunk]) -> Vec<[Side<'src>; 2]> {
+    let read = |window: &Window| {
+        let hunks = window.hunks.iter();
+        [
+            Side::read(old, window.old.clone(), hunks.clone().map(|hunk| &hunk.old_bytes)),
+            Side::read(new, window.new.clone(), hunks.map(|hunk| &hunk.new_bytes)),
+        ]
+    };
+    let mut sides = Vec::new();
+    for window in windows(old, new, hunks) {
+        let pair = read(&window);
+        // A brace that seemed to end an item did not, so the window may hold only part of one.
+        if pair.iter().any(|side| side.unbalanced) && !window.is_whole(old) {
+            return vec![read(&Window::whole(old, new, hunks))];
+        }
+        sides.push(pair);
+    }
+    sides
+}
+
 /// The tokens of one version of a window, in order.
 #[derive(Default)]
 struct Side<'src> {
@@ -64,6 +74,7 @@ struct Side<'src> {
     unchanged: Vec<&'src [u8]>,
     /// Those of `unchanged` that share an item with a changed line.
     nearby: Vec<&'src [u8]>,
+    unbalanced: bool,
 }
 
 impl<'src> Side<'src> {
@@ -91,10 +102,16 @@ impl<'src> Side<'src> {
         side.unchanged
             .reserve(if all_changed { 0 } else { text.len() / 8 });
         let (mut changed, mut touched) = (&changed[..], &touched[..]);
-        for token in lexer::tokens(text) {
+        let mut depth = 0;
+ for token in lexer::tokens(text) {
             let word = match (token.kind, token.text(text)) {
                 (TokenKind::Identifier, word) => word,
                 (TokenKind::HeaderName, [_, path @ .., _]) if is_printable(path) => path,
+                (_, &[brace @ (b'{' | b'}')]) => {
+                    depth += if brace == b'{' { 1 } else { -1 };
+                    side.unbalanced |= depth < 0;
+                    continue;
+                }
                 _ => continue,
             };
             if advance_to(&mut changed, token.range.start) {
@@ -106,6 +123,7 @@ impl<'src> Side<'src> {
                 }
             }
         }
+        side.unbalanced |= depth != 0;
         side
     }
 }

@@ -15,6 +15,16 @@ pub(super) struct Window<'diff> {
     pub hunks: &'diff [Hunk],
 }
 
+impl<'diff> Window<'diff> {
+    pub fn whole(old: &[u8], new: &[u8], hunks: &'diff [Hunk]) -> Self {
+        Self { old: 0..old.len(), new: 0..new.len(), hunks }
+    }
+
+    pub fn is_whole(&self, old: &[u8]) -> bool {
+        self.old == (0..old.len())
+    }
+}
+
 pub(super) fn windows<'diff>(old: &[u8], new: &[u8], hunks: &'diff [Hunk]) -> Vec<Window<'diff>> {
     let (next_brace, last_brace) = (Finder::new(b"\n}"), FinderRev::new(b"\n}"));
     let mut windows = Vec::new();
@@ -23,7 +33,8 @@ pub(super) fn windows<'diff>(old: &[u8], new: &[u8], hunks: &'diff [Hunk]) -> Ve
     while let Some(first) = rest.first() {
         let above = &old[old_floor..first.old_bytes.start];
         let skipped = (last_brace.rfind_iter(above))
-            .filter_map(|brace| after_closing_line(above, brace))
+            .filter_map(|brace| after_closing_line(&old[old_floor..], brace))
+            .filter(|&cut| cut <= above.len())
             .find(|&cut| !may_end_in_comment(&above[..cut]))
             .unwrap_or(0);
         let (old_start, new_start) = (old_floor + skipped, new_floor + skipped);
@@ -37,7 +48,7 @@ pub(super) fn windows<'diff>(old: &[u8], new: &[u8], hunks: &'diff [Hunk]) -> Ve
                 .map_or(old.len(), |next| next.old_bytes.start);
             let below = &old[old_end..next];
             let cut = (next_brace.find_iter(below))
-                .find_map(|brace| after_closing_line(below, brace))
+                .find_map(|brace| after_closing_line(&old[old_end..], brace).filter(|&cut| cut <= below.len()))
                 .filter(|cut| !may_end_in_comment(&old[old_start..old_end + cut]))
                 .filter(|cut| !may_end_in_comment(&new[new_start..new_end + cut]));
             if let Some(cut) = cut {
@@ -56,15 +67,22 @@ pub(super) fn windows<'diff>(old: &[u8], new: &[u8], hunks: &'diff [Hunk]) -> Ve
     windows
 }
 
-/// The start of the next line, if the line after `newline` is only `}` or `};`.
+/// The start of the next line, if the line after `newline` is only `}` or `};` and what follows
+/// does not look like more of the same item.
 fn after_closing_line(text: &[u8], newline: usize) -> Option<usize> {
     let rest = &text[newline + 2..];
-    let rest = rest.strip_prefix(b";").unwrap_or(rest);
+    let has_semicolon = rest.starts_with(b";");
+let rest = &rest[usize::from(has_semicolon)..];
     let rest = rest
         .strip_prefix(b"\r")
         .unwrap_or(rest)
         .strip_prefix(b"\n")?;
-    Some(text.len() - rest.len())
+    let next = rest.trim_ascii_start();
+    let indented = !matches!(rest[..rest.len() - next.len()].last(), None | Some(b'\n'));
+    let goes_on = matches!(next.first(), Some(b'{' | b'}' | b',' | b';' | b'=')) || next.starts_with(b"else");
+    // After a struct's body, only a semicolon or an empty line shows that no declarator follows.
+    let closed = has_semicolon || matches!(rest, [b'\n' | b'\r' | b'#' | b'/', ..]) || rest.starts_with(b"EXPORT");
+    (closed && !indented && !goes_on).then_some(text.len() - rest.len())
 }
 
 /// Never wrongly false: a `/*` in a string or a line comment counts as well.

@@ -23,6 +23,9 @@ pub struct Hunk {
 }
 
 pub fn hunks(old: &[u8], new: &[u8]) -> Vec<Hunk> {
+    if old.is_empty() != new.is_empty() {
+        return vec![whole_files(old, new)];
+    }
     let (head, tail) = common_lines(old, new);
     let input = InternedInput::new(&old[head..old.len() - tail], &new[head..new.len() - tail]);
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
@@ -46,6 +49,14 @@ pub fn hunks(old: &[u8], new: &[u8]) -> Vec<Hunk> {
             new_bytes: new_starts[after.start as usize]..new_starts[after.end as usize],
         })
         .collect()
+}
+
+fn whole_files(old: &[u8], new: &[u8]) -> Hunk {
+    let lines = |file: &[u8]| {
+        let unfinished = file.last().is_some_and(|&last| last != b'\n');
+        1..1 + memchr::memchr_iter(b'\n', file).count() as u32 + u32::from(unfinished)
+    };
+    Hunk { old: lines(old), new: lines(new), old_bytes: 0..old.len(), new_bytes: 0..new.len() }
 }
 
 /// The bytes of whole lines at the head and the tail that need no diffing.

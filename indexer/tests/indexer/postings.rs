@@ -111,3 +111,20 @@ fn a_candidate_stands_in_until_the_release_is_tagged() {
         2
     );
 }
+
+#[test]
+fn a_brace_in_the_first_column_does_not_cut_an_item_short() {
+    let sloppy = [
+        "void f(void)\n{\nif (early) {\n}\nlate(OLD);\n}\n",
+        "void f(void)\n{\nlate(OLD);\nif (x) {\n}\nearly();\n}\n",
+        "void f(void)\n{\nif (early) {\n}\n\tif (OLD) {\n}\n\treturn;\n}\n",
+        "struct s {\n\tint early;\n}\ntable[] = { OLD };\n",
+        "struct s {\n\tint OLD;\n}\nearly;\n",
+    ];
+    for text in sloppy {
+        let mut history = History::new();
+        history.commit("add", &[("a.c", text)]);
+        history.commit("edit", &[("a.c", &text.replace("OLD", "NEW"))]);
+        assert_eq!(subjects(&history.indexed(), Posting::Nearby, "early"), ["add", "edit"], "{text}");
+    }
+}
