@@ -34,6 +34,8 @@ pub(crate) struct BlockReader {
     data: Vec<u8>,
     key: Vec<u8>,
     list: std::ops::Range<usize>,
+    /// Where the current entry starts.
+    start: usize,
 }
 
 impl BlockReader {
@@ -53,6 +55,10 @@ impl BlockReader {
         &self.data[self.list.clone()]
     }
 
+    pub fn is_first(&self) -> bool {
+        self.start == 0
+    }
+
     /// Moves to the next entry. After the last, the key stays as it was.
     pub fn advance(&mut self) -> Option<()> {
         let mut rest = &self.data[self.list.end..];
@@ -61,7 +67,7 @@ impl BlockReader {
         let (suffix, mut rest) = rest.split_at_checked(length)?;
         let length = take_varint(&mut rest)? as usize;
         let start = self.data.len() - rest.len();
-        self.list = start..start + rest.get(..length)?.len();
+        (self.start, self.list) = (self.list.end, start..start + rest.get(..length)?.len());
         self.key.truncate(shared);
         self.key.extend_from_slice(suffix);
         Some(())

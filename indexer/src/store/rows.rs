@@ -92,8 +92,12 @@ pub(crate) fn number_by_prefix(database: &Connection, hex: &str) -> Result<Optio
     Ok(select.query_row(bounds, |row| row.get(0)).optional()?)
 }
 
+/// The row has no checksum, so it is checked against its copy in the table's unique index.
 pub(crate) fn commit_id(database: &Connection, number: CommitNumber) -> Result<Oid> {
-    let mut select = database.prepare_cached("SELECT id FROM nodes WHERE number = ?")?;
+    let mut select = database.prepare_cached(
+        "SELECT id FROM nodes AS node
+         WHERE number = ?1 AND ?1 = (SELECT number FROM nodes WHERE id = node.id)",
+    )?;
     Ok(select.query_row([number], |row| row.get(0))?)
 }
 
@@ -273,8 +277,12 @@ pub(crate) fn find_path(
         .optional()?)
 }
 
+/// Checked as [`commit_id`] is.
 pub(crate) fn path(database: &Connection, id: PathId) -> Result<String> {
-    let mut select = database.prepare_cached("SELECT path FROM paths WHERE id = ?")?;
+    let mut select = database.prepare_cached(
+        "SELECT path FROM paths AS known
+         WHERE id = ?1 AND ?1 = (SELECT id FROM paths WHERE path = known.path)",
+    )?;
     Ok(select.query_row([id], |row| row.get(0))?)
 }
 

@@ -9,6 +9,7 @@ use rusqlite::{Connection, params};
 
 use super::blocks::{BlockReader, BlockWriter, Cursor, merge};
 use super::codec::{list_values, seal, unseal};
+use super::corrupt;
 use crate::monitor::check_cancelled;
 use crate::{Monitor, Result};
 
@@ -86,25 +87,49 @@ pub(crate) fn scan(
 ) -> Result<()> {
     // A merge by another process must not come between reading the list and reading the blocks.
     let _snapshot = database.unchecked_transaction()?;
-    let segments = list(database)?.into_iter();
-    let cursors = segments.map(|(segment, _)| SegmentCursor::new(database, segment, start));
-    merge(cursors.collect(), visit)
+    let mut cursors = Vec::new();
+    for (segment, bytes) in list(database)? {
+        let cursor = || SegmentCursor::new(database, segment, start);
+        confirm_absence(database, segment, start, !cursor().step()? && bytes > 0)?;
+        cursors.push(cursor());
+    }
+    merge(cursors, visit)
 }
 
 /// The values of one key, ascending.
 pub(crate) fn values(database: &Connection, key: &[u8]) -> Result<Vec<u32>> {
     let _snapshot = database.unchecked_transaction()?;
     let mut values = Vec::new();
-    for (segment, _) in list(database)? {
-        let mut cursor = SegmentCursor::new(database, segment, key);
-        if cursor.step()? && cursor.entry().key() == key {
+    for (segment, bytes) in list(database)? { let mut cursor = SegmentCursor::new(database, segment, key);
+        let found = cursor.step()?;
+        if found && cursor.entry().key() == key {
             values.extend(list_values(cursor.entry().list()));
+        } else if !found || cursor.entry().is_first() {
+            confirm_absence(database, segment, key, !found && bytes > 0)?;
         }
     }
     if !values.is_sorted() {
         values.sort_unstable();
     }
     Ok(values)
+}
+
+/// Blocks are chosen by keys that have no checksum. So a key that seems to fall between two
+/// blocks, or after the last, is absent only if the block before does end short of it.
+fn confirm_absence(database: &Connection, segment: i64, key: &[u8], needs_block: bool) -> Result<()> {
+    let mut select = database.prepare_cached(
+        "SELECT data FROM blocks WHERE segment = ? AND last_key < ? ORDER BY last_key DESC LIMIT 1",
+    )?;
+    let mut rows = select.query(params![segment, key])?;
+    let confirmed = match rows.next()? {
+        Some(row) => {
+            let mut block = BlockReader::new(unseal(row, 0)?.to_vec());
+            while block.advance().is_some() {}
+            block.key() < key
+        }
+        None => !needs_block,
+    };
+    confirmed.then_some(()).ok_or_else(|| corrupt("a block is misfiled"))
 }
 
 /// The id and size of each segment, oldest first.
@@ -172,7 +197,7 @@ impl Cursor for SegmentCursor<'_> {
                 return Ok(true);
             }
         }
-        Err(super::corrupt("a block lacks its last key"))
+        Err(corrupt("a block lacks its last key"))
     }
 
     fn entry(&self) -> &BlockReader {
