@@ -19,6 +19,8 @@ from pathlib import Path
 from measure import Cost, measure, print_table
 
 MAINLINE_COMMITS = 1_400_000
+# Batches bound the rest of memory; only reading the commit graph grows with history.
+GRAPH_BYTES_A_COMMIT = 150
 UPDATE_SIZES = (100, 1_000, 10_000)
 INTERRUPT_AFTER_SECONDS = (1, 3, 7, 13, 21)
 
@@ -71,9 +73,7 @@ def scale(repo: Path, commits: str, folder: Path) -> bool:
     small, small_status = index(repo, folder / "small.db", ancestor_with(repo, total // 10))
     whole, status = index(repo, folder / "whole.db", commits)
     growth = MAINLINE_COMMITS / total
-    # Batches bound memory, so what it gains from the small run to the whole one is an upper bound.
-    slope = max(whole.memory - small.memory, 0) / (total - small_status["commits"])
-    memory = whole.memory + round(slope * (MAINLINE_COMMITS - total))
+    memory = whole.memory + GRAPH_BYTES_A_COMMIT * (MAINLINE_COMMITS - total)
     projected = Cost(whole.wall * growth, whole.cpu * growth, memory, b"")
     print_table(
         ("Commits", "Wall", "CPU", "Memory", "Index", "A commit"),

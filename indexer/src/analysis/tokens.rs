@@ -9,6 +9,10 @@ use rustc_hash::FxHashMap;
 use super::windows::{Window, windows};
 use crate::diff::Hunk;
 
+/// Typical of kernel code; they only size buffers.
+const BYTES_TO_A_TOKEN: usize = 8;
+const TOKENS_TO_A_DISTINCT_ONE: usize = 3;
+
 /// A token that is neither removed nor added is in a top-level item that the change touches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Role {
@@ -24,22 +28,24 @@ pub(crate) fn touched_tokens<'src>(
     new: &'src [u8],
     hunks: &[Hunk],
 ) -> FxHashMap<&'src [u8], Role> {
+    let sides = sides(old, new, hunks);
+    let tokens: usize = sides.iter().map(|[_, after]| after.tokens.len()).sum();
     let mut roles: FxHashMap<&[u8], Role> = FxHashMap::default();
-    roles.reserve(128);
-    for [before, after] in sides(old, new, hunks) {
-        let (vanished, appeared) = uncovered_by_comments(&before.unchanged, &after.unchanged);
-        for token in before.changed.iter().chain(&vanished) {
+    roles.reserve(tokens / TOKENS_TO_A_DISTINCT_ONE);
+    for [before, after] in &sides {
+        let (vanished, appeared) = uncovered_by_comments(before, after);
+        for token in before.at(Place::Changed).chain(vanished) {
             let role = roles.entry(token).or_default();
             (role.removed, role.in_old) = (true, true);
         }
-        for token in after.changed.iter().chain(&appeared) {
+        for token in after.at(Place::Changed).chain(appeared) {
             roles.entry(token).or_default().added = true;
         }
-        for token in &before.nearby {
+        for token in before.at(Place::Nearby) {
             roles.entry(token).or_default().in_old = true;
         }
-        if after.nearby != before.nearby {
-            for token in &after.nearby {
+        if !after.at(Place::Nearby).eq(before.at(Place::Nearby)) {
+            for token in after.at(Place::Nearby) {
                 roles.entry(token).or_default();
             }
         }
@@ -51,7 +57,11 @@ fn sides<'src>(old: &'src [u8], new: &'src [u8], hunks: &[Hunk]) -> Vec<[Side<'s
     let read = |window: &Window| {
         let hunks = window.hunks.iter();
         [
-            Side::read(old, window.old.clone(), hunks.clone().map(|hunk| &hunk.old_bytes)),
+            Side::read(
+                old,
+                window.old.clone(),
+                hunks.clone().map(|hunk| &hunk.old_bytes),
+            ),
             Side::read(new, window.new.clone(), hunks.map(|hunk| &hunk.new_bytes)),
         ]
     };
@@ -67,17 +77,36 @@ fn sides<'src>(old: &'src [u8], new: &'src [u8], hunks: &[Hunk]) -> Vec<[Side<'s
     sides
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Changed,
+    /// On an unchanged line of an item that has a changed one.
+    Nearby,
+    Far,
+}
+
 /// The tokens of one version of a window, in order.
 #[derive(Default)]
 struct Side<'src> {
-    changed: Vec<&'src [u8]>,
-    unchanged: Vec<&'src [u8]>,
-    /// Those of `unchanged` that share an item with a changed line.
-    nearby: Vec<&'src [u8]>,
+    tokens: Vec<(&'src [u8], Place)>,
     unbalanced: bool,
 }
 
 impl<'src> Side<'src> {
+    fn at(&self, wanted: Place) -> impl Iterator<Item = &'src [u8]> {
+        self.tokens
+            .iter()
+            .filter(move |(_, place)| *place == wanted)
+            .map(|&(token, _)| token)
+    }
+
+    fn unchanged(&self) -> impl Iterator<Item = &'src [u8]> {
+        self.tokens
+            .iter()
+            .filter(|(_, place)| *place != Place::Changed)
+            .map(|&(token, _)| token)
+    }
+
     fn read<'diff>(
         file: &'src [u8],
         window: Range<usize>,
@@ -99,11 +128,10 @@ impl<'src> Side<'src> {
             .collect();
 
         let mut side = Self::default();
-        side.unchanged
-            .reserve(if all_changed { 0 } else { text.len() / 8 });
+        side.tokens.reserve(text.len() / BYTES_TO_A_TOKEN);
         let (mut changed, mut touched) = (&changed[..], &touched[..]);
         let mut depth = 0;
- for token in lexer::tokens(text) {
+        for token in lexer::tokens(text) {
             let word = match (token.kind, token.text(text)) {
                 (TokenKind::Identifier, word) => word,
                 (TokenKind::HeaderName, [_, path @ .., _]) if is_printable(path) => path,
@@ -114,14 +142,14 @@ impl<'src> Side<'src> {
                 }
                 _ => continue,
             };
-            if advance_to(&mut changed, token.range.start) {
-                side.changed.push(word);
+            let place = if advance_to(&mut changed, token.range.start) {
+                Place::Changed
+            } else if advance_to(&mut touched, token.range.start) {
+                Place::Nearby
             } else {
-                side.unchanged.push(word);
-                if advance_to(&mut touched, token.range.start) {
-                    side.nearby.push(word);
-                }
-            }
+                Place::Far
+            };
+            side.tokens.push((word, place));
         }
         side.unbalanced |= depth != 0;
         side
@@ -147,15 +175,15 @@ fn advance_to(ranges: &mut &[Range<usize>], offset: usize) -> bool {
 /// Opening or closing a comment turns unchanged lines into code, or code into comment. Gives the
 /// tokens that went, and those that came, in that way.
 fn uncovered_by_comments<'src>(
-    before: &[&'src [u8]],
-    after: &[&'src [u8]],
+    before: &Side<'src>,
+    after: &Side<'src>,
 ) -> (Vec<&'src [u8]>, Vec<&'src [u8]>) {
-    if before == after {
+    if before.unchanged().eq(after.unchanged()) {
         return (Vec::new(), Vec::new());
     }
     let mut balance: FxHashMap<&[u8], i64> = FxHashMap::default();
-    for (tokens, step) in [(before, -1), (after, 1)] {
-        for token in tokens {
+    for (side, step) in [(before, -1), (after, 1)] {
+        for token in side.unchanged() {
             *balance.entry(token).or_default() += step;
         }
     }

@@ -17,7 +17,11 @@ pub(super) struct Window<'diff> {
 
 impl<'diff> Window<'diff> {
     pub fn whole(old: &[u8], new: &[u8], hunks: &'diff [Hunk]) -> Self {
-        Self { old: 0..old.len(), new: 0..new.len(), hunks }
+        Self {
+            old: 0..old.len(),
+            new: 0..new.len(),
+            hunks,
+        }
     }
 
     pub fn is_whole(&self, old: &[u8]) -> bool {
@@ -48,7 +52,9 @@ pub(super) fn windows<'diff>(old: &[u8], new: &[u8], hunks: &'diff [Hunk]) -> Ve
                 .map_or(old.len(), |next| next.old_bytes.start);
             let below = &old[old_end..next];
             let cut = (next_brace.find_iter(below))
-                .find_map(|brace| after_closing_line(&old[old_end..], brace).filter(|&cut| cut <= below.len()))
+                .find_map(|brace| {
+                    after_closing_line(&old[old_end..], brace).filter(|&cut| cut <= below.len())
+                })
                 .filter(|cut| !may_end_in_comment(&old[old_start..old_end + cut]))
                 .filter(|cut| !may_end_in_comment(&new[new_start..new_end + cut]));
             if let Some(cut) = cut {
@@ -72,16 +78,19 @@ pub(super) fn windows<'diff>(old: &[u8], new: &[u8], hunks: &'diff [Hunk]) -> Ve
 fn after_closing_line(text: &[u8], newline: usize) -> Option<usize> {
     let rest = &text[newline + 2..];
     let has_semicolon = rest.starts_with(b";");
-let rest = &rest[usize::from(has_semicolon)..];
+    let rest = &rest[usize::from(has_semicolon)..];
     let rest = rest
         .strip_prefix(b"\r")
         .unwrap_or(rest)
         .strip_prefix(b"\n")?;
     let next = rest.trim_ascii_start();
     let indented = !matches!(rest[..rest.len() - next.len()].last(), None | Some(b'\n'));
-    let goes_on = matches!(next.first(), Some(b'{' | b'}' | b',' | b';' | b'=')) || next.starts_with(b"else");
+    let goes_on =
+        matches!(next.first(), Some(b'{' | b'}' | b',' | b';' | b'=')) || next.starts_with(b"else");
     // After a struct's body, only a semicolon or an empty line shows that no declarator follows.
-    let closed = has_semicolon || matches!(rest, [b'\n' | b'\r' | b'#' | b'/', ..]) || rest.starts_with(b"EXPORT");
+    let closed = has_semicolon
+        || matches!(rest, [b'\n' | b'\r' | b'#' | b'/', ..])
+        || rest.starts_with(b"EXPORT");
     (closed && !indented && !goes_on).then_some(text.len() - rest.len())
 }
 

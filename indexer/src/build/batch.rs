@@ -36,9 +36,9 @@ impl Contents {
         let work = group_by_path(paths, versions)?;
         let total: usize = work.iter().map(|path| path.versions.len()).sum();
         let by_thread = workers.run(work.len(), |objects, queue| {
-            let mut reader = Reader::default();
+            let mut reader = Reader::new(objects);
             while let Some(position) = queue.take()? {
-                reader.read_path(objects, &work[position])?;
+                reader.read_path(&work[position])?;
                 advance(work[position].versions.len() as f64 / total as f64);
             }
             Ok((reader.postings.finish(), reader.findings))
@@ -146,6 +146,11 @@ impl Batch {
         coverage: &mut Coverage,
         monitor: &dyn Monitor,
     ) -> Result<()> {
+        // All together: a write to another table would make FTS5 flush after every message.
+        for listed in &self.commits {
+            check_cancelled(monitor)?;
+            rows::insert_message(database, listed.number, &listed.commit)?;
+        }
         let first_change = coverage.next_change;
         let (mut path_column, mut commit_column) = (Vec::new(), Vec::new());
         for listed in &self.commits {
@@ -166,7 +171,7 @@ impl Batch {
                 path_column.push(path_ids.0);
                 commit_column.push(listed.number);
             }
-            rows::insert_commit(database, &record, listed.commit.body())?;
+            rows::insert_commit(database, &record)?;
             coverage.add(listed.number, record.changes.len() as u32);
             coverage.gaps.extend(listed.missing.map(|object| Gap {
                 commit: listed.number,

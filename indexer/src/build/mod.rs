@@ -25,7 +25,7 @@ use paths::Paths;
 use progress::Progress;
 use workers::Workers;
 
-/// Batches double in size: the first are saved soon, and large ones unpack fewer deltas.
+/// Batches grow fourfold: the first are saved soon, and large ones unpack fewer deltas.
 const FIRST_BATCH: usize = 128;
 const LARGEST_BATCH: usize = 32_768;
 /// The share of the time that goes to the first pass, for an even progress bar.
@@ -111,7 +111,7 @@ impl Writer<'_> {
                 // Storing failed, and reports why.
                 break;
             }
-            (done, size) = (done + count, (2 * size).min(LARGEST_BATCH));
+            (done, size) = (done + count, (4 * size).min(LARGEST_BATCH));
         }
         Ok(())
     }

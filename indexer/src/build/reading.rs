@@ -3,15 +3,13 @@
 //! It goes path by path, not commit by commit. One change's new file is then usually the next
 //! one's old file, and the chain of deltas that git stores a file in is unpacked once.
 
-use std::rc::Rc;
-
 use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inverter::Inverter;
 use super::paths::KnownPath;
 use crate::analysis::{Role, differing_declarations, touched_tokens};
-use crate::repo::Objects;
+use crate::repo::{Content, Objects};
 use crate::store::keys::{self, Mark};
 use crate::store::rows::PathId;
 use crate::store::state::Gap;
@@ -49,23 +47,34 @@ pub(super) struct Findings {
     pub paths: Vec<(String, KnownPath)>,
 }
 
-#[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct Reader<'git> {
+    objects: &'git Objects<'git>,
     pub postings: Inverter,
     pub findings: Findings,
-    recent: Vec<(Oid, Rc<Vec<u8>>)>,
+    recent: Vec<(Oid, Content<'git>)>,
     /// Versions of the current path all of whose tokens are posted to it, and the last of them.
     covered: FxHashSet<Oid>,
     last_covered: Option<Oid>,
 }
 
-impl Reader {
-    pub fn read_path(&mut self, objects: &Objects, work: &PathWork) -> Result<()> {
+impl<'git> Reader<'git> {
+    pub fn new(objects: &'git Objects<'git>) -> Self {
+        Self {
+            objects,
+            postings: Inverter::default(),
+            findings: Findings::default(),
+            recent: Vec::new(),
+            covered: FxHashSet::default(),
+            last_covered: None,
+        }
+    }
+
+    pub fn read_path(&mut self, work: &PathWork) -> Result<()> {
         self.last_covered = work.known.covered;
         self.covered.clear();
         self.covered.extend(self.last_covered);
         for version in &work.versions {
-            match self.read_version(objects, work.known.id, version) {
+            match self.read_version(work.known.id, version) {
                 Err(Error::MissingObject(object)) => {
                     self.findings.gaps.push(Gap {
                         commit: version.commit,
@@ -83,15 +92,12 @@ impl Reader {
         Ok(())
     }
 
-    fn read_version(&mut self, objects: &Objects, path: PathId, version: &Version) -> Result<()> {
+    fn read_version(&mut self, path: PathId, version: &Version) -> Result<()> {
         let file = version.file;
         let Some(kind) = file.kind() else {
             return Ok(());
         };
-        let (old, new) = (
-            self.blob(objects, file.old_blob)?,
-            self.blob(objects, file.new_blob)?,
-        );
+        let (old, new) = (self.blob(file.old_blob)?, self.blob(file.new_blob)?);
         let Some(change) = version.change else {
             self.post_survey(path, kind, &old, &new);
             return Ok(());
@@ -104,7 +110,7 @@ impl Reader {
                 .old_blob
                 .is_some_and(|blob| !self.covered.contains(&blob))
             {
-                self.post_held(objects, change, &old, &roles)?;
+                self.post_held(change, &old, &roles)?;
             }
             self.covered
                 .extend(file.old_blob.into_iter().chain(file.new_blob));
@@ -146,13 +152,12 @@ impl Reader {
     /// Posts whatever it has beyond the last version that is covered.
     fn post_held(
         &mut self,
-        objects: &Objects,
         change: ChangeId,
         old: &[u8],
         posted: &FxHashMap<&[u8], Role>,
     ) -> Result<()> {
-        let covered = match self.blob(objects, self.last_covered) {
-            Err(Error::MissingObject(_)) => Rc::default(),
+        let covered = match self.blob(self.last_covered) {
+            Err(Error::MissingObject(_)) => Content::default(),
             other => other?,
         };
         for (token, role) in touched_tokens(&covered, old, &diff::hunks(&covered, old)) {
@@ -216,16 +221,16 @@ impl Reader {
         }
     }
 
-    fn blob(&mut self, objects: &Objects, id: Option<Oid>) -> Result<Rc<Vec<u8>>> {
+    fn blob(&mut self, id: Option<Oid>) -> Result<Content<'git>> {
         let Some(id) = id else {
-            return Ok(Rc::default());
+            return Ok(Content::default());
         };
         let content = match self.recent.iter().position(|(recent, _)| *recent == id) {
             Some(position) => self.recent.remove(position).1,
-            None => Rc::new(objects.read(id)?),
+            None => self.objects.content(Some(id))?,
         };
         self.recent.truncate(RECENT_BLOBS - 1);
-        self.recent.insert(0, (id, Rc::clone(&content)));
+        self.recent.insert(0, (id, content.clone()));
         Ok(content)
     }
 }

@@ -9,12 +9,13 @@ use super::paths::Paths;
 use super::progress::Progress;
 use super::reading::Version;
 use super::workers::Workers;
-use crate::store::{Snapshot, rows, segments};
+use crate::pool::locked;
+use crate::store::{Snapshot, Store, rows, segments};
 use crate::{ChangedFile, CommitNumber, Error, FileKind, Result};
 
 impl Snapshot {
     /// Whether every name that the commit's headers declare is posted.
-    pub fn knows_headers_of(&self, commit: CommitNumber) -> bool {
+    fn knows_headers_of(&self, commit: CommitNumber) -> bool {
         self.coverage.surveyed.contains(commit) || {
             let history = self.ancestors(commit);
             history.is_subset(&self.indexed)
@@ -28,7 +29,18 @@ impl Snapshot {
     }
 }
 
+impl Store {
+    pub fn has_read_headers_of(&self, commit: CommitNumber) -> Result<bool> {
+        let mut read = locked(&self.headers_read);
+        if !read.contains(commit) && self.snapshot()?.knows_headers_of(commit) {
+            read.insert(commit);
+        }
+        Ok(read.contains(commit))
+    }
+}
+
 impl Writer<'_> {
+    /// In a partial clone it posts what it can, and leaves the commit to be surveyed again.
     pub fn survey(&self, commit: CommitNumber) -> Result<()> {
         let snapshot = self.store.snapshot()?;
         if snapshot.knows_headers_of(commit) {
@@ -48,11 +60,13 @@ impl Writer<'_> {
         {
             contents = self.read_headers(None, commit);
         }
-        let contents = contents?;
-        if let Some(gap) = contents.gaps.first() {
-            return Err(Error::MissingObject(gap.object));
+        let contents = match contents {
+            Err(Error::MissingObject(_)) => return Ok(()),
+            other => other?,
+        };
+        if contents.gaps.is_empty() {
+            coverage.surveyed.insert(commit);
         }
-        coverage.surveyed.insert(commit);
         self.store.write(&self.lock, |database| {
             contents.store(database, self.monitor)?;
             segments::compact(database, self.monitor)?;

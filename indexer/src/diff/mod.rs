@@ -56,7 +56,12 @@ fn whole_files(old: &[u8], new: &[u8]) -> Hunk {
         let unfinished = file.last().is_some_and(|&last| last != b'\n');
         1..1 + memchr::memchr_iter(b'\n', file).count() as u32 + u32::from(unfinished)
     };
-    Hunk { old: lines(old), new: lines(new), old_bytes: 0..old.len(), new_bytes: 0..new.len() }
+    Hunk {
+        old: lines(old),
+        new: lines(new),
+        old_bytes: 0..old.len(),
+        new_bytes: 0..new.len(),
+    }
 }
 
 /// The bytes of whole lines at the head and the tail that need no diffing.

@@ -1,5 +1,7 @@
 //! Extends a graph with the commits that it lacks.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use super::{CommitNumber, Graph};
@@ -37,11 +39,11 @@ impl Discovery {
                     let parents: Vec<_> = parents.iter().map(|id| found.numbers[id]).collect();
                     found.numbers.insert(id, graph.push(&parents));
                     found.commits.push(id);
-                } else if found.numbers.contains_key(&id) {
-                    continue;
-                } else if let Some(number) = known(id)? {
-                    found.numbers.insert(id, number);
-                } else {
+                } else if let Entry::Vacant(unnumbered) = found.numbers.entry(id) {
+                    if let Some(number) = known(id)? {
+                        unnumbered.insert(number);
+                        continue;
+                    }
                     let mut parents = objects.commit(id)?.parents;
                     if shallow_edge.contains(&id) {
                         parents.clear();

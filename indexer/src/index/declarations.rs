@@ -212,13 +212,8 @@ impl Index {
         wanted: impl Fn(&Declared) -> bool,
     ) -> Result<Vec<DeclarationChange>> {
         let read = |blob| self.declarations_of(&change.path, blob, hint, &wanted);
-        let (before, after) = match (read(change.old_blob), read(change.new_blob)) {
-            // A scope warns of a partial clone, and a rewritten branch is in no scope.
-            (Err(Error::MissingObject(_)), _) | (_, Err(Error::MissingObject(_))) => {
-                return Ok(Vec::new());
-            }
-            (before, after) => (before?, after?),
-        };
+        let both = read(change.old_blob).and_then(|before| Ok((before, read(change.new_blob)?)));
+        let (before, after) = or_absent(both)?;
         let pairs = pair_versions(&before, &after, change.old_path.is_some());
         let found = pairs.into_iter().map(|(before, after)| DeclarationChange {
             change: change.id,
@@ -254,9 +249,9 @@ impl Index {
         hint: &str,
         wanted: impl Fn(&Declared) -> bool + Sync,
     ) -> Result<Vec<(String, Declared)>> {
-        let blobs = self.repo.blob_ids_at(commit, &paths)?;
+        let blobs = or_absent(self.repo.blob_ids_at(commit, &paths))?;
         let by_file = blobs.par_iter().zip(&paths).map(|(blob, path)| {
-            let found = self.declarations_of(path, *blob, hint, &wanted)?;
+            let found = or_absent(self.declarations_of(path, *blob, hint, &wanted))?;
             Ok(found
                 .into_iter()
                 .map(|declared| (path.clone(), declared))
@@ -290,4 +285,13 @@ fn outermost(container: &str) -> &str {
     container
         .split_once('.')
         .map_or(container, |(outer, _)| outer)
+}
+
+/// Passes over what the clone lacks. A scope warns of a partial clone, and the files of a
+/// rewritten branch are in no scope.
+fn or_absent<T: Default>(read: Result<T>) -> Result<T> {
+    match read {
+        Err(Error::MissingObject(_)) => Ok(T::default()),
+        other => other,
+    }
 }

@@ -7,6 +7,7 @@ use super::scope::stretches;
 use super::{Index, Scope};
 use crate::build::Writer;
 use crate::monitor::check_cancelled;
+use crate::pool::locked;
 use crate::store::state::bitmap_of;
 use crate::store::{Snapshot, Store, WriteLock, rows};
 use crate::{CommitNumber, CommitRange, Error, Monitor, Oid, Result};
@@ -54,10 +55,7 @@ impl Index {
         let writer = self.writer(lock, options, monitor)?;
         let added = self.index_range(&writer, range)?;
         for end in range.ends() {
-            match writer.survey(self.known_number(end)?) {
-                Ok(()) | Err(Error::MissingObject(_)) => {}
-                Err(error) => return Err(error),
-            }
+            writer.survey(self.known_number(end)?)?;
         }
         // An interrupted run may have left its segments unmerged.
         writer.compact()?;
@@ -65,19 +63,22 @@ impl Index {
         Ok((self.scope(range)?, added))
     }
 
-    /// Makes sure that every name which the commit's headers declare is posted.
+    /// Makes sure that every name which the commit's headers declare is posted, as far as the
+    /// clone has them.
     pub(super) fn ensure_headers(&self, commit: Oid, monitor: &dyn Monitor) -> Result<()> {
         loop {
             if let Some(store) = self.current_store()?
                 && let Some(number) = store.read(|database| rows::number_of(database, commit))?
-                && store.snapshot()?.knows_headers_of(number)
+                && store.has_read_headers_of(number)?
             {
                 return Ok(());
             }
             if let Some(lock) = self.lock_or_pause(monitor)? {
                 let writer = self.writer(lock, BuildOptions::default(), monitor)?;
                 writer.extend_outline([commit].into_iter())?;
-                writer.survey(self.known_number(commit)?)?;
+                let number = self.known_number(commit)?;
+                writer.survey(number)?;
+                locked(&writer.store.headers_read).insert(number);
                 return writer.store.settle(&writer.lock);
             }
         }
@@ -117,7 +118,7 @@ impl Index {
         monitor: &'job dyn Monitor,
     ) -> Result<Writer<'job>> {
         if self.usable_store(options)?.is_none() {
-            crate::pool::locked(&self.store).take();
+            locked(&self.store).take();
             self.place.delete(&lock)?;
             Store::create(&self.place, &lock)?;
         }

@@ -67,9 +67,11 @@ impl ChangedFile {
 
 impl Objects<'_> {
     pub fn changes_of(&mut self, commit: &Commit) -> Result<Vec<ChangedFile>> {
-        let old_tree = match commit.parents[..] {
-            [] => None,
-            [parent] => Some(self.commit(parent)?.tree),
+        let previous = self.last_listed.replace((commit.id, commit.tree));
+        let old_tree = match (&commit.parents[..], previous) {
+            ([], _) => None,
+            (&[parent], Some((id, tree))) if id == parent => Some(tree),
+            (&[parent], _) => Some(self.commit(parent)?.tree),
             _ => return Ok(Vec::new()),
         };
         let files = self.diff_trees(old_tree, commit.tree)?;

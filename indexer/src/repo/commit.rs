@@ -52,7 +52,7 @@ impl Commit {
 
 impl Objects<'_> {
     pub fn commit(&self, id: Oid) -> Result<Commit> {
-        parse(id, &self.read(id)?).ok_or(Error::DamagedObject(id))
+        parse(id, &self.content(Some(id))?).ok_or(Error::DamagedObject(id))
     }
 }
 

@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 
 pub use changes::{ChangedFile, FileKind};
 pub use commit::Commit;
-pub(crate) use objects::Objects;
+pub(crate) use objects::{Content, Objects};
 pub use pathspecs::Pathspecs;
 pub use revisions::{CommitRange, Tag};
 pub use tree::TreeFile;

@@ -15,6 +15,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use roaring::RoaringBitmap;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 pub(crate) use place::{Place, WriteLock};
@@ -35,6 +36,8 @@ pub(crate) struct Store {
     identity: Option<FileIdentity>,
     readers: Pool<Connection>,
     latest: Mutex<Option<Arc<Snapshot>>>,
+    /// Commits whose headers this process need not ask about again.
+    pub headers_read: Mutex<RoaringBitmap>,
 }
 
 /// The path is filled in as the error leaves the store.
@@ -58,6 +61,7 @@ impl Store {
                 identity,
                 readers: Pool::new(database),
                 latest: Mutex::default(),
+                headers_read: Mutex::default(),
             }))
         });
         opened.map_err(|error| explain(place, error))

@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, Row, ToSql, params};
 
 use super::codec::{check_row, row_checksum, seal, unseal, words, words_to_bytes};
 use super::corrupt;
-use crate::{CommitNumber, Oid, Result};
+use crate::{Commit, CommitNumber, Oid, Result};
 
 /// Names one commit's change to one file, within one index.
 pub type ChangeId = u32;
@@ -101,11 +101,7 @@ pub(crate) fn commit_id(database: &Connection, number: CommitNumber) -> Result<O
     Ok(select.query_row([number], |row| row.get(0))?)
 }
 
-pub(crate) fn insert_commit(
-    database: &Connection,
-    commit: &CommitRecord,
-    body: &str,
-) -> Result<()> {
+pub(crate) fn insert_commit(database: &Connection, commit: &CommitRecord) -> Result<()> {
     let CommitRecord {
         number,
         id,
@@ -133,15 +129,25 @@ pub(crate) fn insert_commit(
         reverts
     ];
     let checksum = row_checksum(database, values)?;
+
+    database
+        .prepare_cached("INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+        .execute(&*[&values[1..], &[&checksum]].concat())?;
+    Ok(())
+}
+
+/// Does nothing for a commit that has been stored before.
+pub(crate) fn insert_message(
+    database: &Connection,
+    number: CommitNumber,
+    commit: &Commit,
+) -> Result<()> {
     let mut known = database.prepare_cached("SELECT 1 FROM commits WHERE number = ?")?;
     if !known.exists([number])? {
         database
             .prepare_cached("INSERT INTO messages (rowid, subject, body) VALUES (?, ?, ?)")?
-            .execute(params![number, subject, body])?;
+            .execute(params![number, commit.subject(), commit.body()])?;
     }
-    database
-        .prepare_cached("INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
-        .execute(&*[&values[1..], &[&checksum]].concat())?;
     Ok(())
 }
 

@@ -100,7 +100,8 @@ pub(crate) fn scan(
 pub(crate) fn values(database: &Connection, key: &[u8]) -> Result<Vec<u32>> {
     let _snapshot = database.unchecked_transaction()?;
     let mut values = Vec::new();
-    for (segment, bytes) in list(database)? { let mut cursor = SegmentCursor::new(database, segment, key);
+    for (segment, bytes) in list(database)? {
+        let mut cursor = SegmentCursor::new(database, segment, key);
         let found = cursor.step()?;
         if found && cursor.entry().key() == key {
             values.extend(list_values(cursor.entry().list()));
@@ -116,7 +117,12 @@ pub(crate) fn values(database: &Connection, key: &[u8]) -> Result<Vec<u32>> {
 
 /// Blocks are chosen by keys that have no checksum. So a key that seems to fall between two
 /// blocks, or after the last, is absent only if the block before does end short of it.
-fn confirm_absence(database: &Connection, segment: i64, key: &[u8], needs_block: bool) -> Result<()> {
+fn confirm_absence(
+    database: &Connection,
+    segment: i64,
+    key: &[u8],
+    needs_block: bool,
+) -> Result<()> {
     let mut select = database.prepare_cached(
         "SELECT data FROM blocks WHERE segment = ? AND last_key < ? ORDER BY last_key DESC LIMIT 1",
     )?;
@@ -129,7 +135,9 @@ fn confirm_absence(database: &Connection, segment: i64, key: &[u8], needs_block:
         }
         None => !needs_block,
     };
-    confirmed.then_some(()).ok_or_else(|| corrupt("a block is misfiled"))
+    confirmed
+        .then_some(())
+        .ok_or_else(|| corrupt("a block is misfiled"))
 }
 
 /// The id and size of each segment, oldest first.

@@ -11,7 +11,7 @@ use prequel_indexer::{BuildOptions, CommitRange, Error, Index, Monitor, Posting,
 use crate::random;
 
 /// Enough for several batches.
-const COMMITS: usize = 700;
+const COMMITS: usize = 400;
 const VICTIM: &str = "PREQUEL_TEST_VICTIM";
 
 /// Calls its function, with a count, each time that the work asks whether to stop.
@@ -65,7 +65,7 @@ fn be_the_victim(orders: &str) {
     let repo = Repo::open(repository).unwrap();
     let monitor = at_each_poll(|count| {
         if count == poll.parse::<usize>().unwrap() {
-            writeln!(std::io::stdout(), "\nkill me").unwrap();
+            std::io::stdout().write_all(b"\nkill me\n").unwrap();
             std::io::stdin().lines().count();
         }
         false

@@ -125,6 +125,10 @@ fn a_brace_in_the_first_column_does_not_cut_an_item_short() {
         let mut history = History::new();
         history.commit("add", &[("a.c", text)]);
         history.commit("edit", &[("a.c", &text.replace("OLD", "NEW"))]);
-        assert_eq!(subjects(&history.indexed(), Posting::Nearby, "early"), ["add", "edit"], "{text}");
+        assert_eq!(
+            subjects(&history.indexed(), Posting::Nearby, "early"),
+            ["add", "edit"],
+            "{text}"
+        );
     }
 }
