@@ -3,7 +3,9 @@
 mod changes;
 mod coccinelle;
 mod errors;
+mod generated;
 mod patterns;
 mod rules;
+mod soundness;
 mod support;
 mod types;
