@@ -120,9 +120,9 @@ impl Change<'_> {
         let holds = |word: &str| version.find(word, bytes.clone()).next().is_some();
         wanted.pattern.need.is_met(&|need| match need {
             Need::Word(word) => holds(word),
-            Need::Changed(word) => version
-                .find(word, bytes.clone())
-                .any(|found| version.is_touched(&found)),
+            Need::Changed { word, is_member } => version.find(word, bytes.clone()).any(|found| {
+                version.is_touched(&found) && (!is_member || version.may_be_member(found.start))
+            }),
             Need::Inherited(id) => wanted.inherited.get(*id).is_some_and(|value| {
                 let is_name = crate::language::is_name(&value.key);
                 !is_name || holds(&value.key)

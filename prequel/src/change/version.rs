@@ -120,6 +120,15 @@ impl<'a> Version<'a> {
             })
     }
 
+    /// Whether the name at `offset` can follow `.` or `->`. At the start of a line, or after a
+    /// comment, only the lexer could tell.
+    pub fn may_be_member(&self, offset: usize) -> bool {
+        let last = self.src[..offset]
+            .iter()
+            .rfind(|byte| !matches!(byte, b' ' | b'\t'));
+        matches!(last, Some(b'.' | b'>' | b'/' | b'\n' | b'\r'))
+    }
+
     /// The readings of a region in which to look for a pattern of this form.
     pub fn readings<'r>(&self, region: &'r Region<'a>, form: Form) -> Vec<&'r Code<'a>> {
         let read = |number: usize, tree: &dyn Fn() -> Option<Tree>| -> &'r Code<'a> {

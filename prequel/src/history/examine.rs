@@ -77,6 +77,8 @@ pub(super) struct Counts {
     pub matched: AtomicU64,
     /// A partial clone lacks their content.
     pub missing: AtomicU64,
+    /// Left unread, since they could not score enough.
+    pub passed_over: AtomicU64,
 }
 
 impl Examiner<'_> {
@@ -92,6 +94,9 @@ impl Examiner<'_> {
             }
         }
         if files.is_empty() {
+            self.counts
+                .passed_over
+                .fetch_add(commit.unread.len() as u64, Relaxed);
             return Ok(None);
         }
         let score = match self.rank {

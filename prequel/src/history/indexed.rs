@@ -1,5 +1,7 @@
 //! Searches with the index: the most promising commits first, until none can enter the results.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use prequel_indexer::{CommitNumber, FileChange, Index};
 use rayon::prelude::*;
 use roaring::RoaringBitmap;
@@ -12,10 +14,9 @@ use super::ranking::Ranking;
 use super::{Rank, score};
 use crate::{Query, Result};
 
-/// Commits are read in batches that grow, so that a quick stop wastes little and a long search
-/// keeps every core busy.
-const FIRST_BATCH: usize = 8;
-const LARGEST_BATCH: usize = 256;
+/// Commits are read in batches that grow with the search, so a quick stop wastes little.
+const SMALLEST_BATCH: usize = 8;
+const LARGEST_BATCH: usize = 8192;
 
 /// The candidate changes of one commit.
 struct Prospect {
@@ -33,7 +34,13 @@ pub(super) fn search(
 ) -> Result<()> {
     let changes = planned_changes(query, index, examiner, account)?;
     let prospects = prospects(index, examiner, &changes, account)?;
-    let (mut batch, mut size, mut done) = (Vec::new(), FIRST_BATCH, 0);
+    let (mut batch, done) = (Vec::new(), AtomicUsize::new(0));
+    let report = || {
+        let done = done.fetch_add(1, Relaxed) + 1;
+        examiner
+            .monitor
+            .progress("Matching commits", done as u64, prospects.len() as u64);
+    };
     // Among commits with one bound the newest wins, so each such group is sorted as it comes up.
     'groups: for group in prospects.chunk_by(|left, right| left.bound == right.bound) {
         for (standing, candidate) in in_order(index, group)? {
@@ -45,25 +52,36 @@ pub(super) fn search(
                 break 'groups;
             }
             batch.push(candidate);
-            if batch.len() == size {
-                done += size;
-                size = (size + size / 2).min(LARGEST_BATCH);
-                examine(std::mem::take(&mut batch), examiner, ranking)?;
-                examiner
-                    .monitor
-                    .progress("Matching commits", done as u64, prospects.len() as u64);
+            if batch.len() >= (done.load(Relaxed) / 2).clamp(SMALLEST_BATCH, LARGEST_BATCH) {
+                examine(std::mem::take(&mut batch), examiner, ranking, report)?;
             }
         }
     }
-    examine(batch, examiner, ranking)
+    examine(batch, examiner, ranking, report)
 }
 
-fn examine(batch: Vec<Candidate>, examiner: &Examiner, ranking: &mut Ranking) -> Result<()> {
+fn examine(
+    mut batch: Vec<Candidate>,
+    examiner: &Examiner,
+    ranking: &mut Ranking,
+    report: impl Fn() + Sync,
+) -> Result<()> {
+    // Git stores the versions of a file as deltas of each other, so they are cheapest in a row.
+    batch.sort_by_cached_key(|candidate| {
+        (
+            candidate.unread.last().map(|(_, file)| file.path.clone()),
+            candidate.date,
+        )
+    });
     let wanted = ranking.lowest_score();
+    let longest_run = batch.len() / (8 * rayon::current_num_threads()) + 1;
     let hits = batch
         .into_par_iter()
-        .with_max_len(1)
-        .map(|candidate| examiner.score(candidate, wanted));
+        .with_max_len(longest_run)
+        .map(|candidate| {
+            report();
+            examiner.score(candidate, wanted)
+        });
     ranking.extend(hits.collect::<Result<Vec<_>>>()?.into_iter().flatten());
     Ok(())
 }
@@ -84,6 +102,7 @@ fn planned_changes(
     let changes = changes.unwrap_or_default();
     account.note(Step::Range, changes.len());
     let mut planner = Planner::new(query, index, &changes);
+    planner.monitor = examiner.monitor;
     planner.reference = examiner.filter.reference.as_ref();
     let mut candidates = planner.candidates()?;
     account.plan = planner.steps;

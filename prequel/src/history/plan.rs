@@ -4,7 +4,7 @@
 //! top-level item as a changed line. An unmarked pattern can match anywhere in the file, so its
 //! words only have to be ones that the file may hold. A negated rule rules out nothing.
 
-use prequel_indexer::{IdFile, Index, Posting, Result, Scope};
+use prequel_indexer::{Error, IdFile, Index, Monitor, Posting, Result, Scope, Unwatched};
 use roaring::RoaringBitmap;
 
 use super::results::Stage;
@@ -31,6 +31,7 @@ pub(super) struct Planner<'a> {
     query: &'a Query,
     index: &'a Index,
     all: &'a RoaringBitmap,
+    pub monitor: &'a dyn Monitor,
     pub reference: Option<&'a IdFile>,
     /// Takes every word to be near the change.
     guesses: bool,
@@ -46,6 +47,7 @@ impl<'a> Planner<'a> {
             query,
             index,
             all,
+            monitor: &Unwatched,
             reference: None,
             guesses: false,
             planned: vec![None; query.rules.len()],
@@ -129,6 +131,7 @@ impl<'a> Planner<'a> {
     ) -> Result<RoaringBitmap> {
         let (word, posting) = match need {
             _ if among.is_empty() => return Ok(among),
+            _ if self.monitor.cancelled() => return Err(Error::Cancelled),
             Need::All(parts) => {
                 return parts
                     .iter()
@@ -140,8 +143,8 @@ impl<'a> Planner<'a> {
                 });
             }
             Need::Inherited(id) => return self.rule(self.query.variables[*id].rule, &among),
-            Need::Changed(word) if side == Side::Before => (word, Some(Posting::Removed)),
-            Need::Changed(word) => (word, Some(Posting::Added)),
+            Need::Changed { word, .. } if side == Side::Before => (word, Some(Posting::Removed)),
+            Need::Changed { word, .. } => (word, Some(Posting::Added)),
             // Directives between items belong to none.
             Need::Word(word) => (
                 word,

@@ -92,7 +92,7 @@ fn search(
     let commits = commits.collect::<Result<Vec<_>>>()?;
     note_counts(examiner, &mut account);
     Ok(Results {
-        more: ranking.more,
+        more: ranking.more || examiner.counts.passed_over.load(Relaxed) > 0,
         why_empty: account.why_empty().filter(|_| commits.is_empty()),
         commits,
         explanation: Explanation {

@@ -23,6 +23,10 @@ impl Node<'_> {
         usize::from(self.first.mark.is_some()) + self.inner.iter().map(Self::marks).sum::<usize>()
     }
 
+    pub fn holds(&self, text: &str) -> bool {
+        self.is(text) || self.inner.iter().any(|inner| inner.holds(text))
+    }
+
     pub fn kind(&self) -> Kind {
         self.first.kind
     }

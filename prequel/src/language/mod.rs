@@ -66,6 +66,9 @@ pub struct Query {
     pub(crate) rules: Vec<Rule>,
     /// The metavariables of all rules. An inherited one stands once.
     pub(crate) variables: Vec<Variable>,
+    /// Counted as they are read, against their limits.
+    tokens: usize,
+    regexes: usize,
 }
 
 impl Query {

@@ -14,7 +14,10 @@ pub enum Need {
     /// A name, or the path of a header with its brackets.
     Word(String),
     /// Such a word on a changed line.
-    Changed(String),
+    Changed {
+        word: String,
+        is_member: bool,
+    },
     /// The name that the inherited metavariable of this number stands for.
     Inherited(usize),
     All(Vec<Need>),
@@ -41,7 +44,7 @@ impl Need {
         });
         for need in flat {
             let is_implied =
-                matches!(&need, Self::Word(word) if parts.contains(&Self::Changed(word.clone())));
+                parts.iter().any(|part| matches!((part, &need), (Self::Changed { word, .. }, Self::Word(same)) if word == same));
             if !is_implied && !parts.contains(&need) {
                 parts.push(need);
             }
@@ -59,10 +62,9 @@ impl Need {
             if need == Self::NOTHING {
                 return need;
             }
-            if !parts.contains(&need) {
-                parts.push(need);
-            }
+            parts.push(need);
         }
+        parts.dedup();
         if parts.len() == 1 {
             parts.remove(0)
         } else {
@@ -137,11 +139,9 @@ fn collect_words(elements: &[Element], run: u16, words: &mut Vec<Need>) -> bool 
             Element::Token(_, tag) | Element::Variable(_, tag)
                 if tag.run == Some(run) && tag.role == Role::Word =>
             {
-                words.push(
-                    word_at(elements, at)
-                        .cloned()
-                        .map_or(Need::NOTHING, Need::Changed),
-                );
+                let is_member = at > 0 && (elements[at - 1].is(".") || elements[at - 1].is("->"));
+                let word = word_at(elements, at).cloned();
+                words.push(word.map_or(Need::NOTHING, |word| Need::Changed { word, is_member }));
                 true
             }
             Element::Any(_) => !inner.contains(&false),
@@ -155,7 +155,7 @@ impl fmt::Display for Need {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (parts, joint) = match self {
             Self::Word(word) => return formatter.write_str(word),
-            Self::Changed(word) => return write!(formatter, "changed {word}"),
+            Self::Changed { word, .. } => return write!(formatter, "changed {word}"),
             Self::Inherited(_) => return formatter.write_str("an inherited value"),
             Self::All(parts) if parts.is_empty() => return formatter.write_str("nothing"),
             Self::All(parts) => (parts, " and "),

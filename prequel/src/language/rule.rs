@@ -8,6 +8,8 @@ use super::sections::{Section, Source};
 use super::{Condition, Form, Need, Pattern, Query, Side};
 use super::{brackets, grammar, is_name, marks, metavariables, pattern, structure, variants};
 
+const MAX_QUERY_TOKENS: usize = 20_000;
+
 #[derive(Debug)]
 pub struct Rule {
     /// As written, or `rule at line N`.
@@ -70,6 +72,13 @@ impl Rule {
         let sides = sides_of(&header.condition);
         let mut variants = Vec::new();
         for lexemes in variants::expand(lexemes)? {
+            query.tokens += lexemes.len();
+            if query.tokens > MAX_QUERY_TOKENS {
+                let message = format!(
+                    "with its alternatives written out, a query may have at most {MAX_QUERY_TOKENS} tokens; split it"
+                );
+                return fault(section.header.start, message);
+            }
             variants.extend(variant(&lexemes, sides, query)?);
         }
         if variants.is_empty() {

@@ -94,13 +94,15 @@ impl Builder<'_> {
         let (before, node, next) = (&nodes[..at], &nodes[at], nodes.get(at + 1));
         let follows_statement = before.last().is_none_or(|last| self.ends_statement(last));
         let is_continued = next.is_some_and(grammar::continues_expression);
-        let in_directive = before
-            .iter()
-            .rev()
-            .take_while(|node| !node.is(""))
-            .any(|node| node.kind() == Kind::C(TokenKind::DirectiveStart));
+        let in_directive = || {
+            before
+                .iter()
+                .rev()
+                .take_while(|node| !node.is(""))
+                .any(|node| node.kind() == Kind::C(TokenKind::DirectiveStart))
+        };
         match node.kind() {
-            _ if in_directive => false,
+            Kind::Dots | Kind::NestOpen | Kind::Open if in_directive() => false,
             Kind::Dots if next.is_some_and(|next| next.is("when")) => true,
             Kind::Dots if follows_statement => !next.is_some_and(|next| next.is("=")),
             Kind::Dots => before.last().is_some_and(grammar::ends_operand) && !is_continued,
@@ -152,6 +154,13 @@ impl Builder<'_> {
                         offset,
                         "`when != true` and `when != false`",
                         "exclude the test itself",
+                    );
+                }
+                _ if clause.iter().any(|node| node.holds("when")) => {
+                    return unsupported(
+                        offset,
+                        "`when` inside `when`",
+                        "exclude something simpler",
                     );
                 }
                 [not, pattern @ ..] if not.is("!=") && !pattern.is_empty() => {

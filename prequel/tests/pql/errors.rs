@@ -93,6 +93,27 @@ fn a_query_built_to_explode_is_refused() {
             .contains("at most 256 ways")
     );
     assert!(message("@@ @@ x\n".repeat(201)).contains("at most 200 rules"));
+    let branching = format!("@@ @@\n{}", "(\n- a();\n|\n- b();\n)\n".repeat(8));
+    assert!(message(branching.repeat(100)).contains("at most 20000 tokens"));
+    assert!(
+        message(format!("@@ identifier f {}; @@ f", "=~ \"a\" ".repeat(101)))
+            .contains("at most 100 regular")
+    );
+    assert!(
+        message(format!(
+            "@@ identifier f = {{{}a}}; @@ f",
+            "a, ".repeat(1000)
+        ))
+        .contains("at most 1000 values")
+    );
+    assert!(
+        message(format!(
+            "@@ @@ {}x{}",
+            "<... when != ".repeat(30),
+            " ...>".repeat(30)
+        ))
+        .contains("`when` inside `when`")
+    );
     assert!(message(" ".repeat(300_000)).contains("at most 256 KiB"));
 }
 

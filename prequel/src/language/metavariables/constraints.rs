@@ -6,6 +6,8 @@ use super::Reader;
 use crate::language::error::{Parsed, fault, unsupported};
 use crate::language::{Constraint, Operand};
 
+const MAX_REGEXES: usize = 100;
+const MAX_OPERANDS: usize = 1000;
 const MAX_REGEX_BYTES: usize = 1 << 20;
 
 impl<'a> Reader<'a, '_> {
@@ -33,6 +35,13 @@ impl<'a> Reader<'a, '_> {
 
     fn regex(&mut self, wanted: bool) -> Parsed<Constraint> {
         let offset = self.cursor.offset();
+        self.query.regexes += 1;
+        if self.query.regexes > MAX_REGEXES {
+            return fault(
+                offset,
+                format!("a query may have at most {MAX_REGEXES} regular expressions"),
+            );
+        }
         let quoted = self.cursor.peek(0).strip_prefix('"');
         let Some(written) = quoted.and_then(|rest| rest.strip_suffix('"')) else {
             return self
@@ -71,6 +80,12 @@ impl<'a> Reader<'a, '_> {
         let braced = self.cursor.eat("{");
         let mut operands = vec![self.operand()?];
         while braced && self.cursor.eat(",") {
+            if operands.len() == MAX_OPERANDS {
+                return fault(
+                    self.cursor.offset(),
+                    format!("a set may have at most {MAX_OPERANDS} values"),
+                );
+            }
             operands.push(self.operand()?);
         }
         if braced {
