@@ -7,6 +7,8 @@ from tempfile import gettempdir
 from typing import TypeVar, cast
 
 UPLOAD_PREFIX = "prequel-upload-"
+UPLOAD_FOLDER = "upload"
+"""Inside the scratch folder. Loose files are audited as a package of this name."""
 
 Result = TypeVar("Result")
 
@@ -20,7 +22,7 @@ class Redactor:
         self._labels: dict[str, str] = {}
         self.hide(Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"), "CACHE")
         scratch = re.escape(str(scratch_root() / UPLOAD_PREFIX))
-        self._upload = re.compile(rf"{scratch}\w+/?")
+        self._upload = re.compile(rf"{scratch}\w+/?({UPLOAD_FOLDER}/)?")
 
     def hide(self, folder: Path, label: str) -> None:
         for spelling in (folder.absolute(), folder.resolve()):

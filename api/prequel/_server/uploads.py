@@ -11,7 +11,7 @@ from fastapi import UploadFile
 from prequel._errors import PrequelError
 from prequel._server.errors import RequestError
 from prequel._server.limits import LIMITS
-from prequel._server.redaction import UPLOAD_PREFIX, scratch_root
+from prequel._server.redaction import UPLOAD_FOLDER, UPLOAD_PREFIX, scratch_root
 
 _MAX_DEPTH = 64
 
@@ -29,7 +29,7 @@ class Upload:
 
     def __init__(self, files: Sequence[UploadFile]) -> None:
         self._scratch = TemporaryDirectory(prefix=UPLOAD_PREFIX, dir=scratch_root())
-        self.folder = Path(self._scratch.name, "upload")
+        self.folder = Path(self._scratch.name, UPLOAD_FOLDER)
         try:
             self.folder.mkdir()
             _save(files, self.folder)

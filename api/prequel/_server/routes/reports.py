@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 
+from prequel._library.fix import port_and_fix
 from prequel._library.port import DEFAULT_LIMIT, port
 from prequel._server.jobs import Task
 from prequel._server.routes.parameters import Line, Offset, PageSize
@@ -44,9 +45,7 @@ def start_port(
     upload = Upload(request.files)
 
     def work(task: Task) -> JobResult:
-        solve = port
-        if request.files and request.fix:
-            from prequel._library.fix import port_and_fix as solve
+        solve = port_and_fix if request.files and request.fix else port
         report = solve(
             served.repository,
             log,
