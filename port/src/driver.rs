@@ -50,11 +50,8 @@ impl<'a> Driver<'a> {
     }
 
     pub fn visibility(&self, path: &str) -> Visibility {
-        let below_arch = path
-            .strip_prefix("arch/")
-            .filter(|rest| rest.contains("/include/"));
-        match below_arch.and_then(|rest| rest.split('/').next()) {
-            _ if path.starts_with("include/") => Visibility::Public,
+        match architecture_in(path) {
+            None if path.starts_with("include/") => Visibility::Public,
             Some(architecture) if architecture == self.architecture => Visibility::OwnArchitecture,
             Some(_) => Visibility::OtherArchitecture,
             None if path.starts_with("tools/") || path.starts_with("scripts/") => {
@@ -108,6 +105,17 @@ pub fn names_in(code: &[u8]) -> Names {
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The architecture that a public header is for. Before 2008 they were in `include/asm-*`.
+fn architecture_in(path: &str) -> Option<&str> {
+    let modern = path
+        .strip_prefix("arch/")
+        .filter(|rest| rest.contains("/include/"));
+    let (folder, _) = modern
+        .or(path.strip_prefix("include/asm-"))?
+        .split_once('/')?;
+    (folder != "generic").then_some(folder)
 }
 
 /// The folder under `arch/` for a kernel such as `6.12.9-arm64`.

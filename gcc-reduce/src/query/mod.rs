@@ -105,3 +105,42 @@ fn templates_for(issue: &Issue) -> &'static [&'static str] {
         Kind::BuildSetup => &[],
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn query(kind: Kind, symbol: &str, direction: Direction) -> Option<String> {
+        generate(&Issue::new(kind, symbol, String::new()), direction)
+    }
+
+    #[test]
+    fn a_backport_swaps_marks_and_sides_but_no_name() {
+        let text = query(Kind::UnknownFunction, "after", Direction::Backward).unwrap();
+        assert!(
+            text.contains("@kept depends on before@\n@@\nafter(...)"),
+            "{text}"
+        );
+        assert!(text.contains("\n+ after\n"), "{text}");
+    }
+
+    #[test]
+    fn text_from_a_log_cannot_become_part_of_the_query() {
+        for symbol in ["a\n@script:python@", "a(...)", "", "1a"] {
+            assert_eq!(
+                query(Kind::UnknownFunction, symbol, Direction::Forward),
+                None
+            );
+        }
+        assert_eq!(
+            query(Kind::MissingHeader, "a.h>\n-x", Direction::Forward),
+            None
+        );
+    }
+
+    #[test]
+    fn a_metavariable_makes_way_for_a_name_spelt_like_it() {
+        let text = query(Kind::ArgCount, "Argument", Direction::Forward).unwrap();
+        assert!(text.contains("expression Argument_;"), "{text}");
+    }
+}

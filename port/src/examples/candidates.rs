@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Search;
 use crate::Result;
+use crate::findings::is_signature_change;
 
 /// Of the driver's names, this many of the longest are looked up: short ones are locals.
 const TELLING_NAMES: usize = 16;
@@ -27,6 +28,8 @@ pub fn in_order(search: &Search, query: &Query, most: usize) -> Result<Vec<FileC
     }
     let likeness = Likeness::new(search, &candidates)?;
 
+    let leavers = leavers(search)?;
+
     let mut by_commit: FxHashMap<_, Vec<FileChange>> = FxHashMap::default();
     for id in nearest(
         search,
@@ -41,7 +44,8 @@ pub fn in_order(search: &Search, query: &Query, most: usize) -> Result<Vec<FileC
     for (number, changes) in by_commit {
         let commit = index.commit(number)?;
         let promise = |change: FileChange| {
-            let likely = f64::from(plan.likely.contains(change.id));
+            let likely =
+                f64::from(plan.likely.contains(change.id)) - f64::from(leavers.contains(change.id));
             (
                 of_commit(search, &commit)
                     + of_change(search, &change)
@@ -72,6 +76,20 @@ pub fn in_order(search: &Search, query: &Query, most: usize) -> Result<Vec<FileC
         .take(most)
         .map(|(.., change)| change)
         .collect())
+}
+
+/// The changes that drop a name whose signature changed, rather than adapt to it.
+fn leavers(search: &Search) -> Result<RoaringBitmap> {
+    let Some(name) = search
+        .issue
+        .symbol
+        .as_ref()
+        .filter(|_| is_signature_change(search.issue.kind))
+    else {
+        return Ok(RoaringBitmap::new());
+    };
+    let (from, to) = search.context.oriented(Posting::Removed, Posting::Added);
+    Ok(search.context.index.postings(from, name)? - search.context.index.postings(to, name)?)
 }
 
 /// Change numbers follow history closely enough to find the API change's neighbours.

@@ -27,6 +27,8 @@ pub enum Approach {
 pub struct Consensus {
     /// The kernel's names that examples gain, strongest first.
     contenders: Vec<Term>,
+    /// The name is still there, so adapting its use is the direct fix.
+    name_stays: bool,
     /// For each approach, its share of the weight and its number of examples.
     support: FxHashMap<Approach, (f64, usize)>,
 }
@@ -36,6 +38,7 @@ impl Consensus {
         let weights = weights(search, examples);
         let mut consensus = Self {
             contenders: contenders(search, examples, &weights)?,
+            name_stays: is_signature_change(search.issue.kind),
             support: FxHashMap::default(),
         };
         let total: f64 = weights.iter().sum();
@@ -51,13 +54,16 @@ impl Consensus {
     }
 
     pub fn approach(&self, example: &Example) -> Approach {
+        if self.name_stays && !example.drops_the_call() {
+            return Approach::Adapts;
+        }
         match self
             .contenders
             .iter()
             .find(|term| example.edit.gained.contains(term))
         {
             Some(term) => Approach::Uses(term.clone()),
-            None if example.edit.only_deletes => Approach::Deletes,
+            None if example.edit.only_deletes || self.name_stays => Approach::Deletes,
             None => Approach::Adapts,
         }
     }
@@ -67,6 +73,7 @@ impl Consensus {
     pub fn agreement(&self, approach: &Approach) -> f64 {
         let worth = |approach: &Approach| match approach {
             Approach::Uses(_) => self.share(approach),
+            Approach::Adapts if self.name_stays => 1.0 + self.share(approach),
             Approach::Adapts => 0.7 * self.share(approach),
             Approach::Deletes => 0.4 * self.share(approach),
         };
@@ -115,7 +122,11 @@ fn weights(search: &Search, examples: &[Example]) -> Vec<f64> {
 fn contenders(search: &Search, examples: &[Example], weights: &[f64]) -> Result<Vec<Term>> {
     let symbol = search.issue.symbol.as_deref().unwrap_or_default();
     let mut votes: FxHashMap<&Term, f64> = FxHashMap::default();
-    for (example, weight) in examples.iter().zip(weights) {
+    // The values that callers pass to a changed signature are their own, and no successor.
+    let replaces = |(example, _): &(&Example, _)| {
+        !is_signature_change(search.issue.kind) || example.drops_the_call()
+    };
+    for (example, weight) in examples.iter().zip(weights).filter(replaces) {
         for term in example
             .edit
             .gained
@@ -138,15 +149,6 @@ fn contenders(search: &Search, examples: &[Example], weights: &[f64]) -> Result<
         .filter(|(strength, _)| *strength > 0.0)
         .collect();
     ranked.sort_by(|left, right| right.0.total_cmp(&left.0).then(left.1.cmp(&right.1)));
-    // Each call of a changed signature passes its own values, and they are all one fix.
-    if is_signature_change(search.issue.kind) {
-        let moves_away = |term: &Term| {
-            examples
-                .iter()
-                .any(|example| example.drops_the_call() && example.edit.gained.contains(term))
-        };
-        ranked.retain(|(_, term)| term.role == Role::Call && moves_away(term));
-    }
     let mut contenders = Vec::new();
     for (_, term) in ranked.into_iter().take(CONTENDERS) {
         if is_of_the_api(search, &term)? {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use prequel_indexer::diff::Hunk;
 use prequel_pql::Site;
 use prequel_syntax::{
-    DeclarationKind, ItemKind, TokenKind, declarations, is_keyword, items, lexer,
+    Declaration, DeclarationKind, TokenKind, declarations, is_keyword, items, lexer,
 };
 use rustc_hash::FxHashSet;
 
@@ -38,6 +38,8 @@ pub struct Edit {
     pub lines: usize,
     /// The file defines or exports the name, so it shows the provider's change and not a user's.
     pub provides: bool,
+    /// The function that the site binds as `Callback` has another type afterwards.
+    pub retypes_callback: bool,
     /// The names in the item around the site.
     pub item_names: Names,
     pub file_names: Names,
@@ -81,6 +83,14 @@ impl Edit {
                 .map(|hunk| hunk.old.len() + hunk.new.len())
                 .sum(),
             provides: provides(own, name),
+            retypes_callback: site.bindings.get("Callback").is_some_and(|callback| {
+                let signature = |source| {
+                    declarations_of(source, callback)
+                        .next()
+                        .map(|found| found.signature())
+                };
+                signature(before) != signature(after)
+            }),
             item_names: names_in(place),
             file_names: names_in(own),
         }
@@ -126,14 +136,16 @@ fn terms(source: &[u8], range: Range<usize>) -> Vec<Term> {
 }
 
 fn provides(source: &[u8], name: &str) -> bool {
+    use DeclarationKind::{Export, Function, Macro, Struct};
+    declarations_of(source, name)
+        .any(|found| matches!(found.kind, Export | Function | Macro | Struct))
+}
+
+fn declarations_of<'a>(source: &'a [u8], name: &'a str) -> impl Iterator<Item = Declaration> + 'a {
     let mention = memchr::memmem::Finder::new(name);
-    let mentioning = items::split(source).into_iter().filter(|item| {
-        item.kind != ItemKind::Include && mention.find(&source[item.range.clone()]).is_some()
-    });
-    mentioning
+    items::split(source)
+        .into_iter()
+        .filter(move |item| mention.find(&source[item.range.clone()]).is_some())
         .flat_map(|item| declarations::of_item(source, &item))
-        .any(|declared| {
-            use DeclarationKind::{Export, Function, Macro, Struct};
-            declared.name == name && matches!(declared.kind, Export | Function | Macro | Struct)
-        })
+        .filter(move |found| found.name == name)
 }

@@ -43,25 +43,20 @@ pub fn trust(search: &Search, example: &Example) -> f64 {
         .container
         .iter()
         .all(|tag| example.edit.file_names.contains(tag));
-    let is_declaring_header = search
-        .steps
-        .iter()
-        .any(|step| step.path == example.change.path);
+    let path = &example.change.path;
+    let is_api_header =
+        path.starts_with("include/") || search.steps.iter().any(|step| step.path == *path);
     let doubts = [
         (example.before.is_empty() || example.after.is_empty(), 0.3),
         (!site.in_place, 0.75),
         (!site.types_known, 0.6),
         (!site.types_known && !names_the_struct, 0.4),
-        (is_declaring_header, 0.6),
+        (is_api_header, 0.6),
         (example.edit.provides && defined_elsewhere(kind), 0.5),
         (is_undone(search, example), 0.2),
         (is_misleading_fix(search, example), 0.7),
-        // Users of a signature must change with it, so any other commit changed them for its own ends.
         (
-            is_signature_change(kind)
-                && search.event.is_some()
-                && !is_api_commit
-                && !example.drops_the_call(),
+            search.event.is_some() && !is_api_commit && may_be_incidental(kind, example),
             0.6,
         ),
     ];
@@ -95,6 +90,15 @@ pub fn is_misleading_fix(search: &Search, example: &Example) -> bool {
     search.context.is_backport()
         && !search.is_api_commit(&example.commit)
         && BUG_FIX.is_match(&example.commit.subject)
+}
+
+/// Authors edit arguments and parameters for their own ends too. A new number of arguments, or a
+/// callback's new type, can only be for the API's sake.
+fn may_be_incidental(kind: Kind, example: &Example) -> bool {
+    is_signature_change(kind)
+        && !matches!(kind, Kind::ArgCount | Kind::MacroArgs)
+        && !example.drops_the_call()
+        && !example.edit.retypes_callback
 }
 
 /// For these, a definition of the name in a file is the API's own. A member's name is often a

@@ -53,7 +53,10 @@ pub fn diagnose(context: &Context, issue: &Issue) -> Result<Option<MissingInclud
     {
         return Ok(None);
     }
-    let users = context.index.may_hold(name, &context.scope.changes)?;
+    let holders = context.index.may_hold(name, &context.scope.changes)?;
+    let users = context
+        .index
+        .changes_where(&holders, |path| path.ends_with(".c"))?;
     let popularity = |path: &str| {
         Ok(context
             .index

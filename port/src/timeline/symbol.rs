@@ -1,5 +1,7 @@
 //! The whole timeline of one name, up to the newest commit.
 
+use std::collections::BTreeMap;
+
 use prequel_indexer::{CommitRange, Index, Monitor, Posting};
 use prequel_reduce::Sources;
 use prequel_reduce::query::Direction;
@@ -88,16 +90,20 @@ pub fn symbol(index: &Index, name: &str, monitor: &dyn Monitor) -> Result<Timeli
 }
 
 fn name_successors(context: &Context, subject: &Subject, events: &mut [Event]) -> Result<()> {
-    let is_loss = |event: &&mut Event| match event.kind {
-        EventKind::Header => event.growth < 0,
-        _ => event.change == Change::Removed && event.space() != Space::Export,
+    let mut counts: BTreeMap<_, i64> = BTreeMap::new();
+    // A stub or a wrapper that goes while the name stays has no successor.
+    let is_loss = |event: &&mut Event| {
+        let count = counts
+            .entry((event.space(), event.container.clone()))
+            .or_default();
+        *count = (*count + event.growth).max(0);
+        *count == 0
+            && event.growth < 0
+            && event.change != Change::Changed
+            && event.space() != Space::Export
     };
-    for event in events
-        .iter_mut()
-        .rev()
-        .filter(is_loss)
-        .take(REMOVALS_EXPLAINED)
-    {
+    let losses: Vec<_> = events.iter_mut().filter(is_loss).collect();
+    for event in losses.into_iter().rev().take(REMOVALS_EXPLAINED) {
         let mut issue = issue_for(subject, event.kind);
         issue.container = event.container.clone();
         let findings = Findings::of(
