@@ -1,9 +1,9 @@
 """Entry points, and the one place where errors become messages and exit statuses."""
 
+import io
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -56,8 +56,7 @@ def prequel_app(wanted: str | None = None) -> typer.Typer:
     app = _new_app()
     app.callback(no_args_is_help=True)(_overview)
     for name in (wanted,) if wanted in SUBCOMMANDS else SUBCOMMANDS:
-        if find_spec(f"prequel._cli.{name}"):
-            app.command(name)(import_module(f"prequel._cli.{name}").command)
+        app.command(name)(import_module(f"prequel._cli.{name}").command)
     return app
 
 
@@ -68,9 +67,16 @@ def single_app(module: str) -> typer.Typer:
 
 
 def _run(app: typer.Typer, program: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         try:
             app(prog_name=program)
+        except SystemExit as leaving:
+            # Typer and Rich each turn a closed pipe into a failure.
+            if isinstance(leaving.__context__, BrokenPipeError):
+                raise leaving.__context__ from None
+            raise
         finally:
             sys.stdout.flush()
     except BrokenPipeError:
