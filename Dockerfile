@@ -11,9 +11,9 @@ COPY . .
 RUN python3 -m venv /opt/prequel && /opt/prequel/bin/pip install --no-cache-dir .
 
 FROM debian:bookworm-slim
-# Coccinelle writes patches, and dpkg-source unpacks Debian source packages.
+# dpkg-source unpacks uploaded Debian source packages.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates coccinelle dpkg-dev python3 \
+    && apt-get install --yes --no-install-recommends ca-certificates dpkg-dev python3 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 1000 --home-dir /var/lib/prequel --create-home prequel
 COPY --from=build /opt/prequel /opt/prequel

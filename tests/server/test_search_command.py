@@ -1,5 +1,7 @@
 """`prequel search` in a terminal."""
 
+import os
+
 from support.commands import error_of, run, run_json
 
 
@@ -30,6 +32,10 @@ def test_a_message_cannot_steer_the_terminal(kernel):
 
 def test_an_identifier_that_no_message_has_points_to_the_code_filters(kernel):
     assert "removed:odd_value or added:odd_value" in search(kernel, "odd_value")
+
+
+def test_text_that_is_not_utf8_is_searched_by_what_can_be_read(kernel):
+    assert "2 commits." in search(kernel, os.fsdecode(b"author:K\xf6nig"))
 
 
 def test_bad_input_names_the_cause(kernel, tmp_path):

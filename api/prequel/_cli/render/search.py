@@ -1,12 +1,13 @@
 """Search results in a terminal."""
 
 import re
+import time
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from rich.text import Text
 
 from prequel._cli.output import console, printable
+from prequel._library.wording import counted
 from prequel.models.search import FacetValue, Fragment, SearchHit, SearchResults
 
 _INDENT = "    "
@@ -31,7 +32,7 @@ def _print_hit(hit: SearchHit) -> None:
     console().print(
         Text.assemble((hit["id"][:12], "yellow"), " ", _marked(hit["headline"], "bold"))
     )
-    day = datetime.fromtimestamp(hit["date"], UTC).date().isoformat()
+    day = time.strftime("%Y-%m-%d", time.gmtime(hit["date"]))
     release = (printable(hit["release"] or "unreleased"), "cyan")
     lines = [Text.assemble(release, (f"  {day}  {printable(hit['author'])}", "dim"))]
     if any(fragment["highlighted"] for fragment in hit["excerpt"]):
@@ -54,7 +55,7 @@ def _marked(fragments: Sequence[Fragment], style: str) -> Text:
 def _position(results: SearchResults) -> str:
     total, first = results["total"], results["offset"]
     last = first + len(results["commits"])
-    commits = f"{total:,} commit{'s' * (total != 1)}"
+    commits = counted(total, "commit")
     if last == first:
         return f"{commits}, all before --offset {first}."
     if (first, last) == (0, total):

@@ -23,9 +23,13 @@ def search(
     progress: Progress | None = None,
 ) -> SearchResults:
     """Search the history of HEAD, first indexing what is new in it."""
+    # An argument that is not UTF-8 arrives with surrogates, which native code cannot take.
+    text = text.encode(errors="replace").decode()
     # Refuse bad input now, and not after minutes of indexing.
     native.Terms(text)
     Page(offset, limit)
+    if reload and not elasticsearch:
+        raise PrequelError("--reload needs --elasticsearch; for SQLite, `prequel index --rebuild`")
     backend = open_backend(elasticsearch)
     searcher_of(repository).prepare(progress)
     backend.load_commits(repository, rebuild=reload, progress=progress)

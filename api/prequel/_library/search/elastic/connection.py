@@ -14,6 +14,11 @@ from prequel._library.search.backend import NotLoaded, SearchUnavailable
 API_KEY_VARIABLE = "PREQUEL_ELASTICSEARCH_API_KEY"
 CONNECTIONS = 32
 _SEARCH_SECONDS = 10
+_ADVICE = {
+    400: "if the search has many wildcards, simplify it",
+    401: f"check the password or {API_KEY_VARIABLE}",
+    403: "the user needs to read, write and manage the indices prequel-*",
+}
 
 
 def connect(addresses: Sequence[str]) -> Elasticsearch:
@@ -47,8 +52,7 @@ def failures_explained() -> Iterator[None]:
     except NotFoundError:
         raise NotLoaded("Elasticsearch has lost its data; search again to load it") from None
     except ApiError as error:
-        denied = error.status_code in (401, 403)
-        advice = f"check {API_KEY_VARIABLE}" if denied else "check the cluster's health"
+        advice = _ADVICE.get(error.status_code, "check the cluster's health")
         raise SearchUnavailable(f"Elasticsearch refused ({error}); {advice}") from None
     except TransportError as error:
         raise SearchUnavailable(
