@@ -2,9 +2,18 @@
 
 use std::borrow::Cow;
 
-/// Converts UTF-16 to UTF-8, keeping the lines. Any other encoding is already readable, and is
-/// given back as it is.
+/// Converts UTF-16 to UTF-8, and line ends that are a lone carriage return to line feeds. Any
+/// other file is already readable, and is given back as it is.
 pub fn decode(saved: &[u8]) -> Cow<'_, [u8]> {
+    let mut text = from_utf16(saved);
+    if !text.contains(&b'\n') && text.contains(&b'\r') {
+        let returns = text.to_mut().iter_mut().filter(|byte| **byte == b'\r');
+        returns.for_each(|byte| *byte = b'\n');
+    }
+    text
+}
+
+fn from_utf16(saved: &[u8]) -> Cow<'_, [u8]> {
     let (units, unit_of): (_, fn([u8; 2]) -> u16) = match saved {
         [0xFF, 0xFE, rest @ ..] => (rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => (rest, u16::from_be_bytes),

@@ -217,7 +217,7 @@ impl<'a> Collector<'a> {
         let mentions = |part: &[u8]| memchr::memmem::find(called, part).is_some();
         // Elsewhere such a macro may as well make a tracepoint or a lock guard.
         let is_placed_as_data = container.is_some() || name > 0;
-        if called.starts_with(b"EXPORT_") && mentions(b"_SYMBOL") {
+        if called.starts_with(b"EXPORT_") && mentions(b"_SYMBOL") && !mentions(b"TRACEPOINT") {
             self.push(Kind::Export, first, None, join(call));
         } else if is_placed_as_data && (mentions(b"DECLARE_") || mentions(b"DEFINE_")) {
             let kind = if container.is_some() {

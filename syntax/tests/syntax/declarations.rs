@@ -51,6 +51,7 @@ fn top_level_declarations_of_every_kind() {
         static inline int f(void) { return 0; }
         extern void (*hook)(int), g(int);
         EXPORT_SYMBOL_NS_GPL(f, NS);
+        EXPORT_TRACEPOINT_SYMBOL(f);
         DECLARE_PER_CPU(struct s *, current);
         MODULE_LICENSE(\"GPL\");";
     let wanted = [

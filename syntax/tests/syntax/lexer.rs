@@ -45,7 +45,8 @@ fn lines_count_from_one() {
 }
 
 #[test]
-fn utf16_becomes_utf8() {
+fn saved_files_become_readable() {
+    assert_eq!(*decode(b"// a\rb\r"), *b"// a\nb\n");
     assert_eq!(*decode(b"\xFF\xFEa\0;\0"), *b"a;");
     assert_eq!(*decode(b"\0a\0;"), *b"a;");
     assert_eq!(*decode(b"\xE9;"), *b"\xE9;");
