@@ -10,7 +10,7 @@ use super::version::Region;
 use crate::Result;
 use crate::coccinelle::Engine;
 use crate::language::{Form, Need, Pattern, Query, Side};
-use crate::matcher::{Bindings, Budget, Code, Match, Search};
+use crate::matcher::{Bindings, Budget, Code, Match, Outline, Search};
 
 /// What one search is for.
 #[derive(Clone, Copy)]
@@ -41,6 +41,10 @@ impl Change<'_> {
             Some(engine) => self.find_with(engine, wanted, &mut regions, budget)?,
             None => Vec::new(),
         };
+        if wanted.pattern.form == Form::Code {
+            let outline = Outline::of(&wanted.pattern.elements, wanted.query);
+            regions.retain(|region| outline.may_be_in(&version.src[region.bytes.clone()]));
+        }
         for code in regions
             .into_iter()
             .flat_map(|region| version.readings(region, wanted.pattern.form))

@@ -8,12 +8,14 @@ mod adopt;
 mod code;
 mod dots;
 mod groups;
+mod outline;
 mod search;
 mod shapes;
 mod typing;
 mod variables;
 
 pub use code::Code;
+pub use outline::Outline;
 pub use search::Search;
 
 use std::cell::Cell;

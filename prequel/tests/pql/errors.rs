@@ -120,7 +120,7 @@ fn a_query_built_to_explode_is_refused() {
 #[test]
 fn a_search_built_to_explode_stops_at_its_limit() {
     let query = parse(&rule(&format!("f({}\n- 0)", "..., 1, ".repeat(20))));
-    let before = function(&format!("g({}2);", "1, ".repeat(60)));
+    let before = function(&format!("g({}0, 2); h(1, 0);", "1, ".repeat(60)));
     let error = match_change(&query, before.as_bytes(), b"", &NoDefinitions).unwrap_err();
     assert!(
         error.to_string().contains("limit of 30 million steps"),

@@ -4,6 +4,7 @@ mod changes;
 mod coccinelle;
 mod errors;
 mod generated;
+mod outline;
 mod patterns;
 mod rules;
 mod soundness;
