@@ -20,13 +20,13 @@ def ids(sample):
     return sample[1]
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def server(kernel, tmp_path_factory):
     with serving("--repo", kernel, "--data", tmp_path_factory.mktemp("data")) as server:
         yield server
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def cluster():
     with running_cluster() as cluster:
         yield cluster
