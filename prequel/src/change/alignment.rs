@@ -107,8 +107,8 @@ impl<'a> Alignment<'a> {
 
     fn link_tokens(&mut self) {
         let mut loose = vec![[Vec::new(), Vec::new()]; self.hunks.len()];
-        for side in 0..2 {
-            let unlinked = self.words[side]
+        for (side, words) in self.words.iter().enumerate() {
+            let unlinked = words
                 .iter()
                 .enumerate()
                 .filter(|(at, _)| self.links[side][*at].is_none());

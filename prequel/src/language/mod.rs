@@ -73,6 +73,9 @@ pub struct Query {
 
 impl Query {
     pub fn parse(text: &str) -> Result<Self, QueryError> {
+        if text.contains('\r') && !text.contains('\n') {
+            return Self::parse(&text.replace('\r', "\n"));
+        }
         let source = sections::Source::new(text)?;
         Self::read(&source).map_err(|fault| fault.locate(text))
     }

@@ -136,6 +136,7 @@ fn a_query_reads_the_same_however_it_was_saved() {
         clean,
         clean.trim_end(),
         &clean.replace('\n', "\r\n"),
+        &clean.replace('\n', "\r"),
         &indented,
         &marked,
     ] {
