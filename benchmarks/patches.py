@@ -23,16 +23,17 @@ from measure import print_table
 Case = dict[str, Any]
 TOKEN = re.compile(r'/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|\w+|->|[^\s\\]', re.DOTALL)
 HUNK_PART = re.compile(r"(?:^[-+].*\n)+", re.MULTILINE)
-PARAMETER_NAME = re.compile(r"(\*|\b(?:int|long|bool|\w+_t|[us]\d+|__[bl]e\d+)) \w+ (?=[,)])")
+PARAMETER_NAME = re.compile(r"(\w \*|\b(?:int|long|bool|\w+_t|[us]\d+|__[bl]e\d+)) \w+ (?=[,)])")
 
 
 def tokens(code: str) -> list[str]:
-    return [token for token in TOKEN.findall(code) if not token.startswith(("/*", "//"))]
+    """Without comments, and with parameters unnamed: what they are called makes no difference."""
+    words = [token for token in TOKEN.findall(code) if not token.startswith(("/*", "//"))]
+    return PARAMETER_NAME.sub(r"\1 NAME ", " ".join(words)).split()
 
 
 def spelt(words: list[str]) -> str:
-    """Tokens as searchable text. What a parameter is called makes no difference."""
-    return PARAMETER_NAME.sub(r"\1 NAME ", f" {' '.join(words)} ")
+    return f" {' '.join(words)} "
 
 
 def file_at(repo: Path, revision: str, path: str) -> bytes:
@@ -61,19 +62,12 @@ def agrees(old: list[str], new: list[str], original: str, real: str) -> bool:
     """Whether the real version lost the deleted lines, or has each change between its neighbours."""
     if not new:
         return real.count(spelt(old)) < original.count(spelt(old))
-    changes = [
-        op for op in SequenceMatcher(None, old, new, False).get_opcodes() if op[0] != "equal"
-    ]
-    for _, _, _, start, end in changes:
-        # A parameter is compared whole, so that its name can be ignored.
-        stop = next((at for at in range(end, min(end + 4, len(new))) if new[at] in ",)"), end)
-        first = max(start - (1 if start < end else 2), 0)
-        if (
-            spelt(new[first : stop + 1]) not in real
-            and f" {' '.join(new[first : end + 1])} " not in real
-        ):
-            return False
-    return True
+    changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return all(
+        spelt(new[max(start - 1, 0) : end + 1]) in real
+        for kind, _, _, start, end in changes
+        if kind != "equal"
+    )
 
 
 def port(case: Case, cases: Path, repo: Path, source: Path, *options: str) -> dict[str, Any]:

@@ -110,10 +110,11 @@ impl Evidence<'_> {
 
     pub fn is_member(&self) -> bool {
         use Kind::{CallbackType, FieldType, ReadOnlyMember, UnknownField, UnknownMember};
-        matches!(
-            self.issue.kind,
-            UnknownField | UnknownMember | ReadOnlyMember | CallbackType | FieldType
-        )
+        self.issue.container.is_some()
+            || matches!(
+                self.issue.kind,
+                UnknownField | UnknownMember | ReadOnlyMember | CallbackType | FieldType
+            )
     }
 
     pub fn is_tag(&self) -> bool {
@@ -199,7 +200,10 @@ pub fn expanded(revision: &dyn Revision, ty: &Type) -> Type {
 
 /// Whether values of the type are numbers other than `bool`.
 pub fn is_integer(revision: &dyn Revision, ty: &Type) -> bool {
+    // These lead to an architecture's headers, or to the compiler's own types.
+    const STANDARD: [&str; 5] = ["size_t", "ssize_t", "uint64_t", "int64_t", "loff_t"];
     match expanded(revision, ty).unqualified() {
+        _ if STANDARD.contains(&ty.unqualified().to_string().as_str()) => true,
         Type::Primitive(name) => !matches!(name.as_str(), "void" | "_Bool"),
         Type::Enum(_) => true,
         _ => false,

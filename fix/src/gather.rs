@@ -63,6 +63,8 @@ impl<'a> History<'a> {
             None => None,
         };
         let brink = Snapshot::new(index, monitor, brink.unwrap_or(self.source.commit));
+        let mut sites = issue.examples.iter().flat_map(|example| &example.sites);
+        let has_typed_sites = sites.any(|site| site.types_known);
         let outcome = work(&Evidence {
             issue: &issue.issue,
             backport: self.backport,
@@ -78,7 +80,7 @@ impl<'a> History<'a> {
             examples: issue
                 .examples
                 .iter()
-                .map(|example| self.oriented(example))
+                .map(|example| self.oriented(example, has_typed_sites))
                 .collect(),
             source: &self.source,
             brink: &brink,
@@ -93,15 +95,19 @@ impl<'a> History<'a> {
         }
     }
 
-    /// The example in the direction of the port.
-    fn oriented(&self, example: &prequel_port::Example) -> Example {
+    /// The example in the direction of the port. A member whose struct is unknown may be a namesake.
+    fn oriented(&self, example: &prequel_port::Example, typed_only: bool) -> Example {
         let (mut before, mut after) = (example.before.clone(), example.after.clone());
         let mut path = &example.change.path;
         if self.backport {
             (before, after) = (after, before);
             path = example.change.old_path.as_ref().unwrap_or(path);
         }
-        let places = example.sites.iter().filter_map(|site| {
+        let sure = example
+            .sites
+            .iter()
+            .filter(|site| site.types_known || !typed_only);
+        let places = sure.filter_map(|site| {
             if self.backport {
                 site.after.as_ref()
             } else {

@@ -12,6 +12,8 @@ use crate::sequence;
 const LIKE: u32 = 30;
 /// The same, where one clause stands exactly in the place of another.
 const LIKE_IN_PLACE: u32 = 10;
+/// The same, at which a second clause counts as a copy.
+const TWIN: u32 = 75;
 /// By how much another clause must be more alike to claim a counterpart for itself.
 const CLEAR_LEAD: u32 = 5;
 /// A longer run of changed clauses is a rewrite of the file, which shows nothing.
@@ -32,6 +34,8 @@ pub enum Fate {
     /// The clause, and the one that took its place.
     Rewritten(Span, Span),
     Deleted,
+    /// It became several clauses.
+    Split,
     /// It gave way to code that is nothing like it.
     Displaced,
     /// Too much changed around it to tell.
@@ -121,6 +125,76 @@ impl<'a> Pair<'a> {
             }
             None => matches!(self.fate(start), Fate::Kept | Fate::Rewritten(..)),
         }
+    }
+
+    /// Whether a run of changed clauses within `scope`, of the old file, uses the value more than
+    /// it did, the uses in `site` aside.
+    pub fn gains_use(&self, value: &Span, site: &Span, scope: &Span) -> bool {
+        let mut gaps = self.gaps.iter().filter(|(olds, _)| {
+            self.old
+                .get(olds.start)
+                .is_none_or(|clause| scope.start <= clause.start && clause.start <= scope.end)
+        });
+        gaps.any(|(olds, news)| {
+            let uses = |code: &Code<'_>, clauses: &[Span]| -> Vec<Span> {
+                let of_clause =
+                    |clause: &Span| code.occurrences(clause.clone(), &self.before, value.clone());
+                clauses.iter().flat_map(of_clause).collect()
+            };
+            let mut old = uses(&self.before, &self.old[olds.clone()]);
+            old.retain(|found| !site.contains(&found.start));
+            uses(&self.after, &self.new[news.clone()]).len() > old.len()
+        })
+    }
+
+    /// Whether the function that holds the word calls something that it did not.
+    pub fn gains_call(&self, at: usize) -> bool {
+        self.function_bodies(at).is_some_and(|(old, new)| {
+            let mut callees =
+                new.filter(|&at| self.after.is_name(at) && self.after.text(at + 1) == "(");
+            callees.any(|at| {
+                self.before
+                    .find(self.after.text(at), old.clone())
+                    .next()
+                    .is_none()
+            })
+        })
+    }
+
+    /// Whether the new clause passes on a parameter that its function has only just been given.
+    pub fn passes_new_parameter(&self, at: usize, clause: &Span) -> bool {
+        let (Some(old), Some(new)) = (
+            self.before.function_at(at),
+            self.after.function_at(clause.start),
+        ) else {
+            return false;
+        };
+        let names = new
+            .parameters
+            .iter()
+            .filter(|span| !span.is_empty())
+            .map(|span| self.after.text(span.end - 1));
+        names
+            .filter(|name| self.before.find(name, old.whole.clone()).next().is_none())
+            .any(|name| self.after.uses(name, clause.clone()).next().is_some())
+    }
+
+    /// Whether the clause that holds the word became several, each as like it as the others.
+    pub fn is_split(&self, at: usize) -> bool {
+        let Some(position) = self.position_of(at) else {
+            return false;
+        };
+        let gap = self
+            .gaps
+            .iter()
+            .find(|(olds, news)| olds.contains(&position) && news.len() > olds.len());
+        gap.is_some_and(|(_, news)| {
+            let own = stems(&self.before, self.old[position].clone());
+            let like = |clause: &Span| likeness(&own, &stems(&self.after, clause.clone()));
+            let mut scores: Vec<u32> = self.new[news.clone()].iter().map(like).collect();
+            scores.sort_unstable();
+            matches!(scores[..], [.., second, best] if second >= TWIN && best < second + CLEAR_LEAD)
+        })
     }
 
     /// What stands in the new clause where `span` stood in the old one, if all around it is kept.

@@ -107,10 +107,9 @@ fn drop_status(found: &Definition<'_>, statement: &Span) -> Result<Edit, Refusal
     let code = found.code;
     if !returns_success(code, statement) {
         return Err(format!(
-            "`{}` has `{}` on line {}, and the target's callback returns nothing, so an error would be lost.",
+            "`{}` has `{}`, and the target's callback returns nothing, so an error would be lost.",
             code.text(found.function.name),
-            code.show(statement.clone()),
-            code.line(statement.start)
+            code.show(statement.clone())
         )
         .into());
     }

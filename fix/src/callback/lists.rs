@@ -106,9 +106,9 @@ pub fn call_edits(
         || !keeps_result
         || needs_values && !has_values
     {
-        let line = code.line(at);
+        let call = code.show(at..code.skip(at + 1));
         return Err(format!(
-            "The driver calls `{}` itself, on line {line}, and that call cannot follow.",
+            "The driver calls `{}` itself, and `{call}` cannot follow.",
             plan.name
         )
         .into());

@@ -7,6 +7,7 @@ mod body;
 mod change;
 mod history;
 mod lists;
+mod site;
 mod smpl;
 
 use prequel_reduce::Kind;

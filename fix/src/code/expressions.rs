@@ -111,6 +111,16 @@ impl Code<'_> {
             .unwrap_or(self.words.len())
     }
 
+    pub fn without_parentheses(&self, span: Span) -> Span {
+        let is_enclosed =
+            span.len() > 2 && self.text(span.start) == "(" && self.skip(span.start) == span.end;
+        if is_enclosed {
+            self.inside(span.start)
+        } else {
+            span
+        }
+    }
+
     /// Whether the span can stand before `->` without parentheses.
     pub fn is_postfix(&self, span: Span) -> bool {
         let first = span.start;

@@ -78,10 +78,6 @@ impl Patcher {
         Ok(patcher)
     }
 
-    pub fn versions(&self) -> &prequel_port::Versions {
-        &self.report.versions
-    }
-
     fn is_backport(&self) -> bool {
         self.report.versions.direction == Direction::Backward
     }

@@ -5,7 +5,9 @@ use prequel_syntax::{DeclarationKind, Type};
 use super::place::Place;
 use super::rule::{self, Match, Piece, Rule, text_at};
 use crate::code::{Code, Signature};
-use crate::evidence::{self, Driver, Evidence, is_interchangeable, is_ordinary, without_const};
+use crate::evidence::{
+    self, Driver, Evidence, is_integer, is_interchangeable, is_ordinary, without_const,
+};
 
 /// Why the rule must not be applied at this place, if so.
 pub fn fits(
@@ -146,7 +148,7 @@ fn keeps_types(
     found: &Match,
 ) -> Result<(), String> {
     let is_renaming = rule.only_renames();
-    if !is_renaming && rule.anchor > 0 {
+    if rule.before.get(..rule.anchor) != rule.after.get(..rule.anchor) {
         return Ok(());
     }
     let name = text_at(&rule.after, rule.anchor);
@@ -183,17 +185,55 @@ fn keeps_types(
                     new.returns, old.returns
                 ));
             }
+            invents_no_cookie(rule, &new)?;
             let mut carried = carried_arguments(rule, &old, &new).into_iter();
             carried.all(|(old, new)| {
-                let is_untyped = without_const(new).to_string() == "void *";
+                let is_flag =
+                    |ty: &Type| ty.to_string() == "bool" || is_integer(evidence.target, ty);
                 is_interchangeable(evidence.target, old, new)
-                    || is_untyped && old.target().is_some()
+                    || is_untyped(new) && old.target().is_some()
+                    || is_flag(old) && is_flag(new)
             })
         }
         (None, Some((old, new))) => !is_renaming || is_interchangeable(evidence.target, &old, &new),
         _ => true,
     };
     if is_sound { Ok(()) } else { Err(differs()) }
+}
+
+fn is_written_through_const(place: &Place<'_>, rule: &Rule, member: &Type) -> bool {
+    matches!(member.target(), Some(Type::Const(_)))
+        && text_at(&rule.after, rule.anchor + 1) == "->"
+        && place
+            .code
+            .is_written(&super::extents::core(place.code, place.at))
+}
+
+fn is_untyped(ty: &Type) -> bool {
+    without_const(ty).to_string() == "void *"
+}
+
+/// What goes in a new `void *` is the driver's own affair, however alike the examples are, and the
+/// compiler takes anything there.
+fn invents_no_cookie(rule: &Rule, new: &Signature) -> Result<(), String> {
+    let is_invented = |argument: &[Piece]| {
+        let count = |pieces: &[Piece]| {
+            pieces
+                .iter()
+                .filter(|piece| argument.contains(piece) && piece.text().is_empty())
+                .count()
+        };
+        count(&rule.after) > count(&rule.before)
+    };
+    let arguments = rule::arguments(&rule.after, 0).unwrap_or_default();
+    let mut passed = arguments.into_iter().zip(&new.parameters);
+    match passed.find(|(argument, parameter)| is_untyped(&parameter.ty) && is_invented(argument)) {
+        Some((_, parameter)) => Err(format!(
+            "only the driver's author knows what to pass as `{}`",
+            parameter.text
+        )),
+        None => Ok(()),
+    }
 }
 
 /// The old and new type of each argument that the rule passes on as it is.

@@ -56,7 +56,7 @@ impl Tally {
     pub fn is_agreed(&self) -> bool {
         let agreeing = self.count(Verdict::Agrees);
         agreeing * 100 >= AGREEMENT * (agreeing + self.count(Verdict::Differs))
-            && self.count(Verdict::Removed) <= 2 * agreeing
+            && self.count(Verdict::Silent) <= 2 * agreeing
     }
 
     /// Whether the sites that `narrower` picks out went against this rule.
@@ -71,12 +71,7 @@ impl Tally {
                 .filter(|(own, _)| **own == Some(verdict))
                 .count()
         };
-        let against = count(Verdict::Differs)
-            + if narrower.rule.deletes() {
-                count(Verdict::Removed)
-            } else {
-                0
-            };
+        let against = count(Verdict::Differs);
         against >= OVERRULING_SITES && against > count(Verdict::Agrees)
     }
 }

@@ -5,7 +5,7 @@ use prequel_syntax::{DeclarationKind, ItemKind};
 use super::generalise::Layout;
 use super::place::Place;
 use super::rule::{Piece, Rule};
-use crate::code::{Code, Span};
+use crate::code::{Code, Parameter, Span};
 use crate::evidence::{Evidence, Revision};
 use crate::pair::{self, Fate, Pair};
 use crate::parameters;
@@ -61,6 +61,37 @@ pub fn dropping(evidence: &Evidence<'_>, place: &Place<'_>, layout: &Layout) -> 
     Some(Rule {
         before: call(evidence.symbol(), before.into_iter()),
         after: call(evidence.symbol(), (0..kept.len()).map(Piece::Hole)),
+        anchor: 0,
+    })
+}
+
+/// Passes on the enclosing function's parameters that have the names and types of the new ones, if
+/// it has no other use for them: they came with the same change.
+pub fn forwarding(evidence: &Evidence<'_>, place: &Place<'_>, layout: &Layout) -> Option<Rule> {
+    let (code, new) = (place.code, evidence.signature(evidence.target)?);
+    let function = code.function_at(place.at)?;
+    let own = code.signature(&function)?.parameters;
+    let piece = |(from, wanted): (&Option<usize>, &Parameter)| {
+        from.map(Piece::Hole).or_else(|| {
+            let twin = own
+                .iter()
+                .find(|own| own.name == wanted.name && own.ty == wanted.ty)?;
+            let is_unused = code
+                .uses(twin.name.as_deref()?, function.body.clone()?)
+                .next()
+                .is_none();
+            is_unused.then(|| Piece::variable(twin))
+        })
+    };
+    let after: Vec<Piece> = layout
+        .iter()
+        .zip(&new.parameters)
+        .map(piece)
+        .collect::<Option<_>>()?;
+    let count = evidence.signature(evidence.source)?.parameters.len();
+    (layout.iter().flatten().count() == count && count < after.len()).then(|| Rule {
+        before: call(evidence.symbol(), (0..count).map(Piece::Hole)),
+        after: call(evidence.symbol(), after.into_iter()),
         anchor: 0,
     })
 }
@@ -170,13 +201,11 @@ fn wrapper(
     symbol: &str,
     code: &Code<'_>,
     parameters: Option<&[String]>,
-    mut body: Span,
+    body: Span,
 ) -> Option<Rule> {
     /// Anything longer is an implementation, which a driver should not carry.
     const LONGEST: usize = 32;
-    if code.text(body.start) == "(" && code.skip(body.start) == body.end {
-        body = code.inside(body.start);
-    }
+    let body = code.without_parentheses(body);
     let is_expression = |at: usize| {
         !matches!(
             code.text(at),

@@ -96,7 +96,9 @@ impl Change<'_> {
                     let apart = |(taken, _): &(Span, _)| {
                         found.end <= taken.start || taken.end <= found.start
                     };
-                    carried.places.iter().all(apart)
+                    let is_cut_short =
+                        after.postfix_end(found.end).is_some() && !after.is_postfix(found.clone());
+                    carried.places.iter().all(apart) && !is_cut_short
                 });
                 if !free.is_empty() {
                     carried.cores[slot] = Some(core);

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use prequel_reduce::Kind;
 use rayon::prelude::*;
 
 use super::extents::{self, Extent};
@@ -22,6 +23,8 @@ pub struct Site<'a> {
     fate: Fate,
     /// Each extent, with what replaced it if that is clear.
     extents: Vec<(Extent, Option<Span>)>,
+    /// Whether the author stopped calling a function that still exists.
+    is_abandoned: bool,
     /// The rules that could have made this edit, the narrowest first.
     pub rules: Vec<Rule>,
 }
@@ -30,8 +33,9 @@ pub struct Site<'a> {
 pub enum Verdict {
     Agrees,
     Differs,
-    /// The author deleted the code, which says little about how to rewrite it.
-    Removed,
+    /// The author deleted the call, or left the choice of a value to callers, which says little
+    /// about how to rewrite it.
+    Silent,
 }
 
 pub fn read(examples: &[Example]) -> Vec<Pair<'_>> {
@@ -75,8 +79,8 @@ pub fn sites<'a>(
         (uses(evidence, &pair.before)
             .into_iter()
             .filter(is_known_use))
-        .filter_map(|at| Site::new(example, pair, at, declared))
-        .filter(|site| !evidence.backport || matches!(site.fate, Fate::Rewritten(..)))
+        .filter_map(|at| Site::new(evidence, example, pair, at, declared))
+        .filter(|site| !evidence.backport || matches!(site.fate, Fate::Rewritten(..) | Fate::Split))
         .take(MOST_SITES_A_FILE)
         .collect::<Vec<_>>()
     };
@@ -90,14 +94,28 @@ pub fn sites<'a>(
 impl<'a> Site<'a> {
     /// `None` if the change shows nothing about this use.
     fn new(
+        evidence: &Evidence<'_>,
         example: &'a Example,
         pair: &'a Pair<'a>,
         at: usize,
         declared: Option<&Layout>,
     ) -> Option<Self> {
-        let fate = pair.fate(at);
+        let is_call = pair.before.arguments(at).is_some();
+        let fate = match pair.fate(at) {
+            Fate::Rewritten(_, new)
+                if pair.before.function_at(at).is_some()
+                    != pair.after.function_at(new.start).is_some() =>
+            {
+                Fate::Displaced
+            }
+            Fate::Rewritten(..) if evidence.is_member() && pair.is_split(at) => Fate::Split,
+            // The new call may well do the work of the deleted one.
+            Fate::Deleted if is_call && pair.gains_call(at) => Fate::Displaced,
+            fate => fate,
+        };
         let is_informative = match &fate {
             Fate::Kept | Fate::Unknown => false,
+            Fate::Split => true,
             Fate::Rewritten(old, new) => {
                 let core = extents::core(&pair.before, at);
                 let count = |code: &Code<'_>, clause: &Span| {
@@ -113,9 +131,9 @@ impl<'a> Site<'a> {
         }
         let with_counterpart = |extent: Extent| {
             let after = match &fate {
-                Fate::Rewritten(old, new) => {
-                    pair.counterpart(&extent.span, old.clone(), new.clone())
-                }
+                Fate::Rewritten(old, new) => pair
+                    .counterpart(&extent.span, old.clone(), new.clone())
+                    .map(|after| pair.after.without_parentheses(after)),
                 Fate::Deleted => (pair.before.is_clause(&extent.span)
                     && pair.fate(extent.span.end - 1) == Fate::Deleted)
                     .then_some(0..0),
@@ -138,12 +156,26 @@ impl<'a> Site<'a> {
         let mut rules: Vec<Rule> = changes.flat_map(|change| change.rules(declared)).collect();
         let mut seen = HashSet::new();
         rules.retain(|rule| seen.insert(rule.clone()));
+        let is_abandoned = !evidence.is_member()
+            && matches!(
+                evidence.issue.kind,
+                Kind::ArgCount | Kind::ArgType | Kind::MacroArgs
+            )
+            && match &fate {
+                Fate::Rewritten(_, new) => pair
+                    .after
+                    .uses(evidence.symbol(), new.clone())
+                    .next()
+                    .is_none(),
+                _ => true,
+            };
         Some(Self {
             example,
             pair,
             at,
             fate,
             extents,
+            is_abandoned,
             rules,
         })
     }
@@ -161,7 +193,7 @@ impl<'a> Site<'a> {
     pub fn replay(&self, rule: &Rule) -> Option<Verdict> {
         let (found, after) = self.find(rule)?;
         let is_same = match (&self.fate, after) {
-            (Fate::Deleted, _) if !rule.deletes() => return Some(Verdict::Removed),
+            (Fate::Deleted, _) if !rule.deletes() => return Some(Verdict::Silent),
             (_, Some(after)) => self.gives(rule, &found, after),
             (Fate::Rewritten(_, new), None) => self.gives_a_call_in(rule, &found, new),
             _ => false,
@@ -171,8 +203,17 @@ impl<'a> Site<'a> {
                 .lost_slots(rule, &found)
                 .any(|slot| self.survives(slot, &found.span))
         };
-        Some(if is_same && loses_nothing() {
-            Verdict::Agrees
+        if is_same {
+            return Some(if loses_nothing() {
+                Verdict::Agrees
+            } else {
+                Verdict::Differs
+            });
+        }
+        let keeps_calling = rule.after.first() == rule.before.first();
+        let only_forwards = matches!(&self.fate, Fate::Rewritten(_, new) if self.pair.passes_new_parameter(self.at, new));
+        Some(if keeps_calling && (self.is_abandoned || only_forwards) {
+            Verdict::Silent
         } else {
             Verdict::Differs
         })
@@ -237,21 +278,21 @@ impl<'a> Site<'a> {
 
     /// Whether the author went on to use a dropped value somewhere else.
     fn survives(&self, value: Span, site: &Span) -> bool {
-        let Pair { before, after, .. } = self.pair;
+        let before = &self.pair.before;
         let start = value.start + usize::from(before.text(value.start) == "&" && value.len() > 1);
         let value = start..value.end;
         let is_owner = matches!(before.text(value.end), "." | "->");
         if is_owner || before.is_constant(value.clone()) {
             return false;
         }
-        let scopes = (before
-            .is_local(value.start)
-            .then(|| self.pair.function_bodies(self.at)))
-        .flatten()
-        .unwrap_or((before.all(), after.all()));
-        let count =
-            |code: &Code<'_>, scope: Span| code.occurrences(scope, before, value.clone()).len();
-        count(after, scopes.1) + count(before, site.clone()) > count(before, scopes.0)
+        let function = before
+            .function_at(self.at)
+            .filter(|_| before.is_local(value.start));
+        self.pair.gains_use(
+            &value,
+            site,
+            &function.map_or(before.all(), |function| function.whole),
+        )
     }
 
     /// What the rule's dropped holes and its remaining arguments stand for here.

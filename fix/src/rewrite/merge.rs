@@ -34,8 +34,8 @@ pub fn with_twin(place: &Place<'_>, rule: Rule, found: Match) -> Result<(Rule, M
     };
     if !code.same(twin.start + target.len()..twin.end, code, at + 2..own.end) {
         return Err(format!(
-            "line {} gives the new member another value",
-            code.line(twin.start)
+            "`{}` gives the new member another value",
+            code.show(twin)
         ));
     }
     let word = Piece::word;

@@ -166,11 +166,10 @@ impl<'a> Inference<'a> {
             Some(Choice { tally, found })
         };
         if !is_gone {
-            return fitting(unopposed(declared::dropping(
-                evidence,
-                place,
-                self.layout?,
-            )?)?);
+            let layout = self.layout?;
+            let rule = declared::dropping(evidence, place, layout)
+                .or_else(|| declared::forwarding(evidence, place, layout));
+            return fitting(unopposed(rule?)?);
         }
         // What the kernel itself expanded the name to is right whatever others did.
         let unwrapped = || fitting(tally(declared::unwrapping(evidence)?));
@@ -203,13 +202,13 @@ impl<'a> Inference<'a> {
         let location = place.location();
         let reason = match objection {
             Objection::NoExample => {
-                format!("No example shows how to change the use at {location}.")
+                format!("No example shows how to change {location}.")
             }
             Objection::Disagreement => {
-                format!("The examples do not agree on one edit for the use at {location}.")
+                format!("The examples do not agree on one edit for {location}.")
             }
             Objection::TooFew => {
-                format!("Too few examples show that their edit suits the use at {location}.")
+                format!("Too few examples show that their edit suits {location}.")
             }
             Objection::Unfit(why) => format!("The examples' edit does not fit {location}: {why}."),
         };

@@ -36,8 +36,13 @@ impl<'a> Place<'a> {
         )
     }
 
+    /// The use and its file. Its line may have moved with earlier fixes.
     pub fn location(&self) -> String {
-        format!("{}:{}", self.path, self.code.line(self.at))
+        let shown = self
+            .extents
+            .last()
+            .map(|extent| self.code.show(extent.span.clone()));
+        format!("`{}` in {}", shown.unwrap_or_default(), self.path)
     }
 }
 

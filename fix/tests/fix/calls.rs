@@ -242,3 +242,47 @@ fn a_tag_is_renamed_and_a_variable_of_its_name_is_not() {
     .bodies(&["struct [-plat-]{+config+} *p = d->p;"]);
     port.changes("struct [-plat-]{+config+} *plat = get(sizeof(struct [-plat-]{+config+}));");
 }
+
+#[test]
+fn a_new_void_pointer_is_never_filled_in() {
+    let port = Port::new(
+        Kind::ArgCount,
+        "release",
+        "void release(struct dev *d{+, void *data+});",
+    );
+    port.bodies(&["release(d{+, d+});", "release(d->up{+, d->up+});"])
+        .refuses("release(d);", "what to pass as `void *data`");
+}
+
+#[test]
+fn a_call_whose_work_moved_to_another_is_not_deleted() {
+    let port = |body| {
+        Port::new(Kind::UnknownFunction, "attach", "[-void attach(int a);-]").bodies(&[body])
+    };
+    port("find(); go(); [-attach(n);-]").changes("find();[- attach(2);-]");
+    port("[-find-]{+connect+}(); go(); [-attach(n);-]")
+        .refuses("find(); attach(2);", "do not agree");
+}
+
+#[test]
+fn an_unused_parameter_with_the_new_name_and_type_is_passed_on() {
+    let port = Port::new(
+        Kind::ArgCount,
+        "send",
+        "void send(struct dev *d{+, int n+});",
+    );
+    port.changes("send(d{+, n+});");
+    port.refuses("n++; send(d);", "No example");
+}
+
+#[test]
+fn an_address_is_not_taken_for_the_object() {
+    let port = Port::new(
+        Kind::UnknownFunction,
+        "lock",
+        "[-void lock(struct dev *d);-] void down(int *s);",
+    );
+    let port = port.bodies(&["[-lock-]{+down+}(&d->own{+.sem+});"]);
+    port.changes("[-lock-]{+down+}(&d->other{+.sem+});");
+    port.refuses("lock(d);", "do not agree");
+}

@@ -116,3 +116,14 @@ fn the_whole_body_of_an_if_is_not_deleted() {
     port.changes("go();[- d->owner = 2;-]");
     port.refuses("if (n) d->owner = 2;", "whole body");
 }
+
+#[test]
+fn a_member_that_became_two_is_not_renamed_to_one() {
+    let port = Port::new(
+        Kind::UnknownMember,
+        "dev.max_segs",
+        "struct dev { int [-max_segs-]{+max_hw_segs, max_phys_segs+}; };",
+    );
+    port.bodies(&["d->[-max_segs-]{+max_hw_segs = n; d->max_phys_segs+} = n;"])
+        .refuses("d->max_segs = 4;", "do not agree");
+}
