@@ -59,15 +59,24 @@ def edits(diff: str) -> Iterator[tuple[list[str], list[str]]]:
 
 
 def agrees(old: list[str], new: list[str], original: str, real: str) -> bool:
-    """Whether the real version lost the deleted lines, or has each change between its neighbours."""
+    """Whether the real version lost the deleted lines, or has each change in its context."""
     if not new:
         return real.count(spelt(old)) < original.count(spelt(old))
     changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     return all(
-        spelt(new[max(start - 1, 0) : end + 1]) in real
-        for kind, _, _, start, end in changes
-        if kind != "equal"
+        has_change(real, new, start, end) for tag, _, _, start, end in changes if tag != "equal"
     )
+
+
+def has_change(real: str, new: list[str], start: int, end: int) -> bool:
+    if spelt(new[max(start - 1, 0) : end + 1]) in real:
+        return True
+    # An added argument counts in a call of the same function, whatever became of the one before.
+    callee = [new[at - 1] for at in range(1, start) if new[at] == "(" and ")" not in new[at:start]]
+    if not callee or start == end or new[start] != ",":
+        return False
+    call = rf" {re.escape(callee[-1])} \([^;{{]*{re.escape(spelt(new[start : end + 1]))}"
+    return re.search(call, real) is not None
 
 
 def port(case: Case, cases: Path, repo: Path, source: Path, *options: str) -> dict[str, Any]:

@@ -232,6 +232,16 @@ impl<'a> Pair<'a> {
         let own = olds
             .iter()
             .position(|part| part.start <= span.start && span.end <= part.end)?;
+        // An argument that changed together with its format string did not change alone.
+        let is_reworded = |part: &Span| {
+            before.is_kind(part.end.wrapping_sub(1), TokenKind::String)
+                && after
+                    .occurrences(after.inside(twin), before, part.clone())
+                    .is_empty()
+        };
+        if olds[..own].iter().any(is_reworded) {
+            return None;
+        }
         let score = |l: usize, r: usize| {
             likeness(
                 &stems(before, olds[l].clone()),

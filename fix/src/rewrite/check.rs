@@ -67,8 +67,11 @@ fn exists(
         let wanted = name
             .as_ref()
             .map_or(String::new(), |name| format!(" called `{name}`"));
-        let missing =
-            || format!("the examples pass a `{ty}`{wanted}, and there is not exactly one here");
+        let missing = || {
+            format!(
+                "the examples pass a variable of type `{ty}`{wanted}, and there is not exactly one here"
+            )
+        };
         return piece
             .resolve(place.code, place.at)
             .map(drop)
@@ -93,7 +96,11 @@ fn exists(
             .any(|(_, found)| kinds.contains(&found.kind))
     };
     let is_declared = match previous {
-        "." | "->" if position == rule.anchor && evidence.issue.container.is_some() => {
+        "." | "->"
+            if position == rule.anchor
+                && rule.keeps_owner()
+                && evidence.issue.container.is_some() =>
+        {
             !evidence.namesakes(evidence.target, name).is_empty()
         }
         "." | "->" => true,
@@ -148,7 +155,7 @@ fn keeps_types(
     found: &Match,
 ) -> Result<(), String> {
     let is_renaming = rule.only_renames();
-    if rule.before.get(..rule.anchor) != rule.after.get(..rule.anchor) {
+    if !rule.keeps_owner() {
         return Ok(());
     }
     let name = text_at(&rule.after, rule.anchor);
@@ -195,6 +202,7 @@ fn keeps_types(
                     || is_flag(old) && is_flag(new)
             })
         }
+        (None, Some((_, new))) if is_written_through_const(place, rule, &new) => false,
         (None, Some((old, new))) => !is_renaming || is_interchangeable(evidence.target, &old, &new),
         _ => true,
     };

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use prequel_reduce::Kind;
 use rayon::prelude::*;
 
+use super::check;
 use super::extents::{self, Extent};
 use super::generalise::{Change, Layout};
 use super::rule::{Match, Piece, Rule};
@@ -100,7 +101,8 @@ impl<'a> Site<'a> {
         at: usize,
         declared: Option<&Layout>,
     ) -> Option<Self> {
-        let is_call = pair.before.arguments(at).is_some();
+        // A new call may well do the work of a deleted one.
+        let is_absorbed = || pair.before.arguments(at).is_some() && pair.gains_call(at);
         let fate = match pair.fate(at) {
             Fate::Rewritten(_, new)
                 if pair.before.function_at(at).is_some()
@@ -109,8 +111,7 @@ impl<'a> Site<'a> {
                 Fate::Displaced
             }
             Fate::Rewritten(..) if evidence.is_member() && pair.is_split(at) => Fate::Split,
-            // The new call may well do the work of the deleted one.
-            Fate::Deleted if is_call && pair.gains_call(at) => Fate::Displaced,
+
             fate => fate,
         };
         let is_informative = match &fate {
@@ -134,7 +135,7 @@ impl<'a> Site<'a> {
                 Fate::Rewritten(old, new) => pair
                     .counterpart(&extent.span, old.clone(), new.clone())
                     .map(|after| pair.after.without_parentheses(after)),
-                Fate::Deleted => (pair.before.is_clause(&extent.span)
+                Fate::Deleted if !is_absorbed() => (pair.before.is_clause(&extent.span)
                     && pair.fate(extent.span.end - 1) == Fate::Deleted)
                     .then_some(0..0),
                 _ => None,
@@ -192,6 +193,11 @@ impl<'a> Site<'a> {
     /// How the rule's result compares with the author's, if the rule applies here.
     pub fn replay(&self, rule: &Rule) -> Option<Verdict> {
         let (found, after) = self.find(rule)?;
+        let keeps_calling = rule.after.first() == rule.before.first();
+        let is_for_reading = check::assigns_to_a_call(&self.pair.before, rule, &found);
+        if keeps_calling && self.is_abandoned || is_for_reading {
+            return None;
+        }
         let is_same = match (&self.fate, after) {
             (Fate::Deleted, _) if !rule.deletes() => return Some(Verdict::Silent),
             (_, Some(after)) => self.gives(rule, &found, after),
@@ -210,9 +216,8 @@ impl<'a> Site<'a> {
                 Verdict::Differs
             });
         }
-        let keeps_calling = rule.after.first() == rule.before.first();
         let only_forwards = matches!(&self.fate, Fate::Rewritten(_, new) if self.pair.passes_new_parameter(self.at, new));
-        Some(if keeps_calling && (self.is_abandoned || only_forwards) {
+        Some(if keeps_calling && only_forwards {
             Verdict::Silent
         } else {
             Verdict::Differs

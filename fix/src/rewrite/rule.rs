@@ -156,6 +156,11 @@ impl Rule {
         self.after.is_empty()
     }
 
+    /// Whether all that leads up to the symbol stays as it is.
+    pub fn keeps_owner(&self) -> bool {
+        self.before.get(..self.anchor) == self.after.get(..self.anchor)
+    }
+
     /// Whether the rule changes the symbol and nothing else.
     pub fn only_renames(&self) -> bool {
         let mut pairs = self.before.iter().zip(&self.after).enumerate();

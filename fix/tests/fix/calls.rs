@@ -286,3 +286,14 @@ fn an_address_is_not_taken_for_the_object() {
     port.changes("[-lock-]{+down+}(&d->other{+.sem+});");
     port.refuses("lock(d);", "do not agree");
 }
+
+#[test]
+fn a_value_that_changed_with_its_format_is_not_changed_alone() {
+    let port = Port::new(
+        Kind::UnknownFunction,
+        "name",
+        "[-char *name(struct dev *d);-]",
+    );
+    port.bodies(&["say([-\"%s\", name(d)-]{+\"%d\", d->number+});"])
+        .refuses("say(\"at %s\", name(d));", "do not agree");
+}
