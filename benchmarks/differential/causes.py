@@ -18,8 +18,6 @@ class Causes:
         lines = self._sample.lines[site.file]
         if site.line in self._unparsed(site.file):
             return "spatch cannot parse the item"
-        if _is_in_define(lines, site.line):
-            return "spatch does not match in this macro's body"
         ends_in_type = re.search(rb"\w[\s*]+$", lines[site.line - 1][: site.column - 1])
         if "@start =" in pattern.body and ends_in_type:
             return "an initialiser counts as an assignment"
@@ -33,9 +31,3 @@ class Causes:
         if has_number and re.search(rb"\b(0[xX]0*[01]|0+[01]|[01][uUlL]+)\b", code):
             return "the same number, spelt another way"
         return UNEXPLAINED
-
-
-def _is_in_define(lines: list[bytes], line: int) -> bool:
-    while line > 1 and lines[line - 2].rstrip().endswith(b"\\"):
-        line -= 1
-    return re.match(rb"\s*#\s*define", lines[line - 1]) is not None

@@ -23,7 +23,7 @@ position {inherited};
 """
 PLACE = r"{name}\.{position} -->\s*poss\[\(([^,]+),.*?\((\d+),(\d+)\),\((\d+),(\d+)\)\)[\];]"
 PARSE_ERROR = re.compile(
-    r"^parse error\s+= File .*, line (\d+).*\n(?:.*\n)*?((?:bad:.*\n)*)BAD:.*\n((?:bad:.*\n)*)",
+    r"^ = ?File .*, line (\d+).*\n(?:.*\n)*?((?:bad:.*\n)*)BAD:.*\n((?:bad:.*\n)*)",
     re.M,
 )
 

@@ -24,8 +24,9 @@ static POSITION: LazyLock<Regex> = LazyLock::new(|| {
 /// The end of `(file,function,...,(line,column),(line,column))`.
 static PLACE: LazyLock<Regex> =
     LazyLock::new(|| expression(r"\((\d+),(\d+)\),\((\d+),(\d+)\)\)\s*(?:;|$)"));
+/// The line under "parse error", "semantic error" or "lexical error".
 static PARSE_ERROR: LazyLock<Regex> =
-    LazyLock::new(|| expression(r#"(?m)^parse error\s+= File "0\.c", line (\d+)"#));
+    LazyLock::new(|| expression(r#"(?m)^ =\s*File "0\.c", line (\d+)"#));
 
 /// Each slot that one match filled, and the bytes that it covers.
 pub(super) type Places = Vec<(usize, Range<usize>)>;

@@ -150,8 +150,15 @@ fn dots_follow_the_paths_that_can_run() {
 fn what_spatch_cannot_search_is_searched_natively_with_a_warning() {
     let call = function("old(1);");
     let modern = function("scoped_guard(mutex, &m) { struct s *p __free(kfree) = old(1); }");
+    let named_by_macro = "int HANDLER(OPEN)(int a)\n{\nold(1);\n}\n".to_owned();
     let table = "struct s v = { .a = old(1), };\n".to_owned();
     for (engine, pattern, before, reason) in [
+        (
+            engine(Reach::AllPatterns),
+            "- old(e)",
+            &named_by_macro,
+            "cannot parse that C",
+        ),
         (
             engine(Reach::AllPatterns),
             "- old(e)",
