@@ -11,14 +11,29 @@ from measure import measure, median_run, print_table
 
 MEBIBYTE = 1 << 20
 COPIES = (1, 2, 4)
+SUFFIXES = (".c", ".h", ".cc", ".cpp", ".cxx", ".hpp")
+
+
+def stage(packages: list[Path], folder: Path) -> list[Path]:
+    """Copy the files that both tools read, as UTF-8, since flawfinder stops at anything else."""
+    size = 0
+    for package in packages:
+        (folder / package.name).mkdir()
+        for file in package.rglob("*"):
+            path = file.relative_to(package.parent)
+            hidden = any(part.startswith(".") for part in path.parts)
+            if file.suffix in SUFFIXES and file.is_file() and not hidden:
+                (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                text = file.read_bytes().decode(errors="replace")
+                size += (folder / path).write_bytes(text.encode())
+    print(f"{len(packages)} packages, {size / MEBIBYTE:.0f} MiB of C and C++\n")
+    return [folder / package.name for package in packages]
 
 
 def compare_speed(packages: list[Path]) -> None:
     # flawfinder sets nothing apart, so neither does sockscan here.
     ours = median_run(3, "sockscan", "--all-code", "--format", "json", *packages)
-    peer = measure(
-        "env", "PYTHONIOENCODING=utf-8", "flawfinder", "--quiet", "--dataonly", *packages
-    )
+    peer = measure("flawfinder", "--quiet", "--dataonly", *packages)
     print_table(
         ("Seconds", "sockscan", "flawfinder", "Ratio"),
         (
@@ -47,7 +62,8 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     packages = sorted(path for path in Path(sys.argv[1]).iterdir() if path.is_dir())
-    compare_speed(packages)
+    with tempfile.TemporaryDirectory() as scratch:
+        compare_speed(stage(packages, Path(scratch)))
     watch_memory(packages)
 
 

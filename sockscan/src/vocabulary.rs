@@ -72,8 +72,15 @@ pub fn constant(name: &str) -> Option<Value<'_>> {
         | "GNUTLS_CRD_PSK"
         | "GNUTLS_CRD_SRP"
         | "BUFFEREVENT_SSL_CONNECTING" => Value::Name(name),
+
         _ => return None,
     })
+}
+
+/// For a name that the package does not define itself.
+pub fn is_socket_option(name: &str) -> bool {
+    let level = name.split_once('_').map(|(level, _)| level);
+    matches!(level, Some("SO" | "IP" | "IPV6" | "TCP" | "UDP" | "MCAST"))
 }
 
 /// The first members of the structs that are often initialised by position.

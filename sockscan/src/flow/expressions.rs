@@ -20,18 +20,11 @@ impl<'a> Walker<'_, 'a> {
             Expr::Unknown => Values::unknown(),
             Expr::Int(number) => Value::Int(*number).into(),
             Expr::Text(text) => Value::Text(text).into(),
-            Expr::Name(name, class) if let Some(values) = self.constant(name.text, *class) => {
-                values
-            }
+
             Expr::Name(..) | Expr::Member { .. } | Expr::Index(_) | Expr::Unary("*", _) => {
                 self.read(expression).1
             }
-            Expr::Unary("&", inner) => match &**inner {
-                Expr::Name(name, class) if let Some(values) = self.constant(name.text, *class) => {
-                    values
-                }
-                _ => self.address_of(inner),
-            },
+            Expr::Unary("&", inner) => self.address_of(inner),
             Expr::Unary("!", _) | Expr::Binary("&&" | "||", _) => self.convert(expression, true),
             Expr::Binary(operator, _) if is_comparison(operator) => self.convert(expression, true),
             Expr::Unary(operator, inner) => {

@@ -8,6 +8,7 @@
 mod calls;
 mod conditions;
 mod expressions;
+mod functions;
 mod library;
 mod memory;
 mod places;
@@ -27,12 +28,14 @@ use trace::{BranchId, EventId};
 
 /// A function may use what another, walked later, stores. Each pass carries that one step further.
 const MAX_PASSES: usize = 4;
+/// In a large package, passes stop once this many lexemes have been walked, but not before two.
+const PASS_BUDGET: usize = 100_000;
 
 pub fn follow<'a>(program: &Program<'a>) -> Trace<'a> {
     let mut walker = Walker::new(program);
-    for _ in 0..MAX_PASSES {
+    for pass in 1..=MAX_PASSES {
         walker.pass();
-        if !walker.memory.take_news() {
+        if !walker.memory.take_news() || (pass > 1 && walker.walked > PASS_BUDGET) {
             break;
         }
     }
@@ -55,6 +58,8 @@ struct Frame<'a> {
 #[derive(Default)]
 struct Visits<'a> {
     count: usize,
+    /// Whether some walk has returned a socket, a TLS object or an address.
+    gives_handles: bool,
     /// The result for each list of arguments, where another walk would add nothing.
     known: FxHashMap<Vec<Values<'a>>, Values<'a>>,
 }
@@ -74,6 +79,8 @@ struct Walker<'p, 'a> {
     /// Counts the stores beyond local variables, and the calls that end the program.
     effects: usize,
     in_unused_code: bool,
+    /// Lexemes, over all passes.
+    walked: usize,
 }
 
 impl<'p, 'a> Walker<'p, 'a> {
@@ -92,11 +99,13 @@ impl<'p, 'a> Walker<'p, 'a> {
             initialised: FxHashSet::default(),
             effects: 0,
             in_unused_code: false,
+            walked: 0,
         }
     }
 
     fn pass(&mut self) {
         self.visits.clear();
+        self.initialised.clear();
         self.trace.restart();
         let relevance = &self.program.relevance;
         for &id in &relevance.functions {

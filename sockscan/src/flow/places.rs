@@ -1,5 +1,7 @@
 //! Resolves names, members and pointers to the objects that they denote.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::memory::{Object, ObjectId};
 use super::{Frame, Value, Values, Walker};
 use crate::program::GlobalId;
@@ -7,7 +9,7 @@ use crate::source::{Enumerator, FunctionOutline};
 use crate::tree::{Expr, Stmt};
 use crate::vocabulary;
 
-pub(super) type Places = Vec<ObjectId>;
+pub(super) type Places = SmallVec<[ObjectId; 4]>;
 
 impl<'a> Walker<'_, 'a> {
     pub(super) fn local(&self, name: &str) -> Option<ObjectId> {
@@ -33,6 +35,9 @@ impl<'a> Walker<'_, 'a> {
             let is_variable = program.global_named(name, self.frame.file).is_some();
             return (!is_variable).then(|| Value::Name(name).into());
         }
+        if vocabulary::is_socket_option(name) {
+            return Some(Value::Name(name).into());
+        }
         let callable =
             |it: &FunctionOutline| it.class.is_none() || it.class == qualifier.or(self.frame.class);
         let functions = program.functions_named(name, self.frame.file, callable);
@@ -42,9 +47,10 @@ impl<'a> Walker<'_, 'a> {
     /// The objects that an expression denotes, if any, and its values.
     pub(super) fn read(&mut self, expression: &Expr<'a>) -> (Places, Values<'a>) {
         let (places, pointed) = match expression {
-            Expr::Name(name, qualifier) if self.constant(name.text, *qualifier).is_none() => {
-                (self.variable(name.text), None)
-            }
+            Expr::Name(name, qualifier) => match self.constant(name.text, *qualifier) {
+                Some(values) => return (Places::new(), values),
+                None => (self.variable(name.text), None),
+            },
             Expr::Member { base, name, arrow } => {
                 let (wholes, type_name, pointer) = self.wholes(base, *arrow);
                 if let Some(values) = self.resolved_address(&pointer, name.text) {
@@ -116,7 +122,7 @@ impl<'a> Walker<'_, 'a> {
         let pointees: Places = values.addresses().collect();
         let wholes = match (pointees.is_empty(), arrow || places.is_empty()) {
             (false, _) => pointees,
-            (true, true) => vec![self.memory.object(Object::Any(type_name))],
+            (true, true) => smallvec![self.memory.object(Object::Any(type_name))],
             (true, false) => places,
         };
         (wholes, type_name, values)
@@ -139,13 +145,13 @@ impl<'a> Walker<'_, 'a> {
 
     fn variable(&mut self, name: &'a str) -> Places {
         if let Some(id) = self.local(name) {
-            return vec![id];
+            return smallvec![id];
         }
         if let Some(global) = self.program.global_named(name, self.frame.file) {
-            return vec![self.global(global)];
+            return smallvec![self.global(global)];
         }
         let Some(class) = self.frame.class else {
-            return vec![self.memory.object(Object::Named(0, name))];
+            return smallvec![self.memory.object(Object::Named(0, name))];
         };
         let mut objects: Places = self.this().addresses().collect();
         if objects.is_empty() {

@@ -91,10 +91,7 @@ impl<'a> Walker<'_, 'a> {
             } => self.repeat(condition, body, changed),
             Stmt::Switch(subject, body) => return self.switch(subject, body),
             Stmt::Return(value) => {
-                let values = value
-                    .as_ref()
-                    .map(|it| self.convert(it, self.frame.returns_bool));
-                self.frame.returns.unite(&values.unwrap_or_default());
+                value.iter().for_each(|it| self.give_back(it));
                 return Flow::Returns;
             }
             Stmt::Throw(value) => {
@@ -106,6 +103,23 @@ impl<'a> Walker<'_, 'a> {
             Stmt::Label | Stmt::Case(_) => {}
         }
         Flow::Continues
+    }
+
+    /// A struct that is returned by value goes as the address of a lasting copy.
+    fn give_back(&mut self, value: &Expr<'a>) {
+        let (places, mut values) = match self.frame.returns_bool {
+            true => (Default::default(), self.convert(value, true)),
+            false => self.read(value),
+        };
+        if let [local] = places[..]
+            && self.memory.is_local(local)
+            && self.memory.has_members(local)
+        {
+            let copy = self.memory.object(Object::Heap(self.frame.context));
+            self.copy(&places, &values, &[copy], false);
+            values = Value::Address(copy).into();
+        }
+        self.frame.returns.unite(&values);
     }
 
     /// Walks one arm and undoes it, for [`Self::join`] to merge. With `facts`, it is optional.

@@ -187,7 +187,8 @@ impl<'a> Trace<'a> {
         let subject = call.argument(0);
         let origins = self.origins(&subject, makers);
         let untraced = origins.is_empty() || (target.lost && subject.is_uncertain());
-        origins.iter().any(|it| it.id == target.id) || (untraced && !call.in_unused_code)
+        origins.iter().any(|it| it.id == target.id)
+            || (untraced && (target.in_unused_code || !call.in_unused_code))
     }
 
     /// The calls of `names` whose first argument is known to be what `target` made.

@@ -6,7 +6,7 @@ use crate::program::FunctionId;
 use crate::source::Site;
 
 /// Past this many values, only sockets and TLS objects are still told apart.
-const MAX_PLAIN_VALUES: usize = 16;
+const MAX_PLAIN_VALUES: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value<'a> {
@@ -58,19 +58,36 @@ impl Value<'_> {
 
 /// A set of possible values. Empty means that nothing has been assigned.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Values<'a>(Vec<Value<'a>>);
+pub struct Values<'a>(Set<'a>);
+
+/// Sorted. Most sets have one member, and that needs no allocation.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+enum Set<'a> {
+    #[default]
+    Empty,
+    One(Value<'a>),
+    Many(Vec<Value<'a>>),
+}
 
 impl<'a> Values<'a> {
     pub fn unknown() -> Self {
         Value::Unknown.into()
     }
 
+    fn as_slice(&self) -> &[Value<'a>] {
+        match &self.0 {
+            Set::Empty => &[],
+            Set::One(value) => std::slice::from_ref(value),
+            Set::Many(values) => values,
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Value<'a>> + Clone {
-        self.0.iter().copied()
+        self.as_slice().iter().copied()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0 == Set::Empty
     }
 
     pub fn holds(&self, value: Value) -> bool {
@@ -102,7 +119,7 @@ impl<'a> Values<'a> {
 
     /// The answer that `question` gives for every value, if there is one such.
     pub fn agree<T: PartialEq>(&self, question: impl Fn(Value<'a>) -> Option<T>) -> Option<T> {
-        let first = question(*self.0.first()?)?;
+        let first = question(*self.as_slice().first()?)?;
         let same = self.iter().all(|it| question(it).as_ref() == Some(&first));
         same.then_some(first)
     }
@@ -113,14 +130,32 @@ impl<'a> Values<'a> {
 
     /// Whether that added anything.
     pub fn add(&mut self, value: Value<'a>) -> bool {
-        let full = self.0.len() >= MAX_PLAIN_VALUES && value.event().is_none();
-        let value = if full && !self.holds(value) {
-            Value::Unknown
-        } else {
-            value
+        let Err(at) = self.as_slice().binary_search(&value) else {
+            return false;
         };
-        let missing = self.0.binary_search(&value).err();
-        missing.map(|at| self.0.insert(at, value)).is_some()
+        match &mut self.0 {
+            Set::Empty => self.0 = Set::One(value),
+            Set::One(other) => self.0 = Set::Many(vec![value.min(*other), value.max(*other)]),
+            Set::Many(values) => {
+                let is_plain = value.event().is_none() && value != Value::Unknown;
+                if is_plain && values.len() >= MAX_PLAIN_VALUES {
+                    return self.add(Value::Unknown);
+                }
+                values.insert(at, value);
+            }
+        }
+        true
+    }
+
+    /// Undoes the split of an unknown value by a condition, once its arms have met again.
+    pub fn rejoined(self) -> Self {
+        if !self.holds(Value::NonZero) || self.truth().is_some() {
+            return self;
+        }
+        let rest = self
+            .iter()
+            .filter(|it| !matches!(it, Value::NonZero | Value::Int(0)));
+        rest.chain([Value::Unknown]).collect()
     }
 
     pub fn with(mut self, value: Value<'a>) -> Self {
@@ -129,7 +164,11 @@ impl<'a> Values<'a> {
     }
 
     pub fn unite(&mut self, other: &Self) {
-        self.extend(other.iter());
+        if self.is_empty() {
+            self.clone_from(other);
+        } else {
+            self.extend(other.iter());
+        }
     }
 
     pub fn or_unknown(self) -> Self {
@@ -143,7 +182,7 @@ impl<'a> Values<'a> {
 
 impl<'a> From<Value<'a>> for Values<'a> {
     fn from(value: Value<'a>) -> Self {
-        Self(vec![value])
+        Self(Set::One(value))
     }
 }
 

@@ -54,6 +54,11 @@ impl<'a> Definition<'a, FunctionOutline<'a>> {
         &self.file.code[self.outline.parameters_at..self.outline.body.end]
     }
 
+    /// From its parameters up to its body.
+    pub fn header(&self) -> &'a [Lexeme] {
+        &self.file.code[self.outline.parameters_at..self.outline.body.start]
+    }
+
     pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let file = self.file;
         let names = self.code().iter().filter(|it| it.kind == Kind::Name);
@@ -168,6 +173,11 @@ impl<'a> Program<'a> {
             .or_else(|| self.macros.get_key_value(name).map(|(it, _)| *it))
     }
 
+    /// Whether it has a `main`, and so is not only a library.
+    pub fn has_main(&self) -> bool {
+        self.function_names.contains_key("main")
+    }
+
     /// The tag behind a typedef, so that both name one type.
     pub fn tag(&self, type_name: &'a str) -> &'a str {
         self.typedefs.get(type_name).unwrap_or(&type_name)
@@ -184,9 +194,9 @@ impl<'a> Program<'a> {
             tree,
         } = &self.functions[id];
         let parse = || {
-            let tokens = |range| tree::expand(self, file, &file.code[range]);
-            let header = tokens(outline.parameters_at..outline.body.start);
-            let parsed = tree::parse_function(&header, &tokens(outline.body.clone()), !file.is_c());
+            let body = tree::expand(self, file, &file.code[outline.body.clone()]);
+            let header = tree::expand(self, file, self.functions[id].header());
+            let parsed = tree::parse_function(&header, &body, !file.is_c());
             let Some(function) = parsed else {
                 self.too_deep.borrow_mut().push(self.functions[id].site());
                 return None;
@@ -209,7 +219,7 @@ impl<'a> Program<'a> {
         } = &self.globals[id];
         let parse = || {
             let tokens = tree::expand(self, file, &file.code[outline.declaration.clone()]);
-            tree::parse_variables(&tokens, !file.is_c()).map(Box::new)
+            tree::parse_function(&[], &tokens, !file.is_c()).map(Box::new)
         };
         tree.get_or_init(parse).as_deref()
     }

@@ -11,6 +11,10 @@ const ALWAYS_AFFORDABLE: usize = 20_000;
 /// ...or than one in this many of the package's. Direct callers are always added.
 const AFFORDABLE_SHARE: usize = 10;
 const MAX_LEVELS: usize = 8;
+/// A large function that is called this often, such as a logger that can use the network, would
+/// draw in the whole package. Its callers are left out.
+const HUB_CALLS: usize = 24;
+const HUB_SIZE: usize = 150;
 const MAX_MACRO_NESTING: usize = 8;
 
 #[derive(Default)]
@@ -70,10 +74,13 @@ impl<'a> Relevance<'a> {
             if level.is_empty() || (depth > 1 && spent > affordable) {
                 break;
             }
+            let hubs = hubs(program, &level);
             for id in level {
                 relevance.chosen[id] = true;
                 relevance.functions.push(id);
-                relevance.names.insert(program.functions[id].outline.name);
+                if !hubs.contains(program.functions[id].outline.name) {
+                    relevance.names.insert(program.functions[id].outline.name);
+                }
             }
             relevance.add_macros(program);
             level = relevance.next_level(program);
@@ -133,7 +140,12 @@ impl<'a> Relevance<'a> {
     }
 
     fn find_entries(&mut self, program: &Program<'a>, is_small: bool) {
-        let names = Names::new(&self.names);
+        let chosen_names = self
+            .functions
+            .iter()
+            .map(|&id| program.functions[id].outline.name)
+            .collect();
+        let names = Names::new(&chosen_names);
         // For each name that is used, whether all its users are followed.
         let mut followed: FxHashMap<&str, bool> = FxHashMap::default();
         let mut note = |file: &File<'a>, code: &[Lexeme], is_followed: bool| {
@@ -155,7 +167,7 @@ impl<'a> Relevance<'a> {
         for file in program.files {
             file.macros.iter().for_each(|it| note(file, &it.body, true));
         }
-        let has_main = program.function_names.contains_key("main");
+        let has_main = program.has_main();
         for &id in &self.functions {
             let outline = program.functions[id].outline;
             let users = followed.get(outline.name);
@@ -196,4 +208,23 @@ fn mentions<'a>(
             called || !member
         }
     })
+}
+
+fn hubs<'a>(program: &Program<'a>, among: &[FunctionId]) -> FxHashSet<&'a str> {
+    let functions = among.iter().map(|&id| &program.functions[id]);
+    let large = functions
+        .filter(|it| it.code().len() > HUB_SIZE)
+        .map(|it| it.outline.name)
+        .collect();
+    let names = Names::new(&large);
+    let mut calls: FxHashMap<&str, usize> = FxHashMap::default();
+    for file in program.files {
+        for at in names.within(file, &file.code) {
+            *calls.entry(file.spelling(&file.code[at])).or_default() += 1;
+        }
+    }
+    calls
+        .into_iter()
+        .filter_map(|(name, count)| (count > HUB_CALLS).then_some(name))
+        .collect()
 }

@@ -1,10 +1,12 @@
 //! `mapped-address`: an IPv6 listener leaves IPV6_V6ONLY to the system.
 
-use super::sockets::{Family, chooses_port, has_family, options, wildcard_bind};
+use super::sockets::{Family, SENDS, chooses_port, has_family, request_answered, wildcard_bind};
 use super::{Fault, Rule, Subject};
 use crate::flow::Event;
 use crate::report::{Level, Page};
 use crate::vocabulary::SOCKETS;
+
+const OPTION: &str = "IPV6_V6ONLY";
 
 pub(super) static RULE: Rule = Rule {
     page: Page {
@@ -51,8 +53,11 @@ fn judge(subject: &Subject, socket: &Event) -> Option<Fault> {
     let (bind, confidence) = wildcard_bind(trace, socket, Family::V6)?;
     let is_ipv6 = has_family(trace, socket, Family::V6) || socket.argument(0).is_uncertain();
     let called = |name| trace.calls_on(&[name], socket).next().is_some();
-    let serves = called("listen") || (chooses_port(bind) && !called("connect"));
-    let settings = options(trace, socket, &["IPV6_V6ONLY"]);
+    let only_answers = trace
+        .calls_on(SENDS, socket)
+        .all(|it| request_answered(trace, it, socket).is_some());
+    let serves = called("listen") || (chooses_port(bind) && !called("connect") && only_answers);
+    let settings = settings(subject, socket);
     // The kernel refuses the option on a socket that is bound.
     let too_late = |it: &&Event| {
         it.argument(0) == bind.argument(0)
@@ -69,4 +74,18 @@ fn judge(subject: &Subject, socket: &Event) -> Option<Fault> {
         .fault(bind.site, confidence, message)
         .citing([socket], "the socket is made here");
     Some(fault.citing(settings, "this comes after bind, and fails"))
+}
+
+/// The calls that may set the option on this socket, by name or from a table of options.
+fn settings<'p, 'a>(subject: &Subject<'p, 'a>, socket: &Event) -> Vec<&'p Event<'a>> {
+    let trace = subject.trace;
+    let is_tabled = || subject.program.first_mention(&[OPTION]).is_some();
+    let sets = |call: &&Event| {
+        let option = call.argument(2);
+        option.names(OPTION) || (option.is_uncertain() && is_tabled())
+    };
+    let calls = trace
+        .calls(&["setsockopt"])
+        .filter(|call| trace.may_act_on(call, socket, SOCKETS));
+    calls.filter(sets).collect()
 }

@@ -7,17 +7,11 @@ use crate::vocabulary::{Names, RECEIVES, SOCKETS};
 pub const WATCHED: &[Names] = &[
     SOCKETS,
     RECEIVES,
-    &[
-        "bind",
-        "connect",
-        "listen",
-        "sendto",
-        "sendmsg",
-        "setsockopt",
-        "getaddrinfo",
-    ],
+    SENDS,
+    &["bind", "connect", "listen", "setsockopt", "getaddrinfo"],
 ];
 
+pub const SENDS: Names = &["sendto", "sendmsg"];
 const IPV4_ADDRESS: Names = &["sin_addr", "s_addr"];
 const IPV6_ADDRESS: Names = &["sin6_addr", "s6_addr"];
 const FAMILY: Names = &["sin_family", "sin6_family", "ss_family", "sa_family"];
@@ -123,11 +117,17 @@ pub fn chooses_port(bind: &Event) -> bool {
     !unset && port.truth() != Some(false)
 }
 
-/// The `setsockopt` calls that may set one of these options on the socket.
-pub fn options<'t, 'a>(trace: &'t Trace<'a>, socket: &Event, names: &[&str]) -> Vec<&'t Event<'a>> {
-    let sets = |call: &&Event| names.iter().any(|name| call.argument(2).names(name));
-    let calls = trace.calls(&["setsockopt"]).filter(sets);
-    calls
-        .filter(|call| trace.may_act_on(call, socket, SOCKETS))
-        .collect()
+/// The call that read the address to which `answer` sends.
+pub fn request_answered<'t, 'a>(
+    trace: &'t Trace<'a>,
+    answer: &Event,
+    socket: &Event,
+) -> Option<&'t Event<'a>> {
+    let destination = answer
+        .arguments
+        .get(if answer.name == "sendto" { 4 } else { 1 })?
+        .everything();
+    trace
+        .calls_on(RECEIVES, socket)
+        .find(|it| destination.holds(Value::Output(it.id)))
 }

@@ -1,14 +1,14 @@
 //! What the TLS rules need to know: connections, their contexts, and how the peer is verified.
 
 use super::Subject;
-use crate::flow::{Event, Value};
+use crate::flow::{Event, Trace, Value};
 use crate::source::{File, Kind, Lexeme};
 use crate::vocabulary::{CONNECTIONS, CONTEXTS, GNUTLS_CLIENT, Names, VERIFY_PEER};
 
 pub const WATCHED: &[Names] = &[
     CONTEXTS,
     CONNECTIONS,
-    CLIENT_METHODS,
+    CURRENT_METHODS,
     CLIENT_HANDSHAKES,
     OTHER_HANDSHAKES,
     MODE_SETTERS,
@@ -22,9 +22,17 @@ pub const WATCHED: &[Names] = &[
     &["SSL_get_error"],
 ];
 
-const CLIENT_METHODS: Names = &[
+/// Those that allow TLS 1.2 or later.
+pub const CURRENT_METHODS: Names = &[
+    "TLS_method",
     "TLS_client_method",
+    "TLS_server_method",
+    "SSLv23_method",
     "SSLv23_client_method",
+    "SSLv23_server_method",
+    "TLSv1_2_method",
+    "TLSv1_2_client_method",
+    "DTLS_method",
     "DTLS_client_method",
 ];
 const CLIENT_HANDSHAKES: Names = &["SSL_connect", "SSL_set_connect_state"];
@@ -96,8 +104,13 @@ pub fn connections<'p, 'a>(subject: &'p Subject<'p, 'a>) -> Vec<Connection<'p, '
         let as_client = trace
             .calls_on(CLIENT_HANDSHAKES, made)
             .min_by_key(|it| it.name);
-        let Some(handshake) = as_client.or_else(|| trace.calls_on(OTHER_HANDSHAKES, made).next())
-        else {
+        let traced = as_client.or_else(|| trace.calls_on(OTHER_HANDSHAKES, made).next());
+        let as_client = if traced.is_some() {
+            as_client
+        } else {
+            only_candidate(trace, made)
+        };
+        let Some(handshake) = traced.or(as_client) else {
             continue;
         };
         let contexts = trace.origins(&made.argument(0), CONTEXTS);
@@ -128,6 +141,22 @@ pub fn connections<'p, 'a>(subject: &'p Subject<'p, 'a>) -> Vec<Connection<'p, '
         }
     }
     found
+}
+
+/// Where a package makes connections in one place only, any `SSL_connect` is on one of them, even
+/// if the way there could not be followed.
+fn only_candidate<'p, 'a>(trace: &'p Trace<'a>, made: &Event) -> Option<&'p Event<'a>> {
+    let is_alone =
+        made.name == "SSL_new" && trace.calls(CONNECTIONS).all(|it| it.site == made.site);
+    let is_untraced = |call: &&Event| trace.origins(&call.argument(0), CONNECTIONS).is_empty();
+    let has_server = trace
+        .calls(&["SSL_accept", "SSL_set_accept_state"])
+        .next()
+        .is_some();
+    trace
+        .calls(&["SSL_connect"])
+        .find(is_untraced)
+        .filter(|_| is_alone && !has_server)
 }
 
 impl<'p, 'a> Connection<'p, 'a> {

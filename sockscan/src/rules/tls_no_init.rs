@@ -44,11 +44,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
         return Vec::new();
     }
     // A library may leave it to the program that uses it.
-    let is_program = subject
-        .program
-        .functions
-        .iter()
-        .any(|it| it.outline.name == "main");
+    let is_program = subject.program.has_main();
     let confidence = if is_program {
         Level::High
     } else {

@@ -43,11 +43,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
     let is_left_open = |it: &&Connection| {
         !it.made.name.starts_with("BIO_") && it.calls(SHUTDOWNS).next().is_none()
     };
-    let is_program = subject
-        .program
-        .functions
-        .iter()
-        .any(|it| it.outline.name == "main");
+    let is_program = subject.program.has_main();
     let all = connections(subject);
     let faults = all.iter().filter(is_left_open).filter_map(|connection| {
         let release = connection.calls(RELEASES).next();

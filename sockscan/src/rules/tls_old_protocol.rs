@@ -1,7 +1,8 @@
 //! `tls-old-protocol`: a protocol older than TLS 1.2 is chosen or allowed.
 
+use super::tls::CURRENT_METHODS;
 use super::{Fault, Rule, Subject};
-use crate::flow::{Event, Value};
+use crate::flow::{Event, Trace, Value};
 use crate::report::{Level, Page};
 use crate::vocabulary::{DTLS_1_0, Names, TLS_1_2};
 
@@ -61,62 +62,77 @@ SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
 };
 
 fn check(subject: &Subject) -> Vec<Fault> {
-    let methods = subject.program.references(METHODS).into_iter().map(|name| {
-        let version = name
+    let (program, trace) = (subject.program, subject.trace);
+    let old_methods = program.references(METHODS);
+    // Beside a current method, an old one is most likely chosen by an option.
+    let is_option = !old_methods.is_empty() && program.first_mention(CURRENT_METHODS).is_some();
+    let methods = old_methods.into_iter().map(|name| {
+        let words = name
             .text
-            .split("_client")
-            .flat_map(|it| it.split("_server"))
-            .next();
-        let version = version
-            .unwrap_or_default()
-            .trim_end_matches("_method")
-            .replace('_', ".");
+            .split('_')
+            .filter(|it| !matches!(*it, "client" | "server" | "method"));
+        let message = format!(
+            "{} speaks only {}.",
+            name.text,
+            Vec::from_iter(words).join(".")
+        );
         RULE.fault(
             name.site,
-            Level::High,
-            format!("{} speaks only {version}.", name.text),
+            if is_option {
+                Level::Medium
+            } else {
+                Level::High
+            },
+            message,
         )
     });
-    let bounds = subject
-        .trace
-        .calls(BOUNDS)
-        .filter_map(|it| old_bound(subject, it));
+    let bounds = trace.calls(BOUNDS).filter_map(|it| old_bound(trace, it));
     methods
         .chain(bounds)
-        .chain(subject.trace.calls(PRIORITIES).filter_map(old_priority))
+        .chain(trace.calls(PRIORITIES).filter_map(old_priority))
         .collect()
 }
 
-fn old_bound(subject: &Subject, call: &Event) -> Option<Fault> {
-    // 0 lifts the bound, and leaves the choice to the library and the system's policy.
-    let is_old = |it: Value| {
-        it.number()
-            .is_some_and(|it| (2..TLS_1_2).contains(&it) || it == DTLS_1_0)
+fn is_old(version: Value) -> bool {
+    version
+        .number()
+        .is_some_and(|it| (2..TLS_1_2).contains(&it) || it == DTLS_1_0)
+}
+
+fn old_bound(trace: &Trace, call: &Event) -> Option<Fault> {
+    let (versions, is_minimum) = (call.argument(1), call.name.contains("_min_"));
+    let along_with =
+        |other: &&Event| other.argument(0) == call.argument(0) && trace.implies(call, other);
+    let is_traced = call.argument(0).events().count() == 1;
+    let replaces =
+        |later: &Event| is_traced && later.name == call.name && trace.precedes(call, later);
+    // An old minimum and maximum that go together are one fault.
+    let says_it_all = |other: &Event| {
+        !is_minimum
+            && other.id.abs_diff(call.id) == 1
+            && other.name.contains("_min_")
+            && other.argument(1) == versions
     };
-    let versions = call.argument(1);
-    let is_only_choice = versions.iter().all(is_old);
-    let is_raised = subject.trace.calls(&[call.name]).any(|later| {
-        let trace = subject.trace;
-        later.argument(0) == call.argument(0)
-            && call.argument(0).events().count() == 1
-            && trace.precedes(call, later)
-            && trace.implies(call, later)
-    });
-    let is_minimum = call.name.contains("_min_");
-    if !versions.iter().any(is_old) || is_raised || !(is_minimum || is_only_choice) {
+    if trace
+        .calls(BOUNDS)
+        .filter(along_with)
+        .any(|it| replaces(it) || says_it_all(it))
+    {
         return None;
     }
-    let (confidence, verb) = if is_only_choice {
-        (Level::High, "is")
-    } else {
-        (Level::Low, "can be")
+    let (confidence, message) = match versions.agree(|it| Some(is_old(it))) {
+        Some(true) if is_minimum => (Level::High, "The minimum version is set below TLS 1.2."),
+        Some(true) => (Level::High, "The maximum version is set below TLS 1.2."),
+        None if is_minimum && !versions.is_empty() => {
+            (Level::Low, "The minimum version can be set below TLS 1.2.")
+        }
+        _ if is_minimum && versions.truth() == Some(false) => (
+            Level::Medium,
+            "A minimum version of 0 allows every version that the library has.",
+        ),
+        _ => return None,
     };
-    let bound = if is_minimum { "minimum" } else { "maximum" };
-    Some(RULE.fault(
-        call.site,
-        confidence,
-        format!("The {bound} version {verb} set below TLS 1.2."),
-    ))
+    Some(RULE.fault(call.site, confidence, message))
 }
 
 fn old_priority(call: &Event) -> Option<Fault> {

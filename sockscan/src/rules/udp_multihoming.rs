@@ -1,10 +1,10 @@
 //! `udp-multihoming`: a UDP server may answer from the wrong address.
 
-use super::sockets::{Family, chooses_port, wildcard_bind};
+use super::sockets::{Family, SENDS, chooses_port, request_answered, wildcard_bind};
 use super::{Fault, Rule, Subject};
-use crate::flow::{Event, Trace, Value};
+use crate::flow::{Event, Value};
 use crate::report::{Level, Page};
-use crate::vocabulary::{Names, RECEIVES, SOCKETS};
+use crate::vocabulary::{Names, SOCKETS};
 
 const SOURCE_MESSAGES: Names = &[
     "IP_PKTINFO",
@@ -62,7 +62,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
         if sets_source(subject, socket) {
             continue;
         }
-        for answer in trace.calls_on(&["sendto", "sendmsg"], socket) {
+        for answer in trace.calls_on(SENDS, socket) {
             if let Some(request) = request_answered(trace, answer, socket) {
                 let message = format!(
                     "{} answers from a socket bound to the wildcard address, and leaves the source address to the kernel.",
@@ -78,20 +78,6 @@ fn check(subject: &Subject) -> Vec<Fault> {
         }
     }
     faults
-}
-
-fn request_answered<'t, 'a>(
-    trace: &'t Trace<'a>,
-    answer: &Event,
-    socket: &Event,
-) -> Option<&'t Event<'a>> {
-    let destination = answer
-        .arguments
-        .get(if answer.name == "sendto" { 4 } else { 1 })?
-        .everything();
-    trace
-        .calls_on(RECEIVES, socket)
-        .find(|it| destination.holds(Value::Output(it.id)))
 }
 
 /// Where some `sendmsg` sets the source, a `sendto` beside it is taken for a fallback.

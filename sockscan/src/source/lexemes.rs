@@ -17,7 +17,7 @@ pub enum Kind {
     DirectiveEnd,
     Header,
     Other,
-    /// `#if`, `#else` and `#endif`, where they choose between whole statements.
+    /// `#if`, `#else` and `#endif`, where they choose between whole statements or single values.
     Fork,
     Alternative,
     Join,

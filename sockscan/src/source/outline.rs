@@ -144,7 +144,7 @@ impl<'a> Reader<'a, '_> {
             b'>' if self.text(self.head.start) == "template" && self.head.call.is_none() => {
                 self.head.assigns = false;
             }
-            _ if lexeme.is_marker() => return self.end_item(at),
+            _ if lexeme.is_marker() && !self.head.assigns => return self.end_item(at),
             _ => {
                 let opens = matches!(
                     self.text(at),
@@ -306,9 +306,11 @@ impl<'a> Reader<'a, '_> {
         };
         let is_static = matches!(first, "static" | "constexpr");
         let is_member = matches!(self.scopes.last(), Some(Scope::Record { .. })) && !is_static;
+        // A member's initial value is followed as a global's is, where a call gives it.
+        let makes_something = self.head.assigns && self.head.call.is_some();
         let elsewhere = first == "extern" && !self.head.assigns;
         let forward = self.head.keyword.is_some_and(|at| at + 2 == item.end);
-        if is_member || elsewhere || forward || first == "using" {
+        if (is_member && !makes_something) || elsewhere || forward || first == "using" {
             return;
         }
         for name in self.declared_names(item.clone()) {

@@ -40,6 +40,8 @@ struct Group {
     /// Where its markers are in the code, one before each compiled arm.
     markers: Vec<usize>,
     whole_statements: bool,
+    /// Whether each arm is one value, in the middle of an expression.
+    single_values: bool,
     /// Whether some build takes none of the compiled arms.
     may_skip: bool,
     /// Whether an earlier arm has left brackets open, or closed outer ones.
@@ -113,6 +115,7 @@ impl Reader<'_> {
                     markers: Vec::new(),
                     whole_statements: last
                         .is_some_and(|it| it.symbol == b'{' || ends_statement(it)),
+                    single_values: last.is_some_and(|it| b"?:=(,".contains(&it.symbol)),
                     may_skip: true,
                     unbalanced: false,
                 });
@@ -173,6 +176,11 @@ impl Reader<'_> {
         group.whole_statements &= balanced
             && arm.last().is_none_or(ends_statement)
             && !matches!(first, "else" | "case" | "default" | "}");
+        group.single_values &= match arm {
+            [word] => matches!(word.kind, Kind::Name | Kind::Number),
+            [_, open, close] => open.symbol == b'(' && close.symbol == b')',
+            _ => false,
+        };
         if group.unbalanced {
             self.drop_unmatched_brackets(start);
         } else {
@@ -202,7 +210,7 @@ impl Reader<'_> {
         };
         self.state = group.outer;
         let chooses = group.markers.len() + usize::from(group.may_skip) > 1;
-        if group.whole_statements && chooses {
+        if chooses && (group.whole_statements || (group.single_values && !group.may_skip)) {
             let skip = group.may_skip.then_some(Kind::Alternative);
             let kinds = skip.into_iter().chain([Kind::Join]);
             self.read.code.extend(kinds.map(|kind| marker(end, kind)));

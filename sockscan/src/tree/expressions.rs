@@ -175,6 +175,7 @@ impl<'a> Parser<'_, 'a> {
         }
         self.at += 1;
         match (token.kind, token.text) {
+            (Kind::Fork, _) => self.either_value(),
             (Kind::Number, digits) => integer(digits).map_or(Expr::Unknown, Expr::Int),
             (Kind::String, text) => {
                 while matches!(self.ahead(0).kind, Kind::String | Kind::Name) {
@@ -187,6 +188,17 @@ impl<'a> Parser<'_, 'a> {
             (_, "{") => Expr::List(self.listed("}", Self::designated)),
             _ => Expr::Unknown,
         }
+    }
+
+    /// The arms of an `#if`, as `a ^ b`: either of them, and not known for sure.
+    fn either_value(&mut self) -> Expr<'a> {
+        let mut value = self.unary();
+        while self.ahead(0).kind == Kind::Alternative && self.descend() {
+            self.at += 1;
+            value = Expr::Binary("^", Box::new([value, self.unary()]));
+        }
+        self.at += usize::from(self.ahead(0).kind == Kind::Join);
+        value
     }
 
     /// Of `.a.b = value`, the designator is `b`.

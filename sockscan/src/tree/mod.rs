@@ -10,7 +10,7 @@ mod parser;
 mod statements;
 
 pub use expand::expand;
-pub use parser::{MAX_DEPTH, parse_function, parse_variables};
+pub use parser::{MAX_DEPTH, parse_function};
 
 use crate::source::{Kind, Site};
 

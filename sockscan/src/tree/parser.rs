@@ -44,11 +44,6 @@ pub fn parse_function<'a>(
     })
 }
 
-/// A declaration outside any function, as the body of one.
-pub fn parse_variables<'a>(declaration: &[Token<'a>], cpp: bool) -> Option<Function<'a>> {
-    parse_function(&[], declaration, cpp)
-}
-
 impl<'t, 'a> Parser<'t, 'a> {
     fn new(tokens: &'t [Token<'a>], cpp: bool) -> Self {
         Self {

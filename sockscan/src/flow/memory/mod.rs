@@ -1,6 +1,10 @@
 //! Variables, struct members and heap blocks, with the values that they may hold.
 
+mod branches;
+
 use rustc_hash::FxHashMap;
+
+pub use branches::Arm;
 
 use super::{Value, Values};
 use crate::program::GlobalId;
@@ -34,23 +38,6 @@ struct Cell<'a> {
     is_constant: bool,
     depth: u8,
     members: Vec<ObjectId>,
-}
-
-/// What one arm of a branch did to local variables.
-#[derive(Default)]
-pub struct Arm<'a> {
-    changes: Vec<(ObjectId, Values<'a>)>,
-    /// Whether control goes on after the branch.
-    continues: bool,
-}
-
-impl Arm<'_> {
-    pub fn skipped() -> Self {
-        Self {
-            changes: Vec::new(),
-            continues: true,
-        }
-    }
 }
 
 #[derive(Default)]
@@ -128,6 +115,13 @@ impl<'a> Memory<'a> {
 
     pub fn is_array(&self, id: ObjectId) -> bool {
         self.cell(id).is_array
+    }
+
+    pub fn has_members(&self, id: ObjectId) -> bool {
+        self.cell(id)
+            .members
+            .iter()
+            .any(|&it| !self.cell(it).values.is_empty())
     }
 
     pub fn is_local(&self, id: ObjectId) -> bool {
@@ -239,7 +233,7 @@ impl<'a> Memory<'a> {
     /// For a local that something out of sight may have changed.
     pub fn blur(&mut self, id: ObjectId) {
         if self.is_local(id) {
-            if !self.cell(id).values.is_empty() || self.cell(id).depth > 0 {
+            if !self.cell(id).values.is_empty() && !self.cell(id).values.is_uncertain() {
                 self.set(id, self.own(id).with(Value::Unknown));
             }
             for at in 0..self.cell(id).members.len() {
@@ -273,6 +267,10 @@ impl<'a> Memory<'a> {
         let before = found.len();
         self.assigned_members(id, found);
         found.push(("", self.load(id)));
+        // A struct that a function returned by value.
+        for copy in self.cell(id).values.addresses() {
+            self.assigned_members(copy, found);
+        }
         // The `sa` of a union is filled in through its siblings.
         if let Object::Member(whole, _) = self.cell(id).object
             && found.len() == before + 1
@@ -291,54 +289,6 @@ impl<'a> Memory<'a> {
             }
             self.assigned_members(member, found);
         }
-    }
-
-    pub fn mark(&self) -> usize {
-        self.history.len()
-    }
-
-    /// Undoes what was done since `mark`. An arm that returns from `left` takes those locals along.
-    pub fn rewind(&mut self, mark: usize, left: Option<Context>) -> Arm<'a> {
-        let mut changed: Vec<_> = self.history[mark..].iter().map(|(id, _)| *id).collect();
-        changed.sort_unstable();
-        changed.dedup();
-        changed.retain(|&id| left.is_none() || self.cell(id).owner != left);
-        let changes = changed
-            .into_iter()
-            .map(|id| (id, self.cell(id).values.clone()))
-            .collect();
-        for (id, old) in self.history.drain(mark..).rev() {
-            self.cells[id as usize].values = old;
-        }
-        Arm {
-            changes,
-            continues: left.is_none(),
-        }
-    }
-
-    /// Leaves each local with what any of the arms gave it.
-    pub fn merge(&mut self, arms: &[Arm<'a>]) {
-        let mut merged: FxHashMap<ObjectId, (Values, usize)> = FxHashMap::default();
-        for arm in arms {
-            for (id, values) in &arm.changes {
-                let (all, continuing) = merged.entry(*id).or_default();
-                all.unite(values);
-                *continuing += usize::from(arm.continues);
-            }
-        }
-        let continuing = arms.iter().filter(|arm| arm.continues).count();
-        for (id, (values, changed_in)) in &mut merged {
-            if *changed_in < continuing {
-                values.unite(&self.own(*id));
-            }
-        }
-        for (id, (values, _)) in merged {
-            self.set(id, values);
-        }
-    }
-
-    pub fn forget_history(&mut self) {
-        self.history.clear();
     }
 
     /// Whether a handle has reached a new shared place since this was last asked.
