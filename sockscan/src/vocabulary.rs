@@ -22,6 +22,33 @@ pub const CONNECTIONS: Names = &[
 ];
 pub const RECEIVES: Names = &["recvfrom", "recvmsg"];
 
+/// A function with one of these may fill in an address, or choose a setting.
+pub const TELLING_WORDS: Names = &[
+    "AF_INET",
+    "AF_INET6",
+    "AI_PASSIVE",
+    "INADDR_ANY",
+    "SOCK_DGRAM",
+    "SSL",
+    "SSL_CTX",
+    "SSL_VERIFY_NONE",
+    "SSL_VERIFY_PEER",
+    "TLS1_VERSION",
+    "TLS1_1_VERSION",
+    "X509",
+    "in6addr_any",
+    "msg_control",
+    "msg_name",
+    "sin_addr",
+    "sin6_addr",
+    "sin_port",
+    "sin6_port",
+    "sockaddr",
+    "sockaddr_in",
+    "sockaddr_in6",
+    "sockaddr_storage",
+];
+
 /// The value of a constant that the rules care about. A package's own `#define` of one is a
 /// fallback for old systems, and is ignored. Those left as names are all different and not zero.
 pub fn constant(name: &str) -> Option<Value<'_>> {
@@ -75,6 +102,13 @@ pub fn constant(name: &str) -> Option<Value<'_>> {
 
         _ => return None,
     })
+}
+
+/// Wildcard addresses and GnuTLS priorities stay as they are. All other strings are made one, so
+/// that calls which differ only in a message need to be followed once.
+pub fn telling_text(text: &str) -> &str {
+    let tells = text.bytes().all(|it| b"0.:".contains(&it)) || text.contains("+VERS-");
+    if tells { text } else { "_" }
 }
 
 /// For a name that the package does not define itself.

@@ -1,6 +1,8 @@
 """Tells a file's language by its name."""
 
+HEADER = "C or C++"
 _SUFFIXES = {
+    HEADER: "h",
     "C": "c",
     "C++": "cc cpp cxx c++ cp C hh hpp hxx h++ ipp inl tcc",
     "C#": "cs",
@@ -19,19 +21,24 @@ _SUFFIXES = {
     "Shell": "sh",
     "Tcl": "tcl",
 }
-_LANGUAGES = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_KINDS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+
+
+def kind_of(path: str) -> str | None:
+    """The language, or HEADER; None for what is not source code."""
+    _, dot, suffix = path.rpartition(".")
+    return (_KINDS.get(suffix) or _KINDS.get(suffix.lower())) if dot else None
 
 
 def language_of(path: str) -> str | None:
-    """None for `.h`, which C and C++ share, and for what is not source code."""
-    _, dot, suffix = path.rpartition(".")
-    return (_LANGUAGES.get(suffix) or _LANGUAGES.get(suffix.lower())) if dot else None
+    kind = kind_of(path)
+    return None if kind == HEADER else kind
 
 
 def is_c_family(path: str) -> bool:
-    return path.endswith((".h", ".H")) or language_of(path) in ("C", "C++")
+    return kind_of(path) in ("C", HEADER, "C++")
 
 
 def is_read(path: str) -> bool:
     """Java and Python are read only for the frameworks that they import."""
-    return is_c_family(path) or language_of(path) in ("Java", "Python")
+    return kind_of(path) in ("C", HEADER, "C++", "Java", "Python")

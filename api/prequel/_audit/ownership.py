@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from typing import Literal
 
-from prequel._audit.languages import is_c_family, language_of
+from prequel._audit.languages import kind_of, language_of
 from prequel.models.audit import SetApart
 
 Reason = Literal["test", "bundled", "probe", "excluded"]
@@ -26,6 +26,7 @@ _FILES: dict[Reason, re.Pattern[str]] = {
     "probe": re.compile(r"(conftest\w*|cmakec(xx)?compilerid)\.\w+"),
     "test": re.compile(r"(test[-_].+|.+[-_](unit)?tests?)\.\w+"),
 }
+_SUSPECT = re.compile("test|compilerid", re.IGNORECASE)
 # A part of a folder's name, and a file within it, that together give away a copy of a library.
 _LIBRARIES = (
     ("ssl", "ssl/ssl_lib.c"),
@@ -50,15 +51,16 @@ def divide(
     paths: Collection[str], exclude: Sequence[str], all_code: bool
 ) -> tuple[list[str], list[SetApart]]:
     """The source files to scan, and what was left out."""
-    sources = sorted(path for path in paths if is_c_family(path) or language_of(path))
-    copies = _library_copies(sources)
+    sources = sorted(path for path in paths if kind_of(path))
+    by_folder = {} if all_code else _foreign_folders(sources)
     apart: dict[str, tuple[str, Reason]] = {}
     for path in sources:
-        found = _excluded(path, exclude) or (None if all_code else _by_folder(path, copies))
+        found = _excluded(path, exclude) or by_folder.get(path.rpartition("/")[0])
         if found:
             apart[path] = found
     rest = [path for path in sources if path not in apart]
-    named = {path: (path, why) for path in rest if (why := _reason(_FILES, _base(path)))}
+    suspects = (path for path in rest if _SUSPECT.search(path))
+    named = {path: (path, why) for path in suspects if (why := _reason(_FILES, _base(path)))}
     # A program that is all in test_client.c is still the program.
     if not all_code and any(language_of(path) for path in rest if path not in named):
         apart |= named
@@ -89,17 +91,24 @@ def _excluded(path: str, patterns: Sequence[str]) -> tuple[str, Reason] | None:
     return None
 
 
-def _by_folder(path: str, copies: set[str]) -> tuple[str, Reason] | None:
-    for folder in _folders(path):
-        if reason := "bundled" if folder in copies else _reason(_FOLDERS, _base(folder)):
-            return folder, reason
-    return None
+def _foreign_folders(paths: Sequence[str]) -> dict[str, tuple[str, Reason]]:
+    """For each folder that is not the package's own, the outermost folder that makes it so."""
+    copies = _library_copies(paths)
+    foreign: dict[str, tuple[str, Reason]] = {}
+    for folder in {path.rpartition("/")[0] for path in paths}:
+        for outer in (*_folders(folder), folder):
+            if reason := "bundled" if outer in copies else _reason(_FOLDERS, _base(outer)):
+                foreign[folder] = (outer, reason)
+                break
+    return foreign
 
 
 def _library_copies(paths: Sequence[str]) -> set[str]:
+    markers = tuple(f"/{marker}" for _, marker in _LIBRARIES)
+    marked = [path for path in paths if path.endswith(markers)]
     return {
         folder
         for name, marker in _LIBRARIES
-        for folder in (p.removesuffix(f"/{marker}") for p in paths if p.endswith(f"/{marker}"))
+        for folder in (p.removesuffix(f"/{marker}") for p in marked if p.endswith(f"/{marker}"))
         if name in _base(folder).lower()
     }

@@ -1,8 +1,10 @@
-"""Scans packages one after another, so that memory does not grow with their number."""
+"""Scans packages a few at a time, so that memory does not grow with their number."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -11,13 +13,14 @@ from prequel._audit import ownership
 from prequel._audit.indicators import Indicators
 from prequel._audit.languages import is_c_family, language_of
 from prequel._audit.sources import read_path
-from prequel._audit.sources.contents import Contents, Unreadable
+from prequel._audit.sources.contents import Contents
 from prequel._audit.text import clean_name
 from prequel._errors import PrequelError
 from prequel._library.progress import Progress
 from prequel.models.audit import Package, Problem
 
 DEFAULT_OPENSSL = "3.0.0"
+MAX_AT_ONCE = 4
 _VERSION = re.compile(r"v?(\d{1,2})(?:\.(\d{1,2}))?(?:\.(\d{1,2}))?([a-z]?)[a-z]?(?:[-+~].*)?")
 
 # Where a package comes from, as the user said it, and how to read it.
@@ -71,18 +74,29 @@ def scan_all(
 ) -> tuple[list[Package], list[Problem]]:
     packages: list[Package] = []
     problems: list[Problem] = []
-    for done, (source, read) in enumerate(sources):
-        if progress:
-            progress("scanning packages", done, len(sources))
-        try:
-            packages.append(_scan(clean_name(source), read(), settings, problems))
-        except Unreadable as error:
-            problems.append({"path": clean_name(source), "message": clean_name(str(error))})
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_AT_ONCE))
+    try:
+        for done, (package, met) in enumerate(pool.map(partial(_attempt, settings), sources), 1):
+            packages.extend([package] if package else [])
+            problems.extend(met)
+            if progress:
+                progress("scanning packages", done, len(sources))
+    finally:
+        pool.shutdown(cancel_futures=True)
     names = Counter(package["name"] for package in packages)
     for package in packages:
         if names[package["name"]] > 1:
             package["name"] = package["source"]
     return packages, problems
+
+
+def _attempt(settings: Settings, source: Source) -> tuple[Package | None, list[Problem]]:
+    name, read = clean_name(source[0]), source[1]
+    problems: list[Problem] = []
+    try:
+        return _scan(name, read(), settings, problems), problems
+    except PrequelError as error:
+        return None, [{"path": name, "message": clean_name(str(error))}]
 
 
 def _scan(source: str, contents: Contents, settings: Settings, problems: list[Problem]) -> Package:

@@ -27,7 +27,7 @@ impl<'a> Walker<'_, 'a> {
         let targets = match callee {
             Expr::Name(name, qualifier) if self.local(name.text).is_none() => {
                 this = self.this();
-                match self.named_targets(name, *qualifier) {
+                match self.known_targets(name, *qualifier) {
                     Some(targets) => targets,
                     None if self.is_class(name.text) => return self.create(name, arguments),
                     None if self.program.global_named(name.text, site.file).is_some() => {
@@ -80,6 +80,21 @@ impl<'a> Walker<'_, 'a> {
             Passed { places, values }
         };
         arguments.into_iter().map(pass).collect()
+    }
+
+    fn known_targets(
+        &mut self,
+        name: &Token<'a>,
+        qualifier: Option<&'a str>,
+    ) -> Option<Values<'a>> {
+        if qualifier.is_some() {
+            return self.named_targets(name, qualifier);
+        }
+        let key = (self.frame.file, self.frame.class, name.text);
+        if !self.callees.contains_key(&key) {
+            self.callees.insert(key, self.named_targets(name, None));
+        }
+        self.callees[&key].clone()
     }
 
     /// A method of the class at hand hides the API; nothing else in the package does.
@@ -175,6 +190,7 @@ impl<'a> Walker<'_, 'a> {
     ) -> Values<'a> {
         let callable =
             |it: &Value| matches!(it, Value::Name(_) | Value::Function(_) | Value::Lambda(_));
+        self.effects += usize::from(may_not_return(name.text));
         let mut targets: Vec<_> = targets.iter().filter(callable).collect();
         if targets.len() > 1 {
             targets.retain(|&it| self.takes(it, passed.len()));
@@ -209,4 +225,12 @@ impl<'a> Walker<'_, 'a> {
         let header = self.program.functions[id].header();
         arguments <= 1 + header.iter().filter(|it| it.symbol == b',').count()
     }
+}
+
+/// By its name alone, since such a function is seldom walked.
+fn may_not_return(name: &str) -> bool {
+    matches!(
+        name.rsplit('_').next(),
+        Some("abort" | "die" | "exit" | "fail" | "fatal" | "panic")
+    )
 }

@@ -16,6 +16,8 @@ const WRAPPER_BUDGET: usize = 8000;
 /// The largest helper, in lexemes, that is walked for the sake of its result, of a local variable
 /// that it may fill in, and of a socket or TLS object that it is given.
 const HELPER_SIZES: [usize; 3] = [80, 400, 1200];
+/// In a large package, a helper longer than this must also name an address or an API constant.
+const ACCESSOR_SIZE: usize = 20;
 const MAX_HELPER_DEPTH: usize = 3;
 
 /// What a call wants back or passes in, and so why it may be worth following.
@@ -94,8 +96,14 @@ impl<'a> Walker<'_, 'a> {
             .into_iter()
             .zip(HELPER_SIZES)
             .any(|(motive, limit)| motive && size <= limit);
+        let may_matter = || {
+            relevance.is_small
+                || motives.handles
+                || size <= ACCESSOR_SIZE
+                || relevance.speaks_of_api(&self.program.functions[id])
+        };
         self.stack.len() < MAX_CALL_DEPTH
-            && (relevance.holds(id) || (helpers < MAX_HELPER_DEPTH && helps))
+            && (relevance.holds(id) || (helpers < MAX_HELPER_DEPTH && helps && may_matter()))
             && (walks < MIN_WALKS || walks * size < budget)
             && !self.stack.contains(&id)
     }
@@ -118,6 +126,7 @@ impl<'a> Walker<'_, 'a> {
             class: definition.outline.class,
             context: self.context(site, definition.site()),
             returns_bool: function.returns_bool,
+            initialisers: self.frame.initialisers,
             ..Frame::default()
         };
         let (caller, mark) = (

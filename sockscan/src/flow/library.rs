@@ -3,8 +3,9 @@
 use super::calls::Passed;
 use super::memory::ObjectId;
 use super::places::Places;
-use super::{Argument, Event, Value, Values, Walker};
+use super::{Argument, Value, Values, Walker};
 use crate::tree::Token;
+use crate::vocabulary::Names;
 
 /// These give their first argument in another form.
 const CONVERSIONS: [&str; 12] = [
@@ -30,6 +31,17 @@ const OUTPUTS: [(&str, usize); 7] = [
     ("gnutls_certificate_verify_peers2", 1),
     ("gnutls_certificate_verify_peers3", 2),
     ("gnutls_certificate_allocate_credentials", 0),
+];
+/// No rule asks what becomes of these calls' results.
+const STATUSES: Names = &[
+    "bind",
+    "connect",
+    "listen",
+    "recvfrom",
+    "recvmsg",
+    "sendmsg",
+    "sendto",
+    "setsockopt",
 ];
 /// How often one function is followed as the callback of something that is not the API.
 const MAX_CALLBACK_WALKS: usize = 4;
@@ -62,15 +74,7 @@ impl<'a> Walker<'_, 'a> {
         let id = *self
             .events
             .entry((context, name.text))
-            .or_insert(self.trace.events.len());
-        if id == self.trace.events.len() {
-            self.trace.events.push(Event {
-                id,
-                name: name.text,
-                site: name.site,
-                ..Event::default()
-            });
-        }
+            .or_insert_with(|| self.trace.add(name.text, name.site));
         self.trace.clock += 1;
         let event = &mut self.trace.events[id];
         (event.arguments, event.callbacks) = (arguments, callbacks);
@@ -84,7 +88,12 @@ impl<'a> Walker<'_, 'a> {
         if !filled.is_empty() {
             self.store(&filled, &Value::Output(id).into(), true);
         }
-        Value::Result(id).into()
+        if STATUSES.contains(&name.text) {
+            Value::Unknown
+        } else {
+            Value::Result(id)
+        }
+        .into()
     }
 
     fn argument(&self, passed: &Passed<'a>) -> Argument<'a> {

@@ -24,6 +24,7 @@ pub use values::{Value, Values};
 use crate::program::{FunctionId, GlobalId, Program};
 use crate::source::Site;
 use memory::{Context, Memory, ObjectId};
+use places::Meaning;
 use trace::{BranchId, EventId};
 
 /// A function may use what another, walked later, stores. Each pass carries that one step further.
@@ -34,7 +35,11 @@ const PASS_BUDGET: usize = 100_000;
 pub fn follow<'a>(program: &Program<'a>) -> Trace<'a> {
     let mut walker = Walker::new(program);
     for pass in 1..=MAX_PASSES {
+        let known = walker.trace.events.len();
         walker.pass();
+        if pass > 1 {
+            walker.trace.unsettled = known..walker.trace.events.len();
+        }
         if !walker.memory.take_news() || (pass > 1 && walker.walked > PASS_BUDGET) {
             break;
         }
@@ -50,6 +55,8 @@ struct Frame<'a> {
     context: Context,
     locals: Vec<(&'a str, ObjectId)>,
     scope: u32,
+    /// How many globals are waiting for this one's initial value.
+    initialisers: u32,
     returns: Values<'a>,
     returns_bool: bool,
 }
@@ -75,6 +82,9 @@ struct Walker<'p, 'a> {
     events: FxHashMap<(Context, &'a str), EventId>,
     visits: FxHashMap<FunctionId, Visits<'a>>,
     lambdas: FxHashMap<Site, Callback<'a>>,
+    /// By file, class and name.
+    meanings: FxHashMap<(u32, Option<&'a str>, &'a str), Meaning<'a>>,
+    callees: FxHashMap<(u32, Option<&'a str>, &'a str), Option<Values<'a>>>,
     initialised: FxHashSet<GlobalId>,
     /// Counts the stores beyond local variables, and the calls that end the program.
     effects: usize,
@@ -96,6 +106,8 @@ impl<'p, 'a> Walker<'p, 'a> {
             events: FxHashMap::default(),
             visits: FxHashMap::default(),
             lambdas: FxHashMap::default(),
+            meanings: FxHashMap::default(),
+            callees: FxHashMap::default(),
             initialised: FxHashSet::default(),
             effects: 0,
             in_unused_code: false,

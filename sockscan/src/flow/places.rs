@@ -9,19 +9,52 @@ use crate::source::{Enumerator, FunctionOutline};
 use crate::tree::{Expr, Stmt};
 use crate::vocabulary;
 
+/// In lexemes. A longer one is followed only if it names the API.
+const MAX_INITIALISER_SIZE: usize = 200;
+const MAX_INITIALISER_CHAIN: u32 = 8;
+
 pub(super) type Places = SmallVec<[ObjectId; 4]>;
+
+/// What a name that is not a local variable stands for.
+#[derive(Clone)]
+pub(super) enum Meaning<'a> {
+    Constant(Values<'a>),
+    Global(GlobalId),
+    Undeclared,
+}
 
 impl<'a> Walker<'_, 'a> {
     pub(super) fn local(&self, name: &str) -> Option<ObjectId> {
-        let found = self.frame.locals.iter().rfind(|(it, _)| *it == name);
+        let found = self
+            .frame
+            .locals
+            .iter()
+            .rfind(|(it, _)| it.len() == name.len() && it.bytes().eq(name.bytes()));
         found.map(|&(_, id)| id)
     }
 
-    /// The value of a name that is not a variable.
-    pub(super) fn constant(&self, name: &'a str, qualifier: Option<&str>) -> Option<Values<'a>> {
-        if self.local(name).is_some() {
-            return None;
+    /// Remembered for each file, since most names come up many times.
+    fn meaning(&mut self, name: &'a str, qualifier: Option<&'a str>) -> Meaning<'a> {
+        let key = (self.frame.file, qualifier.or(self.frame.class), name);
+        if let Some(known) = self.meanings.get(&key) {
+            return known.clone();
         }
+        let global = || {
+            self.program
+                .global_named(name, self.frame.file)
+                .map(Meaning::Global)
+        };
+        let meaning = self
+            .constant(name, qualifier)
+            .map(Meaning::Constant)
+            .or_else(global);
+        self.meanings
+            .entry(key)
+            .or_insert(meaning.unwrap_or(Meaning::Undeclared))
+            .clone()
+    }
+
+    fn constant(&self, name: &'a str, qualifier: Option<&str>) -> Option<Values<'a>> {
         let program = self.program;
         let value = vocabulary::constant(name).or_else(|| match *program.enumerator(name)? {
             Enumerator::Number(number) => Some(Value::Int(number)),
@@ -47,9 +80,11 @@ impl<'a> Walker<'_, 'a> {
     /// The objects that an expression denotes, if any, and its values.
     pub(super) fn read(&mut self, expression: &Expr<'a>) -> (Places, Values<'a>) {
         let (places, pointed) = match expression {
-            Expr::Name(name, qualifier) => match self.constant(name.text, *qualifier) {
-                Some(values) => return (Places::new(), values),
-                None => (self.variable(name.text), None),
+            Expr::Name(name, _) if let Some(id) = self.local(name.text) => (smallvec![id], None),
+            Expr::Name(name, qualifier) => match self.meaning(name.text, *qualifier) {
+                Meaning::Constant(values) => return (Places::new(), values),
+                Meaning::Global(global) => (smallvec![self.global(global)], None),
+                Meaning::Undeclared => (self.undeclared(name.text), None),
             },
             Expr::Member { base, name, arrow } => {
                 let (wholes, type_name, pointer) = self.wholes(base, *arrow);
@@ -143,13 +178,8 @@ impl<'a> Walker<'_, 'a> {
         (!values.is_empty()).then_some(values)
     }
 
-    fn variable(&mut self, name: &'a str) -> Places {
-        if let Some(id) = self.local(name) {
-            return smallvec![id];
-        }
-        if let Some(global) = self.program.global_named(name, self.frame.file) {
-            return smallvec![self.global(global)];
-        }
+    /// In a method, it is a member.
+    fn undeclared(&mut self, name: &'a str) -> Places {
         let Some(class) = self.frame.class else {
             return smallvec![self.memory.object(Object::Named(0, name))];
         };
@@ -173,7 +203,10 @@ impl<'a> Walker<'_, 'a> {
         let id = self.memory.object(Object::Global(global));
         let program = self.program;
         let definition = &program.globals[global];
-        if self.initialised.insert(global)
+        let is_table = definition.outline.declaration.len() > MAX_INITIALISER_SIZE;
+        if (!is_table || program.relevance.globals.contains(&global))
+            && self.frame.initialisers < MAX_INITIALISER_CHAIN
+            && self.initialised.insert(global)
             && let Some(declaration) = program.declaration(global)
             && let Some(Stmt::Declare(variables)) = declaration.body.first()
             && let Some(variable) = variables
@@ -182,6 +215,7 @@ impl<'a> Walker<'_, 'a> {
         {
             let outside = Frame {
                 file: definition.file.number,
+                initialisers: self.frame.initialisers + 1,
                 ..Frame::default()
             };
             let (caller, effects) = (std::mem::replace(&mut self.frame, outside), self.effects);
@@ -195,6 +229,9 @@ impl<'a> Walker<'_, 'a> {
     }
 
     pub(super) fn load(&self, places: &[ObjectId]) -> Values<'a> {
+        if let &[only] = places {
+            return self.memory.load(only);
+        }
         let mut values = Values::default();
         places
             .iter()

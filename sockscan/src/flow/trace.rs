@@ -1,5 +1,9 @@
 //! The calls that a package makes to the watched API, and questions about them.
 
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
 use super::{Value, Values};
 use crate::program::FunctionId;
 use crate::source::Site;
@@ -70,8 +74,11 @@ struct Branch<'a> {
 #[derive(Default)]
 pub struct Trace<'a> {
     pub(super) events: Vec<Event<'a>>,
+    by_name: FxHashMap<&'a str, Vec<EventId>>,
     branches: Vec<Branch<'a>>,
     pub(super) clock: usize,
+    /// The events that only the last pass met, too late for all their users to see them.
+    pub(super) unsettled: Range<EventId>,
 }
 
 impl Test<'_> {
@@ -144,6 +151,18 @@ impl<'a> Trace<'a> {
         self.branches.len() - 1
     }
 
+    pub(super) fn add(&mut self, name: &'a str, site: Site) -> EventId {
+        let id = self.events.len();
+        self.events.push(Event {
+            id,
+            name,
+            site,
+            ..Event::default()
+        });
+        self.by_name.entry(name).or_default().push(id);
+        id
+    }
+
     pub(super) fn escape(&mut self, values: &Values) {
         values
             .events()
@@ -155,9 +174,11 @@ impl<'a> Trace<'a> {
     }
 
     pub fn calls(&self, names: &[&str]) -> impl Iterator<Item = &Event<'a>> {
-        self.events
+        let ids = names
             .iter()
-            .filter(move |it| it.order > 0 && it.is(names))
+            .filter_map(|name| self.by_name.get(*name))
+            .flatten();
+        ids.map(|&id| self.event(id)).filter(|it| it.order > 0)
     }
 
     /// The calls of `makers` that these values came from, directly or through the first argument
@@ -186,8 +207,11 @@ impl<'a> Trace<'a> {
     pub fn may_act_on(&self, call: &Event, target: &Event, makers: &[&str]) -> bool {
         let subject = call.argument(0);
         let origins = self.origins(&subject, makers);
+        let is_unsettled = self.unsettled.contains(&target.id) && subject.is_uncertain();
         let untraced = origins.is_empty() || (target.lost && subject.is_uncertain());
-        origins.iter().any(|it| it.id == target.id)
+        origins
+            .iter()
+            .any(|it| it.id == target.id || (is_unsettled && it.site == target.site))
             || (untraced && (target.in_unused_code || !call.in_unused_code))
     }
 

@@ -5,6 +5,7 @@ mod relevance;
 use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 pub use relevance::Relevance;
 
@@ -21,7 +22,7 @@ const SHORT_MACRO: usize = 40;
 
 pub type FunctionId = usize;
 pub type GlobalId = usize;
-type ByName<'a, T> = FxHashMap<&'a str, Vec<T>>;
+type ByName<'a, T> = FxHashMap<&'a str, SmallVec<[T; 1]>>;
 
 pub struct Definition<'a, T> {
     pub file: &'a File<'a>,
@@ -315,9 +316,7 @@ fn definitions<'a, T>(
 fn by_name<'a, T>(entries: impl Iterator<Item = (&'a str, T)>) -> ByName<'a, T> {
     let mut map = ByName::default();
     for (name, entry) in entries {
-        map.entry(name)
-            .or_insert_with(|| Vec::with_capacity(1))
-            .push(entry);
+        map.entry(name).or_default().push(entry);
     }
     map
 }

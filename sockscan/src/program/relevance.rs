@@ -2,13 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{FunctionId, GlobalId, Program};
+use super::{Definition, FunctionId, GlobalId, Program};
 use crate::indicators::names_the_api;
-use crate::source::{File, Lexeme, NameFilter};
+use crate::source::{File, FunctionOutline, Lexeme, NameFilter};
+use crate::vocabulary::TELLING_WORDS;
 
-/// Callers are added a level at a time, while they come to no more lexemes than this...
-const ALWAYS_AFFORDABLE: usize = 20_000;
-/// ...or than one in this many of the package's. Direct callers are always added.
+/// In lexemes; about 3,000 lines.
+const SMALL_PACKAGE: usize = 20_000;
+/// In a larger package, callers are added a level at a time while they come to no more than one
+/// in this many of its lexemes. Direct callers are always added.
 const AFFORDABLE_SHARE: usize = 10;
 const MAX_LEVELS: usize = 8;
 /// A large function that is called this often, such as a logger that can use the network, would
@@ -31,7 +33,10 @@ pub struct Relevance<'a> {
     pub entries: FxHashSet<FunctionId>,
     /// Functions that nothing names, in a package that is a program.
     pub unused: FxHashSet<FunctionId>,
+    /// Whether the package is so small that nothing needs to be spared.
+    pub is_small: bool,
     chosen: Vec<bool>,
+    telling_words: NameFilter,
 }
 
 struct Names<'s, 'a> {
@@ -56,15 +61,21 @@ impl<'s, 'a> Names<'s, 'a> {
 
 impl<'a> Relevance<'a> {
     pub fn of(program: &Program<'a>) -> Self {
+        let package: usize = program.files.iter().map(|file| file.code.len()).sum();
         let mut relevance = Self {
+            is_small: package <= SMALL_PACKAGE,
+            telling_words: TELLING_WORDS.iter().copied().collect(),
             names: program.watched.iter().copied().collect(),
             chosen: vec![false; program.functions.len()],
             ..Self::default()
         };
         relevance.add_aliases(program);
         relevance.users = relevance.next_level(program);
-        let package: usize = program.files.iter().map(|file| file.code.len()).sum();
-        let affordable = ALWAYS_AFFORDABLE.max(package / AFFORDABLE_SHARE);
+        let affordable = if relevance.is_small {
+            package
+        } else {
+            package / AFFORDABLE_SHARE
+        };
         let (mut level, mut spent) = (relevance.users.clone(), 0);
         for depth in 0..MAX_LEVELS {
             spent += level
@@ -86,8 +97,15 @@ impl<'a> Relevance<'a> {
             level = relevance.next_level(program);
         }
         relevance.functions.reverse();
-        relevance.find_entries(program, package <= ALWAYS_AFFORDABLE);
+        relevance.find_entries(program);
         relevance
+    }
+
+    pub fn speaks_of_api(&self, function: &Definition<FunctionOutline>) -> bool {
+        function
+            .code()
+            .iter()
+            .any(|it| self.telling_words.may_hold(it))
     }
 
     pub fn holds(&self, id: FunctionId) -> bool {
@@ -139,7 +157,7 @@ impl<'a> Relevance<'a> {
         (0..program.functions.len()).filter(joins).collect()
     }
 
-    fn find_entries(&mut self, program: &Program<'a>, is_small: bool) {
+    fn find_entries(&mut self, program: &Program<'a>) {
         let chosen_names = self
             .functions
             .iter()
@@ -177,7 +195,7 @@ impl<'a> Relevance<'a> {
             // Large programs have plug-ins, and the loader calls constructors.
             let is_free = outline.class.is_none()
                 && outline.name != "main"
-                && (outline.is_static || is_small);
+                && (outline.is_static || self.is_small);
             let is_loaded = || {
                 program.functions[id]
                     .file

@@ -1,5 +1,6 @@
 //! The rules, one to a file, and what they share.
 
+mod comparisons;
 mod ipv4_only;
 mod mapped_address;
 mod obsolete_resolver;

@@ -1,8 +1,8 @@
 //! What the TLS rules need to know: connections, their contexts, and how the peer is verified.
 
 use super::Subject;
+use super::comparisons::is_compared;
 use crate::flow::{Event, Trace, Value};
-use crate::source::{File, Kind, Lexeme};
 use crate::vocabulary::{CONNECTIONS, CONTEXTS, GNUTLS_CLIENT, Names, VERIFY_PEER};
 
 pub const WATCHED: &[Names] = &[
@@ -38,8 +38,8 @@ pub const CURRENT_METHODS: Names = &[
 const CLIENT_HANDSHAKES: Names = &["SSL_connect", "SSL_set_connect_state"];
 const OTHER_HANDSHAKES: Names = &[
     "SSL_accept",
-    "SSL_set_accept_state",
     "SSL_do_handshake",
+    "SSL_set_accept_state",
     "BIO_do_handshake",
     "BIO_do_connect",
     "gnutls_handshake",
@@ -71,6 +71,8 @@ const FINGERPRINTS: Names = &[
     "X509_digest",
     "X509_pubkey_digest",
     "X509_cmp",
+    "i2d_X509",
+    "gnutls_x509_crt_export",
     "gnutls_x509_crt_get_fingerprint",
     "gnutls_verify_stored_pubkey",
 ];
@@ -80,10 +82,6 @@ const SHARED_KEYS: Names = &[
     "SSL_CTX_set_psk_use_session_callback",
     "SSL_set_psk_use_session_callback",
     "gnutls_credentials_set",
-];
-/// Parts of the names of functions that compare.
-const COMPARISONS: Names = &[
-    "cmp", "compare", "match", "equal", "Cmp", "Compare", "Match", "Equal",
 ];
 
 pub struct Connection<'p, 'a> {
@@ -101,9 +99,7 @@ pub fn connections<'p, 'a>(subject: &'p Subject<'p, 'a>) -> Vec<Connection<'p, '
     let trace = subject.trace;
     let mut found = Vec::new();
     for made in trace.calls(CONNECTIONS) {
-        let as_client = trace
-            .calls_on(CLIENT_HANDSHAKES, made)
-            .min_by_key(|it| it.name);
+        let as_client = trace.calls_on(CLIENT_HANDSHAKES, made).next();
         let traced = as_client.or_else(|| trace.calls_on(OTHER_HANDSHAKES, made).next());
         let as_client = if traced.is_some() {
             as_client
@@ -250,61 +246,6 @@ impl<'p, 'a> Connection<'p, 'a> {
                 .calls(FINGERPRINTS)
                 .any(|it| it.name.contains("verify") || is_compared(self.subject, it))
     }
-}
-
-/// Whether what this call fetches goes on to a comparison, in its function or in the caller. A name
-/// or fingerprint that is only printed protects nobody.
-pub fn is_compared(subject: &Subject, call: &Event) -> bool {
-    let mut stack = call
-        .stack
-        .iter()
-        .rev()
-        .map(|&id| &subject.program.functions[id]);
-    let Some(holder) = stack.next() else {
-        return false;
-    };
-    let position = holder
-        .code()
-        .iter()
-        .position(|it| it.start >= call.site.offset);
-    let in_caller = stack.next().map(|caller| {
-        let is_call = |it| caller.file.spelling(it) == holder.outline.name;
-        (caller, caller.code().iter().position(is_call))
-    });
-    [(holder, position)]
-        .into_iter()
-        .chain(in_caller)
-        .any(|(function, position)| {
-            position.is_some_and(|at| compares_after(function.file, function.code(), at))
-        })
-}
-
-/// A comparison with a string literal counts only if it shares a variable with the statement at
-/// `at`, since most of them are about something else.
-fn compares_after(file: &File, code: &[Lexeme], at: usize) -> bool {
-    let ends = |it: &Lexeme| matches!(it.symbol, b';' | b'{' | b'}');
-    let start = code[..at].iter().rposition(ends).map_or(0, |it| it + 1);
-    let words = |statement: &[Lexeme]| -> Vec<&str> {
-        let names = statement.iter().filter(|it| it.kind == Kind::Name);
-        names
-            .map(|it| file.spelling(it))
-            .filter(|it| !prequel_syntax::is_keyword(it.as_bytes()))
-            .collect()
-    };
-    let fetched = code[start..]
-        .split(ends)
-        .next()
-        .map(words)
-        .unwrap_or_default();
-    code[start..].split(ends).any(|statement| {
-        let used = words(statement);
-        let is_related = statement.iter().all(|it| it.kind != Kind::String)
-            || used.iter().any(|it| fetched.contains(it));
-        is_related
-            && used
-                .iter()
-                .any(|word| COMPARISONS.iter().any(|it| word.contains(it)))
-    })
 }
 
 /// Whether the call is made only after a handshake has failed, to say why.

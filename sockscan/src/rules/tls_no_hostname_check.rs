@@ -1,6 +1,7 @@
 //! `tls-no-hostname-check`: a TLS client does not check the server's name.
 
-use super::tls::{Connection, GNUTLS_AUTOMATIC, GNUTLS_CHECKS, connections, is_compared};
+use super::comparisons::is_compared;
+use super::tls::{Connection, GNUTLS_AUTOMATIC, GNUTLS_CHECKS, connections};
 use super::{Fault, Rule, Subject};
 use crate::flow::Event;
 use crate::report::{Level, Page};
@@ -74,6 +75,10 @@ fn check(subject: &Subject) -> Vec<Fault> {
     let unchecked = clients.filter(|it| !checks_name(subject, it) && !it.has_known_peer());
     let faults = unchecked.filter_map(|client| {
         let verification = client.enforcement().or_else(|| client.later_check())?;
+        let is_traced = verification.argument(0).events().next().is_some();
+        if !is_traced && verification.site.file != client.handshake.site.file && !subject.program.relevance.is_small {
+            return None;
+        }
         // A connection that leaves the package may get its name from the caller.
         let is_whole = client.context.is_some() || client.is_gnutls();
         let confidence = if is_whole && !client.made.lost { Level::High } else { Level::Medium };

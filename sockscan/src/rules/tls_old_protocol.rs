@@ -3,7 +3,9 @@
 use super::tls::CURRENT_METHODS;
 use super::{Fault, Rule, Subject};
 use crate::flow::{Event, Trace, Value};
+use crate::program::Program;
 use crate::report::{Level, Page};
+use crate::tree::Token;
 use crate::vocabulary::{DTLS_1_0, Names, TLS_1_2};
 
 const METHODS: Names = &[
@@ -63,7 +65,8 @@ SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
 
 fn check(subject: &Subject) -> Vec<Fault> {
     let (program, trace) = (subject.program, subject.trace);
-    let old_methods = program.references(METHODS);
+    let mut old_methods = program.references(METHODS);
+    old_methods.retain(|it| !is_only_compared(program, it));
     // Beside a current method, an old one is most likely chosen by an option.
     let is_option = !old_methods.is_empty() && program.first_mention(CURRENT_METHODS).is_some();
     let methods = old_methods.into_iter().map(|name| {
@@ -91,6 +94,17 @@ fn check(subject: &Subject) -> Vec<Fault> {
         .chain(bounds)
         .chain(trace.calls(PRIORITIES).filter_map(old_priority))
         .collect()
+}
+
+/// `method == TLSv1_method()` chooses nothing.
+fn is_only_compared(program: &Program, name: &Token) -> bool {
+    let file = &program.files[name.site.file as usize];
+    let at = file.code.partition_point(|it| it.start < name.site.offset);
+    let neighbours = [at.wrapping_sub(1), at + 3].map(|at| file.code.get(at));
+    neighbours
+        .iter()
+        .flatten()
+        .any(|it| matches!(file.spelling(it), "==" | "!="))
 }
 
 fn is_old(version: Value) -> bool {

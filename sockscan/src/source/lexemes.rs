@@ -61,6 +61,12 @@ impl NameFilter {
     }
 }
 
+impl Default for NameFilter {
+    fn default() -> Self {
+        Self::from_iter([])
+    }
+}
+
 impl<'a> FromIterator<&'a str> for NameFilter {
     fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
         let mut bits = Box::new([0; 1024]);

@@ -114,7 +114,7 @@ impl Reader<'_> {
                     depth: self.depth,
                     markers: Vec::new(),
                     whole_statements: last
-                        .is_some_and(|it| it.symbol == b'{' || ends_statement(it)),
+                        .is_some_and(|it| matches!(it.symbol, b'{' | b':') || ends_statement(it)),
                     single_values: last.is_some_and(|it| b"?:=(,".contains(&it.symbol)),
                     may_skip: true,
                     unbalanced: false,

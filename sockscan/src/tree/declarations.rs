@@ -5,24 +5,6 @@ use super::{Expr, Variable};
 use crate::source::Kind;
 
 const MAX_TYPE_TOKENS: usize = 48;
-const QUALIFIERS: [&str; 9] = [
-    "const",
-    "constexpr",
-    "extern",
-    "register",
-    "restrict",
-    "__restrict",
-    "static",
-    "typename",
-    "volatile",
-];
-const TYPE_WORDS: [&str; 13] = [
-    "bool", "char", "const", "double", "enum", "float", "int", "long", "short", "struct", "union",
-    "unsigned", "void",
-];
-const NOT_TYPES: [&str; 9] = [
-    "and", "co_await", "delete", "else", "new", "not", "or", "return", "sizeof",
-];
 
 impl<'a> Parser<'_, 'a> {
     /// The length of the `<...>` that starts `distance` ahead, if it is template arguments.
@@ -66,11 +48,11 @@ impl<'a> Parser<'_, 'a> {
                     self.skip_brackets();
                     continue;
                 }
-                word if QUALIFIERS.contains(&word) => {
+                word if is_qualifier(word) => {
                     variable.is_static |= word == "static";
                     variable.is_const |= word.starts_with("const");
                 }
-                word if token.kind == Kind::Name && !NOT_TYPES.contains(&word) => {
+                word if token.kind == Kind::Name && !is_operator(word) => {
                     if !std::mem::take(&mut qualified) {
                         variable.type_name = variable.name;
                     }
@@ -100,7 +82,7 @@ impl<'a> Parser<'_, 'a> {
         let start = self.at;
         let mut first = self.type_and_name();
         self.pointer_declarator(&mut first);
-        let typed = first.is_pointer || TYPE_WORDS.contains(&self.tokens.get(start)?.text);
+        let typed = first.is_pointer || starts_type(self.tokens.get(start)?.text);
         let declares = match self.peek() {
             "=" | "{" => true,
             ";" | "," | "[" | ":" | "" => !needs_value,
@@ -174,7 +156,7 @@ impl<'a> Parser<'_, 'a> {
             .tokens
             .get(self.at - 1)
             .is_some_and(|it| it.text == "*");
-        let surely = ends_with_star || TYPE_WORDS.contains(&first) || inside.name.ends_with("_t");
+        let surely = ends_with_star || starts_type(first) || inside.name.ends_with("_t");
         let next = self.ahead(1);
         let operand_follows = matches!(next.kind, Kind::Name | Kind::Number | Kind::String)
             || matches!(next.text, "(" | "!" | "~" | "::");
@@ -185,4 +167,45 @@ impl<'a> Parser<'_, 'a> {
         self.at = start;
         None
     }
+}
+
+fn is_qualifier(word: &str) -> bool {
+    matches!(
+        word,
+        "const"
+            | "constexpr"
+            | "extern"
+            | "register"
+            | "restrict"
+            | "__restrict"
+            | "static"
+            | "typename"
+            | "volatile"
+    )
+}
+
+fn starts_type(word: &str) -> bool {
+    matches!(
+        word,
+        "bool"
+            | "char"
+            | "const"
+            | "double"
+            | "enum"
+            | "float"
+            | "int"
+            | "long"
+            | "short"
+            | "struct"
+            | "union"
+            | "unsigned"
+            | "void"
+    )
+}
+
+fn is_operator(word: &str) -> bool {
+    matches!(
+        word,
+        "and" | "co_await" | "delete" | "else" | "new" | "not" | "or" | "return" | "sizeof"
+    )
 }

@@ -16,7 +16,7 @@ pub fn expand<'a>(program: &Program<'a>, file: &File<'a>, code: &[Lexeme]) -> Ve
         active: Vec::new(),
         allowance: MAX_GROWTH,
     };
-    let mut expanded = Vec::with_capacity(tokens.len() * 2);
+    let mut expanded = Vec::with_capacity(tokens.len() * 3 / 2);
     expander.expand(&tokens, &mut expanded, 0);
     expanded
 }

@@ -3,10 +3,7 @@
 use super::parser::Parser;
 use super::{Expr, Function, Stmt, Token, precedence};
 use crate::source::{Kind, integer};
-
-const ASSIGNMENTS: [&str; 11] = [
-    "=", "|=", "&=", "^=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=",
-];
+use crate::vocabulary::telling_text;
 
 impl<'a> Parser<'_, 'a> {
     pub(super) fn expression(&mut self) -> Expr<'a> {
@@ -54,7 +51,7 @@ impl<'a> Parser<'_, 'a> {
             let chosen = self.expression();
             self.take(":");
             left = Expr::Choice(Box::new([left, chosen, self.assignment()]));
-        } else if ASSIGNMENTS.contains(&self.peek()) && self.descend() {
+        } else if is_assignment(self.peek()) && self.descend() {
             self.note_change(&left);
             left = Expr::Assign(self.next().text, Box::new([left, self.assignment()]));
         }
@@ -181,7 +178,7 @@ impl<'a> Parser<'_, 'a> {
                 while matches!(self.ahead(0).kind, Kind::String | Kind::Name) {
                     self.at += 1;
                 }
-                Expr::Text(text.trim_matches('"'))
+                Expr::Text(telling_text(text.trim_matches('"')))
             }
             (_, "(") if self.peek() == "{" => self.statement_expression(token),
             (_, "(") => self.until_closed(),
@@ -292,4 +289,11 @@ fn converted<'a>(type_name: &str, operand: Expr<'a>) -> Expr<'a> {
         "bool" => Expr::Unary("!", Box::new(Expr::Unary("!", Box::new(operand)))),
         _ => operand,
     }
+}
+
+fn is_assignment(word: &str) -> bool {
+    matches!(
+        word,
+        "=" | "|=" | "&=" | "^=" | "+=" | "-=" | "*=" | "/=" | "%=" | "<<=" | ">>="
+    )
 }

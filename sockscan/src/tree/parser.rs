@@ -115,6 +115,7 @@ impl<'t, 'a> Parser<'t, 'a> {
         token
     }
 
+    #[inline(always)]
     pub fn take(&mut self, wanted: &str) -> bool {
         let found = self.peek() == wanted;
         self.at += usize::from(found);

@@ -124,7 +124,7 @@ impl<'a> Parser<'_, 'a> {
             if !self.take("else") {
                 break;
             }
-            if !self.take("if") {
+            if !self.take("if") || !self.descend() {
                 otherwise = Some(Box::new(self.statement()));
                 break;
             }

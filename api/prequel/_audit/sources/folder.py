@@ -1,6 +1,8 @@
 """Reads a folder or a single file."""
 
 import os
+from functools import partial
+from io import FileIO
 from pathlib import Path
 
 from prequel._audit.languages import is_read
@@ -42,6 +44,11 @@ def _add(contents: Contents, path: str, entry: os.DirEntry[str], root: Path) -> 
         if not Path(entry).resolve().is_relative_to(root):
             contents.report(path, "a link that leads out of the package; not followed")
     elif entry.is_file():
-        contents.add(path, size, Path(entry).read_bytes)
+        contents.add(path, size, partial(_read, entry))
     else:
         contents.report(path, "not a regular file")
+
+
+def _read(entry: os.DirEntry[str]) -> bytes:
+    with FileIO(entry) as file:
+        return file.readall()

@@ -137,7 +137,10 @@ impl<'a> Memory<'a> {
                     Value::Cleared | Value::Output(_) => it,
                     _ => Value::Unknown,
                 };
-                self.own(whole).or_unknown().iter().map(inherited).collect()
+                match self.own(whole) {
+                    values if values.is_empty() => Values::unknown(),
+                    values => values.iter().map(inherited).collect(),
+                }
             }
             _ => cell.values.clone(),
         }
