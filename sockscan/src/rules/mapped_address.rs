@@ -50,7 +50,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
 
 fn judge(subject: &Subject, socket: &Event) -> Option<Fault> {
     let trace = subject.trace;
-    let (bind, confidence) = wildcard_bind(trace, socket, Family::V6)?;
+    let (bind, confidence) = wildcard_bind(subject, socket, Family::V6)?;
     let is_ipv6 = has_family(trace, socket, Family::V6) || socket.argument(0).is_uncertain();
     let called = |name| trace.calls_on(&[name], socket).next().is_some();
     let only_answers = trace

@@ -40,10 +40,11 @@ fn check(subject: &Subject) -> Vec<Fault> {
     let program = subject.program;
     let mut faults = Vec::new();
     for name in program.references(RESOLVERS) {
-        let own = program.functions_named(name.text, name.site.file, |it| {
-            it.class.is_some() || it.is_static
-        });
-        if !own.is_empty() {
+        let own = program.functions_named(name.text, name.site.file, |_| true);
+        if own
+            .iter()
+            .any(|&id| program.functions[id].file.number == name.site.file)
+        {
             continue;
         }
         let successor = if name.text.contains("name") {

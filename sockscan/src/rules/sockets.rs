@@ -1,5 +1,6 @@
 //! What the socket rules need to know: a socket's family and type, and where it is bound.
 
+use super::Subject;
 use crate::flow::{Event, Trace, Value, Values};
 use crate::report::Level;
 use crate::vocabulary::{Names, RECEIVES, SOCKETS};
@@ -64,17 +65,33 @@ pub fn has_family(trace: &Trace, socket: &Event, family: Family) -> bool {
 /// The `bind` that puts the socket on the wildcard address and a port of its own choosing, and
 /// how sure that is.
 pub fn wildcard_bind<'t, 'a>(
-    trace: &'t Trace<'a>,
+    subject: &Subject<'t, 'a>,
     socket: &Event,
     family: Family,
 ) -> Option<(&'t Event<'a>, Level)> {
-    let judged = trace.calls_on(&["bind"], socket).filter_map(|bind| {
+    let trace = subject.trace;
+    let binds = trace
+        .calls_on(&["bind"], socket)
+        .filter(|it| !is_for_local_sockets(subject, it));
+    let judged = binds.filter_map(|bind| {
         let address = bind.arguments.get(1)?;
         let resolved = lookups(trace, &address.everything());
         let by_lookup = resolved.iter().filter_map(|it| passive(it, family)).max();
         Some((bind, by_lookup.or_else(|| written_wildcard(bind, family))?))
     });
     judged.max_by_key(|&(_, confidence)| confidence)
+}
+
+/// One struct often holds a socket and an address of any family, with a function to bind each.
+fn is_for_local_sockets(subject: &Subject, bind: &Event) -> bool {
+    let words = || {
+        bind.stack
+            .last()
+            .into_iter()
+            .flat_map(|&id| subject.program.functions[id].words())
+    };
+    words().any(|it| it.starts_with("sun_"))
+        && !words().any(|it| it.starts_with("sin") || it.starts_with("ai_"))
 }
 
 fn passive(lookup: &Event, family: Family) -> Option<Level> {

@@ -75,8 +75,10 @@ fn check(subject: &Subject) -> Vec<Fault> {
     let unchecked = clients.filter(|it| !checks_name(subject, it) && !it.has_known_peer());
     let faults = unchecked.filter_map(|client| {
         let verification = client.enforcement().or_else(|| client.later_check())?;
+        // If it may be another connection's, or accepts everything, the fault is not this one.
+        let is_sham = verification.callbacks.iter().any(|it| it.returns.truth() == Some(true) && !it.has_effects);
         let is_traced = verification.argument(0).events().next().is_some();
-        if !is_traced && verification.site.file != client.handshake.site.file && !subject.program.relevance.is_small {
+        if (is_sham && client.later_check().is_none()) || !(is_traced || subject.program.relevance.is_small) {
             return None;
         }
         // A connection that leaves the package may get its name from the caller.

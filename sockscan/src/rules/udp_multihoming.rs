@@ -50,7 +50,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
     for socket in trace.calls(SOCKETS) {
         let kind = socket.argument(1);
         let is_udp = kind.names("SOCK_DGRAM") || kind.iter().all(|it| it == Value::Unknown);
-        let binds = [Family::V4, Family::V6].map(|family| wildcard_bind(trace, socket, family));
+        let binds = [Family::V4, Family::V6].map(|family| wildcard_bind(subject, socket, family));
         let bound = binds
             .into_iter()
             .flatten()

@@ -206,4 +206,5 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Lines:
     if len(cells) > 1:
         first, *rest = (max(map(len, column)) for column in zip(*cells, strict=True))
         lines = ["  ".join((r[0].ljust(first), *map(str.rjust, r[1:], rest))) for r in cells]
-        yield from (Styled(lines[0], "heading"), *lines[1:], "")
+        yield Styled(lines[0], "heading")
+        yield from (*lines[1:], "")

@@ -1,15 +1,11 @@
-//! Judges a networking library by the twelve requirements of Komu et al. (2012).
-//!
-//! A requirement is met, or not met, only where some line shows it. Absence shows nothing, since
-//! the work may be done by another library or left to the caller on purpose.
+//! Requirements R1 to R4: naming, look-ups, multihoming and transports.
 
+use super::{Judge, Judgement, first_shown};
 use crate::flow::{Event, Value};
-use crate::report::{Requirement, Verdict};
+use crate::report::Verdict;
 use crate::rules::sockets::{Family, has_family};
-use crate::rules::tls::connections;
-use crate::rules::{Fault, Subject};
 use crate::source::Site;
-use crate::vocabulary::{CONTEXTS, Names, SOCKETS};
+use crate::vocabulary::{Names, SOCKETS};
 
 const RESOLVERS: Names = &[
     "getaddrinfo",
@@ -18,91 +14,8 @@ const RESOLVERS: Names = &[
     "gethostbyname_r",
 ];
 const CONCURRENT_RESOLVERS: Names = &["getaddrinfo_a", "ares_getaddrinfo", "evdns_getaddrinfo"];
-const TLS_DEFAULT_RULES: Names = &[
-    "tls-no-verify",
-    "tls-no-hostname-check",
-    "tls-verify-callback-accepts-all",
-];
-
-type Judgement = (Verdict, &'static str, Option<Site>);
-
-struct Judge<'s, 'p, 'a> {
-    subject: &'s Subject<'p, 'a>,
-    faults: &'s [Fault],
-}
-
-pub fn judge(subject: &Subject, faults: &[Fault]) -> Vec<Requirement> {
-    let judge = Judge { subject, faults };
-    let judgements = [
-        ("R1.1", "Host names in the API", judge.host_names()),
-        (
-            "R1.2",
-            "IPv6 hidden from the application",
-            judge.ipv6_hidden(),
-        ),
-        (
-            "R1.3",
-            "No mapped addresses on the wire",
-            judge.mapped_addresses(),
-        ),
-        ("R2.1", "Resolves with getaddrinfo", judge.resolver()),
-        ("R2.2", "Parallel look-ups", judge.parallel_lookups()),
-        (
-            "R3.1",
-            "Room for source address selection",
-            judge.source_selection(),
-        ),
-        ("R3.2", "UDP multihoming", judge.multihoming()),
-        (
-            "R3.3",
-            "Parallel IPv4 and IPv6 connections",
-            judge.parallel_connections(),
-        ),
-        ("R4.1", "TCP and UDP interchangeable", judge.transports()),
-        ("R5.1", "TLS", judge.tls()),
-        ("R5.2", "Sane TLS defaults", judge.tls_defaults()),
-        (
-            "R5.3",
-            "TLS initialised automatically",
-            judge.tls_initialised(),
-        ),
-    ];
-    let requirement = |(id, title, (verdict, reason, site)): (_, _, Judgement)| Requirement {
-        id,
-        title,
-        verdict,
-        reason,
-        evidence: Vec::from_iter(site.map(|it| subject.program.evidence(it, "shown here"))),
-    };
-    judgements.map(requirement).into()
-}
-
-/// The first of the possible verdicts that has a line to show for it.
-fn first_shown<const N: usize>(possible: [Judgement; N], otherwise: &'static str) -> Judgement {
-    let shown = possible.into_iter().find(|(_, _, site)| site.is_some());
-    shown.unwrap_or((Verdict::CannotTell, otherwise, None))
-}
 
 impl Judge<'_, '_, '_> {
-    fn fault(&self, rules: &[&str]) -> Option<Site> {
-        self.faults
-            .iter()
-            .find(|it| rules.contains(&it.page.id))
-            .map(|it| it.site)
-    }
-
-    fn call(&self, names: &[&str], wanted: impl Fn(&Event) -> bool) -> Option<Site> {
-        self.subject
-            .trace
-            .calls(names)
-            .find(|it| wanted(it))
-            .map(|it| it.site)
-    }
-
-    fn mention(&self, names: &[&str]) -> Option<Site> {
-        self.subject.program.first_mention(names)
-    }
-
     fn is_exported(&self, call: &Event) -> bool {
         call.stack.iter().any(|&id| {
             let outline = self.subject.program.functions[id].outline;
@@ -126,7 +39,7 @@ impl Judge<'_, '_, '_> {
         })
     }
 
-    fn host_names(&self) -> Judgement {
+    pub(super) fn host_names(&self) -> Judgement {
         let site = self.connect_by_name(|it, lookup| {
             self.is_exported(it) && lookup.argument(0).is_uncertain()
         });
@@ -140,7 +53,7 @@ impl Judge<'_, '_, '_> {
         )
     }
 
-    fn ipv6_hidden(&self) -> Judgement {
+    pub(super) fn ipv6_hidden(&self) -> Judgement {
         let trace = self.subject.trace;
         let neutral = self.call(SOCKETS, |it| {
             [Family::V4, Family::V6]
@@ -164,7 +77,7 @@ impl Judge<'_, '_, '_> {
         )
     }
 
-    fn mapped_addresses(&self) -> Judgement {
+    pub(super) fn mapped_addresses(&self) -> Judgement {
         let restricts = self.call(&["setsockopt"], |it| {
             it.argument(2).names("IPV6_V6ONLY") && it.member(3, &[""]).truth() == Some(true)
         });
@@ -190,7 +103,7 @@ impl Judge<'_, '_, '_> {
         )
     }
 
-    fn resolver(&self) -> Judgement {
+    pub(super) fn resolver(&self) -> Judgement {
         first_shown(
             [
                 (
@@ -208,7 +121,7 @@ impl Judge<'_, '_, '_> {
         )
     }
 
-    fn parallel_lookups(&self) -> Judgement {
+    pub(super) fn parallel_lookups(&self) -> Judgement {
         let blocking = self.call(RESOLVERS, |_| true);
         first_shown(
             [
@@ -227,7 +140,7 @@ impl Judge<'_, '_, '_> {
         )
     }
 
-    fn source_selection(&self) -> Judgement {
+    pub(super) fn source_selection(&self) -> Judgement {
         let trace = self.subject.trace;
         let binds_first = self.call(&["bind"], |bind| {
             let sockets = trace.origins(&bind.argument(0), SOCKETS);
@@ -252,7 +165,7 @@ impl Judge<'_, '_, '_> {
         )
     }
 
-    fn multihoming(&self) -> Judgement {
+    pub(super) fn multihoming(&self) -> Judgement {
         let told = self.call(&["setsockopt"], |it| {
             ["IP_PKTINFO", "IPV6_RECVPKTINFO"]
                 .iter()
@@ -280,7 +193,7 @@ impl Judge<'_, '_, '_> {
         )
     }
 
-    fn parallel_connections(&self) -> Judgement {
+    pub(super) fn parallel_connections(&self) -> Judgement {
         let unblocks = self.mention(&[
             "O_NONBLOCK",
             "SOCK_NONBLOCK",
@@ -308,7 +221,7 @@ impl Judge<'_, '_, '_> {
         )
     }
 
-    fn transports(&self) -> Judgement {
+    pub(super) fn transports(&self) -> Judgement {
         let trace = self.subject.trace;
         let of_type = |name| {
             trace
@@ -338,79 +251,6 @@ impl Judge<'_, '_, '_> {
                 ),
             ],
             "No socket call was seen to serve both TCP and UDP.",
-        )
-    }
-
-    fn tls_setup(&self) -> Option<Site> {
-        self.call(CONTEXTS, |_| true)
-            .or(self.call(&["gnutls_init"], |_| true))
-    }
-
-    fn tls(&self) -> Judgement {
-        let handshake = connections(self.subject)
-            .first()
-            .map(|it| it.handshake.site);
-        first_shown(
-            [(
-                Verdict::Met,
-                "It sets up TLS with OpenSSL or GnuTLS.",
-                handshake.or(self.tls_setup()),
-            )],
-            "It does not set up OpenSSL or GnuTLS; it may use another library.",
-        )
-    }
-
-    fn tls_defaults(&self) -> Judgement {
-        let all = connections(self.subject);
-        let always = all.iter().filter(|it| it.is_client).map(|client| {
-            let enforcement = client.enforcement()?;
-            let is_fixed = client.is_gnutls()
-                || (client.modes().len() == 1 && enforcement.argument(1).truth() == Some(true));
-            (is_fixed && self.subject.trace.implies(client.handshake, enforcement))
-                .then_some(enforcement.site)
-        });
-        let verified = always
-            .collect::<Option<Vec<_>>>()
-            .and_then(|sites| sites.first().copied());
-        let old = self.fault(&["tls-old-protocol"]);
-        first_shown(
-            [
-                (
-                    Verdict::NotMet,
-                    "It does not fully verify its peer.",
-                    self.fault(TLS_DEFAULT_RULES),
-                ),
-                (
-                    Verdict::CannotTell,
-                    "It can allow an old protocol; whether by default does not show.",
-                    old,
-                ),
-                (
-                    Verdict::Met,
-                    "Its clients always verify the chain, and check the name.",
-                    verified,
-                ),
-            ],
-            "It has no TLS client, or verification depends on settings.",
-        )
-    }
-
-    fn tls_initialised(&self) -> Judgement {
-        let missing = self.fault(&["tls-no-init"]);
-        first_shown(
-            [
-                (
-                    Verdict::NotMet,
-                    "It leaves initialising this old OpenSSL to the application.",
-                    missing,
-                ),
-                (
-                    Verdict::Met,
-                    "It initialises its TLS library, or that version initialises itself.",
-                    self.tls_setup(),
-                ),
-            ],
-            "It does not set up OpenSSL or GnuTLS.",
         )
     }
 }
