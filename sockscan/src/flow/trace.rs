@@ -207,7 +207,9 @@ impl<'a> Trace<'a> {
     pub fn may_act_on(&self, call: &Event, target: &Event, makers: &[&str]) -> bool {
         let subject = call.argument(0);
         let origins = self.origins(&subject, makers);
-        let is_unsettled = self.unsettled.contains(&target.id) && subject.is_uncertain();
+        // Where a walk was cut short, what was seen for the target's twins holds for it too.
+        let is_unsettled =
+            target.lost || (self.unsettled.contains(&target.id) && subject.is_uncertain());
         let untraced = origins.is_empty() || (target.lost && subject.is_uncertain());
         origins
             .iter()

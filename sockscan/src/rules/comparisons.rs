@@ -10,7 +10,7 @@ use crate::vocabulary::{Names, constant};
 
 /// Parts of the names of functions that compare.
 const COMPARISONS: Names = &[
-    "cmp", "compare", "match", "equal", "Cmp", "Compare", "Match", "Equal",
+    "cmp", "casecomp", "compare", "match", "equal", "Cmp", "Compare", "Match", "Equal",
 ];
 
 /// Whether what this call fetches goes on to a comparison, in its function or in the caller. A name

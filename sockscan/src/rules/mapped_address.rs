@@ -56,7 +56,9 @@ fn judge(subject: &Subject, socket: &Event) -> Option<Fault> {
     let only_answers = trace
         .calls_on(SENDS, socket)
         .all(|it| request_answered(trace, it, socket).is_some());
-    let serves = called("listen") || (chooses_port(bind) && !called("connect") && only_answers);
+    let may_listen = socket.escapes || !socket.argument(1).names("SOCK_STREAM");
+    let serves = called("listen")
+        || (may_listen && chooses_port(bind) && !called("connect") && only_answers);
     let settings = settings(subject, socket);
     // The kernel refuses the option on a socket that is bound.
     let too_late = |it: &&Event| {

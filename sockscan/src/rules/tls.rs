@@ -78,6 +78,8 @@ const FINGERPRINTS: Names = &[
 ];
 const SHARED_KEYS: Names = &[
     "SSL_CTX_set_psk_client_callback",
+    "SSL_CTX_set_srp_client_pwd_callback",
+    "SSL_CTX_set_srp_password",
     "SSL_set_psk_client_callback",
     "SSL_CTX_set_psk_use_session_callback",
     "SSL_set_psk_use_session_callback",

@@ -2,6 +2,7 @@
 
 use super::tls::{Connection, connections};
 use super::{Fault, Rule, Subject};
+use crate::flow::Event;
 use crate::report::{Level, Page};
 use crate::vocabulary::Names;
 
@@ -41,7 +42,9 @@ fn check(subject: &Subject) -> Vec<Fault> {
         return Vec::new();
     }
     let is_left_open = |it: &&Connection| {
-        !it.made.name.starts_with("BIO_") && it.calls(SHUTDOWNS).next().is_none()
+        !it.made.name.starts_with("BIO_")
+            && it.calls(SHUTDOWNS).next().is_none()
+            && !may_be_closed_nearby(subject, it)
     };
     let is_program = subject.program.has_main();
     let all = connections(subject);
@@ -68,4 +71,16 @@ fn check(subject: &Subject) -> Vec<Fault> {
         })
     });
     faults.collect()
+}
+
+/// In a large package not every call is followed, so a connection that is stored away may reach a
+/// shutdown in its own file unseen.
+fn may_be_closed_nearby(subject: &Subject, connection: &Connection) -> bool {
+    let is_nearby = |call: &Event| {
+        call.site.file == connection.made.site.file
+            && call.name.starts_with("gnutls_") == connection.is_gnutls()
+    };
+    !subject.program.relevance.is_small
+        && connection.made.escapes
+        && subject.trace.calls(SHUTDOWNS).any(is_nearby)
 }
