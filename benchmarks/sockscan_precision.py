@@ -11,7 +11,6 @@ import sys
 from pathlib import Path
 
 from measure import print_table
-
 from prequel._library import audit
 
 LABELS = Path(__file__).with_name("sockscan_labels.csv")
