@@ -10,7 +10,7 @@ export interface Column {
   added: number;
   removed: number;
   href: string;
-  /** Puts a dot on the axis. */
+  /** Puts a dot above the label. */
   marked: boolean;
 }
 
@@ -41,13 +41,14 @@ export function UpDownColumns(props: { columns: Column[]; markName: string }): R
           const description = `${label}: ${added} added, ${removed} removed`;
           return (
             <Link key={label} href={href} title={description} aria-label={description}>
-              <span className="up" style={{ height: half(top) }} data-marked={marked}>
+              <span className="up" style={{ height: half(top) }}>
                 <i style={{ height: height(added) }} />
               </span>
               <span className="down" style={{ height: half(bottom) }}>
                 <i style={{ height: height(removed) }} />
               </span>
-              <span className="up-down-label">{label}</span>
+              <span className="up-down-mark" data-marked={marked} />
+<span className="up-down-label">{label}</span>
             </Link>
           );
         })}

@@ -89,7 +89,7 @@ export function BeforeAfter(props: { before: string | null; after: string | null
   if (!before && !after) return null;
   return (
     <div className="card">
-      <table className="code code-table diff" onClick={followLink}>
+      <table className="code code-table diff before-after" onClick={followLink}>
         <tbody>
           {linesOf(replacement(before, after), true).map((line, position) => (
             <tr key={position}>

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import type { PortIssue } from "../../api/types";
 import { CommitLine, OutsideLinks } from "../../components/CommitLine";
-import { EventDetail } from "../../components/EventDetail";
 import { Fold } from "../../components/Fold";
 import { Section } from "../../components/Section";
 import { SymbolLink } from "../../components/SymbolLink";
+import { Timeline } from "../../components/Timeline";
 import { BeforeAfter } from "../../diff/Hunks";
 import { qualified } from "../../lib/format";
 
@@ -13,6 +13,7 @@ export function ApiChange({ issue }: { issue: PortIssue }): ReactNode {
   const { api_commit, source_declaration, target_declaration, steps, symbol, header } = issue;
   if (!api_commit && !source_declaration && !target_declaration && !header) return null;
   const ownSteps = steps.filter((step) => step.commit.id === api_commit?.id);
+  const stepCount = new Set(steps.map((step) => step.commit.id)).size;
   const focus = { files: ownSteps.map((step) => step.path), words: symbol ? [symbol] : [] };
   const facts: [string, ReactNode][] = [
     ["Replaced by", issue.replacement && <SymbolLink name={issue.replacement} />],
@@ -36,15 +37,9 @@ export function ApiChange({ issue }: { issue: PortIssue }): ReactNode {
         )}
         <OutsideLinks links={issue.links} />
       </p>
-      {steps.length > 1 && (
-        <Fold summary={`The change took ${steps.length} steps`}>
-          <ol className="card divided">
-            {steps.map((step, position) => (
-              <li key={position}>
-                <EventDetail event={step} />
-              </li>
-            ))}
-          </ol>
+      {stepCount > 1 && (
+        <Fold summary={`The change took ${stepCount} commits`}>
+          <Timeline events={steps} />
         </Fold>
       )}
     </Section>

@@ -49,6 +49,9 @@ export function FixDetail({ fix }: { fix: Fix }): ReactNode {
           <div className="card">
             <Code text={rule} />
           </div>
+          {fix.coccinelle === false && (
+            <p className="muted small">Run by Coccinelle, this rule does not make the whole edit.</p>
+          )}
           <Sources lead="Learned from" commits={fix.commits} />
         </Fold>
       )}

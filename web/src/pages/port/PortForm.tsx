@@ -64,7 +64,7 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
       )}
       <div className="fields">
         <VersionField label="Written for" name="from" automatic="Choose for me" />
-        <VersionField label="Failed against" name="to" automatic="Read it from the log" />
+        <VersionField label="Failed against" name="to" automatic="From the log" />
         <button className="button primary" disabled={start.isPending}>
           {start.isPending ? "Sending…" : "Find the fixes"}
         </button>

@@ -2,23 +2,22 @@ import { skipToken, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { answerTo, api } from "../../api/client";
-import type { Timeline } from "../../api/types";
+import type { Timeline as SymbolHistory } from "../../api/types";
 import { UpDownColumns } from "../../charts/UpDownColumns";
 import { Badge } from "../../components/Badge";
 import { OutsideLinks } from "../../components/CommitLine";
 import { Empty } from "../../components/Empty";
-import { CHANGE_TONES, EventDetail } from "../../components/EventDetail";
 import { Loaded } from "../../components/Loaded";
 import { Warnings } from "../../components/Notice";
 import { SearchBox } from "../../components/SearchBox";
 import { Section } from "../../components/Section";
 import { Some } from "../../components/Some";
+import { Timeline } from "../../components/Timeline";
 import { BeforeAfter } from "../../diff/Hunks";
 import { qualified } from "../../lib/format";
 import { pushParams, useParams } from "../../lib/url";
 import { useTitle } from "../../lib/useTitle";
 import { useLinks } from "../../shell/links";
-import "./symbol.css";
 
 export function SymbolPage(): ReactNode {
   const { repository } = useLinks();
@@ -55,7 +54,7 @@ export function SymbolPage(): ReactNode {
   );
 }
 
-function History({ timeline }: { timeline: Timeline }): ReactNode {
+function History({ timeline }: { timeline: SymbolHistory }): ReactNode {
   const { symbol, container, declared, events, usage } = timeline;
   if (declared.length + events.length + usage.length === 0) return <Unknown timeline={timeline} />;
   return (
@@ -86,23 +85,13 @@ function History({ timeline }: { timeline: Timeline }): ReactNode {
             .
           </p>
         )}
-        <Some items={events.toReversed()} first={30}>
-          {(shown) => (
-            <ol className="timeline">
-              {shown.map((event, position) => (
-                <li key={position} data-tone={CHANGE_TONES[event.change]}>
-                  <EventDetail event={event} stop />
-                </li>
-              ))}
-            </ol>
-          )}
-        </Some>
+        <Timeline events={events.toReversed()} stops />
       </Section>
     </>
   );
 }
 
-function Heading({ timeline }: { timeline: Timeline }): ReactNode {
+function Heading({ timeline }: { timeline: SymbolHistory }): ReactNode {
   const links = useLinks();
   const { symbol, container, declared, events } = timeline;
   const removal = declared.length === 0 && events.findLast(({ change }) => change === "removed");
@@ -131,7 +120,7 @@ function Heading({ timeline }: { timeline: Timeline }): ReactNode {
   );
 }
 
-function Usage({ timeline }: { timeline: Timeline }): ReactNode {
+function Usage({ timeline }: { timeline: SymbolHistory }): ReactNode {
   const links = useLinks();
   const { symbol, usage, events } = timeline;
   if (usage.length === 0) return null;
@@ -155,7 +144,7 @@ function Usage({ timeline }: { timeline: Timeline }): ReactNode {
   );
 }
 
-function Unknown({ timeline }: { timeline: Timeline }): ReactNode {
+function Unknown({ timeline }: { timeline: SymbolHistory }): ReactNode {
   const name = qualified(timeline.container, timeline.symbol);
   return (
     <Empty title={`The indexed history has no ${name}`}>
