@@ -25,7 +25,12 @@ export function Bars({ rows, series = [] }: { rows: BarRow[]; series?: string[] 
             <dd>
               {bars.map(({ length, text }, index) => (
                 <div key={index} className="bar" title={series[index]}>
-                  <i style={{ width: `${length * 80}%`, background: COLOURS[index] }} />
+                  <i
+                    style={{
+                      width: `calc(${length} * (100% - 120px))`,
+                      background: COLOURS[index],
+                    }}
+                  />
                   {text}
                 </div>
               ))}

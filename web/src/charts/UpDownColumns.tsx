@@ -48,7 +48,7 @@ export function UpDownColumns(props: { columns: Column[]; markName: string }): R
                 <i style={{ height: height(removed) }} />
               </span>
               <span className="up-down-mark" data-marked={marked} />
-<span className="up-down-label">{label}</span>
+              <span className="up-down-label">{label}</span>
             </Link>
           );
         })}

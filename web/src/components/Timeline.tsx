@@ -28,7 +28,9 @@ export function Timeline({ events, stops }: { events: Event[]; stops?: boolean }
               <li key={commit.id} className="stack tight" data-tone={TONES[change]}>
                 <CommitLine commit={commit} focus={{ files, words: [name] }} stop={stops} />
                 <Some items={changes} first={3} noun="change">
-                  {(shown) => shown.map((event, position) => <Change key={position} event={event} />)}
+                  {(shown) =>
+                    shown.map((event, position) => <Change key={position} event={event} />)
+                  }
                 </Some>
               </li>
             );
@@ -55,7 +57,8 @@ function Change({ event }: { event: Event }): ReactNode {
   return (
     <>
       <p className="small">
-        <Badge tone={TONES[change]}>{change}</Badge> {kind} <code>{qualified(container, name)}</code>{" "}
+        <Badge tone={TONES[change]}>{change}</Badge> {kind}{" "}
+        <code>{qualified(container, name)}</code>{" "}
         <span className="muted">
           {moved ? "from" : "in"} <code>{moved ? `${old_path} → ${path}` : path}</code>
         </span>

@@ -23,11 +23,15 @@ function actionsFor(links: Links): Record<string, () => void> {
     if (field) field.focus();
     else goTo("/search")();
   };
+  const toggleList = () => document.getElementById("keys")?.togglePopover();
   return {
-    "[Shift]+/": focusMainField,
+    // Whether these two marks need Shift depends on the keyboard.
+    "/": focusMainField,
+    "Shift+/": focusMainField,
+    "?": toggleList,
+    "Shift+?": toggleList,
     j: () => moveToStop(1),
     k: () => moveToStop(-1),
-    "[Shift]+?": () => document.getElementById("keys")?.togglePopover(),
     ...Object.fromEntries(SECTIONS.map(({ key, path }) => [`g ${key}`, goTo(path)])),
   };
 }

@@ -50,7 +50,9 @@ export function FixDetail({ fix }: { fix: Fix }): ReactNode {
             <Code text={rule} />
           </div>
           {fix.coccinelle === false && (
-            <p className="muted small">Run by Coccinelle, this rule does not make the whole edit.</p>
+            <p className="muted small">
+              Run by Coccinelle, this rule does not make the whole edit.
+            </p>
           )}
           <Sources lead="Learned from" commits={fix.commits} />
         </Fold>

@@ -46,8 +46,7 @@ export function IssueCard({ issue, id, versions, done = false, onTick }: Props):
           </h2>
         </label>
         <Badge>{issue.kind}</Badge>
-        <span className="grow" />
-        {issue.subsystem && <span className="muted small wide-only">{issue.subsystem}</span>}
+        <span className="subsystem grow truncate wide-only">{issue.subsystem}</span>
       </header>
       {!done && (
         <div className="card-body stack">

@@ -169,7 +169,8 @@ function Checklist({ saved }: { saved: SavedReport }): ReactNode {
           <li key={position} data-done={ticked.includes(position)}>
             <a href={`#${anchorOf(position)}`} title={issue.summary}>
               <span className="muted small">{position + 1}</span>
-              <code className="truncate">{issueName(issue)}</code>
+              <code className="truncate grow">{issueName(issue)}</code>
+              {issue.fix?.status === "refused" && <Badge tone="warn">no patch</Badge>}
             </a>
           </li>
         ))}

@@ -1,0 +1,53 @@
+import shutil
+
+import pytest
+from demo import prepare
+from playwright.sync_api import expect, sync_playwright
+
+from support.server import serving
+
+OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert chromium, "these tests need Chromium on PATH"
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens an address as a new visitor. A script error or a breach of the CSP fails the test."""
+    contexts, faults = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_page(url, **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", note)
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="package")
+def demo(tmp_path_factory):
+    return prepare(tmp_path_factory.mktemp("demo"))
+
+
+@pytest.fixture(scope="package")
+def site(demo, tmp_path_factory):
+    """The address of a server of the example history."""
+    with serving("--repo", demo.kernel, "--data", tmp_path_factory.mktemp("data")) as server:
+        yield server.url

@@ -1,0 +1,59 @@
+import json
+
+from playwright.sync_api import expect
+
+QUERY = "@@\nexpression a, b, c;\n@@\n- strlcpy\n+ strscpy\n  (a, b, c)"
+ENDLESS_STREAM = """
+    const real = fetch;
+    const start = (stream) => stream.enqueue(new TextEncoder().encode(EVENT));
+    window.fetch = async (request) =>
+        /events$/.test(request.url) ? new Response(new ReadableStream({ start })) : real(request);
+"""
+
+
+def test_a_fault_is_shown_in_place_and_the_mended_query_leads_to_its_line(open_page, site):
+    page = open_page(f"{site}/query")
+    editor = page.get_by_role("textbox", name="PQL query")
+    editor.fill(QUERY.replace("@@", "@depends on nowhere@", 1))
+    expect(page.get_by_role("alert")).to_contain_text("Line 1")
+    expect(editor.locator(".cm-lintRange-error")).to_have_text("nowhere")
+
+    editor.press("Control+a")
+    editor.press("Backspace")
+    editor.fill(QUERY)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    page.get_by_label("Range").fill("v1.1..v1.4")
+    editor.press("Control+Enter")
+    expect(page.get_by_role("status")).to_have_text("2 commits")
+
+    page.reload()
+    page.get_by_role("link", name="sensors: use strscpy()").click()
+    expect(page.locator("[data-match=line]")).to_contain_text("strlcpy(")
+    page.go_back()
+    expect(editor).to_contain_text("- strlcpy")
+    expect(page.get_by_role("status")).to_have_text("2 commits")
+
+
+def test_an_example_fills_the_editor(open_page, site):
+    page = open_page(f"{site}/query")
+    page.get_by_label("Examples").select_option(index=1)
+    expect(page.get_by_role("textbox", name="PQL query")).to_contain_text("@@")
+
+
+def test_a_running_query_is_cancelled_by_the_button_and_by_leaving(open_page, site):
+    page = open_page(f"{site}/query")
+    progress = {"stage": "matching", "done": 1, "total": 9}
+    job = {"id": "slow", "kind": "query", "state": "running", "progress": progress, "result": {}}
+    event = f"data: {json.dumps({'type': 'job', 'job': job})}\n\n"
+    # No query of the example history lasts long enough, so this job's stream never ends.
+    page.route("**/repositories/*/queries", lambda route: route.fulfill(json=job))
+    page.add_init_script(ENDLESS_STREAM.replace("EVENT", json.dumps(event)))
+    page.reload()
+    page.get_by_role("textbox", name="PQL query").fill(QUERY)
+    page.get_by_role("button", name="Run").click()
+    expect(page.get_by_text("1 of 9")).to_be_visible()
+
+    for role, name in (("button", "Cancel"), ("link", "Audit")):
+        with page.expect_request("**/jobs/slow") as request:
+            page.get_by_role(role, name=name).click()
+        assert request.value.method == "DELETE"
