@@ -38,7 +38,7 @@ def test_pages_and_order_are_in_the_address(open_page, site):
     expect(commits).to_have_count(20)
     page.get_by_role("link", name="Next").click()
     page.reload()
-    expect(commits).to_have_text([re.compile("input: dial: fix a crash")])
+    expect(commits).to_have_text([re.compile("Example kernel 1.4")])
     page.go_back()
     expect(commits).to_have_count(20)
 
