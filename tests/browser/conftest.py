@@ -1,21 +1,24 @@
 import shutil
 
 import pytest
-from demo import prepare
 from playwright.sync_api import expect, sync_playwright
 
+from demo import prepare
 from support.server import serving
 
 OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
-@pytest.fixture(scope="package")
+# No wider: while Playwright runs, its event loop keeps other tests from starting their own.
+@pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     assert chromium, "these tests need Chromium on PATH"
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+        browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+        yield browser
+        browser.close()
 
 
 @pytest.fixture
@@ -41,12 +44,12 @@ def open_page(browser):
     assert faults == []
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     return prepare(tmp_path_factory.mktemp("demo"))
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def site(demo, tmp_path_factory):
     """The address of a server of the example history."""
     with serving("--repo", demo.kernel, "--data", tmp_path_factory.mktemp("data")) as server:
