@@ -53,6 +53,15 @@ def count(repo: Path, commit: str) -> int:
     return int(git(repo, "rev-list", "--count", commit))
 
 
+def clone_ending_at(repo: Path, commit: str, clone: Path) -> Path:
+    """A repository that borrows the objects of `repo`, and knows of nothing after `commit`."""
+    measure("git", "init", "--quiet", "--bare", clone)
+    objects = git(repo, "rev-parse", "--path-format=absolute", "--git-path", "objects")
+    (clone / "objects/info/alternates").write_text(objects + "\n")
+    git(clone, "update-ref", "HEAD", commit)
+    return clone
+
+
 def speed(repo: Path, commits: str, folder: Path) -> bool:
     git(repo, "rev-list", "--count", "--objects", commits)  # Neither side pays for a cold disk.
     peer = measure("git", "-C", repo, "log", "-p", commits)
@@ -70,7 +79,8 @@ def speed(repo: Path, commits: str, folder: Path) -> bool:
 
 def scale(repo: Path, commits: str, folder: Path) -> bool:
     total = count(repo, commits)
-    small, small_status = index(repo, folder / "small.db", ancestor_with(repo, total // 10))
+    early = clone_ending_at(repo, ancestor_with(repo, total // 10), folder / "early.git")
+    small, small_status = index(early, folder / "small.db", "HEAD")
     whole, status = index(repo, folder / "whole.db", commits)
     growth = MAINLINE_COMMITS / total
     memory = whole.memory + GRAPH_BYTES_A_COMMIT * (MAINLINE_COMMITS - total)

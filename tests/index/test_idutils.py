@@ -95,3 +95,24 @@ def test_a_damaged_id_file_is_refused_or_read_but_never_crashes(tmp_path):
 def test_a_missing_id_file_or_action_is_explained(tmp_path):
     assert "run `mkid`" in error_of("prequel", "idutils", "--uses", "x", cwd=tmp_path)
     assert "either --uses NAME or --export DIR" in error_of("prequel", "idutils")
+
+
+def test_an_id_file_narrows_a_query_to_the_files_that_have_its_words(history, tmp_path):
+    def driver(call):
+        return f"void f(void)\n{{\n\t{call}();\n}}\n\nvoid g(void)\n{{\n\tmarker();\n}}\n"
+
+    names = ("kept.c", "changed.c", "deleted.c")
+    history.commit("add", dict.fromkeys(names, driver("old_call")))
+    history.commit("convert", dict.fromkeys(names, driver("new_call")))
+    id_file = make_tree(tmp_path / "tree", {"kept.c": b"int marker;\n", "changed.c": b"int x;\n"})
+    query = tmp_path / "query.pql"
+    query.write_text(
+        "@marked depends on before@\n@@\nmarker()\n\n@depends on marked@\n@@\n- old_call()\n"
+    )
+
+    def files(*options):
+        found = run_json("prequel", "query", query, "--repo", history.path, *options)
+        return sorted(found["commits"][0]["files"])
+
+    assert files() == sorted(names)
+    assert files("--id-file", id_file) == ["deleted.c", "kept.c"]
