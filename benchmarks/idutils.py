@@ -38,12 +38,14 @@ def on_a_range(repo: Path, commits: str, token: str, folder: Path) -> list[tuple
     built = measure("prequel", "index", *place, "--range", commits)
     exported = measure("prequel", "idutils", *place, "--range", commits, "--export", out)
     theirs = median_run(RUNS, "lid", "--file", "removed.id", token, cwd=out)
-    ours = median_run(RUNS, "prequel", "search", f"removed:{token}", *place, "--json")
+    query = folder / "removed.pql"
+    query.write_text(f"@@\n@@\n- {token}\n")
+    ours = median_run(RUNS, "prequel", "query", query, *place, "--range", commits, "--json")
     return [
         row(f"Index {commits}", "prequel index", built, [index]),
         row("Export its postings", "prequel idutils --export", exported, list(out.iterdir())),
         row(f"Changes that remove `{token}`", "lid", theirs),
-        row(f"Changes that remove `{token}`", "prequel search", ours),
+        row("The best of those, matched and ranked", "prequel query", ours),
     ]
 
 

@@ -123,6 +123,8 @@ def update(repo: Path, commits: str, folder: Path) -> bool:
 
 
 def interrupt(repo: Path, commits: str, folder: Path) -> bool:
+    # A background job ignores Ctrl-C, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     delays = []
     for seconds in INTERRUPT_AFTER_SECONDS:
         command = index_command(repo, folder / "index.db", commits)

@@ -33,9 +33,15 @@ def file(tmp_path):
     return tmp_path / "index.db"
 
 
+def hear_ctrl_c():
+    """Tests that run as a background job would pass on that job's deafness to it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def start_indexing(history, file):
     command = ["prequel", "index", "--repo", history.path, "--index", file, "--json"]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, **pipes, text=True, preexec_fn=hear_ctrl_c)
 
 
 def test_a_full_disk_is_reported_and_the_work_resumes(long_history, clean, file):
