@@ -13,6 +13,7 @@ DeclarationKind = Literal[
     "enum",
     "enumerator",
     "variable",
+    "include",
     "export",
     "config",
     "header",
