@@ -5,7 +5,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/bin
 # Cargo and maturin then configure PyO3 alike, and share their builds.
 export PYO3_PYTHON := $(CURDIR)/.venv/bin/python
 
-.PHONY: install demo test lint test-rust test-web test-python
+.PHONY: install demo docs test lint test-rust test-web test-python
 
 install: $(UV)
 	$(UV) sync
@@ -13,9 +13,12 @@ install: $(UV)
 demo: install
 	python examples/demo.py
 
-test: lint test-rust test-web test-python
+docs: install
+	COLUMNS=80 python scripts/command_reference.py
 
-lint: install
+test: lint test-web test-python test-rust
+
+lint: install web/node_modules
 	cargo fmt --all --check
 	cargo clippy --release --workspace --all-targets -- -D warnings
 	ruff check
@@ -24,16 +27,18 @@ lint: install
 	npm --prefix web run lint
 	npm --prefix web run typecheck
 
-# The release profile, since `install` has compiled most of it already.
 test-rust: install
-	cargo test --release --workspace --exclude prequel-native
+	cargo test --release --config .cargo/unoptimised.toml --workspace
 
-test-web: install
+test-web: install web/node_modules
 	npm --prefix web test
 
 test-python: install
 	scripts/install-test-programs
 	pytest
+
+web/node_modules: web/package-lock.json | install
+	test $@/.package-lock.json -nt $< || npm --prefix web ci --ignore-scripts
 
 $(CURDIR)/.tools/bin/uv:
 	python3 -m venv .tools
