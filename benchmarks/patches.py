@@ -99,7 +99,7 @@ def score(
     for issue in report["issues"]:
         fix = issue["fix"]
         counts = Counter(issues=1, fixed=int(fix["status"] != "refused"))
-        counts["run"], counts["same"] = fix["coccinelle"] is not None, bool(fix["coccinelle"])
+        counts.update(run=int(fix["coccinelle"] is not None), same=int(bool(fix["coccinelle"])))
         # One fix can serve two issues.
         for old, new in edits(fix["diff"]) if fix["diff"] and fix["diff"] not in seen else ():
             is_right = any(agrees(old, new, original, real) for real in versions)

@@ -5,6 +5,9 @@ use prequel_syntax::Type;
 use super::change::{Change, Plan, Returning};
 use crate::smpl::Smpl;
 
+/// SmPL has these as keywords, and refuses to have them declared.
+const KNOWN_TO_COCCINELLE: [&str; 3] = ["size_t", "ssize_t", "ptrdiff_t"];
+
 pub fn rules(change: &Change, plan: &Plan<'_>) -> Vec<String> {
     let rules = [
         Some(head(change, plan)),
@@ -21,7 +24,9 @@ pub fn rules(change: &Change, plan: &Plan<'_>) -> Vec<String> {
 /// Coccinelle must be told which names are types.
 fn declare_typedef(smpl: &mut Smpl, ty: &Type) {
     match ty.unqualified() {
-        Type::Typedef(name) => smpl.declare("typedef", name),
+        Type::Typedef(name) if !KNOWN_TO_COCCINELLE.contains(&name.as_str()) => {
+            smpl.declare("typedef", name)
+        }
         Type::Pointer(target) => declare_typedef(smpl, target),
         _ => {}
     }

@@ -1,5 +1,7 @@
 //! Writes a rewrite as a Coccinelle rule.
 
+use prequel_syntax::ItemKind;
+
 use super::extents;
 use super::place::Place;
 use super::rule::{self, Piece, Rule, text_at};
@@ -35,8 +37,7 @@ pub fn render(rule: &Rule, place: &Place<'_>, container: Option<&str>) -> String
             }
             (Piece::Hole(_), _) => smpl.declare("expression", &spell(piece)),
             (Piece::Rest, _) => smpl.declare("expression list", "rest"),
-            (Piece::Variable { .. }, _) => smpl.declare("symbol", &spell(piece)),
-            (Piece::Word(_), _) => {}
+            (Piece::Word(_) | Piece::Variable { .. }, _) => {}
         }
     }
     let is_initializer = text_at(&before, 0) == ".";
@@ -52,14 +53,7 @@ pub fn render(rule: &Rule, place: &Place<'_>, container: Option<&str>) -> String
         }
     }
     if is_initializer {
-        smpl.declare("identifier", "s");
-        match container {
-            Some(tag) => smpl.keep(&format!("struct {tag} s = {{")),
-            None => {
-                smpl.declare("type", "T");
-                smpl.keep("T s = {");
-            }
-        }
+        open_initializer(&mut smpl, place, container);
     }
     let prefix = match code.text_before(at) {
         _ if is_initializer => "\t",
@@ -80,6 +74,29 @@ pub fn render(rule: &Rule, place: &Place<'_>, container: Option<&str>) -> String
         smpl.keep("};");
     }
     smpl.to_string()
+}
+
+fn open_initializer(smpl: &mut Smpl, place: &Place<'_>, container: Option<&str>) {
+    let code = place.code;
+    let item = code
+        .item_at(place.at)
+        .filter(|item| item.kind == ItemKind::MacroCall);
+    let declarer = item.and_then(|item| {
+        code.span_of(item.range.clone())
+            .find(|&at| code.is_name(at))
+    });
+    if let Some(name) = declarer.map(|at| code.text(at)) {
+        smpl.declare("declarer name", name);
+        return smpl.keep(&format!("{name}(...) = {{"));
+    }
+    smpl.declare("identifier", "s");
+    match container {
+        Some(tag) => smpl.keep(&format!("struct {tag} s = {{")),
+        None => {
+            smpl.declare("type", "T");
+            smpl.keep("T s = {");
+        }
+    }
 }
 
 /// SmPL cannot speak of a member, a tag or a function by its bare name.

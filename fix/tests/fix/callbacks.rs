@@ -141,3 +141,10 @@ fn a_function_passed_as_an_argument_is_a_callback_too() {
         "void run([-void-]{+long flags+}) { }\nvoid g(void)\n{\n\thook(run); //!\n}\n",
     );
 }
+
+#[test]
+fn a_widened_length_keeps_its_name_and_its_rule_declares_only_unknown_types() {
+    let fix = port("int (*run)([-size_t-]{+uint64_t+} length)")
+        .changes_file(&file("int run([-size_t-]{+uint64_t+} n) { return n > 1; }"));
+    assert!(fix.rules[0].starts_with("@@\ntypedef uint64_t;\n@@\n"));
+}

@@ -295,5 +295,5 @@ fn a_value_that_changed_with_its_format_is_not_changed_alone() {
         "[-char *name(struct dev *d);-]",
     );
     port.bodies(&["say([-\"%s\", name(d)-]{+\"%d\", d->number+});"])
-        .refuses("say(\"at %s\", name(d));", "do not agree");
+        .refuses("say(\"at %s\", name(d));", "Too few");
 }
