@@ -34,6 +34,12 @@ impl ApiChange {
         let story = Story::of(context, &subject, Space::of_issue(issue))?;
         let event = match issue.kind {
             Kind::MissingInclude => inclusion_event(context, issue, context.source)?,
+            // The driver's own prototype may conflict with one that was there all along.
+            Kind::Redefinition
+                if story.misfit(context, issue)?.is_some() && !story.at_source.is_empty() =>
+            {
+                return Self::of_signature(context, issue, story);
+            }
             Kind::Redefinition => match story.gain(context) {
                 Some(event) => Some(event.clone()),
                 None => inclusion_event(context, issue, context.target)?,

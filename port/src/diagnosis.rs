@@ -21,10 +21,30 @@ impl Diagnosis {
 
 /// Names that one header cures become one issue, under the first of them.
 pub fn diagnose(context: &Context, issues: Vec<Issue>) -> Result<Vec<Diagnosis>> {
-    let mut diagnoses: Vec<Diagnosis> = Vec::new();
+    let mut found = Vec::new();
     for mut issue in issues {
         blame_suspect(context, &mut issue)?;
         let include = missing_include(context, &mut issue)?;
+        found.push(Diagnosis { issue, include });
+    }
+    let needed: Vec<MissingInclude> = found
+        .iter()
+        .filter_map(|found| found.include.clone())
+        .collect();
+    let mut diagnoses: Vec<Diagnosis> = Vec::new();
+    for Diagnosis {
+        mut issue,
+        mut include,
+    } in found
+    {
+        if let Some(include) = &mut include {
+            include.widen(context, &needed)?;
+            issue.summary = format!(
+                "{} is still there, but <{}> is no longer pulled in.",
+                issue.name(),
+                include.header
+            );
+        }
         let is_same = |earlier: &&mut Diagnosis| match (&earlier.include, &include) {
             (Some(theirs), Some(ours)) => theirs.header == ours.header,
             (None, None) => {
@@ -93,10 +113,6 @@ fn missing_include(context: &Context, issue: &mut Issue) -> Result<Option<Missin
         issue.details.tag.get_or_insert_with(|| "struct".to_owned());
     }
     issue.kind = Kind::MissingInclude;
-    issue.summary = format!(
-        "{name} is still there, but <{}> is no longer pulled in.",
-        include.header
-    );
     Ok(Some(include))
 }
 

@@ -162,3 +162,12 @@ def test_a_config_symbol_that_the_target_lacks_is_reported(kernel):
 
     assert (lost["symbol"], lost["line"]) == ("CONFIG_BUS_POWER", 1)
     assert (lost["replacement"], lost["commit"]["id"]) == ("CONFIG_BUS_POWER_SAVE", rename)
+
+
+def test_a_conflicting_prototype_is_blamed_on_the_change_of_signature(kernel):
+    kernel.commit("Release", {}, tag="v1.0")
+    change = kernel.edit("Return a long", {"int bus_reset": "long bus_reset"})
+
+    issue = kernel.issue("#include <linux/bus.h>\nint bus_reset(struct bus *bus);\n")
+
+    assert issue["api_commit"]["id"] == change

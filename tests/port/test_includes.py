@@ -76,3 +76,14 @@ def test_a_header_that_moved_is_named(kernel):
 
     assert (issue["kind"], issue["header"]) == ("missing-header", "linux/bus_core.h")
     assert issue["api_commit"]["id"] == ids(issue)[0] == move
+
+
+def test_a_header_that_brings_in_another_cures_both(kernel):
+    heap = {"include/linux/heap.h": f"{INCLUDE}int heap_size(void);\n"}
+    kernel.commit("Add the heap", heap)
+    kernel.edit("Use the heap", {INCLUDE: "#include <linux/heap.h>\n"}, HEADER, tag="v1.1")
+    kernel.edit("Do not include heap.h", {"#include <linux/heap.h>\n": ""}, HEADER)
+
+    issue = kernel.issue(user("mine", "pool_take(heap_size());"), start="v1.1")
+
+    assert (issue["symbol"], issue["header"]) == ("pool_take", "linux/heap.h")

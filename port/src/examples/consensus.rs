@@ -1,6 +1,6 @@
 //! Which fixes the examples show, and how widely each is agreed on.
 
-use prequel_reduce::Kind;
+use prequel_reduce::{Issue, Kind};
 use rustc_hash::FxHashMap;
 
 use super::edit::{Role, Term};
@@ -14,6 +14,8 @@ use crate::timeline::Subject;
 const CONTENDERS: usize = 8;
 /// A name is the replacement if examples of this share of the weight gain it.
 const AGREED_SHARE: f64 = 0.3;
+/// One example against others is believed only for a name this much like the old one.
+const ALIKE: f64 = 0.4;
 
 /// What an example does about the issue.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -94,9 +96,17 @@ impl Consensus {
     }
 
     /// The name that most examples put in place of the issue's.
-    pub fn replacement(&self) -> Option<&Term> {
+    pub fn replacement(&self, issue: &Issue) -> Option<&Term> {
         let term = self.contenders.first()?;
-        (self.share(&Approach::Uses(term.clone())) >= AGREED_SHARE).then_some(term)
+        let approach = Approach::Uses(term.clone());
+        let symbol = issue.symbol.as_deref().unwrap_or_default();
+        let is_lone_voice = self.count(&approach) == 1
+            && self.support.len() > 1
+            && likeness(symbol, &term.name) < ALIKE;
+        // A member of some struct is a hint in an example, but nothing to write in a function's place.
+        let is_usable =
+            term.role != Role::Member || matches!(Subject::of(issue), Some(Subject::Member { .. }));
+        (self.share(&approach) >= AGREED_SHARE && is_usable && !is_lone_voice).then_some(term)
     }
 }
 

@@ -15,11 +15,31 @@ const INTERNAL_RATIO: u64 = 20;
 /// As from `asm-generic/io.h` to `asm/io.h` to `linux/io.h`.
 const WRAPPER_LEVELS: usize = 2;
 
+#[derive(Clone)]
 pub struct MissingInclude {
     /// As it is included.
     pub header: String,
     /// The file that declares the name, which `header` is or includes.
     pub declared_in: String,
+}
+
+impl MissingInclude {
+    /// Takes a header that the driver needs anyway, if that one includes this.
+    pub fn widen(&mut self, context: &Context, needed: &[Self]) -> Result<()> {
+        if needed.iter().any(|other| other.header != self.header) {
+            let includers =
+                context.declared(context.target, &Subject::Name(self.header.clone()))?;
+            let includes_this = |other: &&Self| {
+                includers
+                    .iter()
+                    .any(|(path, _)| included_as(path) == other.header)
+            };
+            if let Some(wider) = needed.iter().find(includes_this) {
+                self.header.clone_from(&wider.header);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// `Some` if the target still declares the name that the compiler does not know.

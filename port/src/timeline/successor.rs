@@ -29,7 +29,7 @@ pub fn successor(
         },
         _ => Subject::Name(name),
     };
-    if let Some(term) = consensus.replacement() {
+    if let Some(term) = consensus.replacement(issue) {
         return Ok(Some(named(term.name.clone(), term.role)));
     }
     let Some(event) = event else {
