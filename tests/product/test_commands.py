@@ -10,7 +10,11 @@ from support.commands import run
 
 @pytest.mark.parametrize(
     ("program", "typed", "offered"),
-    [("prequel", "sy", "symbol"), ("prequel", "port --sou", "--source"), ("sockscan", "--fa", "--fail-on")],
+    [
+        ("prequel", "sy", "symbol"),
+        ("prequel", "port --sou", "--source"),
+        ("sockscan", "--fa", "--fail-on"),
+    ],
 )
 def test_the_shell_can_complete_words(program, typed, offered):
     request = {

@@ -5,10 +5,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from command_reference import PAGE, reference
-from demo import prepare
 
 import prequel
+from command_reference import PAGE, reference
+from demo import prepare
 from support.commands import run
 
 ROOT = Path(__file__).parents[2]

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import httpx
 import pytest
-from demo import prepare
 
+from demo import prepare
 from support.commands import run
 from support.server import serving
 
@@ -57,5 +57,7 @@ def test_port_sockscan_and_the_ui_work_without_rust_or_node(install, tmp_path, m
     with serving("--repo", demo.kernel) as server:
         page = httpx.get(server.url, trust_env=False).text
         script = re.findall(r'src="(/[^"]+\.js)"', page)[-1]
-        assert "javascript" in httpx.get(server.url + script, trust_env=False).headers["content-type"]
+        assert (
+            "javascript" in httpx.get(server.url + script, trust_env=False).headers["content-type"]
+        )
         assert server.get("/repositories")

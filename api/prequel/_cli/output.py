@@ -12,7 +12,7 @@ from prequel._library.progress import Progress
 if TYPE_CHECKING:
     from rich.console import Console
 
-_CONTROLS = {code: "\N{REPLACEMENT CHARACTER}" for code in (*range(32), *range(127, 160))}
+_CONTROLS = dict.fromkeys((*range(32), *range(127, 160)), "�")
 _CONTROLS.update({9: "\t", 10: "\n", 13: ""})
 
 

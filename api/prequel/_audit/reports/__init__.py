@@ -3,7 +3,3 @@
 
 def percent(ratio: float | None) -> str:
     return "n/a" if ratio is None else f"{ratio:.1%}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from prequel._audit.reports import counted, percent
+from prequel._audit.reports import percent
+from prequel._library.wording import counted
 from prequel.models.audit import Rule, Scan
 
 

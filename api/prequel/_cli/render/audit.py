@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from typer import style
 
-from prequel._audit.reports import counted, percent
+from prequel._audit.reports import percent
 from prequel._cli.output import printable
+from prequel._library.wording import counted
 from prequel.models.audit import (
     Comparison,
     Evidence,
