@@ -34,6 +34,6 @@ fuzz_target!(|bytes: &[u8]| {
             // Running out of steps is an answer too.
             let _ = match_change(&query, BEFORE, AFTER, &NoDefinitions);
         }
-        Err(error) => assert!(error.line as usize <= text.split('\n').count()),
+        Err(error) => assert!(error.line as usize <= text.split(['\n', '\r']).count()),
     }
 });
