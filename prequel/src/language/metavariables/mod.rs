@@ -107,7 +107,9 @@ impl Reader<'_, '_> {
     /// Leaves a C type unread: it declares an expression.
     fn kind(&mut self) -> Parsed<VariableKind> {
         let (offset, word) = (self.cursor.offset(), self.cursor.peek(0));
-        let is_list = self.cursor.peek(1) == "list" && !matches!(self.cursor.peek(2), ";" | ",");
+        let is_tag = matches!(word, "struct" | "union" | "enum");
+        let is_list =
+            !is_tag && self.cursor.peek(1) == "list" && !matches!(self.cursor.peek(2), ";" | ",");
         let kind = match word {
             "expression" | "parameter" if is_list => return self.list(),
             _ if is_list => return unsupported(offset, &format!("`{word} list`"), "use `...`"),
