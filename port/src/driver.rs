@@ -74,6 +74,21 @@ impl<'a> Driver<'a> {
         found.retain(|item| Some(visibility(item)) <= worst_kept);
     }
 
+    /// A header relies on what was included before it, so it is judged by a file that includes it.
+    pub fn compiled_with<'f>(&'f self, file: &'f str) -> &'f str {
+        let includes_it = |other: &&str| {
+            let lines = include_lines(&self.sources.read(other).unwrap_or_default());
+            lines
+                .iter()
+                .any(|line| file_name(&line.name) == file_name(file))
+        };
+        let mut compiled = self
+            .sources
+            .c_files()
+            .filter(|other| file.ends_with(".h") && other.ends_with(".c"));
+        compiled.find(includes_it).unwrap_or(file)
+    }
+
     pub fn surroundings(&self, issue: &Issue) -> Surroundings {
         let Some(place) = issue.locations.first() else {
             return Surroundings::default();

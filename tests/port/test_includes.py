@@ -87,3 +87,32 @@ def test_a_header_that_brings_in_another_cures_both(kernel):
     issue = kernel.issue(user("mine", "pool_take(heap_size());"), start="v1.1")
 
     assert (issue["symbol"], issue["header"]) == ("pool_take", "linux/heap.h")
+
+
+def test_an_issue_in_the_drivers_header_is_traced_through_the_file_that_includes_it(kernel):
+    cut = kernel.edit("Do not include pool.h", {INCLUDE: ""}, HEADER)
+    (kernel.source / "mine.h").write_text("static int get(void) { return pool_take(4); }\n")
+
+    issue = kernel.issue('#include <linux/bus.h>\n#include "mine.h"\n')
+
+    assert (issue["locations"][0]["file"], issue["api_commit"]["id"]) == ("mine.h", cut)
+
+
+def test_an_asm_header_is_the_generic_one_unless_the_architecture_has_its_own(kernel):
+    other, generic = "arch/mips/include/asm/bits.h", "include/asm-generic/bits.h"
+    kernel.commit("Add headers", {other: "int other;\n", generic: "int bits;\n"}, tag="v1.1")
+    removal = kernel.commit("Drop the generic one", {generic: None})
+    kernel.commit("Drop the other", {other: None})
+
+    assert kernel.issue("#include <asm/bits.h>\n", start="v1.1")["api_commit"]["id"] == removal
+
+
+def test_a_redefinition_that_both_versions_have_is_blamed_on_no_commit(kernel):
+    kernel.edit("Include it another way", {INCLUDE: "#include <linux/heap.h>\n"}, HEADER)
+    kernel.commit("Add the heap", {"include/linux/heap.h": INCLUDE})
+    kernel.commit("Release", {}, tag="v1.1")
+    kernel.edit("Include it twice", {"#define BUS_H\n": f"#define BUS_H\n{INCLUDE}"}, HEADER)
+
+    issue = kernel.issue("#include <linux/bus.h>\nlong pool_take(void);\n", start="v1.1")
+
+    assert (issue["kind"], issue["api_commit"]) == ("redefinition", None)

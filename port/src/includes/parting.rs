@@ -4,7 +4,7 @@
 //! would: the name must be reached on one side of it, and not on the other.
 
 use prequel_indexer::{DeclarationChange, Oid};
-use prequel_reduce::Issue;
+use prequel_reduce::{Issue, Kind};
 use prequel_syntax::{DeclarationKind, declarations};
 use rustc_hash::FxHashSet;
 
@@ -25,15 +25,16 @@ pub fn inclusion_event(context: &Context, issue: &Issue, with: Oid) -> Result<Op
         return Ok(None);
     };
     let (older, newer) = context.oriented(context.source, context.target);
+    let file = context.driver.compiled_with(&place.file);
     let mut parting = Parting {
         context,
-        file: &place.file,
+        file,
         name: subject.name(),
         homes: homes_at(context, with, issue)?,
         with_is_older: with == older,
         without: if with == older { newer } else { older },
     };
-    let graph = IncludeGraph::at(context, with, &place.file)?;
+    let graph = IncludeGraph::at(context, with, file)?;
     let mut suspects = parting.cut_links(&graph)?;
     for home in homes_at(context, parting.without, issue)? {
         if !parting.homes.contains(&home) {
@@ -54,7 +55,17 @@ pub fn inclusion_event(context: &Context, issue: &Issue, with: Oid) -> Result<Op
         );
         suspects.push(event);
     }
-    parting.decisive(&graph, suspects)
+    // The latest first, since an earlier cut may have been reverted.
+    suspects.sort_by_key(|event| std::cmp::Reverse(event.number));
+    suspects.dedup_by_key(|event| event.number);
+    let decisive = parting.decisive(&graph, &suspects)?;
+    // A redefinition may be as old as the driver, but a missing include must have a cause.
+    let likeliest = || {
+        parting
+            .likeliest(&suspects)
+            .filter(|_| issue.kind == Kind::MissingInclude)
+    };
+    Ok(decisive.or_else(likeliest).cloned())
 }
 
 struct Parting<'a> {
@@ -115,10 +126,11 @@ impl Parting<'_> {
             .collect()
     }
 
-    fn decisive(&self, graph: &IncludeGraph, mut suspects: Vec<Event>) -> Result<Option<Event>> {
-        // The latest first, since an earlier cut may have been reverted.
-        suspects.sort_by_key(|event| std::cmp::Reverse(event.number));
-        suspects.dedup_by_key(|event| event.number);
+    fn decisive<'e>(
+        &self,
+        graph: &IncludeGraph,
+        suspects: &'e [Event],
+    ) -> Result<Option<&'e Event>> {
         let repo = self.context.index.repo();
         let homes: FxHashSet<&str> = self.homes.iter().map(String::as_str).collect();
         // A configuration that is not known decides the conditional lines, so they count only if
@@ -144,18 +156,22 @@ impl Parting<'_> {
                 (after, before)
             };
             if reaches(near)? && !reaches(far)? {
-                return Ok(Some(suspect.clone()));
+                return Ok(Some(suspect));
             }
         }
-        // Two branches can each cut one of two chains. The cut nearest the name is then the cause.
+        Ok(None)
+    }
+
+    /// Two branches can each cut one of two chains. The cut nearest the name is then the cause.
+    fn likeliest<'e>(&self, suspects: &'e [Event]) -> Option<&'e Event> {
         let is_nearest = |event: &&Event| {
-            event.name == self.name || homes.iter().any(|home| included_as(home) == event.name)
+            event.name == self.name
+                || self
+                    .homes
+                    .iter()
+                    .any(|home| included_as(home) == event.name)
         };
-        Ok(suspects
-            .iter()
-            .find(is_nearest)
-            .or(suspects.first())
-            .cloned())
+        suspects.iter().find(is_nearest).or(suspects.first())
     }
 
     fn reached<'g>(

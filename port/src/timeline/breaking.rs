@@ -30,17 +30,27 @@ pub struct Story {
 
 impl Story {
     pub fn of(context: &Context, subject: &Subject, space: Space) -> Result<Self> {
-        let at = |revision| -> Result<Vec<Declared>> {
+        let at = |revision| -> Result<Vec<(String, Declared)>> {
             let mut found = context.declared(revision, subject)?;
             found.retain(|(_, declared)| Space::of(declared.kind) == space);
             context.driver.keep_visible(&mut found, |(path, _)| path);
-            Ok(found.into_iter().map(|(_, declared)| declared).collect())
+            Ok(found)
         };
+        let sides = [at(context.source)?, at(context.target)?];
+        // A private namesake in one version is not the public name of the other.
+        let is_visible = |(path, _): &(String, Declared)| context.driver.can_see(path);
+        let is_public = sides.iter().flatten().any(is_visible);
+        let [at_source, at_target] = sides.map(|found| {
+            let relevant = found
+                .into_iter()
+                .filter(|found| !is_public || is_visible(found));
+            relevant.map(|(_, declared)| declared).collect()
+        });
         let mut events = events(context, subject)?;
         events.retain(|event| event.space() == space);
         Ok(Self {
-            at_source: at(context.source)?,
-            at_target: at(context.target)?,
+            at_source,
+            at_target,
             events,
         })
     }

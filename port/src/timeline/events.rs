@@ -195,6 +195,17 @@ pub fn event(context: &Context, old: &DeclarationChange, new: &DeclarationChange
 fn header_events(context: &Context, name: &str) -> Result<Vec<Event>> {
     let mut changes = context.index.header_changes(name)?;
     changes.retain(|change| context.scope.commits.contains(change.commit));
+    // An architecture with no such header of its own gets the generic one.
+    if let Some(rest) = name.strip_prefix("asm/")
+        && !changes
+            .iter()
+            .any(|change| context.driver.can_see(&change.path))
+    {
+        let generic = header_events(context, &format!("asm-generic/{rest}"))?;
+        if !generic.is_empty() {
+            return Ok(generic);
+        }
+    }
     let answers = |path: &str| crate::includes::included_as(path) == name;
     let is_exact = |change: &FileChange| {
         answers(&change.path) || change.old_path.as_deref().is_some_and(answers)
