@@ -187,7 +187,7 @@ impl<'a> Port<'a> {
             links: Vec::new(),
             commits: findings.commits,
             examples: findings.examples,
-            later_examples: succession.examples,
+
             issue: diagnosis.issue,
         })
     }

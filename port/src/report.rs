@@ -44,9 +44,6 @@ pub struct PortIssue {
     /// Every file change that was seen to match, best first.
     #[serde(skip)]
     pub examples: Vec<Example>,
-    /// The examples of each later step of a name that was replaced more than once.
-    #[serde(skip)]
-    pub later_examples: Vec<(Issue, Vec<Example>)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -1,11 +1,9 @@
 //! Follows a name that was replaced, step by step, to the one that the target has.
 
-use prequel_reduce::Issue;
-
 use crate::Result;
 use crate::api_change::ApiChange;
 use crate::context::Context;
-use crate::examples::{Effort, Example};
+use crate::examples::Effort;
 use crate::findings::Findings;
 use crate::timeline::{Event, Space, Story, Subject, issue_for};
 
@@ -20,7 +18,6 @@ pub struct Succession {
     pub arrival: Option<Event>,
     /// The loss of each name on the way.
     pub steps: Vec<Event>,
-    pub examples: Vec<(Issue, Vec<Example>)>,
 }
 
 pub fn follow(
@@ -52,7 +49,7 @@ pub fn follow(
             replaced_by,
             ..loss.clone()
         });
-        succession.examples.push((issue, findings.examples));
+
         match findings.successor {
             Some(next) => subject = next,
             None => break,

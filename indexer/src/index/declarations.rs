@@ -111,15 +111,6 @@ impl Index {
         )
     }
 
-    /// Every declaration that an indexed commit changes, in path order.
-    pub fn declaration_changes_in(&self, commit: CommitNumber) -> Result<Vec<DeclarationChange>> {
-        let changes = self.all_changes_of(commit)?;
-        let by_file = changes
-            .par_iter()
-            .map(|change| self.declaration_changes_of(change));
-        Ok(by_file.collect::<Result<Vec<_>>>()?.concat())
-    }
-
     /// Every declaration that one file change changes.
     pub fn declaration_changes_of(&self, change: &FileChange) -> Result<Vec<DeclarationChange>> {
         let is_source = FileKind::of(&change.path) == Some(FileKind::Source);

@@ -87,28 +87,6 @@ impl Index {
         })
     }
 
-    /// The indexed commits that change a file, of any kind, whose path (old or new) starts with
-    /// `prefix` and is `wanted`.
-    pub fn commits_touching(
-        &self,
-        prefix: &str,
-        wanted: impl Fn(&str) -> bool,
-    ) -> Result<RoaringBitmap> {
-        let start = keys::touched_path(prefix);
-        let mut commits = Vec::new();
-        self.read(|database| {
-            segments::scan(database, &start, |key, list| {
-                let inside = key.starts_with(&start);
-                if inside && wanted(&decode(&key[1..])) {
-                    commits.extend(list_values(list));
-                }
-                Ok(inside)
-            })
-        })?;
-        commits.sort_unstable();
-        Ok(ascending(commits.into_iter()))
-    }
-
     /// The tokens that a change is posted under as removed, and as added, each sorted.
     pub fn removed_and_added(&self, change: &FileChange) -> Result<(Vec<String>, Vec<String>)> {
         let old = self.repo.blob_or_empty(change.old_blob)?;

@@ -60,7 +60,8 @@ impl Index {
     /// An indexed commit's changes to `.c` and `.h` files, in path order.
     pub fn changes_of(&self, commit: CommitNumber) -> Result<Vec<FileChange>> {
         let snapshot = self.snapshot()?;
-        let mut changes = self.all_changes_of(commit)?;
+        let mut changes =
+            self.read(|database| rows::changes(database, rows::commit(database, commit)?.changes))?;
         changes.retain(|change| !snapshot.coverage.unqueried.contains(change.id));
         Ok(changes)
     }
@@ -163,10 +164,5 @@ impl Index {
             *store = Store::open(&self.place)?.map(Arc::new);
         }
         Ok(store.clone())
-    }
-
-    /// With the changes to Kconfig files.
-    fn all_changes_of(&self, commit: CommitNumber) -> Result<Vec<FileChange>> {
-        self.read(|database| rows::changes(database, rows::commit(database, commit)?.changes))
     }
 }

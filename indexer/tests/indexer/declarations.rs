@@ -44,8 +44,9 @@ fn a_function_is_followed_from_its_first_declaration_to_its_last() {
     );
     let changes = index.declaration_changes("get").unwrap();
     assert!(!changes[1].changes_signature() && changes[2].changes_signature());
+    let last = index.changes_of(5).unwrap().remove(0);
     assert_eq!(
-        story(&index, index.declaration_changes_in(5))[1],
+        story(&index, index.declaration_changes_of(&last))[1],
         "go: - => int put(void)"
     );
 }

@@ -44,7 +44,7 @@ fn a_change_is_posted_under_its_lines_and_its_item() {
 }
 
 #[test]
-fn tokens_and_paths_are_found_by_prefix_across_updates() {
+fn tokens_are_found_by_prefix_across_updates() {
     let mut history = History::new();
     let many: String = (0..5000).map(|n| format!("int devm_{n:04};\n")).collect();
     history.commit("many", &[("drivers/a.c", &many)]);
@@ -68,13 +68,6 @@ fn tokens_and_paths_are_found_by_prefix_across_updates() {
     assert_eq!(
         (found.len(), &found[4999]),
         (5000, &("devm_4999".to_owned(), 2))
-    );
-    assert_eq!(index.commits_touching("Doc", |_| true).unwrap(), [1].into());
-    assert_eq!(
-        index
-            .commits_touching("", |path| path.ends_with("a.c"))
-            .unwrap(),
-        [0].into()
     );
 }
 
