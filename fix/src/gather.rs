@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use prequel_indexer::{Declared, DeclaredKind, Error as HistoryError, Index, Monitor, Oid};
+use prequel_indexer::{Declared, Error as HistoryError, Index, Monitor, Oid};
 use prequel_port::{PortIssue, Versions};
 use prequel_reduce::query::Direction;
 use prequel_syntax::{Declaration, DeclarationKind};
@@ -162,7 +162,7 @@ impl<'a> Snapshot<'a> {
         let mut found: Declarations = (self
             .or_default(read(self.index, self.commit, name, self.monitor))
             .into_iter())
-        .filter_map(|(path, declared)| Some((path, declaration(declared)?)))
+        .filter_map(|(path, declared)| Some((path, declaration(&declared)?)))
         .collect();
         // A private header's namesake says nothing about the public declaration.
         let is_public = |(path, _): &(String, Declaration)| path.starts_with("include/");
@@ -201,33 +201,9 @@ impl Revision for Snapshot<'_> {
     }
 }
 
-fn declaration(declared: Declared) -> Option<Declaration> {
-    use DeclarationKind as Kind;
-    let kinds = [
-        Kind::Function,
-        Kind::Macro,
-        Kind::Struct,
-        Kind::Member,
-        Kind::Typedef,
-        Kind::Enum,
-        Kind::Enumerator,
-        Kind::Variable,
-    ];
-    let kind = kinds
-        .into_iter()
-        .find(|&kind| DeclaredKind::from(kind) == declared.kind)?;
-    let Declared {
-        name,
-        container,
-        text,
-        line,
-        ..
-    } = declared;
-    Some(Declaration {
-        kind,
-        name,
-        container,
-        text,
-        line,
-    })
+/// An `#include` line or an export says nothing of what a name is.
+fn declaration(declared: &Declared) -> Option<Declaration> {
+    use DeclarationKind::{Export, Include};
+    let found = declared.declaration()?;
+    (!matches!(found.kind, Include | Export)).then_some(found)
 }
