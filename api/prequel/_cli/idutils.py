@@ -8,10 +8,10 @@ from typer import Option
 
 from prequel._cli import options
 from prequel._cli.output import print_json, printable, progress_bar, warn
-from prequel._cli.render.index import count
 from prequel._errors import PrequelError
 from prequel._library import idutils
 from prequel._library.repository import Repository
+from prequel._library.wording import counted
 from prequel.models.idutils import IdExport, Uses
 
 
@@ -53,8 +53,8 @@ def _print_uses(found: Uses) -> None:
 
 def _print_export(done: IdExport) -> None:
     for database in done["databases"]:
-        tokens = count(database["tokens"], "token")
-        changes = count(database["file_changes"], "file change")
+        tokens = counted(database["tokens"], "token")
+        changes = counted(database["file_changes"], "file change")
         print(f"{printable(database['path'])}: {tokens} in {changes}")
     for warning in done["warnings"]:
         warn(warning)

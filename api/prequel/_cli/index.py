@@ -7,9 +7,10 @@ from typer import Option
 
 from prequel._cli import options
 from prequel._cli.output import print_json, progress_bar
-from prequel._cli.render.index import count, print_status
+from prequel._cli.render.index import print_status
 from prequel._library import index as library
 from prequel._library.repository import Repository
+from prequel._library.wording import counted
 
 
 def command(
@@ -33,5 +34,5 @@ def command(
         print_json(update)
         return
     added = update["added"]
-    print(f"Indexed {count(added, 'new commit')}." if added else "Nothing new to index.")
+    print(f"Indexed {counted(added, 'new commit')}." if added else "Nothing new to index.")
     print_status(update, checked=False)

@@ -1,11 +1,8 @@
 """Shows what an index holds."""
 
 from prequel._cli.output import printable, warn
+from prequel._library.wording import counted
 from prequel.models.history import IndexStatus
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def print_status(status: IndexStatus, *, checked: bool) -> None:
@@ -14,9 +11,8 @@ def print_status(status: IndexStatus, *, checked: bool) -> None:
         rows["Indexed"] = "nothing yet; run `prequel index`, or let a query index what it needs"
     else:
         rows["Size"] = f"{status['bytes'] / 1e6:,.1f} MB, format {status['format']}"
-        rows["Indexed"] = (
-            f"{count(status['commits'], 'commit')}, {count(status['file_changes'], 'file change')}"
-        )
+        commits = counted(status["commits"], "commit")
+        rows["Indexed"] = f"{commits}, {counted(status['file_changes'], 'file change')}"
         if status["ranges"]:
             spans = (span if ".." in span else f"all up to {span}" for span in status["ranges"])
             rows["Ranges"] = ", ".join(spans)

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from prequel._cli.output import console, printable
 from prequel._cli.render.diff import render_hunks
-from prequel._cli.render.index import count
+from prequel._library.wording import counted
 from prequel.models.query import (
     Explanation,
     FileMatch,
@@ -30,7 +30,7 @@ def print_results(results: QueryResults) -> None:
         _print(*_explanation(results["explanation"]))
     for commit in results["commits"]:
         _print(*_commit(commit))
-    found = count(len(results["commits"]), "commit")
+    found = counted(len(results["commits"]), "commit")
     if not results["commits"]:
         console().print(printable(f"No commit matches: {results['why_empty']}."))
     elif results["more"]:
@@ -64,7 +64,7 @@ def _file(match: FileMatch) -> Iterator[Text]:
     for site in match["sites"][:_SITES]:
         yield _site(match, site)
     if (more := len(match["sites"]) - _SITES) > 0:
-        yield _line(f"and {count(more, 'more site')} in this file", "dim")
+        yield _line(f"and {counted(more, 'more site')} in this file", "dim")
     if match["hunks"]:
         yield render_hunks(match["hunks"], indent=_INDENT, max_lines=_DIFF_LINES)
 
