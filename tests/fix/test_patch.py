@@ -153,4 +153,3 @@ def test_options_that_cannot_work_are_refused(demo, driver, port):
     assert "is a folder" in error_of(*port, demo.log, "--patch", driver)
     assert "no folder" in error_of(*port, demo.log, "--patch", driver / "none" / "fix.diff")
     assert "exclude each other" in error_of(*port, demo.log, "--compat", "--compat-test")
-    assert "M=$PWD" in error_of(*port, demo.log, "--build", f"make M='{driver}'")

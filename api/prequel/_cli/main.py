@@ -1,5 +1,6 @@
 """Entry points, and the one place where errors become messages and exit statuses."""
 
+import errno
 import io
 import os
 import sys
@@ -88,6 +89,8 @@ def _run(app: typer.Typer, program: str) -> None:
 
 
 def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return f"cannot write {error.filename or 'the output'}: the disk is full; free some space"
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     return str(error)

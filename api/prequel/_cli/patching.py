@@ -8,16 +8,18 @@ from typing import Annotated
 
 from typer import Option
 
+from prequel._cli.output import warn
 from prequel._errors import PrequelError
 from prequel._library import driver_files
+from prequel._library.build import Builder
 from prequel._library.fix import make_patch
+from prequel._library.output_files import check_output, write_output
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
 from prequel.models.fix import Compat
 from prequel.models.port import PortReport
 
 STANDARD_OUTPUT = Path("-")
-SOURCE_SUFFIXES = (".c", ".h")
 
 PatchFile = Annotated[
     Path | None,
@@ -44,7 +46,6 @@ class Patching:
     rules: Path | None
     compat: bool
     compat_test: bool
-    build: str | None
 
     @property
     def is_wanted(self) -> bool:
@@ -55,7 +56,7 @@ class Patching:
         """Whether standard output is taken by the diff or the rules."""
         return STANDARD_OUTPUT in (self.patch, self.rules)
 
-    def check(self, log: str | bytes | None, source: Path | None) -> None:
+    def check(self, source: Path | None, inputs: Sequence[Path | None]) -> None:
         """Refuse what cannot work, before any slow work is done."""
         if self.is_wanted and source is None:
             raise PrequelError("a patch needs the driver's files; give --source DIR")
@@ -65,31 +66,25 @@ class Patching:
             raise PrequelError("--patch and --rules name the same file; give two")
         for option, file in (("--patch", self.patch), ("--rules", self.rules)):
             if file and file != STANDARD_OUTPUT:
-                _check_output(option, file, log)
+                check_output(option, file, inputs)
 
     def write(self, *, diff: bytes, rules: str) -> None:
         for file, content in ((self.patch, diff), (self.rules, rules.encode())):
             if file == STANDARD_OUTPUT:
                 sys.stdout.buffer.write(content)
+            elif file and not content and file.is_file() and file.stat().st_size:
+                # After --apply, this file is the only record of what was changed.
+                warn(f"there is nothing to write, so {file} still holds what it did before")
             elif file:
-                file.write_bytes(content)
+                write_output(file, content)
 
     def guards(self) -> Compat | None:
         return "version" if self.compat else "test" if self.compat_test else None
 
 
-def _check_output(option: str, file: Path, log: str | bytes | None) -> None:
-    is_log = isinstance(log, str) and Path(log).resolve() == file.resolve()
-    if file.is_dir():
-        raise PrequelError(f"{option} {file} is a folder; give the name of a file to write")
-    if not file.resolve().parent.is_dir():
-        raise PrequelError(f"{option} {file}: there is no folder {file.parent}; create it first")
-    if is_log or (file.exists() and file.suffix in SOURCE_SUFFIXES):
-        raise PrequelError(f"{option} would overwrite {file}; give the name of a file to write")
-
-
 def port_with_fixes(
     patching: Patching,
+    builder: Builder | None,
     repository: Repository,
     log: str | bytes,
     *,
@@ -109,7 +104,7 @@ def port_with_fixes(
         to_revision=to_revision,
         exclude=exclude,
         limit=limit,
-        build=patching.build,
+        builder=builder,
         compat=patching.guards(),
         coccinelle=True,
         progress=progress,

@@ -1,7 +1,7 @@
 """`prequel port`: from a failed build to the commits that show each fix."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -11,12 +11,11 @@ from typer import Argument, Option
 
 from prequel._cli import options, patching
 from prequel._cli.output import print_json, printable, progress_bar, warn
+from prequel._cli.signals import cleaning_up_when_ended
 from prequel._errors import PrequelError
-from prequel._library.build import run_build
-from prequel._library.driver_files import copy_of
+from prequel._library.build import Builder
 from prequel._library.logs import reduce_log
 from prequel._library.port import DEFAULT_LIMIT, port
-from prequel._library.progress import Progress
 from prequel._library.repository import Repository
 from prequel.models.port import PortReport
 
@@ -74,19 +73,21 @@ def command(
     repository = Repository(repo, index)
     if build and not source:
         source = Path()
-    wanted = patching.Patching(patch, apply, rules, compat, compat_test, build)
-    wanted.check(log, source)
+    wanted = patching.Patching(patch, apply, rules, compat, compat_test)
+    wanted.check(source, [Path(log) if log else None, index])
     output_format = Format.JSON if as_json else output_format
-    with progress_bar() as progress:
-        failure = log if log is not None else _log_of_build(build, source, progress)
-    if failure is None:
-        wanted.write(diff=b"", rules="")
-        _print_success(output_format, wanted)
-        return
-    solve: Callable[..., PortReport] = port
-    if wanted.is_wanted or (build and log):
-        solve = partial(patching.port_with_fixes, wanted)
-    with progress_bar() as progress:
+    with cleaning_up_when_ended(), progress_bar() as progress, ExitStack() as stack:
+        builder = None
+        if build and source:
+            builder = stack.enter_context(Builder(source, build, to_revision or "", progress))
+        failure = log if log is not None else _log_of_build(builder, source)
+        if failure is None:
+            wanted.write(diff=b"", rules="")
+            _print_success(output_format, wanted)
+            return
+        solve: Callable[..., PortReport] = port
+        if wanted.is_wanted or (build and log):
+            solve = partial(patching.port_with_fixes, wanted, builder)
         report = solve(
             repository,
             failure,
@@ -103,12 +104,11 @@ def command(
         _print(report, output_format, verbose)
 
 
-def _log_of_build(build: str | None, source: Path | None, progress: Progress) -> bytes | None:
+def _log_of_build(builder: Builder | None, source: Path | None) -> bytes | None:
     """Build a copy, so that the user's folder stays as it is. None if nothing is wrong."""
-    if build is None or source is None:
+    built = builder.build("", {}) if builder else None
+    if built is None:
         raise PrequelError("give the failed build's log, or --build with the command that builds")
-    with copy_of(source) as copy:
-        built = run_build(build, copy.folder, progress)
     if built.status != 0:
         return built.log
     # Some kernels only warn of a changed API. A log with no message at all is refused.

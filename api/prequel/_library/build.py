@@ -1,102 +1,157 @@
-"""Runs a user's build and captures what it says."""
+"""Builds a driver for each kernel, always in a copy of the user's folder."""
 
 import os
 import re
-import signal
-import subprocess
+import shlex
 import tempfile
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
+from typing import Self
 
 from prequel._errors import PrequelError
+from prequel._library.build_methods import Command, Method
+from prequel._library.build_process import Built, run_build
+from prequel._library.installed import Headers, headers_for
+from prequel._library.output_files import DISK_FULL
 from prequel._library.progress import Progress
+from prequel._library.scratch_copy import ScratchCopy
 
-MAX_LOG_BYTES = 512 << 20
-POLL_SECONDS = 0.05
-GRACE_SECONDS = 2
-SHELL_CANNOT_RUN = (126, 127)
-DKMS_LOG = re.compile(rb"^Consult (/.*make\.log) for more information", re.MULTILINE)
+__all__ = ["Builder", "Built"]
 
-
-@dataclass(frozen=True)
-class Build:
-    status: int
-    log: bytes
-    """Standard output and error in order, followed by DKMS's make.log if they name one."""
+PLAIN_NAME = re.compile(r"\w[\w.+-]*", re.ASCII)
+NO_SPACE = re.compile(rb"No space left on device|Disk quota exceeded")
 
 
-def run_build(command: str, folder: Path, progress: Progress | None = None) -> Build:
-    """Run a shell command in `folder`. A build that fails is a result, not an error."""
-    if not command.strip():
-        raise PrequelError("the build command is empty; give one such as 'make -C KDIR M=$PWD'")
-    if not folder.is_dir():
-        raise PrequelError(f"{folder} is not a folder; give the folder to build in")
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(
-            command,
-            shell=True,
-            cwd=folder,
-            env=_environment(folder),
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=subprocess.STDOUT,
-            process_group=0,
-        )
-        try:
-            status = _wait(process, output, progress)
-        except BaseException:
-            _stop(process)
-            raise
-        output.seek(0)
-        log = output.read(MAX_LOG_BYTES)
-    if status in SHELL_CANNOT_RUN and log.count(b"\n") <= 1:
-        reason = log.decode(errors="replace").strip()
-        raise PrequelError(f"the build command could not be run ({reason}); check --build")
-    return Build(status, log + _dkms_logs(log))
+@dataclass
+class _Workplace:
+    """One kernel's copy of the driver, and its last build."""
+
+    copy: ScratchCopy
+    command: Command | None
+    files: Mapping[str, bytes] | None = None
+    built: Built | None = None
 
 
-def _environment(folder: Path) -> dict[str, str]:
-    """English messages, and a make that goes on after an error, so that one run shows them all."""
-    environment = {**os.environ, "PWD": str(folder.resolve()), "LC_MESSAGES": "C"}
-    environment.pop("LANGUAGE", None)
-    if everything := environment.pop("LC_ALL", None):
-        environment["LC_CTYPE"] = everything
-    # A make that started us would hand down its own variables and job server.
-    inherited = "" if "MAKELEVEL" in environment else environment.get("MAKEFLAGS", "")
-    options = inherited if inherited.startswith("-") or "=" in inherited else f"-{inherited}"
-    environment["MAKEFLAGS"] = f"-k {options}" if inherited else "-k"
-    return environment
+class Builder:
+    """A context manager that keeps one copy for each kernel, so that builds are incremental.
 
+    `how` is a `Method`, which builds for any kernel whose headers are here, or a shell command,
+    which builds only for `target`.
+    """
 
-def _wait(process: subprocess.Popen[bytes], output: IO[bytes], progress: Progress | None) -> int:
-    while True:
-        with suppress(subprocess.TimeoutExpired):
-            return process.wait(POLL_SECONDS)
-        if os.fstat(output.fileno()).st_size > MAX_LOG_BYTES:
+    def __init__(
+        self, source: Path, how: Method | str, target: str = "", progress: Progress | None = None
+    ) -> None:
+        if not source.is_dir():
+            raise PrequelError(f"{source} is not a folder; give the driver's folder as --source")
+        self.how = how
+        self.target = target
+        self._source = source.resolve()
+        self._spellings = {str(self._source), str(source.absolute())}
+        self._progress = progress
+        self._workplaces: dict[Headers | None, _Workplace] = {}
+
+    def __enter__(self) -> Self:
+        with _explaining_full_disk():
+            self._scratch = tempfile.TemporaryDirectory(prefix="prequel-build-")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._scratch.cleanup()
+
+    def build(self, kernel: str, files: Mapping[str, bytes]) -> Built | None:
+        """Build with `files` in place of the user's. None if that kernel cannot be built for.
+
+        `kernel` is a --from or --to as given, or "" for a target that was left out.
+        """
+        with _explaining_full_disk():
+            place = self._workplace(kernel or self.target)
+            if place is None or place.command is None:
+                return None
+            if place.files != files:
+                place.files = None
+                place.copy.set_changes(files)
+                place.built = self._run(place.command, place.copy, kernel or self.target)
+                place.files = dict(files)
+            return place.built
+
+    def _workplace(self, kernel: str) -> _Workplace | None:
+        headers = None if isinstance(self.how, str) else headers_for(kernel)
+        if not (kernel == self.target if isinstance(self.how, str) else headers):
+            return None
+        if headers not in self._workplaces:
+            scratch = Path(self._scratch.name).resolve()
+            # Some makefiles go by the folder's name, but Kbuild cannot take spaces in it.
+            name = self._source.name if PLAIN_NAME.fullmatch(self._source.name) else "driver"
+            folder = Path(tempfile.mkdtemp(dir=scratch)) / name
+            copy = ScratchCopy(self._source, folder, scratch)
+            if isinstance(self.how, str):
+                command: Command | None = Command(self.how)
+            else:
+                command = self.how.command(folder, headers) if headers else None
+            self._workplaces[headers] = _Workplace(copy, command)
+        return self._workplaces[headers]
+
+    def _run(self, command: Command, copy: ScratchCopy, kernel: str) -> Built:
+        def progress(stage: str, done: int, total: int) -> None:
+            if self._progress:
+                self._progress(f"{stage} for {kernel}" if kernel else stage, done, total)
+
+        shell = self._redirected(command.shell, copy.folder)
+        built = run_build(shell, copy.folder, progress)
+        while built.status != 0 and copy.fetch_files_named_in(built.log):
+            built = run_build(shell, copy.folder, progress)
+        if built.status != 0 and NO_SPACE.search(built.log):
+            raise _full_disk()
+        self._check_stayed_in_copy(built)
+        missing = [name for name in command.products if not (copy.folder / name).exists()]
+        if built.status == 0 and missing:
+            complaint = f"The build did not make {missing[0]}, which dkms.conf names.\n"
+            return replace(built, status=1, log=built.log + os.fsencode(complaint))
+        return built
+
+    def _redirected(self, command: str, copy: Path) -> str:
+        """Where the command names the user's folder, name the copy."""
+        spellings = set(self._spellings)
+        if self._source.is_relative_to(home := Path.home()) and self._source != home:
+            inner = self._source.relative_to(home)
+            spellings |= {f"{start}/{inner}" for start in ("~", "$HOME", "${HOME}")}
+        spellings |= {spelling.replace(" ", r"\ ") for spelling in spellings}
+        # The copy may itself be inside the user's folder, and is matched first to leave it be.
+        names = "|".join(map(re.escape, [str(copy), *sorted(spellings, key=len, reverse=True)]))
+        whole_path = rf"""(?:(?<![\w./-])|(?<=\s-[CI]))(?:{names})(?=$|[\s/'";&|):])"""
+        if shlex.quote(str(copy)) != str(copy) and re.search(whole_path, command):
             raise PrequelError(
-                f"the build wrote more than {MAX_LOG_BYTES >> 20} MB and was stopped; "
-                "run it yourself and give its log"
+                f"the build cannot run in {copy}; set TMPDIR to a folder with a plainer name"
             )
-        if progress:
-            progress("Building", 0, 0)
+        return re.sub(whole_path, lambda _: str(copy), command)
+
+    def _check_stayed_in_copy(self, built: Built) -> None:
+        """A script or a makefile may hold the folder's path too, and only the log shows that."""
+        log = os.fsdecode(built.log).replace(str(built.folder), "")
+        source = re.escape(str(self._source))
+        signs = rf"Entering directory .{source}'|\bM={source}[/\s]|(?<![\w./-]){source}/\S+\.c\b"
+        if re.search(signs, log):
+            raise PrequelError(
+                f"the build went back to {self._source}, but fixes are tried on a copy of that "
+                "folder; make the build use the current folder, as M=$PWD does"
+            )
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """End the build and all that it started, leaving make time to delete half-written files."""
-    for number in (signal.SIGTERM, signal.SIGKILL):
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, number)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(GRACE_SECONDS)
+@contextmanager
+def _explaining_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in DISK_FULL:
+            raise _full_disk() from error
+        raise
 
 
-def _dkms_logs(output: bytes) -> bytes:
-    logs = b""
-    for name in dict.fromkeys(DKMS_LOG.findall(output)):
-        path = Path(os.fsdecode(name))
-        if path.is_file():
-            with path.open("rb") as file:
-                logs += b"\n" + file.read(MAX_LOG_BYTES)
-    return logs
+def _full_disk() -> PrequelError:
+    return PrequelError(
+        f"the disk that holds {tempfile.gettempdir()} is full, and the driver is built there; "
+        "free some space, or set TMPDIR to a folder on another disk"
+    )

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from prequel._errors import PrequelError
 from prequel._library import driver_files
-from prequel._library.build import run_build
+from prequel._library.build import Builder
 from prequel._library.port import DEFAULT_LIMIT, Request
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
@@ -35,7 +34,7 @@ def make_patch(
     to_revision: str | None = None,
     exclude: Sequence[str] = (),
     limit: int = DEFAULT_LIMIT,
-    build: str | None = None,
+    builder: Builder | None = None,
     compat: Compat | None = None,
     coccinelle: bool = False,
     on_issue: Callable[[PortIssue], None] | None = None,
@@ -43,14 +42,12 @@ def make_patch(
 ) -> Patched:
     """Do as `port`, and give each issue a `fix` and the report a `patch`. `source` is only read.
 
-    `build` is a shell command that builds the driver in the current folder; it is run in a copy.
+    `builder` checks the fixes.
     `compat` keeps the old code beside the new. `coccinelle` also runs the rules through `spatch`.
     """
-    if build:
-        _check_builds_in_place(build, source)
     request = Request(source, from_revision, to_revision, exclude, limit)
     patcher = native.Patcher(repository.handle, log, request, on_issue, progress)
-    warnings = _rebuild(patcher, repository, source, build, compat, progress) if build else []
+    warnings = _rebuild(patcher, repository, builder, compat, progress) if builder else []
     if coccinelle:
         patcher.confirm_with_coccinelle(progress)
     patched = _finish(patcher, compat)
@@ -92,37 +89,26 @@ def _finish(patcher: native.Patcher, compat: Compat | None) -> Patched:
     return Patched(report, diff, changes)
 
 
-def _check_builds_in_place(command: str, source: Path) -> None:
-    folder = source.resolve()
-    if folder != folder.parent and f"M={folder}" in command.replace('"', "").replace("'", ""):
-        raise PrequelError(
-            f"the build command names {folder}, but fixes are tried on a copy of that folder; "
-            "write M=$PWD instead"
-        )
-
-
 def _rebuild(
     patcher: native.Patcher,
     repository: Repository,
-    source: Path,
-    command: str,
+    builder: Builder,
     compat: Compat | None,
     progress: Progress | None,
 ) -> list[str]:
     """Build until the patch stops changing, since one error hides others. Returns warnings."""
-    with driver_files.copy_of(source) as copy:
-        for _ in range(MAX_BUILDS):
-            copy.set_changes(patcher.files(None))
-            built = run_build(command, copy.folder, progress)
-            succeeded = built.status == 0
-            if not patcher.review(repository.handle, built.log, copy.folder, succeeded, progress):
-                break
-        else:
-            return [f"the patch was still changing after {MAX_BUILDS} builds; apply it and go on"]
-        if compat and succeeded:
-            copy.set_changes(patcher.files(compat))
-            built = run_build(command, copy.folder, progress)
-            patcher.record_guarded_build(built.status == 0)
+    for _ in range(MAX_BUILDS):
+        built = builder.build("", patcher.files(None))
+        if built is None:
+            return []
+        succeeded = built.status == 0
+        if not patcher.review(repository.handle, built.log, built.folder, succeeded, progress):
+            break
+    else:
+        return [f"the patch was still changing after {MAX_BUILDS} builds; apply it and go on"]
+    if compat and succeeded:
+        built = builder.build("", patcher.files(compat)) or built
+        patcher.record_guarded_build(built.status == 0)
     if built.status == 0 or any(fix["status"] == "refused" for fix in patcher.outcome()["fixes"]):
         return []
     last_words = built.log.decode(errors="replace").strip().rpartition("\n")[2]

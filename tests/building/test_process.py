@@ -4,7 +4,7 @@ import shlex
 import pytest
 
 from prequel import PrequelError
-from prequel._library.build import run_build
+from prequel._library.build_process import run_build
 
 
 def test_a_failing_build_gives_its_status_and_both_streams_in_order(tmp_path):

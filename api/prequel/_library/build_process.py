@@ -1,0 +1,108 @@
+"""Runs one build command and captures what it says."""
+
+import os
+import re
+import signal
+import subprocess
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from prequel._errors import PrequelError
+from prequel._library.progress import Progress
+
+MAX_LOG_BYTES = 512 << 20
+POLL_SECONDS = 0.05
+GRACE_SECONDS = 2
+SHELL_CANNOT_RUN = (126, 127)
+DKMS_LOG = re.compile(rb"^Consult (/.*make\.log) for more information", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Built:
+    status: int
+    log: bytes
+    """Standard output and error in order, followed by DKMS's make.log if they name one."""
+    folder: Path
+    """Where the build ran."""
+
+
+def run_build(command: str, folder: Path, progress: Progress | None = None) -> Built:
+    """Run a shell command in `folder`. A build that fails is a result, not an error."""
+    if not command.strip():
+        raise PrequelError("the build command is empty; give one such as 'make -C KDIR M=$PWD'")
+    if not folder.is_dir():
+        raise PrequelError(f"{folder} is not a folder; give the folder to build in")
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(
+            command,
+            shell=True,
+            cwd=folder,
+            env=_environment(folder),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            process_group=0,
+        )
+        try:
+            status = _wait(process, output, progress)
+        except BaseException:
+            _stop(process)
+            raise
+        output.seek(0)
+        log = output.read(MAX_LOG_BYTES)
+    if status in SHELL_CANNOT_RUN and log.count(b"\n") <= 1:
+        reason = log.decode(errors="replace").strip()
+        raise PrequelError(f"the build command could not be run ({reason}); check --build")
+    return Built(status, log + _dkms_logs(log), folder)
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    """English messages, and a make that goes on after an error, so that one run shows them all."""
+    environment = {**os.environ, "PWD": str(folder.resolve()), "LC_MESSAGES": "C"}
+    # The compiler's command lines say which files were compiled, and with which flags.
+    environment["KBUILD_VERBOSE"] = "1"
+    environment.pop("LANGUAGE", None)
+    if everything := environment.pop("LC_ALL", None):
+        environment["LC_CTYPE"] = everything
+    # A make that started us would hand down its own variables and job server.
+    inherited = "" if "MAKELEVEL" in environment else environment.get("MAKEFLAGS", "")
+    options = inherited if inherited.startswith("-") or "=" in inherited else f"-{inherited}"
+    # The user's own -j comes later and wins. -O keeps each compiler's messages together.
+    ours = f"-k -j{len(os.sched_getaffinity(0))} -Otarget"
+    environment["MAKEFLAGS"] = f"{ours} {options}" if inherited else ours
+    return environment
+
+
+def _wait(process: subprocess.Popen[bytes], output: IO[bytes], progress: Progress | None) -> int:
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            return process.wait(POLL_SECONDS)
+        if os.fstat(output.fileno()).st_size > MAX_LOG_BYTES:
+            raise PrequelError(
+                f"the build wrote more than {MAX_LOG_BYTES >> 20} MB and was stopped; "
+                "run it yourself and give its log"
+            )
+        if progress:
+            progress("Building", 0, 0)
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    """End the build and all that it started, leaving make time to delete half-written files."""
+    for number in (signal.SIGTERM, signal.SIGKILL):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, number)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(GRACE_SECONDS)
+
+
+def _dkms_logs(output: bytes) -> bytes:
+    logs = b""
+    for name in dict.fromkeys(DKMS_LOG.findall(output)):
+        path = Path(os.fsdecode(name))
+        if path.is_file():
+            with path.open("rb") as file:
+                logs += b"\n" + file.read(MAX_LOG_BYTES)
+    return logs

@@ -1,0 +1,91 @@
+"""Outputs and --apply never cost the user a file."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+from demo import prepare
+from prequel import PrequelError
+from prequel._library.driver_files import Change, apply
+from support.commands import error_of, run
+from support.folders import contents, fill
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    return prepare(tmp_path_factory.mktemp("demo"))
+
+
+@pytest.fixture
+def driver(demo, tmp_path):
+    return shutil.copytree(demo.driver, tmp_path / "driver")
+
+
+@pytest.fixture
+def port(demo, driver):
+    versions = ["--from", demo.from_revision, "--to", demo.to_revision]
+    return ["prequel", "port", "--source", driver, "--repo", demo.kernel, *versions]
+
+
+def test_a_second_run_keeps_the_patch_of_the_first(demo, port, tmp_path):
+    command = [*port, "--build", demo.build_command, "--apply", "--patch", tmp_path / "fix.diff"]
+    run(*command)
+    first = (tmp_path / "fix.diff").read_text()
+    assert "still holds" in run(*command).stderr
+    assert "strscpy" in first and (tmp_path / "fix.diff").read_text() == first
+
+
+def test_an_output_replaces_no_build_file_source_or_index(demo, driver, port, tmp_path):
+    run("prequel", "index", "--repo", demo.kernel, "--index", tmp_path / "other.db")
+    (tmp_path / "innocent.diff").symlink_to(driver / "lamp.c")
+    for file in (driver / "Makefile", tmp_path / "innocent.diff", tmp_path / "other.db"):
+        assert "would overwrite" in error_of(*port, demo.log, "--patch", file)
+    new = tmp_path / "new.db"
+    assert "would overwrite" in error_of(*port, demo.log, "--index", new, "--rules", new)
+
+
+def test_apply_keeps_the_owner_and_both_kinds_of_link(tmp_path):
+    fill(tmp_path, {"owned.c": "old", "hard.c": "old", "elsewhere/real.c": "old"})
+    owner = 12345 if os.getuid() == 0 else os.getuid()
+    os.chown(tmp_path / "owned.c", owner, -1)
+    (tmp_path / "twin.c").hardlink_to(tmp_path / "hard.c")
+    (tmp_path / "soft.c").symlink_to("elsewhere/real.c")
+
+    apply(tmp_path, [Change(name, b"old", b"n") for name in ("owned.c", "hard.c", "soft.c")])
+
+    assert set(contents(tmp_path).values()) == {b"n"}
+    assert (tmp_path / "owned.c").stat().st_uid == owner
+    assert (tmp_path / "soft.c").is_symlink()
+
+
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_a_write_that_fails_changes_nothing(tmp_path, is_linked):
+    fill(tmp_path, {"a.c": "old", "b.c": "old"})
+    if is_linked:
+        (tmp_path / "twin.c").hardlink_to(tmp_path / "b.c")
+    before = contents(tmp_path)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        with pytest.raises(PrequelError, match=r"b\.c.*nothing was changed"):
+            apply(tmp_path, [Change("a.c", b"old", b"new"), Change("b.c", b"old", b"n" * 200)])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert contents(tmp_path) == before
+
+
+def test_sigterm_ends_the_build_and_removes_its_copy(port, tmp_path):
+    scratch, pipe = tmp_path / "scratch", tmp_path / "pipe"
+    scratch.mkdir()
+    os.mkfifo(pipe)
+    command = [*port, "--build", f"sleep 600 > {pipe}"]
+    process = subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)})
+    with pipe.open() as held_by_the_build:
+        process.terminate()
+        assert held_by_the_build.read() == ""
+    assert process.wait() == -signal.SIGTERM
+    assert list(scratch.iterdir()) == []
