@@ -3,7 +3,7 @@
 use prequel_syntax::DeclarationKind;
 
 use super::{Cause, Context};
-use crate::code::{Code, Site, Spot};
+use crate::code::{Code, DriverWord, Spot};
 use crate::complaint::{Complaint, Remark, Sort, remark};
 use crate::log::Diagnostic;
 use crate::{Kind, Location, Severity};
@@ -37,7 +37,7 @@ impl<'a> Finding<'a> {
         self.complaint().name.as_deref()
     }
 
-    pub fn sites(&self) -> impl DoubleEndedIterator<Item = Site<'a>> {
+    pub fn sites(&self) -> impl DoubleEndedIterator<Item = DriverWord<'a>> {
         self.spots.iter().filter_map(|spot| spot.site)
     }
 
@@ -59,7 +59,7 @@ impl<'a> Finding<'a> {
     }
 
     /// Where the driver itself spells `name`, in a clause that the message points into.
-    pub fn spelling(&self, name: &str) -> Option<Site<'a>> {
+    pub fn spelling(&self, name: &str) -> Option<DriverWord<'a>> {
         self.sites()
             .find_map(|site| site.clause().nearest(name, site))
     }
@@ -78,10 +78,13 @@ impl<'a> Finding<'a> {
     }
 
     /// The first macro of the message's chain that the driver writes, and does not define.
-    pub(super) fn kernel_macro(&self, context: &Context<'a>) -> Option<(String, Option<Site<'a>>)> {
+    pub(super) fn kernel_macro(
+        &self,
+        context: &Context<'a>,
+    ) -> Option<(String, Option<DriverWord<'a>>)> {
         let macros = self.macros();
         let written = macros.iter().filter_map(|name| self.spelling(name));
-        let is_own = |site: &Site<'a>| {
+        let is_own = |site: &DriverWord<'a>| {
             context
                 .types
                 .is_own(site.file, site.text(), &[DeclarationKind::Macro])
@@ -114,7 +117,7 @@ impl<'a> Finding<'a> {
     pub fn location(&self, cause: &Cause<'_>, code: &Code<'_>) -> Option<Location> {
         let first = self.spots.first();
         let site = cause.site.or(first.and_then(|spot| spot.site));
-        site.map(Site::location).or_else(|| {
+        site.map(DriverWord::location).or_else(|| {
             let place = first
                 .map(|spot| spot.place)
                 .or(self.diagnostic.included_from.as_ref())?;

@@ -2,15 +2,16 @@
 
 use super::{Cause, Context, Finding};
 use crate::Kind;
-use crate::code::{Assignment, Operand, Site};
+use crate::code::{Assignment, DriverWord, Operand};
 use crate::complaint::{Sort, is_identifier, tag_in};
 
 pub fn unknown<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
     let mut cause = finding.named(Kind::UnknownMember, finding.name()?);
     let member = cause.site.filter(|site| site.is_member());
     let designator = member.filter(|site| site.is_designator());
-    let is_declaration =
-        |site: Site<'_>| site.is_top_level() || site.enclosers().any(Site::opens_initializer);
+    let is_declaration = |site: DriverWord<'_>| {
+        site.is_top_level() || site.enclosers().any(DriverWord::opens_initializer)
+    };
     let in_declaration =
         cause.details.through_macro.is_some() && cause.site.is_some_and(is_declaration);
     if finding.sort() == Sort::NoField || designator.is_some() || in_declaration {
@@ -35,7 +36,7 @@ fn container_in(spelling: &str) -> Option<String> {
 }
 
 /// The name in `.member = name` or `x->member = &name`.
-pub fn assigned_name(member: Site<'_>) -> Option<String> {
+pub fn assigned_name(member: DriverWord<'_>) -> Option<String> {
     let assignment = Assignment::around(member.next().filter(|next| next.is("="))?)?;
     match assignment.value_operand()? {
         Operand::Name(name) => Some(name.text().to_owned()),
@@ -63,7 +64,7 @@ pub fn read_only<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cau
     // The member is as it was. What changed is the pointer that leads to it.
     let holder = member
         .previous()
-        .and_then(Site::previous)
+        .and_then(DriverWord::previous)
         .and_then(Operand::ending_at);
     Some(match holder {
         Some(Operand::Member(holder)) => {
@@ -76,7 +77,7 @@ pub fn read_only<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cau
 /// A cause at a member, with its struct from the driver's types or else from the member's own.
 pub fn of_member<'a>(
     kind: Kind,
-    member: Site<'a>,
+    member: DriverWord<'a>,
     ty: Option<&str>,
     context: &Context<'a>,
 ) -> Cause<'a> {

@@ -14,7 +14,7 @@ pub use calls::call_of;
 pub use finding::Finding;
 pub use setup::last_resort;
 
-use crate::code::{Code, Site, Types};
+use crate::code::{Code, DriverWord, Types};
 use crate::complaint::{Remark, Sort, remark};
 use crate::sources::Sources;
 use crate::{Details, Kind, Suspect};
@@ -29,7 +29,7 @@ pub struct Cause<'a> {
     is_value: bool,
     pub details: Details,
     /// The word that needs the change.
-    pub site: Option<Site<'a>>,
+    pub site: Option<DriverWord<'a>>,
 }
 
 /// All that is known beyond one diagnostic.
@@ -40,7 +40,7 @@ pub struct Context<'a> {
 }
 
 impl<'a> Cause<'a> {
-    fn new(kind: Kind, symbol: &str, site: Option<Site<'a>>) -> Self {
+    fn new(kind: Kind, symbol: &str, site: Option<DriverWord<'a>>) -> Self {
         Self {
             kind,
             symbol: Some(symbol.to_owned()),
@@ -52,7 +52,7 @@ impl<'a> Cause<'a> {
         }
     }
 
-    fn at(kind: Kind, site: Site<'a>) -> Self {
+    fn at(kind: Kind, site: DriverWord<'a>) -> Self {
         Self::new(kind, site.text(), Some(site))
     }
 
@@ -143,7 +143,7 @@ impl<'a> Finding<'a> {
 
 impl<'a> Context<'a> {
     /// Whether the name here is a function or a macro of the driver.
-    fn defines(&self, name: Site<'a>) -> bool {
+    fn defines(&self, name: DriverWord<'a>) -> bool {
         let kinds = [DeclarationKind::Function, DeclarationKind::Macro];
         !name.is_member() && self.types.is_own(name.file, name.text(), &kinds)
     }

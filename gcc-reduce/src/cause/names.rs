@@ -2,9 +2,9 @@
 
 use super::{Cause, Context, Finding};
 use crate::Kind;
-use crate::code::{Call, Site};
+use crate::code::{Call, DriverWord};
 use crate::complaint::{Sort, is_identifier, tag_in};
-use crate::log::Place;
+use crate::log::LoggedPlace;
 
 const TAG_KEYWORDS: [&str; 3] = ["struct", "union", "enum"];
 
@@ -26,7 +26,7 @@ pub fn unknown<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
     Some(finding.named(kind, name))
 }
 
-fn starts_declaration(name: Site<'_>) -> bool {
+fn starts_declaration(name: DriverWord<'_>) -> bool {
     let is_cast = name.precedes(&["*"]) && name.next().is_some_and(|star| star.precedes(&[")"]));
     let opens_statement = name.statement().first == name;
     is_cast
@@ -37,7 +37,7 @@ fn starts_declaration(name: Site<'_>) -> bool {
 }
 
 /// An unknown macro at the top level reads as a prototype, and its arguments as types.
-fn macro_taking(argument: Site<'_>) -> Option<Call<'_>> {
+fn macro_taking(argument: DriverWord<'_>) -> Option<Call<'_>> {
     let call = Call::opening_statement(argument).filter(|call| call.callee.is_top_level())?;
     let mut arguments = call.arguments().into_iter();
     arguments
@@ -46,7 +46,7 @@ fn macro_taking(argument: Site<'_>) -> Option<Call<'_>> {
 }
 
 /// `__devinit` in `static __devinit int probe(void)`.
-fn is_annotation(name: Site<'_>) -> bool {
+fn is_annotation(name: DriverWord<'_>) -> bool {
     name.precedes(&[
         "int", "void", "struct", "long", "unsigned", "char", "static",
     ])
@@ -75,7 +75,7 @@ fn tagged<'a>(mut cause: Cause<'a>, keyword: &str) -> Cause<'a> {
     cause
 }
 
-fn declared_tag(variable: Site<'_>) -> Option<Cause<'_>> {
+fn declared_tag(variable: DriverWord<'_>) -> Option<Cause<'_>> {
     let mut before = [variable]
         .into_iter()
         .chain(variable.leftwards().take_while(|word| !word.is(";")));
@@ -87,7 +87,7 @@ fn declared_tag(variable: Site<'_>) -> Option<Cause<'_>> {
 }
 
 /// Before version 5, gcc did not say which type it could not reach into.
-fn dereferenced_tag<'a>(site: Site<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
+fn dereferenced_tag<'a>(site: DriverWord<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
     let arrow = site.clause().nearest("->", site)?;
     let tag = context.types.container(arrow.next()?)?;
     Some(tagged(
@@ -102,12 +102,13 @@ pub fn redefinition<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<
             .sites()
             .next()
             .filter(|site| site.is_name())
-            .map(Site::text)
+            .map(DriverWord::text)
     };
     let spelling = finding.name().or_else(at_site)?;
     // Two definitions that are both the kernel's, or both the driver's, are no change of interface.
-    let in_driver =
-        |place: &&Place| place.file.starts_with("<command") || context.code.file(place).is_some();
+    let in_driver = |place: &&LoggedPlace| {
+        place.file.starts_with("<command") || context.code.file(place).is_some()
+    };
     let places = || finding.diagnostic.places();
     // Some translations put the note at the wrong place, so only English ones are believed.
     let mut notes = finding.diagnostic.notes.iter();

@@ -1,7 +1,7 @@
 //! Causes outside the C code: headers, exports, build files and the toolchain.
 
 use super::{Cause, Context, Finding};
-use crate::code::Site;
+use crate::code::DriverWord;
 use crate::complaint::{Phrase, Sort, is_identifier};
 use crate::sources::{Sources, file_name};
 use crate::{Kind, Severity};
@@ -32,7 +32,7 @@ const STYLE_OPTIONS: [&str; 19] = [
     "unknown-warning-option",
 ];
 
-fn advised<'a>(symbol: &str, site: Option<Site<'a>>, advice: String) -> Cause<'a> {
+fn advised<'a>(symbol: &str, site: Option<DriverWord<'a>>, advice: String) -> Cause<'a> {
     let mut cause = Cause::new(Kind::BuildSetup, symbol, site);
     cause.details.advice = Some(advice);
     cause
@@ -59,7 +59,7 @@ pub fn missing_header<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Optio
     })
 }
 
-fn own_header<'a>(path: &str, site: Option<Site<'a>>, sources: &Sources) -> Cause<'a> {
+fn own_header<'a>(path: &str, site: Option<DriverWord<'a>>, sources: &Sources) -> Cause<'a> {
     let is_makefile = |file: &&str| {
         let name = file_name(file);
         name.starts_with("Makefile") || name.starts_with("Kbuild") || name.ends_with(".mk")

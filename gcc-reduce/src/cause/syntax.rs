@@ -4,7 +4,7 @@ use prequel_syntax::ItemKind;
 
 use super::{Cause, Context, Finding};
 use crate::Kind;
-use crate::code::{Call, Site};
+use crate::code::{Call, DriverWord};
 use crate::complaint::{Phrase, Remark, remark};
 
 /// `module_foo_driver(x);` reads as a prototype with no types once the macro is gone.
@@ -24,7 +24,7 @@ pub fn implicit_int<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
 }
 
 /// After a syntax error the compiler can leave a function early, and read its calls as prototypes.
-fn is_in_body(name: Site<'_>) -> bool {
+fn is_in_body(name: DriverWord<'_>) -> bool {
     !name.is_top_level() && !name.follows(&["static"])
 }
 
@@ -33,7 +33,7 @@ pub fn error<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
         return Some(clash);
     }
     if let Some((name, site)) = finding.kernel_macro(context) {
-        let is_defined = site.is_some_and(Site::names_function);
+        let is_defined = site.is_some_and(DriverWord::names_function);
         let kind = if is_defined {
             Kind::Redefinition
         } else {
@@ -82,14 +82,14 @@ fn clashing_macro<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Ca
 }
 
 /// The unknown `__devinit` in `int __devinit probe(void)` or `int table[] __devinitdata = ...`.
-fn annotation(site: Site<'_>) -> Option<Site<'_>> {
+fn annotation(site: DriverWord<'_>) -> Option<DriverWord<'_>> {
     let mut neighbours = [site.previous(), Some(site)].into_iter().flatten();
-    let stands_between = |name: &Site<'_>| {
+    let stands_between = |name: &DriverWord<'_>| {
         let is_marked = name.text().starts_with("__") || !name.text().contains(char::is_lowercase);
         let after_declarator = name
             .previous()
             .is_some_and(|word| word.is_name() || word.is_any(&["]", ")"]));
-        let before_name = name.next().is_some_and(Site::is_identifier);
+        let before_name = name.next().is_some_and(DriverWord::is_identifier);
         name.is_name()
             && is_marked
             && (before_name || after_declarator && name.text().starts_with("__"))

@@ -6,7 +6,7 @@ use super::calls::through_macro;
 use super::members::{assigned_name, of_member};
 use super::{Cause, Context, Finding};
 use crate::Kind;
-use crate::code::{Assignment, Call, Operand, Site};
+use crate::code::{Assignment, Call, DriverWord, Operand};
 use crate::complaint::{Remark, is_identifier, remark};
 
 /// The cause if the operand's declaration changed. None for what the driver declares itself.
@@ -63,7 +63,7 @@ fn member_path(path: &str) -> Vec<&str> {
         .collect()
 }
 
-fn returned(site: Site<'_>) -> Option<Assignment<'_>> {
+fn returned(site: DriverWord<'_>) -> Option<Assignment<'_>> {
     let clause = site.clause();
     let value = clause.nearest("return", site)?.next()?.to(clause.last);
     Some(Assignment {
@@ -72,8 +72,12 @@ fn returned(site: Site<'_>) -> Option<Assignment<'_>> {
     })
 }
 
-fn member_kind<'a>(finding: &Finding<'a>, value: Option<Site<'a>>, context: &Context<'a>) -> Kind {
-    let is_function = |name: Site<'a>| {
+fn member_kind<'a>(
+    finding: &Finding<'a>,
+    value: Option<DriverWord<'a>>,
+    context: &Context<'a>,
+) -> Kind {
+    let is_function = |name: DriverWord<'a>| {
         context
             .types
             .is_own(name.file, name.text(), &[DeclarationKind::Function])
@@ -154,7 +158,7 @@ fn assigned<'a>(
         _ => return value,
     };
     target.details.value = target.site.and_then(assigned_name);
-    let is_designator = target.site.is_some_and(Site::is_designator);
+    let is_designator = target.site.is_some_and(DriverWord::is_designator);
     Some(match value {
         Some(value) if context.owns(&target) => value,
         Some(value)
@@ -202,7 +206,7 @@ pub fn misuse<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<
             .name()
             .and_then(|name| site.clause().nearest(name, site));
         let accessed = accessed.or(Some(site).filter(|site| site.is_member()));
-        let operator = accessed.and_then(Site::previous).unwrap_or(site);
+        let operator = accessed.and_then(DriverWord::previous).unwrap_or(site);
         let left = operator.previous().filter(|_| !operator.is_identifier());
         let left = left
             .and_then(Operand::ending_at)

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use prequel_syntax::{TokenKind, lexer};
 
-use super::{CodeFile, Site};
+use super::{CodeFile, DriverWord};
 
 struct Branch {
     bytes: Range<usize>,
@@ -25,10 +25,10 @@ pub fn compiled_uses<'a>(
     name: &str,
     reported: &[usize],
     kernel: Option<&str>,
-) -> Vec<Site<'a>> {
+) -> Vec<DriverWord<'a>> {
     let is_use =
-        |site: &Site<'_>| site.is(name) && !site.is_member() && !site.follows(&["#define"]);
-    let uses: Vec<Site<'a>> = file.sites().filter(is_use).collect();
+        |site: &DriverWord<'_>| site.is(name) && !site.is_member() && !site.follows(&["#define"]);
+    let uses: Vec<DriverWord<'a>> = file.sites().filter(is_use).collect();
     if uses.iter().all(|site| reported.contains(&site.offset())) {
         return uses;
     }
@@ -44,7 +44,7 @@ pub fn compiled_uses<'a>(
         !seen(branch) && !branch.taken.unwrap_or(!doubtful)
     };
     let skipped: Vec<&Branch> = branches.iter().filter(skipped).collect();
-    let is_compiled = |site: &Site<'_>| {
+    let is_compiled = |site: &DriverWord<'_>| {
         !skipped
             .iter()
             .any(|branch| branch.bytes.contains(&site.offset()))

@@ -3,8 +3,8 @@
 //! gcc 11 and later count screen cells, while older ones, clang and JSON count bytes. A caret
 //! under an excerpt settles the matter for one place, and a vote settles it for the rest.
 
-use super::{CodeFile, Site};
-use crate::log::Place;
+use super::{CodeFile, DriverWord};
+use crate::log::LoggedPlace;
 
 const TAB_WIDTH: usize = 8;
 /// How far an edit since the build may have moved a line.
@@ -21,7 +21,7 @@ pub enum Unit {
 impl Unit {
     /// The unit under which more columns start a word, and above all the word that is named.
     pub fn vote<'a>(
-        places: impl Iterator<Item = (&'a CodeFile, &'a Place, Option<&'a str>)>,
+        places: impl Iterator<Item = (&'a CodeFile, &'a LoggedPlace, Option<&'a str>)>,
     ) -> Self {
         let mut lead_of_bytes = 0;
         for (file, place, name) in places.filter(|(file, ..)| file.is_whole).take(MAX_VOTES) {
@@ -60,7 +60,7 @@ impl Unit {
     }
 }
 
-pub fn site<'a>(file: &'a CodeFile, place: &Place, unit: Unit) -> Option<Site<'a>> {
+pub fn site<'a>(file: &'a CodeFile, place: &LoggedPlace, unit: Unit) -> Option<DriverWord<'a>> {
     let line = current_line(file, place)?;
     let bytes = file.line_range(line)?;
     let by_caret = place
@@ -85,14 +85,14 @@ pub fn site<'a>(file: &'a CodeFile, place: &Place, unit: Unit) -> Option<Site<'a
 }
 
 /// Whether the log shows a line that the file does not have there.
-pub fn differs(file: &CodeFile, place: &Place) -> bool {
+pub fn differs(file: &CodeFile, place: &LoggedPlace) -> bool {
     place
         .shown_line()
         .is_some_and(|shown| !has_line(file, place.line, shown))
 }
 
 /// Where the line that the log shows is now.
-fn current_line(file: &CodeFile, place: &Place) -> Option<u32> {
+fn current_line(file: &CodeFile, place: &LoggedPlace) -> Option<u32> {
     let Some(shown) = place.shown_line().filter(|_| file.is_whole) else {
         return Some(place.line);
     };
@@ -122,12 +122,12 @@ fn has_line(file: &CodeFile, line: u32, shown: &str) -> bool {
 }
 
 /// The word at an offset, or else the nearest on its line: the next, or the last.
-fn word_at(file: &CodeFile, offset: usize) -> Option<Site<'_>> {
+fn word_at(file: &CodeFile, offset: usize) -> Option<DriverWord<'_>> {
     let next = file.words.partition_point(|word| word.bytes.end <= offset);
     let line = file.line_of(offset);
     let candidates = [Some(next), next.checked_sub(1)].into_iter().flatten();
     candidates
         .filter(|at| *at < file.words.len())
-        .map(|at| Site { file, at })
+        .map(|at| DriverWord { file, at })
         .find(|site| site.line() == line)
 }

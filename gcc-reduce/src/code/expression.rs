@@ -1,6 +1,6 @@
 //! The calls, assignments and operands that a message can point into.
 
-use super::{Site, Span};
+use super::{DriverWord, Span};
 
 const ASSIGNMENTS: [&str; 11] = [
     "=", "|=", "&=", "+=", "-=", "*=", "/=", "%=", "^=", "<<=", ">>=",
@@ -10,15 +10,15 @@ const STORAGE: [&str; 3] = ["static", "extern", "const"];
 /// The name that gives an expression its type.
 #[derive(Clone, Copy)]
 pub enum Operand<'a> {
-    Call(Site<'a>),
-    Member(Site<'a>),
-    Name(Site<'a>),
+    Call(DriverWord<'a>),
+    Member(DriverWord<'a>),
+    Name(DriverWord<'a>),
 }
 
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
-    pub callee: Site<'a>,
-    open: Site<'a>,
+    pub callee: DriverWord<'a>,
+    open: DriverWord<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub struct Assignment<'a> {
 
 impl<'a> Operand<'a> {
     /// The operand that ends with this word.
-    pub fn ending_at(mut last: Site<'a>) -> Option<Self> {
+    pub fn ending_at(mut last: DriverWord<'a>) -> Option<Self> {
         loop {
             let before_group = last.group_start().previous();
             last = match last.text() {
@@ -46,10 +46,11 @@ impl<'a> Operand<'a> {
     }
 
     /// The operand that starts with this word: `a->b.c` or `f(x)`, after any unary operator.
-    pub fn starting_at(first: Site<'a>) -> Option<Self> {
+    pub fn starting_at(first: DriverWord<'a>) -> Option<Self> {
         let mut words = first.to(first.statement().last).words();
         let start = words.find(|word| !word.is_any(&["(", "!", "*", "&", "-", "~", "return"]))?;
-        let postfix = |word: &Site<'_>| word.is_member() || word.is_any(&[".", "->", "(", "["]);
+        let postfix =
+            |word: &DriverWord<'_>| word.is_member() || word.is_any(&[".", "->", "(", "["]);
         let last = start
             .rightwards()
             .take_while(postfix)
@@ -58,30 +59,31 @@ impl<'a> Operand<'a> {
         Self::ending_at(last.group_end())
     }
 
-    pub fn site(self) -> Site<'a> {
+    pub fn site(self) -> DriverWord<'a> {
         let (Self::Call(site) | Self::Member(site) | Self::Name(site)) = self;
         site
     }
 }
 
 impl<'a> Call<'a> {
-    pub fn of(callee: Site<'a>) -> Option<Self> {
+    pub fn of(callee: DriverWord<'a>) -> Option<Self> {
         // `(*ops->read)(x)` calls `read` too.
-        let is_bracketed = |next: &Site<'_>| next.is(")") && next.group_start().precedes(&["*"]);
+        let is_bracketed =
+            |next: &DriverWord<'_>| next.is(")") && next.group_start().precedes(&["*"]);
         let end = callee.next().filter(is_bracketed).unwrap_or(callee);
         let open = end.next().filter(|open| open.is("(") && callee.is_name())?;
         Some(Self { callee, open })
     }
 
     /// The calls among whose arguments the word stands, from the innermost.
-    pub fn around(site: Site<'a>) -> impl Iterator<Item = Self> {
+    pub fn around(site: DriverWord<'a>) -> impl Iterator<Item = Self> {
         let closed = site.is(")").then(|| site.group_start());
         let brackets = closed.into_iter().chain(site.enclosers());
         brackets.filter_map(|open| Self::of(open.previous()?).filter(|call| call.open == open))
     }
 
     /// The call that opens the word's statement, as in `static DEFINE_MUTEX(lock);`.
-    pub fn opening_statement(site: Site<'a>) -> Option<Self> {
+    pub fn opening_statement(site: DriverWord<'a>) -> Option<Self> {
         let mut words = site.statement().words();
         Self::of(words.find(|word| !word.is_any(&STORAGE))?)
     }
@@ -105,13 +107,13 @@ impl<'a> Call<'a> {
 
 impl<'a> Assignment<'a> {
     /// The assignment or initialisation that the word takes part in.
-    pub fn around(site: Site<'a>) -> Option<Self> {
+    pub fn around(site: DriverWord<'a>) -> Option<Self> {
         let clause = site.clause();
         let levels = [site].into_iter().chain(site.enclosers());
         let mut levels = levels.take_while(|level| clause.contains(*level));
         let operator = levels.find_map(|level| {
             let operands = level.group_start().between(|word| word.is(","));
-            let inside = |word: &Site<'_>| operands.contains(*word);
+            let inside = |word: &DriverWord<'_>| operands.contains(*word);
             let before = [level]
                 .into_iter()
                 .chain(level.leftwards().take_while(inside));
@@ -133,7 +135,7 @@ impl<'a> Assignment<'a> {
     }
 }
 
-impl Site<'_> {
+impl DriverWord<'_> {
     /// Whether this is `b` in `{ .a.b = 1 }`.
     pub fn is_designator(self) -> bool {
         let in_path = |word: &Self| word.is_any(&[".", "["]) || word.is_member();

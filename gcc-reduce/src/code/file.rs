@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use prequel_syntax::{Item, ItemKind, LineIndex, TokenKind, decode, items, lexer};
 
-use super::Site;
+use super::DriverWord;
 use crate::Location;
-use crate::log::{self, Place};
+use crate::log::{self, LoggedPlace};
 use crate::sources::Sources;
 
 const MAX_SHOWN_BYTES: usize = 1024;
@@ -44,7 +44,7 @@ impl CodeFile {
     }
 
     /// Each run of adjacent lines counts as an item.
-    pub fn of_excerpts(name: &str, places: &[&Place]) -> Self {
+    pub fn of_excerpts(name: &str, places: &[&LoggedPlace]) -> Self {
         let shown = places.iter().flat_map(|place| &place.excerpt);
         let shown: BTreeMap<u32, &String> = shown.map(|(line, text)| (*line, text)).collect();
         let (mut text, mut numbers) = (Vec::new(), Vec::<u32>::new());
@@ -101,8 +101,8 @@ impl CodeFile {
         self.numbers.get(row as usize - 1).copied().unwrap_or(row)
     }
 
-    pub fn sites(&self) -> impl Iterator<Item = Site<'_>> {
-        (0..self.words.len()).map(|at| Site { file: self, at })
+    pub fn sites(&self) -> impl Iterator<Item = DriverWord<'_>> {
+        (0..self.words.len()).map(|at| DriverWord { file: self, at })
     }
 
     pub fn location(&self, line: u32, column: Option<u32>) -> Location {

@@ -4,8 +4,8 @@ mod branches;
 mod columns;
 mod expression;
 mod file;
-mod site;
 mod types;
+mod word;
 
 use std::collections::BTreeMap;
 
@@ -14,11 +14,11 @@ use rustc_hash::FxHashMap;
 pub use branches::compiled_uses;
 pub use expression::{Assignment, Call, Operand};
 pub use file::CodeFile;
-pub use site::{Site, Span};
 pub use types::{Headers, Types};
+pub use word::{DriverWord, Span};
 
 use crate::complaint::{Remark, remark};
-use crate::log::{Diagnostic, Log, Place};
+use crate::log::{Diagnostic, Log, LoggedPlace};
 use crate::paths::is_kernel_header;
 use crate::sources::Sources;
 use columns::Unit;
@@ -26,10 +26,10 @@ use columns::Unit;
 /// A place of the log that lies in the driver.
 #[derive(Clone, Copy)]
 pub struct Spot<'a> {
-    pub place: &'a Place,
+    pub place: &'a LoggedPlace,
     pub file: &'a CodeFile,
     /// The word there, if the line is known.
-    pub site: Option<Site<'a>>,
+    pub site: Option<DriverWord<'a>>,
 }
 
 pub struct Code<'a> {
@@ -42,7 +42,7 @@ pub struct Code<'a> {
 
 impl<'a> Code<'a> {
     pub fn load(log: &'a Log, sources: &Sources) -> Self {
-        let mut places_by_path = BTreeMap::<&str, Vec<&Place>>::new();
+        let mut places_by_path = BTreeMap::<&str, Vec<&LoggedPlace>>::new();
         for diagnostic in &log.diagnostics {
             for place in diagnostic.places().chain(&diagnostic.included_from) {
                 places_by_path.entry(&place.file).or_default().push(place);
@@ -80,12 +80,12 @@ impl<'a> Code<'a> {
         code
     }
 
-    pub fn file(&self, place: &Place) -> Option<&CodeFile> {
+    pub fn file(&self, place: &LoggedPlace) -> Option<&CodeFile> {
         let index = self.by_logged_path.get(place.file.as_str())?;
         Some(&self.files[*index])
     }
 
-    pub fn spot(&'a self, place: &'a Place) -> Option<Spot<'a>> {
+    pub fn spot(&'a self, place: &'a LoggedPlace) -> Option<Spot<'a>> {
         let file = self.file(place)?;
         let site = columns::site(file, place, self.unit);
         Some(Spot { place, file, site })
@@ -93,7 +93,7 @@ impl<'a> Code<'a> {
 
     /// The driver's places in a message's chain of macros, from the innermost outwards.
     pub fn spots(&'a self, diagnostic: &'a Diagnostic) -> Vec<Spot<'a>> {
-        let mut places: Vec<&Place> = diagnostic.place.iter().collect();
+        let mut places: Vec<&LoggedPlace> = diagnostic.place.iter().collect();
         for note in &diagnostic.notes {
             match remark(note) {
                 Remark::Expansion(_) => places.push(&note.place),
@@ -107,7 +107,7 @@ impl<'a> Code<'a> {
             .collect()
     }
 
-    fn check_fit(&mut self, sources: &Sources, index: usize, places: &[&Place]) {
+    fn check_fit(&mut self, sources: &Sources, index: usize, places: &[&LoggedPlace]) {
         const MAX_WARNINGS: usize = 5;
         let file = &self.files[index];
         let name = &file.name;

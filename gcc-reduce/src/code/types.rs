@@ -7,7 +7,7 @@ use prequel_syntax::types::{self, Definitions, FileDefinitions, NoDefinitions};
 use prequel_syntax::{Declaration, DeclarationKind, Macros, Tree, Type, declarations, decode};
 use rustc_hash::FxHashMap;
 
-use super::{CodeFile, Site};
+use super::{CodeFile, DriverWord};
 use crate::sources::Sources;
 
 /// A folder with more headers than this is a kernel tree, whose headers are not the driver's.
@@ -71,7 +71,7 @@ pub struct Types<'a> {
     headers: &'a Headers<'a>,
     scopes: RefCell<FxHashMap<&'a str, Rc<Scope<'a>>>>,
     /// Messages come in the order of the file, so one tree serves many in a row.
-    latest_tree: RefCell<Option<(Site<'a>, Tree)>>,
+    latest_tree: RefCell<Option<(DriverWord<'a>, Tree)>>,
 }
 
 impl<'a> Types<'a> {
@@ -91,7 +91,7 @@ impl<'a> Types<'a> {
     }
 
     /// The struct of the member that is accessed or initialised here.
-    pub fn container(&self, member: Site<'a>) -> Option<String> {
+    pub fn container(&self, member: DriverWord<'a>) -> Option<String> {
         let file = member.file;
         if !file.is_whole {
             return None;

@@ -8,7 +8,7 @@ const MAX_TEXT_BYTES: usize = 4096;
 const MAX_NOTES: usize = 48;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct LoggedPlace {
     pub file: String,
     pub line: u32,
     /// Counted from 1, in bytes or in screen cells: the log does not say which.
@@ -19,7 +19,7 @@ pub struct Place {
     pub caret: Option<usize>,
 }
 
-impl Place {
+impl LoggedPlace {
     pub fn shown_line(&self) -> Option<&str> {
         let shown = self.excerpt.iter().find(|(line, _)| *line == self.line);
         shown.map(|(_, text)| text.as_str())
@@ -28,14 +28,14 @@ impl Place {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Note {
-    pub place: Place,
+    pub place: LoggedPlace,
     pub text: String,
 }
 
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub severity: Severity,
-    pub place: Option<Place>,
+    pub place: Option<LoggedPlace>,
     pub text: String,
     /// The warning's name, without `-W` or `-Werror=`.
     pub option: Option<String>,
@@ -44,7 +44,7 @@ pub struct Diagnostic {
     /// The function that the compiler said it was in.
     pub function: Option<String>,
     /// The driver's `#include` that led to the header of `place`.
-    pub included_from: Option<Place>,
+    pub included_from: Option<LoggedPlace>,
     pub log_line: u64,
     /// How often the log has this very message.
     pub count: usize,
@@ -52,7 +52,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// A compiler's message. An option in brackets at its end is split off.
-    pub fn new(severity: Severity, place: Option<Place>, text: &str, log_line: u64) -> Self {
+    pub fn new(severity: Severity, place: Option<LoggedPlace>, text: &str, log_line: u64) -> Self {
         let (text, option) = split_option(text);
         Self {
             severity,
@@ -68,7 +68,7 @@ impl Diagnostic {
         }
     }
 
-    pub fn add_note(&mut self, place: Place, text: &str) {
+    pub fn add_note(&mut self, place: LoggedPlace, text: &str) {
         // The last notes of a long expansion are the ones that lead to the driver.
         if self.notes.len() == MAX_NOTES {
             self.notes.remove(MAX_NOTES / 2);
@@ -77,12 +77,12 @@ impl Diagnostic {
         self.notes.push(Note { place, text });
     }
 
-    pub fn places(&self) -> impl Iterator<Item = &Place> {
+    pub fn places(&self) -> impl Iterator<Item = &LoggedPlace> {
         let of_notes = self.notes.iter().map(|note| &note.place);
         self.place.iter().chain(of_notes)
     }
 
-    pub fn places_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Place> {
+    pub fn places_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut LoggedPlace> {
         let of_notes = self.notes.iter_mut().map(|note| &mut note.place);
         self.place.iter_mut().chain(of_notes)
     }

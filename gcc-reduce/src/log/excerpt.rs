@@ -1,6 +1,6 @@
 //! The source lines and carets that compilers print under a message.
 
-use super::Place;
+use super::LoggedPlace;
 
 /// A numbered line further than this from a message's own belongs to some other message.
 const NEARBY_LINES: u32 = 40;
@@ -38,7 +38,7 @@ pub fn skip_characters(line: &str, count: usize) -> &str {
     start.map_or("", |(offset, _)| &line[offset..])
 }
 
-impl Place {
+impl LoggedPlace {
     pub(super) fn is_near(&self, line: u32) -> bool {
         self.line.abs_diff(line) <= NEARBY_LINES
     }

@@ -1,6 +1,6 @@
 //! The lines of a text diagnostic that name a place, behind any prefix and in any language.
 
-use super::Place;
+use super::LoggedPlace;
 use crate::Severity;
 use crate::complaint::Phrase;
 
@@ -32,7 +32,7 @@ const MAX_PLACE_BYTES: usize = 2048;
 pub struct Header<'a> {
     /// How many characters of prefix stand before the file.
     pub lead: usize,
-    pub place: Place,
+    pub place: LoggedPlace,
     pub severity: Severity,
     pub text: &'a str,
 }
@@ -58,16 +58,16 @@ impl<'a> Header<'a> {
 }
 
 /// The place in a line of an "In file included from" chain.
-pub fn included_from(line: &str) -> Option<Place> {
+pub fn included_from(line: &str) -> Option<LoggedPlace> {
     if !line.ends_with([',', ':']) {
         return None;
     }
     let (colon, number, _, _) = positions(line).find(|(.., rest)| rest.len() == 1)?;
     let start = line[..colon].rfind(' ')? + 1;
-    Some(Place {
+    Some(LoggedPlace {
         file: line[start..colon].to_owned(),
         line: number,
-        ..Place::default()
+        ..LoggedPlace::default()
     })
 }
 
@@ -135,7 +135,7 @@ fn place_before(
     colon: usize,
     number: u32,
     column: Option<u32>,
-) -> Option<(usize, Place)> {
+) -> Option<(usize, LoggedPlace)> {
     let start = path_start(&line[..colon]);
     let file = &line[start..colon];
     // A time of day before "error:" is no place.
@@ -144,11 +144,11 @@ fn place_before(
     {
         return None;
     }
-    let place = Place {
+    let place = LoggedPlace {
         file: file.to_owned(),
         line: number,
         column: column.filter(|column| *column > 0),
-        ..Place::default()
+        ..LoggedPlace::default()
     };
     Some((line[..start].chars().count(), place))
 }

@@ -17,7 +17,7 @@ mod wrapping;
 
 use std::io::{self, Read};
 
-pub(crate) use diagnostic::{Diagnostic, Note, Place};
+pub(crate) use diagnostic::{Diagnostic, LoggedPlace, Note};
 pub(crate) use lines::decode;
 
 use collector::Collector;

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::collector::Collector;
 use super::diagnostic::option_name;
 use super::header::split_severity;
-use super::{Diagnostic, Place};
+use super::{Diagnostic, LoggedPlace};
 use crate::Severity;
 
 /// Anything that is not such a diagnostic is passed over.
@@ -24,11 +24,11 @@ pub fn read(element: &[u8], log_line: u64, collector: &mut Collector) {
 /// Children are usually notes, but gcc also files unrelated errors there.
 fn read_gcc(value: &Value, log_line: u64, collector: &mut Collector) {
     let caret = &value["locations"][0]["caret"];
-    let place = caret["file"].as_str().map(|file| Place {
+    let place = caret["file"].as_str().map(|file| LoggedPlace {
         file: file.to_owned(),
         line: number(&caret["line"]).unwrap_or_default(),
         column: number(&caret["byte-column"]).or(number(&caret["column"])),
-        ..Place::default()
+        ..LoggedPlace::default()
     });
     let kind = format!("{}:", value["kind"].as_str().unwrap_or_default());
     if let (Some((severity, _)), Some(text)) = (split_severity(&kind), value["message"].as_str()) {
@@ -71,15 +71,15 @@ fn sarif_text(holder: &Value) -> Option<String> {
     Some(text.replace("\\[", "[").replace("\\]", "]"))
 }
 
-fn sarif_place(location: &Value) -> Option<Place> {
+fn sarif_place(location: &Value) -> Option<LoggedPlace> {
     let physical = &location["physicalLocation"];
     let uri = physical["artifactLocation"]["uri"].as_str()?;
     let path = uri.strip_prefix("file://").unwrap_or(uri);
-    let mut place = Place {
+    let mut place = LoggedPlace {
         file: percent_decode_str(path).decode_utf8_lossy().into_owned(),
         line: number(&physical["region"]["startLine"])?,
         column: number(&physical["region"]["startColumn"]),
-        ..Place::default()
+        ..LoggedPlace::default()
     };
     let context = &physical["contextRegion"];
     if let (Some(first), Some(text)) = (

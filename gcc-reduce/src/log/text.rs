@@ -6,7 +6,7 @@ use super::collector::Collector;
 use super::excerpt::{self, skip_characters};
 use super::header::{self, Header};
 use super::lines::Line;
-use super::{Diagnostic, Place, tools};
+use super::{Diagnostic, LoggedPlace, tools};
 use crate::Severity;
 use crate::paths::is_kernel_header;
 
@@ -24,7 +24,7 @@ const OLD_NOTES: [&str; 3] = [
 pub struct TextReader {
     pub make_log: Option<String>,
     functions: VecDeque<(String, Option<String>)>,
-    included_from: Option<Place>,
+    included_from: Option<LoggedPlace>,
     /// The width of the prefix on the latest message.
     lead: usize,
     last_header: u64,
@@ -112,13 +112,13 @@ impl TextReader {
     }
 }
 
-fn latest_places(open: &mut VecDeque<Diagnostic>) -> impl Iterator<Item = &mut Place> {
+fn latest_places(open: &mut VecDeque<Diagnostic>) -> impl Iterator<Item = &mut LoggedPlace> {
     let latest_first = open.iter_mut().rev();
     latest_first.flat_map(|diagnostic| diagnostic.places_mut().rev())
 }
 
 fn show_line(open: &mut VecDeque<Diagnostic>, number: u32, text: &str) -> bool {
-    let waiting = |place: &&mut Place| place.line == number && place.shown_line().is_none();
+    let waiting = |place: &&mut LoggedPlace| place.line == number && place.shown_line().is_none();
     let latest_is_near = latest_places(open)
         .next()
         .is_some_and(|place| place.is_near(number));
@@ -132,10 +132,10 @@ fn show_line(open: &mut VecDeque<Diagnostic>, number: u32, text: &str) -> bool {
 
 /// The latest diagnostic, unless the note is in one C file and that diagnostic in another.
 fn owner_of_note<'a>(
-    note: &Place,
+    note: &LoggedPlace,
     open: &'a mut VecDeque<Diagnostic>,
 ) -> Option<&'a mut Diagnostic> {
-    let is_unit = |place: &&Place| place.file.ends_with(".c");
+    let is_unit = |place: &&LoggedPlace| place.file.ends_with(".c");
     let fits = |diagnostic: &Diagnostic| {
         let unit = diagnostic.places().find(is_unit);
         let same_unit = !is_unit(&note) || unit.is_none_or(|unit| unit.file == note.file);

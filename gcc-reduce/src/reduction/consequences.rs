@@ -5,7 +5,7 @@
 use super::explain::Case;
 use crate::Kind;
 use crate::cause::call_of;
-use crate::code::{Call, Site, Span};
+use crate::code::{Call, DriverWord, Span};
 use crate::complaint::{Sort, tag_in};
 
 /// A file with more unknown macros than this is searched only so far.
@@ -77,7 +77,7 @@ pub fn lost_declaration(case: &Case<'_, '_>) -> Option<usize> {
 }
 
 /// A broken macro would have declared the name, or read it as that of a member.
-fn taken_by_macro(case: &Case<'_, '_>, name: &str, site: Option<Site<'_>>) -> Option<usize> {
+fn taken_by_macro(case: &Case<'_, '_>, name: &str, site: Option<DriverWord<'_>>) -> Option<usize> {
     if let Some(root) = case.damage.taking(name) {
         return Some(root);
     }
@@ -98,7 +98,7 @@ fn taken_by_macro(case: &Case<'_, '_>, name: &str, site: Option<Site<'_>>) -> Op
 
 /// `DEVICE_ATTR_RO(speed)` declares `dev_attr_speed`. Other macros declare names of their own
 /// choosing, for a member that went when they did.
-fn pasted_by_macro(case: &Case<'_, '_>, name: Site<'_>) -> Option<usize> {
+fn pasted_by_macro(case: &Case<'_, '_>, name: DriverWord<'_>) -> Option<usize> {
     let declarers = case.damage.declarers.iter().take(MAX_DECLARERS);
     let mut earlier = declarers.filter(|(_, call)| call.callee.is_before(name));
     let pasted = earlier.clone().find(|(_, call)| {
@@ -114,7 +114,7 @@ fn pasted_by_macro(case: &Case<'_, '_>, name: Site<'_>) -> Option<usize> {
     let fills_unknown_field = || {
         let is_variable = case.is(&[Sort::Undeclared]) && name.text().contains(char::is_lowercase);
         let field = case.near(|other| {
-            other.has_kind(&[Kind::UnknownField]) && case.is_within(other, Site::clause)
+            other.has_kind(&[Kind::UnknownField]) && case.is_within(other, DriverWord::clause)
         });
         is_variable && field.is_some()
     };
@@ -123,7 +123,7 @@ fn pasted_by_macro(case: &Case<'_, '_>, name: Site<'_>) -> Option<usize> {
 }
 
 /// The driver defines the name, in code that the compiler passed over after a syntax error.
-fn skipped_by_parser(case: &Case<'_, '_>, name: Site<'_>) -> Option<usize> {
+fn skipped_by_parser(case: &Case<'_, '_>, name: DriverWord<'_>) -> Option<usize> {
     let errors = &case.damage.top_level_syntax_errors;
     let mut earlier = errors.iter().filter(|(_, error)| error.is_before(name));
     earlier.find_map(|(root, error)| {
@@ -157,7 +157,7 @@ pub fn broken_operand<'a>(case: &Case<'_, 'a>) -> Option<usize> {
         .cause
         .as_ref()
         .and_then(|cause| cause.symbol.as_deref());
-    let broken = |name: Site<'a>| {
+    let broken = |name: DriverWord<'a>| {
         let is_other = !name.is_member() && own != Some(name.text());
         let unknown = case
             .damage
@@ -201,9 +201,9 @@ fn operands<'a>(case: &Case<'_, 'a>) -> Vec<Span<'a>> {
     }
     // "Expected ';'" points just past the statement.
     let past = case.finding.sites().filter(|_| case.is(&[Sort::Syntax]));
-    let sites = case
-        .finding
-        .sites()
-        .chain(past.filter_map(Site::previous).filter(|word| !word.is(";")));
-    sites.map(Site::clause).collect()
+    let sites = case.finding.sites().chain(
+        past.filter_map(DriverWord::previous)
+            .filter(|word| !word.is(";")),
+    );
+    sites.map(DriverWord::clause).collect()
 }

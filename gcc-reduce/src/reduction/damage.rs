@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Entry;
 use crate::Kind;
 use crate::cause::Cause;
-use crate::code::{Call, Site, Spot};
+use crate::code::{Call, DriverWord, Spot};
 use crate::complaint::{Sort, tag_in};
 
 /// How many roots are kept for one name, or looked at around one line.
@@ -18,7 +18,7 @@ const MAX_CANDIDATES: usize = 32;
 struct Victim<'a> {
     entry: usize,
     /// Where it is declared, if it is known only inside that function.
-    local: Option<Site<'a>>,
+    local: Option<DriverWord<'a>>,
 }
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ pub struct Damage<'a> {
     /// Members and functions whose type is at fault, by name and struct.
     pub retyped: FxHashMap<(String, Option<String>), usize>,
     /// The first few syntax errors outside functions, after which clang skips some code.
-    pub top_level_syntax_errors: Vec<(usize, Site<'a>)>,
+    pub top_level_syntax_errors: Vec<(usize, DriverWord<'a>)>,
     /// Kernel headers in which a name is unknown.
     pub kernel_headers: FxHashMap<&'a str, usize>,
     /// The warning that `Module.symvers` is missing.
@@ -98,7 +98,7 @@ impl<'a> Damage<'a> {
     }
 
     /// The root that spoilt the declaration of `name`.
-    pub fn declaring(&self, name: &str, at: Option<Site<'_>>) -> Option<usize> {
+    pub fn declaring(&self, name: &str, at: Option<DriverWord<'_>>) -> Option<usize> {
         let is_visible = |victim: &&Victim<'_>| {
             victim
                 .local
@@ -143,7 +143,7 @@ impl<'a> Damage<'a> {
     fn add_names(&mut self, index: usize, entry: &Entry<'a>, cause: &Cause<'a>) {
         let finding = &entry.finding;
         let spelt = entry.site().filter(|_| entry.is_spelt());
-        let name = spelt.map(Site::text).or(finding.name());
+        let name = spelt.map(DriverWord::text).or(finding.name());
         if cause.kind == Kind::IncompleteType {
             let quoted = finding.complaint().tag.as_deref().and_then(tag_in);
             let file = finding.spots.last().map(|spot| spot.file.name.as_str());
@@ -169,7 +169,7 @@ impl<'a> Damage<'a> {
             Kind::UnknownIdentifier if finding.sort() != Sort::Undeclared => {
                 self.add_declared(index, site)
             }
-            Kind::IncompleteType if site.next().is_some_and(Site::is_name) => {
+            Kind::IncompleteType if site.next().is_some_and(DriverWord::is_name) => {
                 self.add_declared(index, site)
             }
             _ => {}
@@ -177,7 +177,7 @@ impl<'a> Damage<'a> {
     }
 
     /// A constant in capitals is a name of the kernel's, and unknown in its own right.
-    fn add_arguments(&mut self, entry: usize, callee: Site<'a>) {
+    fn add_arguments(&mut self, entry: usize, callee: DriverWord<'a>) {
         let Some(call) = Call::of(callee) else { return };
         let is_top_level = callee.is_top_level()
             && Call::opening_statement(callee).is_some_and(|first| first.callee == callee);
@@ -193,7 +193,7 @@ impl<'a> Damage<'a> {
             .into_iter()
             .map(|argument| argument.lone_name());
         for (position, name) in names.enumerate() {
-            let Some(name) = name.map(Site::text) else {
+            let Some(name) = name.map(DriverWord::text) else {
                 continue;
             };
             if name.contains(char::is_lowercase) || declares && position == 0 {
@@ -202,7 +202,7 @@ impl<'a> Damage<'a> {
         }
     }
 
-    fn add_declared(&mut self, entry: usize, broken: Site<'a>) {
+    fn add_declared(&mut self, entry: usize, broken: DriverWord<'a>) {
         let statement = broken.statement();
         let in_function = broken.item_kind() == ItemKind::Function && !broken.is_top_level();
         let after = broken

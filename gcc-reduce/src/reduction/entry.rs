@@ -1,7 +1,7 @@
 //! A diagnostic on its way to an issue.
 
 use crate::cause::{Cause, Finding};
-use crate::code::Site;
+use crate::code::DriverWord;
 use crate::complaint::Sort;
 use crate::{Kind, Role};
 
@@ -21,7 +21,7 @@ impl<'a> Entry<'a> {
             .is_some_and(|cause| kinds.contains(&cause.kind))
     }
 
-    pub fn site(&self) -> Option<Site<'a>> {
+    pub fn site(&self) -> Option<DriverWord<'a>> {
         self.cause.as_ref()?.site
     }
 

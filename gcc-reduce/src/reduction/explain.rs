@@ -4,7 +4,7 @@ use super::damage::Damage;
 use super::{Entry, consequences, fallout, root_of};
 use crate::Role;
 use crate::cause::Finding;
-use crate::code::{Site, Span};
+use crate::code::{DriverWord, Span};
 use crate::complaint::Sort;
 
 type Rule = for<'e, 'a> fn(&Case<'e, 'a>) -> Option<usize>;
@@ -75,7 +75,7 @@ impl<'a> Case<'_, 'a> {
     }
 
     /// Whether this lies in the `part` of the code around the other. Lacking the code, lines tell.
-    pub fn is_within(&self, other: &Entry<'a>, part: impl Fn(Site<'a>) -> Span<'a>) -> bool {
+    pub fn is_within(&self, other: &Entry<'a>, part: impl Fn(DriverWord<'a>) -> Span<'a>) -> bool {
         let outermost = other.finding.sites().next_back();
         if outermost.is_none() || self.finding.sites().next().is_none() {
             return self.is_on_line_of(other);
@@ -86,11 +86,11 @@ impl<'a> Case<'_, 'a> {
 
     pub fn is_in_function_of(&self, other: &Entry<'a>) -> bool {
         if self.finding.has_source() {
-            return self.is_within(other, Site::item);
+            return self.is_within(other, DriverWord::item);
         }
         let function = &self.finding.diagnostic.function;
         function.is_some() && *function == other.finding.diagnostic.function
-            || self.is_within(other, Site::statement)
+            || self.is_within(other, DriverWord::statement)
     }
 
     /// Such entries meet in one issue anyway, and each keeps its place in the driver.

@@ -4,7 +4,7 @@
 
 use super::Entry;
 use super::explain::Case;
-use crate::code::{Site, Span};
+use crate::code::{DriverWord, Span};
 use crate::complaint::Sort;
 use crate::{Kind, Severity};
 
@@ -27,7 +27,8 @@ pub fn broken_initializer(case: &Case<'_, '_>) -> Option<usize> {
     ];
     case.near(|other| {
         if other.has_kind(&untyped) {
-            other.site().is_some_and(heads_initializer) && case.is_within(other, Site::statement)
+            other.site().is_some_and(heads_initializer)
+                && case.is_within(other, DriverWord::statement)
         } else {
             is_unknown_field(other) && case.comes_after(other) && is_misplaced(case, other)
         }
@@ -40,17 +41,19 @@ fn is_unknown_field(entry: &Entry<'_>) -> bool {
         || entry.has_kind(&[Kind::UnknownMember]) && entry.site().is_none()
 }
 
-fn heads_initializer(name: Site<'_>) -> bool {
+fn heads_initializer(name: DriverWord<'_>) -> bool {
     let end = name.rightwards().find(|word| word.is_any(&["{", ";"]));
-    end.is_some_and(Site::opens_initializer) && !name.enclosers().any(Site::opens_initializer)
+    end.is_some_and(DriverWord::opens_initializer)
+        && !name.enclosers().any(DriverWord::opens_initializer)
 }
 
 /// Whether the case is in the unknown field's value, or in a later one that has no designator.
 fn is_misplaced<'a>(case: &Case<'_, 'a>, unknown_field: &Entry<'a>) -> bool {
     let field = unknown_field.site().filter(|_| unknown_field.is_spelt());
     if case.is(&[Sort::NoMember, Sort::NoField]) {
-        let is_nested =
-            |site: Site<'_>| site.is_designator() && case.is_within(unknown_field, Site::clause);
+        let is_nested = |site: DriverWord<'_>| {
+            site.is_designator() && case.is_within(unknown_field, DriverWord::clause)
+        };
         return field.is_some() && case.entry.site().is_some_and(is_nested);
     }
     let is_set_right = field
@@ -68,7 +71,7 @@ fn is_misplaced<'a>(case: &Case<'_, 'a>, unknown_field: &Entry<'a>) -> bool {
         list.filter(is_closed)
             .is_some_and(|list| !case.finding.sites().any(|site| list.contains(site)))
     });
-    case.is_within(unknown_field, Site::statement)
+    case.is_within(unknown_field, DriverWord::statement)
         && (case.is(&[Sort::Initializer]) || !is_set_right && !leaves_list)
 }
 

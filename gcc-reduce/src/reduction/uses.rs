@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use prequel_syntax::{ItemKind, decode, lexer};
 use rustc_hash::FxHashMap;
 
-use crate::code::{CodeFile, Site, compiled_uses};
+use crate::code::{CodeFile, DriverWord, compiled_uses};
 use crate::{Issue, Kind, Location, Sources};
 
 /// A folder with more C files than this is a kernel tree, where a name is used by everyone.
@@ -14,7 +14,7 @@ const MAX_SEARCHED_FILES: usize = 5000;
 /// The other uses of an unknown name, in the files where the compiler reported it.
 pub fn unreported<'a>(
     name: &str,
-    reported: impl Iterator<Item = Site<'a>>,
+    reported: impl Iterator<Item = DriverWord<'a>>,
     kernel: Option<&str>,
 ) -> Vec<Location> {
     let mut by_file = BTreeMap::<&str, (&CodeFile, Vec<usize>)>::new();
@@ -30,8 +30,8 @@ pub fn unreported<'a>(
         .flat_map(|(file, offsets)| compiled_uses(file, name, &offsets, kernel));
     // Another function may have a variable of its own by that name.
     let is_plain = name.starts_with(char::is_lowercase);
-    let is_kernels = |site: &Site<'_>| !is_plain || site.precedes(&["("]) || !site.is_local();
-    uses.filter(is_kernels).map(Site::location).collect()
+    let is_kernels = |site: &DriverWord<'_>| !is_plain || site.precedes(&["("]) || !site.is_local();
+    uses.filter(is_kernels).map(DriverWord::location).collect()
 }
 
 /// Searches the driver for the symbols of issues that have no place: those from modpost and the
@@ -69,7 +69,7 @@ pub fn find_unplaced(issues: &mut [Issue], sources: &Sources, kernel: Option<&st
 fn add_uses(issue: &mut Issue, file: &CodeFile, kernel: Option<&str>) {
     let symbol = issue.symbol.clone().unwrap_or_default();
     let uses = compiled_uses(file, &symbol, &[], kernel);
-    let defines = |site: &Site<'_>| {
+    let defines = |site: &DriverWord<'_>| {
         site.item_kind() == ItemKind::Function && site.enclosers().next().is_none()
     };
     if issue.kind == Kind::ModpostUndefined && uses.iter().any(defines) {
@@ -80,7 +80,9 @@ fn add_uses(issue: &mut Issue, file: &CodeFile, kernel: Option<&str>) {
             file.name
         ));
     }
-    issue.locations.extend(uses.into_iter().map(Site::location));
+    issue
+        .locations
+        .extend(uses.into_iter().map(DriverWord::location));
     issue
         .locations
         .dedup_by(|left, right| left.line == right.line && left.file == right.file);

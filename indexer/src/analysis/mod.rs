@@ -9,4 +9,4 @@ mod windows;
 pub use declared::{Declared, DeclaredKind};
 pub(crate) use declared::{declarations_in, differing_declarations};
 pub(crate) use pairing::pair_versions;
-pub(crate) use tokens::{Role, touched_tokens};
+pub(crate) use tokens::{TokenUse, touched_tokens};

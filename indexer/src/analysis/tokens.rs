@@ -15,7 +15,7 @@ const TOKENS_TO_A_DISTINCT_ONE: usize = 3;
 
 /// A token that is neither removed nor added is in a top-level item that the change touches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Role {
+pub(crate) struct TokenUse {
     pub removed: bool,
     pub added: bool,
     /// The old file is known to hold it.
@@ -27,25 +27,25 @@ pub(crate) fn touched_tokens<'src>(
     old: &'src [u8],
     new: &'src [u8],
     hunks: &[Hunk],
-) -> FxHashMap<&'src [u8], Role> {
+) -> FxHashMap<&'src [u8], TokenUse> {
     let sides = sides(old, new, hunks);
     let tokens: usize = sides.iter().map(|[_, after]| after.tokens.len()).sum();
-    let mut roles: FxHashMap<&[u8], Role> = FxHashMap::default();
+    let mut roles: FxHashMap<&[u8], TokenUse> = FxHashMap::default();
     roles.reserve(tokens / TOKENS_TO_A_DISTINCT_ONE);
     for [before, after] in &sides {
         let (vanished, appeared) = uncovered_by_comments(before, after);
-        for token in before.at(Place::Changed).chain(vanished) {
+        for token in before.at(Closeness::Changed).chain(vanished) {
             let role = roles.entry(token).or_default();
             (role.removed, role.in_old) = (true, true);
         }
-        for token in after.at(Place::Changed).chain(appeared) {
+        for token in after.at(Closeness::Changed).chain(appeared) {
             roles.entry(token).or_default().added = true;
         }
-        for token in before.at(Place::Nearby) {
+        for token in before.at(Closeness::Nearby) {
             roles.entry(token).or_default().in_old = true;
         }
-        if !after.at(Place::Nearby).eq(before.at(Place::Nearby)) {
-            for token in after.at(Place::Nearby) {
+        if !after.at(Closeness::Nearby).eq(before.at(Closeness::Nearby)) {
+            for token in after.at(Closeness::Nearby) {
                 roles.entry(token).or_default();
             }
         }
@@ -78,7 +78,7 @@ fn sides<'src>(old: &'src [u8], new: &'src [u8], hunks: &[Hunk]) -> Vec<[Side<'s
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum Closeness {
     Changed,
     /// On an unchanged line of an item that has a changed one.
     Nearby,
@@ -88,12 +88,12 @@ enum Place {
 /// The tokens of one version of a window, in order.
 #[derive(Default)]
 struct Side<'src> {
-    tokens: Vec<(&'src [u8], Place)>,
+    tokens: Vec<(&'src [u8], Closeness)>,
     unbalanced: bool,
 }
 
 impl<'src> Side<'src> {
-    fn at(&self, wanted: Place) -> impl Iterator<Item = &'src [u8]> {
+    fn at(&self, wanted: Closeness) -> impl Iterator<Item = &'src [u8]> {
         self.tokens
             .iter()
             .filter(move |(_, place)| *place == wanted)
@@ -103,7 +103,7 @@ impl<'src> Side<'src> {
     fn unchanged(&self) -> impl Iterator<Item = &'src [u8]> {
         self.tokens
             .iter()
-            .filter(|(_, place)| *place != Place::Changed)
+            .filter(|(_, place)| *place != Closeness::Changed)
             .map(|&(token, _)| token)
     }
 
@@ -143,11 +143,11 @@ impl<'src> Side<'src> {
                 _ => continue,
             };
             let place = if advance_to(&mut changed, token.range.start) {
-                Place::Changed
+                Closeness::Changed
             } else if advance_to(&mut touched, token.range.start) {
-                Place::Nearby
+                Closeness::Nearby
             } else {
-                Place::Far
+                Closeness::Far
             };
             side.tokens.push((word, place));
         }

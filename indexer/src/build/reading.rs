@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inverter::Inverter;
 use super::paths::KnownPath;
-use crate::analysis::{Role, differing_declarations, touched_tokens};
+use crate::analysis::{TokenUse, differing_declarations, touched_tokens};
 use crate::repo::{Content, Objects};
 use crate::store::keys::{self, Mark};
 use crate::store::rows::PathId;
@@ -127,7 +127,7 @@ impl<'git> Reader<'git> {
         change: ChangeId,
         old: &'src [u8],
         new: &'src [u8],
-    ) -> FxHashMap<&'src [u8], Role> {
+    ) -> FxHashMap<&'src [u8], TokenUse> {
         let hunks = diff::hunks(old, new);
         let extent = Extent {
             lines_removed: hunks.iter().map(|hunk| hunk.old.len() as u32).sum(),
@@ -154,7 +154,7 @@ impl<'git> Reader<'git> {
         &mut self,
         change: ChangeId,
         old: &[u8],
-        posted: &FxHashMap<&[u8], Role>,
+        posted: &FxHashMap<&[u8], TokenUse>,
     ) -> Result<()> {
         let covered = match self.blob(self.last_covered) {
             Err(Error::MissingObject(_)) => Content::default(),

@@ -20,7 +20,7 @@ pub use status::Status;
 pub use update::BuildOptions;
 
 use crate::pool::locked;
-use crate::store::{Place, Snapshot, Store, rows};
+use crate::store::{IndexFile, Snapshot, Store, rows};
 use crate::{
     ChangeId, CommitNumber, CommitRecord, Error, FileChange, Oid, Pathspecs, Repo, Result,
 };
@@ -28,7 +28,7 @@ use crate::{
 /// Safe to share among threads, and among processes through its file.
 pub struct Index {
     repo: Repo,
-    place: Place,
+    place: IndexFile,
     store: Mutex<Option<Arc<Store>>>,
     releases: Mutex<Option<Arc<releases::ReleaseMap>>>,
 }
@@ -39,7 +39,7 @@ impl Index {
     pub fn open(repo: &Repo, path: Option<&Path>) -> Result<Self> {
         Ok(Self {
             repo: repo.clone(),
-            place: Place::new(repo, path)?,
+            place: IndexFile::new(repo, path)?,
             store: Mutex::default(),
             releases: Mutex::default(),
         })

@@ -18,7 +18,7 @@ use std::time::Duration;
 use roaring::RoaringBitmap;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-pub(crate) use place::{Place, WriteLock};
+pub(crate) use place::{IndexFile, WriteLock};
 pub(crate) use snapshot::Snapshot;
 
 use crate::pool::{Pool, locked};
@@ -32,7 +32,7 @@ const APPLICATION_ID: i64 = i32::from_be_bytes(*b"PRQL") as i64;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 
 pub(crate) struct Store {
-    place: Place,
+    place: IndexFile,
     identity: Option<FileIdentity>,
     readers: Pool<Connection>,
     latest: Mutex<Option<Arc<Snapshot>>>,
@@ -50,7 +50,7 @@ pub(crate) fn corrupt(reason: impl Into<String>) -> Error {
 
 impl Store {
     /// `None` if nothing has been stored there yet.
-    pub fn open(place: &Place) -> Result<Option<Self>> {
+    pub fn open(place: &IndexFile) -> Result<Option<Self>> {
         let identity = place.identity();
         if identity.is_none() {
             return Ok(None);
@@ -67,7 +67,7 @@ impl Store {
         opened.map_err(|error| explain(place, error))
     }
 
-    pub fn create(place: &Place, _: &WriteLock) -> Result<Self> {
+    pub fn create(place: &IndexFile, _: &WriteLock) -> Result<Self> {
         create_schema(place).map_err(|error| explain(place, error))?;
         Self::open(place)?.ok_or_else(|| Error::ReplacedIndex(place.path.clone()))
     }
@@ -138,7 +138,7 @@ impl Store {
     }
 }
 
-fn connect(place: &Place, flags: OpenFlags) -> Result<Connection> {
+fn connect(place: &IndexFile, flags: OpenFlags) -> Result<Connection> {
     let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let database = Connection::open_with_flags(&place.path, flags)?;
     database.busy_timeout(BUSY_TIMEOUT)?;
@@ -147,7 +147,7 @@ fn connect(place: &Place, flags: OpenFlags) -> Result<Connection> {
 
 /// Even a reader creates files beside the index. Where it cannot, and no writer has left a log,
 /// the index is read as a file that does not change.
-fn connect_to_read(place: &Place) -> Result<Connection> {
+fn connect_to_read(place: &IndexFile) -> Result<Connection> {
     let mut database = connect(place, OpenFlags::empty())?;
     if let Err(error) = database.query_row("PRAGMA user_version", [], |_| Ok(())) {
         use ErrorCode::{CannotOpen, DiskFull, ReadOnly, SystemIoFailure};
@@ -172,7 +172,7 @@ fn connect_to_read(place: &Place) -> Result<Connection> {
 }
 
 /// False for an empty database, and an error for anything but an index that this release reads.
-fn holds_index(place: &Place, database: &Connection) -> Result<bool> {
+fn holds_index(place: &IndexFile, database: &Connection) -> Result<bool> {
     let _consistent = database.unchecked_transaction()?;
     let number = |sql| database.query_row(sql, [], |row| row.get::<_, i64>(0));
     let path = place.path.clone();
@@ -190,7 +190,7 @@ fn holds_index(place: &Place, database: &Connection) -> Result<bool> {
     }
 }
 
-fn create_schema(place: &Place) -> Result<()> {
+fn create_schema(place: &IndexFile) -> Result<()> {
     let mut database = connect(place, OpenFlags::SQLITE_OPEN_CREATE)?;
     database.execute_batch("PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL")?;
     let transaction =
@@ -204,7 +204,7 @@ fn create_schema(place: &Place) -> Result<()> {
 }
 
 /// Turns SQLite's errors into ones that name the file and what to do about it.
-fn explain(place: &Place, error: Error) -> Error {
+fn explain(place: &IndexFile, error: Error) -> Error {
     let path = place.path.clone();
     let error = match error {
         Error::Sqlite(error) => error,

@@ -12,7 +12,7 @@ use crate::{Error, Repo, Result};
 pub(crate) type FileIdentity = (u64, u64);
 
 #[derive(Clone)]
-pub(crate) struct Place {
+pub(crate) struct IndexFile {
     pub path: PathBuf,
     /// Whatever is in the default place is ours, and may be replaced without asking.
     pub is_default: bool,
@@ -23,7 +23,7 @@ pub(crate) struct WriteLock {
     _file: File,
 }
 
-impl Place {
+impl IndexFile {
     pub fn new(repo: &Repo, chosen: Option<&Path>) -> Result<Self> {
         let path = chosen.map_or_else(|| default_path(repo), |path| Ok(path.to_owned()))?;
         // One name for each file, so that it has one lock; and never one that SQLite reads as a URI.

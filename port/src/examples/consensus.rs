@@ -3,7 +3,7 @@
 use prequel_reduce::{Issue, Kind};
 use rustc_hash::FxHashMap;
 
-use super::edit::{Role, Term};
+use super::edit::{Term, TermKind};
 use super::{Example, Search, score};
 use crate::Result;
 use crate::findings::is_signature_change;
@@ -104,8 +104,8 @@ impl Consensus {
             && self.support.len() > 1
             && likeness(symbol, &term.name) < ALIKE;
         // A member of some struct is a hint in an example, but nothing to write in a function's place.
-        let is_usable =
-            term.role != Role::Member || matches!(Subject::of(issue), Some(Subject::Member { .. }));
+        let is_usable = term.role != TermKind::Member
+            || matches!(Subject::of(issue), Some(Subject::Member { .. }));
         (self.share(&approach) >= AGREED_SHARE && is_usable && !is_lone_voice).then_some(term)
     }
 }
@@ -169,18 +169,17 @@ fn contenders(search: &Search, examples: &[Example], weights: &[f64]) -> Result<
 }
 
 /// How well a name in this role could stand in for the name of an issue of this kind.
-fn fitness(kind: Kind, role: Role) -> f64 {
+fn fitness(kind: Kind, role: TermKind) -> f64 {
     use Kind::*;
     match (kind, role) {
-        (MissingHeader, Role::Header) => 1.0,
-        (MissingHeader | MissingInclude | Redefinition | CallbackType, _) | (_, Role::Header) => {
-            0.0
-        }
-        (UnknownField | UnknownMember, Role::Member)
-        | (UnknownIdentifier, Role::Constant)
-        | (UnknownType | IncompleteType, Role::Type) => 1.0,
+        (MissingHeader, TermKind::Header) => 1.0,
+        (MissingHeader | MissingInclude | Redefinition | CallbackType, _)
+        | (_, TermKind::Header) => 0.0,
+        (UnknownField | UnknownMember, TermKind::Member)
+        | (UnknownIdentifier, TermKind::Constant)
+        | (UnknownType | IncompleteType, TermKind::Type) => 1.0,
         (UnknownField | UnknownIdentifier | UnknownType | IncompleteType, _) => 0.5,
-        (_, Role::Call) => 1.0,
+        (_, TermKind::Call) => 1.0,
         _ => 0.4,
     }
 }
@@ -189,9 +188,9 @@ fn fitness(kind: Kind, role: Role) -> f64 {
 fn is_of_the_api(search: &Search, term: &Term) -> Result<bool> {
     let context = search.context;
     let subject = match term.role {
-        Role::Header => return Ok(true),
-        Role::Member if search.issue.container.is_none() => return Ok(true),
-        Role::Member => Subject::Member {
+        TermKind::Header => return Ok(true),
+        TermKind::Member if search.issue.container.is_none() => return Ok(true),
+        TermKind::Member => Subject::Member {
             container: search.issue.container.clone(),
             name: term.name.clone(),
         },

@@ -14,7 +14,7 @@ use crate::driver::{Names, names_in};
 
 /// The part that a name plays in code. Local variables play none that matters here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Role {
+pub enum TermKind {
     Call,
     Member,
     Constant,
@@ -25,7 +25,7 @@ pub enum Role {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Term {
     pub name: String,
-    pub role: Role,
+    pub role: TermKind,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -113,14 +113,14 @@ fn terms(source: &[u8], range: Range<usize>) -> Vec<Term> {
             text(position.wrapping_sub(1)),
             text(position + 1),
         ) {
-            (TokenKind::HeaderName, ..) => Some(Role::Header),
+            (TokenKind::HeaderName, ..) => Some(TermKind::Header),
             (kind, ..) if kind != TokenKind::Identifier || is_keyword(word) => None,
-            (_, b"." | b"->", _) => Some(Role::Member),
-            (_, b"struct" | b"union" | b"enum", _) => Some(Role::Type),
-            (_, _, b"(") => Some(Role::Call),
-            _ if word.ends_with(b"_t") => Some(Role::Type),
+            (_, b"." | b"->", _) => Some(TermKind::Member),
+            (_, b"struct" | b"union" | b"enum", _) => Some(TermKind::Type),
+            (_, _, b"(") => Some(TermKind::Call),
+            _ if word.ends_with(b"_t") => Some(TermKind::Type),
             _ if word.contains(&b'_') || !word.iter().any(u8::is_ascii_lowercase) => {
-                Some(Role::Constant)
+                Some(TermKind::Constant)
             }
             _ => None,
         }

@@ -17,7 +17,7 @@ use prequel_reduce::Issue;
 use rayon::prelude::*;
 
 pub(crate) use consensus::Consensus;
-pub(crate) use edit::Role;
+pub(crate) use edit::TermKind;
 pub(crate) use ranking::rank;
 
 use crate::Result;

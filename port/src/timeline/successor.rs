@@ -7,7 +7,7 @@ use prequel_reduce::{Issue, Kind};
 use super::{Change, Event, EventKind, Space, Subject};
 use crate::Result;
 use crate::context::Context;
-use crate::examples::{Consensus, Role};
+use crate::examples::{Consensus, TermKind};
 use crate::includes::included_as;
 use crate::likeness::likeness;
 
@@ -22,8 +22,8 @@ pub fn successor(
     consensus: &Consensus,
 ) -> Result<Option<Subject>> {
     let named = |name: String, role| match role {
-        Role::Header => Subject::Header(name),
-        Role::Member => Subject::Member {
+        TermKind::Header => Subject::Header(name),
+        TermKind::Member => Subject::Member {
             container: issue.container.clone(),
             name,
         },
@@ -36,9 +36,9 @@ pub fn successor(
         return Ok(None);
     };
     let role = match event.kind {
-        EventKind::Header => Role::Header,
-        EventKind::Declaration(DeclaredKind::Member) => Role::Member,
-        EventKind::Declaration(_) => Role::Call,
+        EventKind::Header => TermKind::Header,
+        EventKind::Declaration(DeclaredKind::Member) => TermKind::Member,
+        EventKind::Declaration(_) => TermKind::Call,
     };
     Ok(renamed_to(context, event)?.map(|name| named(name, role)))
 }

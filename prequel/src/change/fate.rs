@@ -6,7 +6,7 @@ use prequel_syntax::TokenKind;
 
 use super::alignment::{Alignment, Fate, common};
 use super::words::{self, Word};
-use crate::language::{Query, Role, Side, VariableKind};
+use crate::language::{Query, Side, Telling, VariableKind};
 use crate::matcher::{Match, Piece};
 
 pub struct Judge<'j, 'a> {
@@ -43,7 +43,7 @@ impl Judge<'_, '_> {
     }
 
     fn of_run(&self, run: &[&Piece]) -> Option<Fate> {
-        let best = Some(run[0].tag.role).filter(|role| *role < Role::Arity)?;
+        let best = Some(run[0].tag.role).filter(|role| *role < Telling::Arity)?;
         run.iter()
             .filter(|piece| piece.tag.role == best)
             .map(|piece| self.of_piece(piece))
@@ -63,10 +63,10 @@ impl Judge<'_, '_> {
             self.partner_list(open)
                 .is_some_and(|partner| entries(words, open).len() != entries(other, partner).len())
         };
-        with_role(Role::Word).any(|at| words[at].hunk.is_some())
-            && (with_role(Role::Operator)
+        with_role(Telling::Word).any(|at| words[at].hunk.is_some())
+            && (with_role(Telling::Operator)
                 .any(|at| self.alignment.fate(self.side, at) == Fate::Changed)
-                || with_role(Role::Arity).any(has_other_length))
+                || with_role(Telling::Arity).any(has_other_length))
     }
 
     /// The `(` on the other side that opens the same list.
@@ -94,7 +94,9 @@ impl Judge<'_, '_> {
     pub fn keeps_context(&self, found: &Match) -> bool {
         found.context().all(|piece| match piece.variable {
             Some(id) => self.query.variables[id].flexible || self.of_piece(piece) != Fate::Changed,
-            None => piece.tag.role != Role::Word || self.of_tokens(&piece.bytes) != Fate::Changed,
+            None => {
+                piece.tag.role != Telling::Word || self.of_tokens(&piece.bytes) != Fate::Changed
+            }
         })
     }
 

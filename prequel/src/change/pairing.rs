@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Change;
-use crate::language::{Query, Role, Side};
+use crate::language::{Query, Side, Telling};
 use crate::matcher::{Budget, Match, OutOfSteps};
 
 /// Changes this many lines apart are still one hunk to git.
@@ -76,7 +76,9 @@ impl Pairing<'_, '_> {
     /// Gives 0 for a match that holds one of `old`'s own unmarked names, and else counts lines.
     fn distance_from(&self, old: &Match) -> impl Fn(&Match) -> Option<u32> {
         let (alignment, version) = (self.change.alignment(), self.change.version(Side::After));
-        let names = old.context().filter(|piece| piece.tag.role == Role::Word);
+        let names = old
+            .context()
+            .filter(|piece| piece.tag.role == Telling::Word);
         let mut words = names.flat_map(|piece| alignment.within(Side::Before, &piece.bytes));
         let anchor = words.find_map(|at| alignment.partner(Side::Before, at));
         let anchor = anchor.map(|at| alignment.words(Side::After)[at].start);

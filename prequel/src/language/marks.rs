@@ -7,7 +7,7 @@
 use prequel_syntax::TokenKind;
 
 use super::lexer::{Kind, Lexeme};
-use super::{Query, Role, Side, Tag, VariableKind};
+use super::{Query, Side, Tag, Telling, VariableKind};
 
 /// The lexemes that describe `side`, tagged.
 pub(super) fn slice(lexemes: &[Lexeme], side: Side, query: &Query) -> Vec<Lexeme> {
@@ -23,7 +23,7 @@ pub(super) fn slice(lexemes: &[Lexeme], side: Side, query: &Query) -> Vec<Lexeme
         lexeme.tag = Tag {
             run: lexeme.mark.map(|_| run),
             role: if is_repeated {
-                Role::Plain
+                Telling::Plain
             } else {
                 role(lexeme, query)
             },
@@ -37,24 +37,24 @@ pub(super) fn slice(lexemes: &[Lexeme], side: Side, query: &Query) -> Vec<Lexeme
     slice
 }
 
-fn role(lexeme: &Lexeme, query: &Query) -> Role {
+fn role(lexeme: &Lexeme, query: &Query) -> Telling {
     match (lexeme.kind, lexeme.text.as_str()) {
         (Kind::Variable(id), _) => {
             let variable = &query.variables[id];
             let is_chosen = variable.rule < query.rules.len() || !variable.constraints.is_empty();
             if variable.kind == VariableKind::Identifier && is_chosen {
-                Role::Word
+                Telling::Word
             } else {
-                Role::Code
+                Telling::Code
             }
         }
-        (Kind::Dots, _) => Role::Dots,
-        (_, "struct" | "union" | "enum") => Role::Code,
-        (Kind::C(TokenKind::DirectiveStart), _) | (_, "*" | "." | "->") => Role::Code,
+        (Kind::Dots, _) => Telling::Dots,
+        (_, "struct" | "union" | "enum") => Telling::Code,
+        (Kind::C(TokenKind::DirectiveStart), _) | (_, "*" | "." | "->") => Telling::Code,
         (Kind::C(TokenKind::DirectiveEnd), _)
-        | (_, "(" | ")" | "[" | "]" | "{" | "}" | "," | ";") => Role::Plain,
-        (Kind::C(TokenKind::Punct), _) => Role::Operator,
-        (Kind::C(_), _) => Role::Word,
-        _ => Role::Plain,
+        | (_, "(" | ")" | "[" | "]" | "{" | "}" | "," | ";") => Telling::Plain,
+        (Kind::C(TokenKind::Punct), _) => Telling::Operator,
+        (Kind::C(_), _) => Telling::Word,
+        _ => Telling::Plain,
     }
 }

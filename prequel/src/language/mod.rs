@@ -21,7 +21,7 @@ mod variants;
 pub use condition::Condition;
 pub use error::QueryError;
 pub use need::Need;
-pub use pattern::{Body, Element, Entry, Form, Group, Path, Pattern, Role, Tag};
+pub use pattern::{Body, Element, Entry, Form, Group, Path, Pattern, Tag, Telling};
 pub use rule::{Rule, Sides, Variant};
 pub use summary::RuleSummary;
 pub use variable::{BaseType, Constraint, Length, Operand, TypePattern, Variable, VariableKind};

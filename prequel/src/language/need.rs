@@ -7,7 +7,7 @@ use std::fmt;
 
 use prequel_syntax::is_keyword;
 
-use super::{Element, Query, Role, is_name};
+use super::{Element, Query, Telling, is_name};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Need {
@@ -137,7 +137,7 @@ fn collect_words(elements: &[Element], run: u16, words: &mut Vec<Need>) -> bool 
         let inner: Vec<bool> = parts.map(|part| collect_words(part, run, words)).collect();
         certain |= match element {
             Element::Token(_, tag) | Element::Variable(_, tag)
-                if tag.run == Some(run) && tag.role == Role::Word =>
+                if tag.run == Some(run) && tag.role == Telling::Word =>
             {
                 let is_member = at > 0 && (elements[at - 1].is(".") || elements[at - 1].is("->"));
                 let word = word_at(elements, at).cloned();

@@ -82,12 +82,12 @@ pub enum Entry {
 pub struct Tag {
     /// The run of marked tokens that it belongs to.
     pub run: Option<u16>,
-    pub role: Role,
+    pub role: Telling,
 }
 
 /// How well a token shows that its run has changed, best first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum Telling {
     /// A name, keyword or constant.
     Word,
     Operator,

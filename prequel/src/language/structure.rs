@@ -5,11 +5,11 @@ use prequel_syntax::TokenKind;
 use super::brackets::Node;
 use super::error::{Parsed, fault, unsupported};
 use super::lexer::Kind;
-use super::{Body, Element, Entry, Group, Path, Query, Role, VariableKind, grammar};
+use super::{Body, Element, Entry, Group, Path, Query, Telling, VariableKind, grammar};
 
 /// Where a sequence stands.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Setting {
     Statements,
     Expression,
     Initializer,
@@ -85,7 +85,7 @@ impl Builder<'_> {
             return Ok(None);
         }
         Ok(Some(Element::Whole(
-            self.sequence(nodes, Place::Statements)?,
+            self.sequence(nodes, Setting::Statements)?,
         )))
     }
 
@@ -211,12 +211,12 @@ impl Builder<'_> {
         Ok(Element::Any(branches))
     }
 
-    fn sequence(&self, nodes: &[Node], place: Place) -> Parsed<Vec<Element>> {
-        grammar::check(nodes, self.query, place == Place::Statements)?;
+    fn sequence(&self, nodes: &[Node], place: Setting) -> Parsed<Vec<Element>> {
+        grammar::check(nodes, self.query, place == Setting::Statements)?;
         self.elements(nodes, place)
     }
 
-    fn elements(&self, nodes: &[Node], place: Place) -> Parsed<Vec<Element>> {
+    fn elements(&self, nodes: &[Node], place: Setting) -> Parsed<Vec<Element>> {
         let mut elements = Vec::new();
         for (at, node) in nodes.iter().enumerate() {
             let tag = node.first.tag;
@@ -233,11 +233,11 @@ impl Builder<'_> {
                 Kind::NestOpen => Element::Nest(self.statements(&node.inner)?),
                 Kind::Open => self.alternatives(node, |branch| self.elements(branch, place))?,
                 _ if node.is("(") => {
-                    Element::Group(group(node, self.list(&node.inner, Place::Expression)?))
+                    Element::Group(group(node, self.list(&node.inner, Setting::Expression)?))
                 }
                 _ if node.is("[") => Element::Group(group(
                     node,
-                    Body::Sequence(self.sequence(&node.inner, Place::Expression)?),
+                    Body::Sequence(self.sequence(&node.inner, Setting::Expression)?),
                 )),
                 _ if node.is("{") => {
                     let braces = group(node, self.braces(&nodes[..at], node, place)?);
@@ -260,14 +260,14 @@ impl Builder<'_> {
         Ok(elements)
     }
 
-    fn braces(&self, before: &[Node], node: &Node, place: Place) -> Parsed<Body> {
+    fn braces(&self, before: &[Node], node: &Node, place: Setting) -> Parsed<Body> {
         let inner = &node.inner;
         let is_designated = |entry: &[Node]| {
             entry
                 .first()
                 .is_some_and(|first| first.is(".") || first.is("["))
         };
-        let is_list = place == Place::Initializer
+        let is_list = place == Setting::Initializer
             || before.last().is_some_and(|last| last.is("="))
             || before.iter().rev().take(2).any(|node| node.is("enum"))
             || struct_cast(before).is_some()
@@ -277,15 +277,15 @@ impl Builder<'_> {
             return self.statements(inner).map(Body::Sequence);
         }
         if !entries(inner).any(is_designated) {
-            return self.list(inner, Place::Initializer);
+            return self.list(inner, Setting::Initializer);
         }
         let named =
             entries(inner).filter(|entry| !matches!(entry, [only] if only.kind() == Kind::Dots));
-        let named = named.map(|entry| self.sequence(entry, Place::Initializer));
+        let named = named.map(|entry| self.sequence(entry, Setting::Initializer));
         named.collect::<Parsed<_>>().map(Body::Set)
     }
 
-    fn list(&self, nodes: &[Node], place: Place) -> Parsed<Body> {
+    fn list(&self, nodes: &[Node], place: Setting) -> Parsed<Body> {
         if nodes.iter().any(|node| node.is(";")) {
             return self.elements(nodes, place).map(Body::Sequence);
         }
@@ -321,7 +321,7 @@ fn group(node: &Node, body: Body) -> Group {
     let is_fixed = matches!(&body, Body::List(entries) if entries.iter().all(|entry| matches!(entry, Entry::One(_))));
     let mut open = node.first.tag;
     if is_fixed && node.is("(") {
-        open.role = Role::Arity;
+        open.role = Telling::Arity;
     }
     Group {
         bracket: node.first.text.as_bytes()[0],

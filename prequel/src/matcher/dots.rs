@@ -7,7 +7,7 @@ use prequel_syntax::TokenKind;
 
 use super::search::{Flow, Search, Stop, Then};
 use super::shapes::Class;
-use crate::language::{Element, Path, Role, Tag};
+use crate::language::{Element, Path, Tag, Telling};
 
 impl<'a> Search<'a> {
     /// Any part of one statement, with its brackets balanced.
@@ -38,7 +38,7 @@ impl<'a> Search<'a> {
         then: Then<'_, 'a>,
     ) -> Flow {
         let tag = Tag {
-            role: Role::Dots,
+            role: Telling::Dots,
             ..path.tag
         };
         for end in at..=limit {

@@ -8,7 +8,7 @@ use prequel_syntax::types::Definitions;
 use super::shapes::Class;
 use super::typing::TypeCheck;
 use super::{Bindings, Budget, Code, Match, OutOfSteps, Piece};
-use crate::language::{Element, Query, Role, Tag, VariableKind};
+use crate::language::{Element, Query, Tag, Telling, VariableKind};
 
 /// What finishing a match costs, beyond its length, compared with trying one token.
 const STEPS_PER_MATCH: usize = 50;
@@ -203,7 +203,7 @@ impl<'a> Search<'a> {
         then: impl FnOnce(&mut Self) -> Flow,
     ) -> Flow {
         let length = self.trail.len();
-        if !tokens.is_empty() && (tag.role != Role::Dots || tag.run.is_some()) {
+        if !tokens.is_empty() && (tag.role != Telling::Dots || tag.run.is_some()) {
             let bytes = self.code.bytes(&tokens);
             self.trail.push(Piece {
                 bytes,

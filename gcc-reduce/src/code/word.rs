@@ -16,7 +16,7 @@ const MAX_STEPS: usize = 1000;
 const MAX_DEPTH: usize = 32;
 
 #[derive(Clone, Copy)]
-pub struct Site<'a> {
+pub struct DriverWord<'a> {
     pub file: &'a CodeFile,
     pub(super) at: usize,
 }
@@ -24,17 +24,17 @@ pub struct Site<'a> {
 /// Some adjacent words, both ends included.
 #[derive(Clone, Copy)]
 pub struct Span<'a> {
-    pub first: Site<'a>,
-    pub last: Site<'a>,
+    pub first: DriverWord<'a>,
+    pub last: DriverWord<'a>,
 }
 
-impl PartialEq for Site<'_> {
+impl PartialEq for DriverWord<'_> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.file, other.file) && self.at == other.at
     }
 }
 
-impl<'a> Site<'a> {
+impl<'a> DriverWord<'a> {
     pub(super) fn word(self) -> &'a Word {
         &self.file.words[self.at]
     }
@@ -115,7 +115,7 @@ impl<'a> Site<'a> {
         self.next().is_some_and(|next| next.is_any(texts))
     }
 
-    pub fn is_before(self, other: Site<'_>) -> bool {
+    pub fn is_before(self, other: DriverWord<'_>) -> bool {
         std::ptr::eq(self.file, other.file) && self.at < other.at
     }
 
@@ -236,28 +236,28 @@ impl<'a> Site<'a> {
 }
 
 impl<'a> Span<'a> {
-    pub fn words(self) -> impl DoubleEndedIterator<Item = Site<'a>> {
+    pub fn words(self) -> impl DoubleEndedIterator<Item = DriverWord<'a>> {
         let end = self.last.at.min(self.first.at + 4 * MAX_STEPS);
         (self.first.at..=end).map(move |at| self.first.moved_to(at))
     }
 
-    pub fn names(self) -> impl DoubleEndedIterator<Item = Site<'a>> {
+    pub fn names(self) -> impl DoubleEndedIterator<Item = DriverWord<'a>> {
         self.words().filter(|word| word.is_name())
     }
 
-    pub fn contains(self, site: Site<'_>) -> bool {
+    pub fn contains(self, site: DriverWord<'_>) -> bool {
         std::ptr::eq(self.first.file, site.file)
             && (self.first.at..=self.last.at).contains(&site.at)
     }
 
     /// The word with this spelling that is nearest to `site`.
-    pub fn nearest(self, text: &str, site: Site<'_>) -> Option<Site<'a>> {
+    pub fn nearest(self, text: &str, site: DriverWord<'_>) -> Option<DriverWord<'a>> {
         let spelt = self.words().filter(|word| word.is(text));
         spelt.min_by_key(|word| word.at.abs_diff(site.at))
     }
 
     /// The span's one word, if it is a bare name.
-    pub fn lone_name(self) -> Option<Site<'a>> {
+    pub fn lone_name(self) -> Option<DriverWord<'a>> {
         (self.first == self.last && self.first.is_name()).then_some(self.first)
     }
 }
