@@ -156,12 +156,19 @@ pub struct Details {
     pub through_macro: Option<String>,
     /// The kernel header that a note points to, as the log has it.
     pub declared_in: Option<String>,
-    /// The namespace that modpost wants imported.
+    /// The namespace of the export, which a module can import unless it starts with `module:`.
     pub namespace: Option<String>,
     /// A mismatch has two sides. This is the other declaration that may be the one that changed.
     pub suspect: Option<Suspect>,
     /// What to do, where that is known without history.
     pub advice: Option<String>,
+}
+
+impl Details {
+    /// The only modules that may use the export, if its namespace is of the form `module:a,b`.
+    pub fn reserved_for(&self) -> Option<&str> {
+        self.namespace.as_deref()?.strip_prefix("module:")
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

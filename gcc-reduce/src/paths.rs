@@ -20,8 +20,7 @@ pub fn holds_kernel_headers(folders: &[&str]) -> bool {
         .any(|folder| *folder == "include" || folder.starts_with("linux-headers-"))
 }
 
-/// The best guess when the driver's files are not at hand. A driver built by DKMS may have an
-/// `include` folder of its own.
+/// A guess from the path alone. A driver built by DKMS may have an `include` folder of its own.
 pub fn is_kernel_header(path: &str) -> bool {
     let parts = components(path);
     let in_driver = parts.contains(&"dkms");

@@ -81,11 +81,13 @@ impl Sources {
             .filter(|file| !file.ends_with(".mod.c"))
     }
 
-    /// The file that shares the longest tail with a path in the log. A kernel header is never
-    /// taken for a driver's file that merely has its name.
-    pub fn resolve(&self, logged: &str) -> Option<&str> {
+    /// The files that a path in the log may mean, those that share the longest tail with it first.
+    /// A kernel header is never taken for a driver's file that merely has its name.
+    pub fn resolve(&self, logged: &str) -> Vec<&str> {
         let wanted = components(logged);
-        let name = wanted.last()?;
+        let Some(name) = wanted.last() else {
+            return Vec::new();
+        };
         let scored = self.named(name).filter_map(|file| {
             let parts = components(file);
             let pairs = parts.iter().rev().zip(wanted.iter().rev());
@@ -94,8 +96,12 @@ impl Sources {
             let is_kernel = !name.ends_with(".c") && holds_kernel_headers(dropped);
             (!is_kernel).then_some((std::cmp::Reverse(shared), parts.len(), file))
         });
-        let best = scored.min().map(|(.., file)| file);
-        best.or_else(|| self.with_space_in_name(&wanted))
+        let mut scored: Vec<_> = scored.collect();
+        if scored.is_empty() {
+            return Vec::from_iter(self.with_space_in_name(&wanted));
+        }
+        scored.sort_unstable();
+        scored.into_iter().map(|(.., file)| file).collect()
     }
 
     /// The file that an `#include` of this path could find, given the right `-I`.

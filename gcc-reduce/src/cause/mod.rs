@@ -104,7 +104,9 @@ impl<'a> Finding<'a> {
             | Sort::NoSymvers
             | Sort::Unknown => None,
             Sort::MissingHeader => setup::missing_header(self, context),
-            Sort::ErrorDirective | Sort::Dialect | Sort::Setup => setup::stated(self),
+            Sort::ErrorDirective | Sort::Dialect | Sort::Setup | Sort::RefusedSymbol => {
+                setup::stated(self)
+            }
             Sort::UndefinedExport | Sort::Namespace | Sort::GplOnly => setup::export(self),
         }?;
         if cause.details.expected_type.is_none() {

@@ -113,6 +113,12 @@ pub fn export<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
     };
     let mut cause = Cause::new(kind, finding.name()?, None);
     cause.details.namespace = finding.complaint().namespace.clone();
+    cause.details.advice = cause.details.reserved_for().map(|modules| {
+        format!(
+            "The kernel keeps this export for {modules}, and no other module can import its namespace. \
+             Use another interface, or do without it."
+        )
+    });
     Some(cause)
 }
 

@@ -19,7 +19,6 @@ pub use word::{DriverWord, Span};
 
 use crate::complaint::{Remark, remark};
 use crate::log::{Diagnostic, Log, LoggedPlace};
-use crate::paths::is_kernel_header;
 use crate::sources::Sources;
 use columns::Unit;
 
@@ -32,9 +31,19 @@ pub struct Spot<'a> {
     pub site: Option<DriverWord<'a>>,
 }
 
+/// A relative path means one file only together with the folder that it starts from.
+type LoggedPath<'a> = (&'a str, Option<&'a str>);
+
+fn logged_path(place: &LoggedPlace) -> LoggedPath<'_> {
+    let folder = place.folder.as_ref().map(|folder| folder.path.as_str());
+    (&place.file, folder)
+}
+
 pub struct Code<'a> {
     files: Vec<CodeFile>,
-    by_logged_path: FxHashMap<&'a str, usize>,
+    /// The files that each path may mean, the likeliest first.
+    by_logged_path: FxHashMap<LoggedPath<'a>, Vec<usize>>,
+    by_name: FxHashMap<String, usize>,
     unit: Unit,
     /// What the user should know about how the log and the folder fit together.
     pub warnings: Vec<String>,
@@ -42,32 +51,38 @@ pub struct Code<'a> {
 
 impl<'a> Code<'a> {
     pub fn load(log: &'a Log, sources: &Sources) -> Self {
-        let mut places_by_path = BTreeMap::<&str, Vec<&LoggedPlace>>::new();
+        let mut places_by_path = BTreeMap::<LoggedPath<'a>, Vec<&LoggedPlace>>::new();
         for diagnostic in &log.diagnostics {
             for place in diagnostic.places().chain(&diagnostic.included_from) {
-                places_by_path.entry(&place.file).or_default().push(place);
+                places_by_path
+                    .entry(logged_path(place))
+                    .or_default()
+                    .push(place);
             }
         }
         let mut code = Self {
             files: Vec::new(),
             by_logged_path: FxHashMap::default(),
+            by_name: FxHashMap::default(),
             unit: Unit::default(),
             warnings: Vec::new(),
         };
-        let mut loaded = FxHashMap::default();
+        let mut folder_counts = FxHashMap::<&str, usize>::default();
+        for (file, _) in places_by_path.keys() {
+            *folder_counts.entry(file).or_default() += 1;
+        }
         for (path, places) in places_by_path {
-            let name = sources.resolve(path);
-            if name.is_none() && is_kernel_header(path) {
-                continue;
+            let mut files = code.load_sources(sources, &places);
+            if files.is_empty() && !places[0].is_in_kernel_header() {
+                let name = match folder_counts[path.0] {
+                    1 => path.0.into(),
+                    _ => places[0].full_path(),
+                };
+                files.push(code.files.len());
+                code.files.push(CodeFile::of_excerpts(&name, &places));
             }
-            let index = *loaded.entry(name.unwrap_or(path)).or_insert_with(|| {
-                let whole = name.and_then(|name| CodeFile::read(sources, name));
-                code.files
-                    .push(whole.unwrap_or_else(|| CodeFile::of_excerpts(path, &places)));
-                code.files.len() - 1
-            });
-            code.by_logged_path.insert(path, index);
-            code.check_fit(sources, index, &places);
+            code.by_logged_path.insert(path, files);
+            code.check_fit(sources, &places);
         }
         code.unit = Unit::vote(log.diagnostics.iter().filter_map(|diagnostic| {
             let place = diagnostic.place.as_ref()?;
@@ -80,9 +95,42 @@ impl<'a> Code<'a> {
         code
     }
 
+    /// The likeliest file for the places' path, and its namesakes as long as a line that the log
+    /// shows is in none. A quiet or parallel make does not tell which folder a message is from.
+    fn load_sources(&mut self, sources: &Sources, places: &[&LoggedPlace]) -> Vec<usize> {
+        const MAX_NAMESAKES: usize = 16;
+        let path = places[0].full_path();
+        let is_relative = !places[0].file.starts_with('/');
+        let mut names = sources.resolve(&path);
+        // A bare name is no kernel header's, wherever make is.
+        if names.is_empty() && !places[0].file.contains('/') {
+            names = sources.resolve(&places[0].file);
+        }
+        names.truncate(if is_relative { MAX_NAMESAKES } else { 1 });
+        let mut unmatched = places.to_vec();
+        let mut indices = Vec::new();
+        for name in names {
+            let index = *self.by_name.entry(name.to_owned()).or_insert_with(|| {
+                let whole = CodeFile::read(sources, name);
+                self.files
+                    .push(whole.unwrap_or_else(|| CodeFile::of_excerpts(name, places)));
+                self.files.len() - 1
+            });
+            indices.push(index);
+            unmatched.retain(|place| columns::differs(&self.files[index], place));
+            if unmatched.is_empty() {
+                break;
+            }
+        }
+        indices
+    }
+
     pub fn file(&self, place: &LoggedPlace) -> Option<&CodeFile> {
-        let index = self.by_logged_path.get(place.file.as_str())?;
-        Some(&self.files[*index])
+        let indices = self.by_logged_path.get(&logged_path(place))?;
+        let mut files = indices.iter().map(|index| &self.files[*index]);
+        let likeliest = files.clone().next();
+        let showing = files.find(|file| indices.len() > 1 && !columns::differs(file, place));
+        showing.or(likeliest)
     }
 
     pub fn spot(&'a self, place: &'a LoggedPlace) -> Option<Spot<'a>> {
@@ -107,18 +155,24 @@ impl<'a> Code<'a> {
             .collect()
     }
 
-    fn check_fit(&mut self, sources: &Sources, index: usize, places: &[&LoggedPlace]) {
+    fn check_fit(&mut self, sources: &Sources, places: &[&LoggedPlace]) {
         const MAX_WARNINGS: usize = 5;
-        let file = &self.files[index];
+        let Some(file) = self.file(places[0]) else {
+            return;
+        };
         let name = &file.name;
         if sources.root().is_none() || self.warnings.len() >= MAX_WARNINGS {
             return;
         }
+        let is_stale = |place: &&LoggedPlace| {
+            self.file(place)
+                .is_some_and(|file| columns::differs(file, place))
+        };
         if !file.is_whole && name.ends_with(".c") {
             self.warnings.push(format!(
                 "{name} is not in the source folder, so only the log's excerpts of it were used; check --source"
             ));
-        } else if places.iter().any(|place| columns::differs(file, place)) {
+        } else if places.iter().any(is_stale) {
             self.warnings.push(format!(
                 "{name} has changed since the log was made; build again for exact results"
             ));

@@ -50,6 +50,8 @@ pub enum Sort {
     Unused,
     Deprecated,
     UndefinedExport,
+    /// The kernel would not link a symbol that it has, for a reason that it gave just before.
+    RefusedSymbol,
     Namespace,
     GplOnly,
     Setup,

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::folders::OpenFolders;
 use super::{Diagnostic, Log};
 use crate::Severity;
 use crate::complaint::{self, Sort};
@@ -19,6 +20,7 @@ const MINOR_BYTES: usize = 8 << 20;
 pub struct Collector {
     /// The latest diagnostics, which may still get notes and excerpts.
     pub open: VecDeque<Diagnostic>,
+    pub folders: OpenFolders,
     log: Log,
     index_by_hash: FxHashMap<u64, usize>,
     major_bytes: usize,
@@ -26,7 +28,11 @@ pub struct Collector {
 }
 
 impl Collector {
-    pub fn push(&mut self, diagnostic: Diagnostic) {
+    pub fn push(&mut self, mut diagnostic: Diagnostic) {
+        diagnostic.folder = self.folders.current().cloned();
+        if let Some(place) = &mut diagnostic.place {
+            place.start_from(self.folders.current());
+        }
         self.open.push_back(diagnostic);
         if self.open.len() > OPEN_DIAGNOSTICS {
             self.close_oldest();

@@ -1,7 +1,12 @@
 //! One error or warning with its notes, whatever format it came in.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::folders::BuildFolder;
 use crate::Severity;
 use crate::complaint::Complaint;
+use crate::paths::is_kernel_header;
 
 /// Longer messages are cut. The longest real ones spell out two function types twice.
 const MAX_TEXT_BYTES: usize = 4096;
@@ -10,6 +15,8 @@ const MAX_NOTES: usize = 48;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct LoggedPlace {
     pub file: String,
+    /// Where make was, if `file` is relative and the log tells.
+    pub folder: Option<Arc<BuildFolder>>,
     pub line: u32,
     /// Counted from 1, in bytes or in screen cells: the log does not say which.
     pub column: Option<u32>,
@@ -20,6 +27,30 @@ pub struct LoggedPlace {
 }
 
 impl LoggedPlace {
+    pub(super) fn start_from(&mut self, folder: Option<&Arc<BuildFolder>>) {
+        if !self.file.starts_with(['/', '<']) {
+            self.folder = folder.cloned();
+        }
+    }
+
+    pub fn full_path(&self) -> Cow<'_, str> {
+        match &self.folder {
+            Some(folder) => format!("{}/{}", folder.path, self.file).into(),
+            None => self.file.as_str().into(),
+        }
+    }
+
+    /// The best guess when the driver's files are not at hand.
+    pub fn is_in_kernel_header(&self) -> bool {
+        let in_module = self
+            .folder
+            .as_ref()
+            .is_some_and(|folder| folder.is_modules_own);
+        // A kernel that is built apart from its source also goes on to another folder.
+        let is_kernels = self.file.starts_with("../") || self.file.contains("/generated/");
+        (!in_module || is_kernels) && is_kernel_header(&self.file)
+    }
+
     pub fn shown_line(&self) -> Option<&str> {
         let shown = self.excerpt.iter().find(|(line, _)| *line == self.line);
         shown.map(|(_, text)| text.as_str())
@@ -45,6 +76,8 @@ pub struct Diagnostic {
     pub function: Option<String>,
     /// The driver's `#include` that led to the header of `place`.
     pub included_from: Option<LoggedPlace>,
+    /// Where make was when the message came.
+    pub folder: Option<Arc<BuildFolder>>,
     pub log_line: u64,
     /// How often the log has this very message.
     pub count: usize,
@@ -63,12 +96,14 @@ impl Diagnostic {
             complaint: Complaint::default(),
             function: None,
             included_from: None,
+            folder: None,
             log_line,
             count: 1,
         }
     }
 
-    pub fn add_note(&mut self, place: LoggedPlace, text: &str) {
+    pub fn add_note(&mut self, mut place: LoggedPlace, text: &str) {
+        place.start_from(self.folder.as_ref());
         // The last notes of a long expansion are the ones that lead to the driver.
         if self.notes.len() == MAX_NOTES {
             self.notes.remove(MAX_NOTES / 2);

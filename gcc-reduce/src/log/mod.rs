@@ -6,6 +6,7 @@
 mod collector;
 mod diagnostic;
 mod excerpt;
+mod folders;
 mod header;
 mod json;
 mod kernel;
@@ -35,6 +36,8 @@ pub struct Log {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Messages beyond the limits of memory, which were only counted.
     pub(crate) unread: usize,
+    /// Undefined symbols that modpost counted without naming them.
+    pub(crate) unnamed_symbols: usize,
     /// Where DKMS says that it put the compiler's output.
     pub(crate) make_log: Option<String>,
 }
@@ -55,6 +58,7 @@ pub fn parse_log(reader: impl Read) -> io::Result<Log> {
     Ok(Log {
         kernel: kernel.best(),
         make_log: text.make_log,
+        unnamed_symbols: text.unnamed_symbols,
         ..collector.finish()
     })
 }

@@ -8,7 +8,6 @@ use super::header::{self, Header};
 use super::lines::Line;
 use super::{Diagnostic, LoggedPlace, tools};
 use crate::Severity;
-use crate::paths::is_kernel_header;
 
 /// How many files' current functions are remembered, for parallel jobs.
 const OPEN_FILES: usize = 64;
@@ -23,6 +22,7 @@ const OLD_NOTES: [&str; 3] = [
 #[derive(Default)]
 pub struct TextReader {
     pub make_log: Option<String>,
+    pub unnamed_symbols: usize,
     functions: VecDeque<(String, Option<String>)>,
     included_from: Option<LoggedPlace>,
     /// The width of the prefix on the latest message.
@@ -36,17 +36,20 @@ pub struct TextReader {
 impl TextReader {
     pub fn read(&mut self, line: &Line, collector: &mut Collector) {
         let text = line.text.as_str();
-        if self.read_excerpt(text, &mut collector.open) {
+        if self.read_excerpt(text, &mut collector.open) || collector.folders.read(text) {
             return;
         }
         if let Some(header) = Header::parse(text) {
             self.lead = header.lead;
             self.last_header = line.number;
             self.read_header(header, line.number, collector);
+        } else if let Some(count) = tools::unnamed_symbols(text) {
+            self.unnamed_symbols = self.unnamed_symbols.saturating_add(count);
         } else if let Some(diagnostic) = tools::message(text, line.number) {
             collector.push(diagnostic);
-        } else if let Some(place) = header::included_from(text) {
-            if !is_kernel_header(&place.file) {
+        } else if let Some(mut place) = header::included_from(text) {
+            place.start_from(collector.folders.current());
+            if !place.is_in_kernel_header() {
                 self.included_from = Some(place);
             }
         } else if let Some((file, function)) = header::context(text) {

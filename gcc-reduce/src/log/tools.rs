@@ -64,7 +64,10 @@ pub fn message(line: &str, log_line: u64) -> Option<Diagnostic> {
         .regex
         .get_or_init(|| Regex::new(rule.pattern).expect("a valid pattern"));
     let found = regex.captures(line)?;
-    let text = &line[found.get(0)?.start()..];
+    let (before, text) = line.split_at(found.get(0)?.start());
+    if is_echo(before) {
+        return None;
+    }
     let severity = match rule.sort {
         Sort::Hint => Severity::Warning,
         _ => Severity::Error,
@@ -73,6 +76,12 @@ pub fn message(line: &str, log_line: u64) -> Option<Diagnostic> {
         complaint: rule.complaint(&found),
         ..Diagnostic::new(severity, None, text, log_line)
     })
+}
+
+/// A verbose build shows the commands that would print a message, whether or not they run.
+fn is_echo(before_message: &str) -> bool {
+    let mut words = before_message.split([' ', '\t', ';', '(', '{', '@']);
+    words.any(|word| matches!(word, "echo" | "printf"))
 }
 
 impl Rule {
@@ -107,7 +116,7 @@ fn unrecognised(line: &str, log_line: u64) -> Option<Diagnostic> {
         split_severity(&line[colon + 1..])
     })?;
     let is_summary = SUMMARIES.iter().any(|summary| line.contains(summary));
-    (severity != Severity::Note && !is_summary)
+    (severity != Severity::Note && !is_summary && !is_echo(&line[..line.len() - text.len()]))
         .then(|| Diagnostic::new(severity, None, text, log_line))
 }
 
@@ -121,6 +130,12 @@ pub fn starts_message(line: &str) -> bool {
         .split_once(": ")
         .and_then(|(first, _)| first.rsplit('/').next());
     program.is_some_and(|name| matches!(name, "ERROR" | "WARNING" | "FATAL") || is_program(name))
+}
+
+/// The count in modpost's "suppressed 3 unresolved symbol warnings because there were too many".
+pub fn unnamed_symbols(line: &str) -> Option<usize> {
+    let (_, rest) = line.split_once("modpost: suppressed ")?;
+    rest.split_once(" unresolved symbol")?.0.parse().ok()
 }
 
 /// The path in DKMS's "Consult /var/lib/dkms/NAME/1.0/build/make.log for more information."

@@ -95,11 +95,14 @@ fn templates_for(issue: &Issue) -> &'static [&'static str] {
         Kind::ReturnType => &[template!("return-type")],
         Kind::MissingHeader => &[template!("missing-header")],
         Kind::Redefinition => &[template!("redefinition")],
-        Kind::ModpostNamespace => &[template!("import-namespace")],
+        Kind::ModpostNamespace if details.reserved_for().is_none() => {
+            &[template!("import-namespace")]
+        }
         Kind::Other if issue.container.is_some() => &[template!("unknown-member")],
         Kind::UnknownIdentifier
         | Kind::MissingInclude
         | Kind::ModpostUndefined
+        | Kind::ModpostNamespace
         | Kind::ModpostGplOnly
         | Kind::Other => &[template!("unknown-identifier")],
         Kind::BuildSetup => &[],

@@ -18,6 +18,16 @@ pub fn no_symbol_table(case: &Case<'_, '_>) -> Option<usize> {
         .filter(|_| case.is(&[Sort::UndefinedExport]))
 }
 
+/// The kernel gives its reason for refusing a symbol, and then calls the symbol unknown.
+pub fn refused_symbol(case: &Case<'_, '_>) -> Option<usize> {
+    let previous = case.index.checked_sub(1)?;
+    let is_reason = matches!(
+        case.entries[previous].finding.sort(),
+        Sort::Namespace | Sort::Setup
+    );
+    (case.is(&[Sort::RefusedSymbol]) && is_reason).then_some(previous)
+}
+
 /// A struct that is incomplete has no members, and equals no other of its name.
 pub fn incomplete_type(case: &Case<'_, '_>) -> Option<usize> {
     let complaint = case.finding.complaint();

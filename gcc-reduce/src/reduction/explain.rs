@@ -10,8 +10,9 @@ use crate::complaint::Sort;
 type Rule = for<'e, 'a> fn(&Case<'e, 'a>) -> Option<usize>;
 
 /// In the order in which they are tried.
-const RULES: [(Role, Rule); 10] = [
+const RULES: [(Role, Rule); 11] = [
     (Role::Consequence, consequences::no_symbol_table),
+    (Role::Consequence, consequences::refused_symbol),
     (Role::Consequence, consequences::incomplete_type),
     (Role::Consequence, consequences::lost_declaration),
     (Role::Fallout, fallout::broken_initializer),

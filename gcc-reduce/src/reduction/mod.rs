@@ -85,6 +85,12 @@ pub fn reduce(log: &Log, sources: &Sources, headers: Option<&dyn Definitions>) -
                 .into(),
         );
     }
+    if log.unnamed_symbols > 0 {
+        warnings.push(format!(
+            "modpost left out {} more of the undefined symbols; fix these issues and build again",
+            log.unnamed_symbols
+        ));
+    }
     if log.unread > 0 {
         warnings.push(format!(
             "the log has too many distinct messages to keep: {} were only counted; fix these issues and build again",

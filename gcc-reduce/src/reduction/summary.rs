@@ -41,6 +41,10 @@ pub fn of(issue: &Issue) -> String {
         Kind::MissingInclude => format!("{name} is in a header that the driver does not include"),
         Kind::Redefinition => format!("The driver defines {tagged}, and so does the kernel"),
         Kind::ModpostUndefined => format!("The kernel does not export {name}"),
+        Kind::ModpostNamespace if details.reserved_for().is_some() => {
+            let modules = details.reserved_for().unwrap_or_default();
+            format!("{name} is exported only to {modules}")
+        }
         Kind::ModpostNamespace => {
             let namespace = details.namespace.as_deref().unwrap_or_default();
             format!(

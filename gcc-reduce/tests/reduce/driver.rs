@@ -17,19 +17,17 @@ fn a_path_means_the_file_with_the_longest_tail() {
     ];
     let folder = folder(&names.map(|name| (name, "")));
     let sources = Sources::open(folder.path()).unwrap();
-    assert_eq!(sources.resolve("/build/1.0/usb/main.c"), Some("usb/main.c"));
-    assert_eq!(sources.resolve("/build/1.0/main.c"), Some("main.c"));
+    let likeliest = |logged| sources.resolve(logged).first().copied();
+    assert_eq!(likeliest("/build/1.0/usb/main.c"), Some("usb/main.c"));
+    assert_eq!(likeliest("/build/1.0/main.c"), Some("main.c"));
+    assert_eq!(likeliest("/build/usb/../pci/./main.c"), Some("pci/main.c"));
     assert_eq!(
-        sources.resolve("/build/usb/../pci/./main.c"),
-        Some("pci/main.c")
-    );
-    assert_eq!(
-        sources.resolve("/build/usb/../include/linux/fan.h"),
+        likeliest("/build/usb/../include/linux/fan.h"),
         Some("include/linux/fan.h")
     );
-    assert_eq!(sources.resolve("fan.c"), Some("my fan.c"));
-    assert_eq!(sources.resolve("/build/compat.h"), Some("compat.h"));
-    assert_eq!(sources.resolve("./include/linux/compat.h"), None);
+    assert_eq!(likeliest("fan.c"), Some("my fan.c"));
+    assert_eq!(likeliest("/build/compat.h"), Some("compat.h"));
+    assert_eq!(likeliest("./include/linux/compat.h"), None);
     assert_eq!(sources.read("../outside.c"), None);
 }
 

@@ -2,6 +2,7 @@
 
 mod accounting;
 mod driver;
+mod folders;
 mod set_up;
 mod shapes;
 mod support;

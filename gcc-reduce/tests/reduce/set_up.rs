@@ -181,3 +181,27 @@ fn an_error_that_no_rule_knows_is_shown() {
     assert_eq!(only("cc1: error: something new went wrong"), "other ");
     assert_eq!(only("collect2: error: ld returned 1 exit status"), "");
 }
+
+#[test]
+fn a_symbol_that_the_kernel_refuses_is_no_lost_export() {
+    let stale = "[ 3.1] fan: disagrees about version of symbol kmalloc_trace
+[ 3.1] fan: Unknown symbol kmalloc_trace (err -22)
+[ 3.1] fan: disagrees about version of symbol device_add
+[ 3.1] fan: Unknown symbol device_add (err -22)
+[ 3.1] fan: Unknown symbol set_fs (err -2)";
+    assert_eq!(
+        only(stale),
+        "build-setup symbol versions, modpost-undefined set_fs"
+    );
+    let unimported =
+        "fan: module uses symbol (dma_buf_get) from namespace DMA_BUF, but does not import it.
+fan: Unknown symbol dma_buf_get (err -22)";
+    assert_eq!(only(unimported), "modpost-namespace dma_buf_get");
+}
+
+#[test]
+fn a_command_that_would_print_a_message_is_not_the_message() {
+    let log = r#"echo >&2 "  ERROR: Kernel configuration is invalid."; \\
+test -e x || { echo "ERROR: modpost: something new"; }"#;
+    assert_eq!(reduced(log).message_count, 0);
+}
