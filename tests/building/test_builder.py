@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from itertools import pairwise
 
 import pytest
 
@@ -92,7 +93,7 @@ def test_a_full_disk_is_named(source):
 
 def test_releases_sort_by_number():
     ordered = ["6.1.0-9-amd64", "6.1.0-10-amd64", "6.9.0-rc2", "6.9.0", "6.12.3"]
-    assert sorted(ordered[::-1], key=release_order) == ordered
+    assert all(release_order(a) < release_order(b) for a, b in pairwise(ordered))
 
 
 def test_a_placeholder_builds_for_any_installed_kernel(source):
