@@ -11,14 +11,15 @@ const TAG_KEYWORDS: [&str; 3] = ["struct", "union", "enum"];
 pub fn unknown<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
     let name = finding.name()?;
     let site = finding.spelling(name);
+    let macro_call = site.and_then(macro_taking);
     let kind = match finding.sort() {
         Sort::ImplicitFunction => Kind::UnknownFunction,
         // Clang calls a function undeclared where it has given up on the statement.
         Sort::Undeclared if site.is_some_and(|site| site.precedes(&["("])) => Kind::UnknownFunction,
         Sort::Undeclared if site.is_some_and(starts_declaration) => Kind::UnknownType,
         Sort::Undeclared => Kind::UnknownIdentifier,
-        _ if let Some(call) = site.and_then(macro_taking) => {
-            return Some(Cause::at(Kind::UnknownFunction, call.callee));
+        _ if macro_call.is_some() => {
+            return macro_call.map(|call| Cause::at(Kind::UnknownFunction, call.callee));
         }
         _ if site.is_some_and(is_annotation) => Kind::UnknownIdentifier,
         _ => Kind::UnknownType,

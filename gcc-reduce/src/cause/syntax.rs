@@ -32,6 +32,9 @@ pub fn error<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
     if let Some(clash) = clashing_macro(finding, context) {
         return Some(clash);
     }
+    if let Some(name) = type_called_as_macro(finding) {
+        return Some(Cause::at(Kind::UnknownFunction, name));
+    }
     if let Some((name, site)) = finding.kernel_macro(context) {
         let is_defined = site.is_some_and(DriverWord::names_function);
         let kind = if is_defined {
@@ -60,6 +63,19 @@ pub fn error<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
         },
         callee,
     ))
+}
+
+/// When a macro goes and a typedef of its name stays, the compiler finds a type where it wants a
+/// value. That complaint quotes the name and nothing else.
+fn type_called_as_macro<'a>(finding: &Finding<'a>) -> Option<DriverWord<'a>> {
+    let [quoted] = &Phrase::new(&finding.diagnostic.text).quoted[..] else {
+        return None;
+    };
+    let name = finding.sites().find(|site| site.is(quoted))?;
+    let is_operand = name.previous().is_some_and(|before| {
+        before.is("return") || !before.is_identifier() && !before.is_any(&[";", "{", "}"])
+    });
+    (is_operand && Call::of(name).is_some()).then_some(name)
 }
 
 /// A macro of the driver that was expanded in a kernel header, which has its own use for the name.

@@ -7,7 +7,7 @@ use super::members::{assigned_name, of_member};
 use super::{Cause, Context, Finding};
 use crate::Kind;
 use crate::code::{Assignment, Call, DriverWord, Operand};
-use crate::complaint::{Remark, is_identifier, remark};
+use crate::complaint::{Phrase, Remark, is_identifier, remark};
 
 /// The cause if the operand's declaration changed. None for what the driver declares itself.
 pub fn of_operand<'a>(operand: Operand<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
@@ -220,6 +220,13 @@ pub fn misuse<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<
             };
             of_operand(Operand::starting_at(first).filter(|_| !is_access)?, context)
         };
-        left.or_else(right)
+        let side = usize::from(left.is_none());
+        let mut cause = left.or_else(right)?;
+        // Only the complaint about a binary operator quotes two types, one for each operand.
+        let mut types = Phrase::new(&finding.diagnostic.text).quoted;
+        if types.len() == 2 && accessed.is_none() && !operator.is_any(&[".", "->"]) {
+            cause.details.expected_type = Some(types.swap_remove(side));
+        }
+        Some(cause)
     })
 }

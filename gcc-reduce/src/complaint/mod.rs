@@ -97,6 +97,30 @@ pub struct Complaint {
     pub advice: Option<String>,
 }
 
+impl Complaint {
+    /// The driver's tag and the kernel's, if the two types differ in that alone.
+    pub fn swapped_tag(&self) -> Option<(&str, &str)> {
+        // Clang does not make a pointer of a function, and a parameter may add `const`.
+        let is_significant =
+            |word: &&str| !word.is_empty() && (self.sort != Sort::ArgumentType || *word != "const");
+        let [actual, expected] =
+            [self.actual.as_deref()?, self.expected.as_deref()?].map(|spelling| {
+                let parts = spelling.split("(*)").flat_map(|part| part.split(' '));
+                parts.filter(is_significant).collect::<Vec<_>>()
+            });
+        let mut differences = (0..actual.len()).filter(|at| actual.get(*at) != expected.get(*at));
+        let at = differences
+            .next()
+            .filter(|_| actual.len() == expected.len())?;
+        let swap = (actual[at], expected[at]);
+        let is_tag = actual[..at]
+            .last()
+            .is_some_and(|keyword| keyword.ends_with("struct"));
+        let is_only_swap = differences.all(|other| (actual[other], expected[other]) == swap);
+        (is_tag && is_only_swap && is_identifier(swap.1)).then_some(swap)
+    }
+}
+
 pub fn understand(diagnostic: &Diagnostic) -> Complaint {
     let phrase = Phrase::new(&diagnostic.text);
     let mut complaint = missing_header(diagnostic)

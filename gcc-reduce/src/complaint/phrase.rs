@@ -42,7 +42,8 @@ impl Phrase {
             if let Some((inside, after)) = split_quoted(rest, first).filter(|_| !in_word) {
                 rest = phrase.skip_alias(after);
                 phrase.skeleton.push(QUOTED);
-                phrase.quoted.push(inside.trim().to_owned());
+                // gcc doubles the space before some parameters.
+                phrase.quoted.push(inside.trim().replace(",  ", ", "));
             } else if first.is_ascii_digit() && !in_word {
                 let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
                 phrase.skeleton.push(NUMBER);

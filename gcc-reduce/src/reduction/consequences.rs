@@ -68,6 +68,23 @@ pub fn incomplete_type(case: &Case<'_, '_>) -> Option<usize> {
     }
 }
 
+/// Two types differ only in a struct that the kernel has under another name.
+pub fn renamed_struct(case: &Case<'_, '_>) -> Option<usize> {
+    let (old, _) = case.finding.complaint().swapped_tag()?;
+    let (root, _) = case.damage.tags.get(old)?.first()?;
+    case.damage.undeclared_tags.contains(old).then_some(*root)
+}
+
+/// The compiler does not count an argument that it could not parse.
+pub fn unread_argument(case: &Case<'_, '_>) -> Option<usize> {
+    case.near(|other| {
+        case.is(&[Sort::TooFewArguments])
+            && other.finding.sort() == Sort::Syntax
+            && case.comes_after(other)
+            && case.is_within(other, DriverWord::clause)
+    })
+}
+
 /// A name is unknown because the code that declares it did not compile.
 pub fn lost_declaration(case: &Case<'_, '_>) -> Option<usize> {
     let name = case.finding.name()?;

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use prequel_syntax::ItemKind;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Entry;
-use crate::Kind;
 use crate::cause::Cause;
 use crate::code::{Call, DriverWord, Spot};
 use crate::complaint::{Sort, tag_in};
+use crate::{Kind, Severity};
 
 /// How many roots are kept for one name, or looked at around one line.
 const MAX_CANDIDATES: usize = 32;
@@ -27,6 +27,8 @@ pub struct Damage<'a> {
     pub names: FxHashMap<&'a str, usize>,
     /// Incomplete structs, with the files in which they are.
     pub tags: FxHashMap<&'a str, Vec<(usize, Option<&'a str>)>>,
+    /// Those of `tags` that no header so much as mentions.
+    pub undeclared_tags: FxHashSet<&'a str>,
     /// Unknown macros at the top level, which may have declared anything.
     pub declarers: Vec<(usize, Call<'a>)>,
     /// Names in the statements that the compiler threw away, which then look unused.
@@ -148,6 +150,13 @@ impl<'a> Damage<'a> {
             let quoted = finding.complaint().tag.as_deref().and_then(tag_in);
             let file = finding.spots.last().map(|spot| spot.file.name.as_str());
             if let Some(tag) = quoted.map(|(_, tag)| tag).or(name) {
+                // The only warning of this sort is for a tag that is new in a parameter list.
+                let diagnostic = finding.diagnostic;
+                if diagnostic.severity == Severity::Warning
+                    || diagnostic.text.contains("visible outside")
+                {
+                    self.undeclared_tags.insert(tag);
+                }
                 let known = self.tags.entry(tag).or_default();
                 if known
                     .iter()

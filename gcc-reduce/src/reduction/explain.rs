@@ -10,11 +10,13 @@ use crate::complaint::Sort;
 type Rule = for<'e, 'a> fn(&Case<'e, 'a>) -> Option<usize>;
 
 /// In the order in which they are tried.
-const RULES: [(Role, Rule); 11] = [
+const RULES: [(Role, Rule); 13] = [
     (Role::Consequence, consequences::no_symbol_table),
     (Role::Consequence, consequences::refused_symbol),
     (Role::Consequence, consequences::incomplete_type),
+    (Role::Consequence, consequences::renamed_struct),
     (Role::Consequence, consequences::lost_declaration),
+    (Role::Consequence, consequences::unread_argument),
     (Role::Fallout, fallout::broken_initializer),
     (Role::Fallout, fallout::confused_parser),
     (Role::Consequence, consequences::broken_operand),

@@ -120,6 +120,17 @@ fn issue(group: &[&Entry<'_>], code: &Code<'_>, kernel: Option<&str>) -> Option<
         let sites = roots.iter().filter_map(|(_, cause)| cause.site);
         locations.extend(uses::unreported(cause.symbol.as_deref()?, sites, kernel));
     }
+    let mut details = cause.details.clone();
+    if let Some((old, new)) = renaming(group, cause) {
+        details.actual_type = Some(format!("struct {old}"));
+        details.expected_type = Some(format!("struct {new}"));
+        // Only the struct's name needs the change, and not the code that reaches into it.
+        let sites = roots.iter().filter_map(|(_, cause)| cause.site);
+        let spelt = uses::of_tag(old, sites, kernel);
+        if !spelt.is_empty() {
+            locations = spelt;
+        }
+    }
     locations.sort();
     locations.dedup_by(|left, right| left.line == right.line && left.file == right.file);
 
@@ -142,8 +153,20 @@ fn issue(group: &[&Entry<'_>], code: &Code<'_>, kernel: Option<&str>) -> Option<
         summary: String::new(),
         messages_omitted: count - messages.len(),
         messages,
-        details: cause.details.clone(),
+        details,
     })
+}
+
+/// The name of a struct that is gone, and that of the one that the kernel wants in all its places.
+fn renaming<'a>(group: &[&Entry<'a>], cause: &Cause<'_>) -> Option<(&'a str, &'a str)> {
+    let mut swaps = group
+        .iter()
+        .filter_map(|entry| entry.finding.complaint().swapped_tag())
+        .filter(|(old, _)| {
+            cause.kind == Kind::IncompleteType && cause.symbol.as_deref() == Some(old)
+        });
+    let first = swaps.next()?;
+    swaps.all(|other| other == first).then_some(first)
 }
 
 fn role(entry: &Entry<'_>, lead: &Entry<'_>) -> Role {

@@ -18,7 +18,10 @@ pub fn of(issue: &Issue) -> String {
         Kind::UnknownFunction => format!("No function or macro {name} is declared"),
         Kind::UnknownIdentifier => format!("{name} is not declared"),
         Kind::UnknownType => format!("No type {name} is declared"),
-        Kind::IncompleteType => format!("{tagged} is not defined"),
+        Kind::IncompleteType => match &details.expected_type {
+            Some(other) => format!("{tagged} is not defined; the kernel has {other} in its place"),
+            None => format!("{tagged} is not defined"),
+        },
         Kind::UnknownField | Kind::UnknownMember => format!("{holder} has no member {symbol}"),
         Kind::ReadOnlyMember => format!("{name} is read-only"),
         Kind::CallbackType | Kind::FieldType => {
@@ -71,6 +74,7 @@ pub fn of(issue: &Issue) -> String {
 fn types(details: &Details) -> String {
     match (&details.expected_type, &details.actual_type) {
         (Some(kernel), Some(driver)) => format!(": {kernel}, not {driver}"),
+        (Some(kernel), None) => format!(": {kernel}"),
         _ => String::new(),
     }
 }

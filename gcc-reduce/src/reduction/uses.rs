@@ -17,21 +17,37 @@ pub fn unreported<'a>(
     reported: impl Iterator<Item = DriverWord<'a>>,
     kernel: Option<&str>,
 ) -> Vec<Location> {
-    let mut by_file = BTreeMap::<&str, (&CodeFile, Vec<usize>)>::new();
-    for site in reported.filter(|site| site.file.is_whole && site.is(name)) {
-        by_file
-            .entry(&site.file.name)
-            .or_insert((site.file, Vec::new()))
-            .1
-            .push(site.offset());
-    }
-    let uses = by_file
-        .into_values()
-        .flat_map(|(file, offsets)| compiled_uses(file, name, &offsets, kernel));
+    let uses = in_same_files(name, reported.filter(|site| site.is(name)), kernel);
     // Another function may have a variable of its own by that name.
     let is_plain = name.starts_with(char::is_lowercase);
     let is_kernels = |site: &DriverWord<'_>| !is_plain || site.precedes(&["("]) || !site.is_local();
     uses.filter(is_kernels).map(DriverWord::location).collect()
+}
+
+/// Each `struct tag` in the files where the compiler complained of that struct.
+pub fn of_tag<'a>(
+    tag: &str,
+    reported: impl Iterator<Item = DriverWord<'a>>,
+    kernel: Option<&str>,
+) -> Vec<Location> {
+    let uses = in_same_files(tag, reported, kernel).filter(|site| site.follows(&["struct"]));
+    uses.map(DriverWord::location).collect()
+}
+
+fn in_same_files<'a>(
+    name: &str,
+    reported: impl Iterator<Item = DriverWord<'a>>,
+    kernel: Option<&str>,
+) -> impl Iterator<Item = DriverWord<'a>> {
+    let mut by_file = BTreeMap::<&str, (&CodeFile, Vec<usize>)>::new();
+    for site in reported.filter(|site| site.file.is_whole) {
+        let (_, offsets) = by_file
+            .entry(&site.file.name)
+            .or_insert((site.file, Vec::new()));
+        offsets.push(site.offset());
+    }
+    let files = by_file.into_values();
+    files.flat_map(move |(file, offsets)| compiled_uses(file, name, &offsets, kernel))
 }
 
 /// Searches the driver for the symbols of issues that have no place: those from modpost and the

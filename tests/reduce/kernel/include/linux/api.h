@@ -74,3 +74,8 @@ void unregister_device(struct device *dev);
 struct device *register_device(const char *name);
 int register_driver(struct device_driver *driver);
 extern int (*power_off_hook)(int mode);
+
+typedef char device_label[20];
+struct file_state { int flags; };
+struct file_ops { int (*get)(struct device *dev, struct file_state *state); };
+int state_is_clean(const struct file_state *state);
