@@ -1,17 +1,45 @@
-# Needs a C compiler, Rust, Python 3.11 or later, Node 20 or later, and git.
+# docs/installing.md lists what this needs, and the first step of each target checks it.
 
 UV := $(or $(shell command -v uv),$(CURDIR)/.tools/bin/uv)
 export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/bin
 # Cargo and maturin then configure PyO3 alike, and share their builds.
 export PYO3_PYTHON := $(CURDIR)/.venv/bin/python
 
-.PHONY: install demo docs test lint test-rust test-web test-python
+REQUIRE := python3 api/build_backend/prerequisites.py
+DEMO := $(CURDIR)/build/demo
+DEMO_PACKAGES := $(shell grep -oE '"(maturin|rich|typer|typing-extensions)>=[^"]*"' pyproject.toml)
 
-install: $(UV)
+.PHONY: prerequisites install demo wheel docs test lint test-rust test-web test-python
+
+install: prerequisites $(UV)
+	@echo "Installing into .venv. The first optimised build takes several minutes."
 	$(UV) sync
 
+prerequisites:
+	@$(REQUIRE) cc git rust node
+
+ifneq ($(wildcard .venv/bin/prequel),)
 demo: install
 	python examples/demo.py
+else
+demo: export PYO3_PYTHON := $(DEMO)/bin/python
+demo:
+	@$(REQUIRE) python cc git rust
+	@echo "[1/3] Fetching the Python packages that the demo uses"
+	@python3 -m venv "$(DEMO)"
+	@"$(DEMO)/bin/pip" install --quiet --disable-pip-version-check --no-compile $(DEMO_PACKAGES)
+	@echo "[2/3] Compiling a quick, unoptimised Prequel"
+	@rm -rf "$(DEMO)/dist"
+	@"$(DEMO)/bin/maturin" build --profile demo --out "$(DEMO)/dist"
+	@"$(DEMO)/bin/pip" install --quiet --disable-pip-version-check --no-deps --force-reinstall "$(DEMO)"/dist/*.whl
+	@echo "[3/3] Porting the example driver"
+	@"$(DEMO)/bin/python" examples/demo.py
+	@echo "For real drivers, 'make install' puts an optimised Prequel in .venv/bin."
+endif
+
+# maturin tags the wheel with the oldest C library that it runs on.
+wheel: install
+	maturin build --release --out dist
 
 docs: install
 	COLUMNS=80 python scripts/command_reference.py
@@ -40,6 +68,7 @@ test-python: install
 web/node_modules: web/package-lock.json | install
 	test $@/.package-lock.json -nt $< || npm --prefix web ci --ignore-scripts
 
-$(CURDIR)/.tools/bin/uv:
+$(CURDIR)/.tools/bin/uv: | prerequisites
+	@$(REQUIRE) python
 	python3 -m venv .tools
 	.tools/bin/pip install --quiet uv

@@ -50,7 +50,7 @@ def port(demo: Demo) -> int:
 
 
 def _prequel() -> str:
-    found = shutil.which("prequel") or shutil.which("prequel", path=Path(sys.executable).parent)
+    found = shutil.which("prequel", path=Path(sys.executable).parent) or shutil.which("prequel")
     return str(Path(found).absolute()) if found else "prequel"
 
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import maturin  # type: ignore[import-untyped]
 from maturin import (
-    get_requires_for_build_editable,
     get_requires_for_build_sdist,
-    get_requires_for_build_wheel,
     prepare_metadata_for_build_editable,
     prepare_metadata_for_build_wheel,
 )
+
+import prerequisites
 
 __all__ = [
     "build_editable",
@@ -36,6 +36,17 @@ INSTALLED_LOCK = WEB / "node_modules/.package-lock.json"
 
 # maturin warns when pyproject.toml names any backend but itself.
 os.environ.setdefault("MATURIN_NO_MISSING_BUILD_BACKEND_WARNING", "1")
+
+
+def get_requires_for_build_wheel(config_settings: Settings = None) -> list[str]:
+    """Front ends call this first. An old cargo would fail later, on words that it does not know."""
+    # With no cargo at all, maturin fetches one.
+    if shutil.which("cargo"):
+        prerequisites.require("rust", "cc")
+    return list(maturin.get_requires_for_build_wheel(config_settings))
+
+
+get_requires_for_build_editable = get_requires_for_build_wheel
 
 
 def build_wheel(

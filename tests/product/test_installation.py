@@ -21,6 +21,9 @@ RESOLVER = '#include <netdb.h>\nvoid find(void) { gethostbyname("a"); }\n'
 def from_wheel(environment, tmp_path):
     run("maturin", "build", "--release", "--out", tmp_path / "dist", cwd=ROOT)
     [wheel] = (tmp_path / "dist").glob("*.whl")
+    # Debian 12 has version 2.36 of the C library, and the stable ABI serves any later Python.
+    tags = re.fullmatch(r"prequel_port-.*-cp311-abi3-manylinux_2_(\d+)_.*", wheel.name)
+    assert int(tags[1]) <= 36
     run("uv", "pip", "install", "--python", environment / "bin/python", wheel)
 
 
@@ -49,6 +52,7 @@ def test_port_sockscan_and_the_ui_work_without_rust_or_node(install, tmp_path, m
     monkeypatch.setenv("PATH", str(tools))
     assert not any(map(shutil.which, ("cargo", "node", "git")))
 
+    assert re.fullmatch(r"prequel [\d.]+\n", run("prequel", "--version").stdout)
     report = run("prequel", "port", demo.log, "--source", demo.driver, "--repo", demo.kernel)
     assert "strscpy" in report.stdout
     [package] = json.loads(run("sockscan", "net.c", "--format", "json").stdout)["packages"]

@@ -30,9 +30,9 @@ EXIT_ERROR = 2
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
+        from prequel._library.distribution import installed_version
 
-        print(f"prequel {version('prequel')}")
+        print(f"prequel {installed_version()}")
         raise typer.Exit
 
 

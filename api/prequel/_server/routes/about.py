@@ -1,9 +1,8 @@
 """The server itself."""
 
-from importlib.metadata import PackageNotFoundError, version
-
 from fastapi import APIRouter
 
+from prequel._library.distribution import installed_version
 from prequel._server.limits import LIMITS
 from prequel._server.service import TheService
 from prequel.models.service import Health, ServiceInfo
@@ -19,8 +18,4 @@ async def get_health() -> Health:
 
 @router.get("/service")
 def get_service(service: TheService) -> ServiceInfo:
-    try:
-        installed = version("prequel")
-    except PackageNotFoundError:
-        installed = "unknown"
-    return ServiceInfo(version=installed, search=service.backend.name, limits=LIMITS)
+    return ServiceInfo(version=installed_version(), search=service.backend.name, limits=LIMITS)
