@@ -76,7 +76,7 @@ pub(crate) fn follow_first_branch(src: &[u8], directive: Directive, tokens: &mut
 }
 
 /// The parts of a `#define`.
-pub(crate) struct Define<'w, 'a> {
+pub struct Define<'w, 'a> {
     pub name: Word<'a>,
     /// With the parentheses. Empty for a macro that takes no arguments.
     pub parameters: &'w [Word<'a>],

@@ -2,21 +2,27 @@
 //!
 //! Sources are bytes, offsets count bytes of the original file, and lines count from 1.
 
+pub mod condition;
+pub mod conditionals;
 pub mod declarations;
 mod declarator;
 mod directive;
 mod encoding;
+pub mod includes;
 pub mod items;
 pub mod lexer;
 mod lines;
 mod macros;
 mod mask;
+pub mod preprocessor;
 pub mod survey;
 mod tree;
 pub mod types;
-mod words;
+mod version;
+pub mod words;
 
 pub use declarations::{Declaration, DeclarationKind};
+pub use directive::Define;
 pub use encoding::decode;
 pub use items::{Item, ItemKind};
 pub use lexer::{Token, TokenKind};
@@ -25,4 +31,5 @@ pub use macros::{Macros, MacrosError};
 pub use mask::Fragment;
 pub use tree::{Node, Tree};
 pub use types::Type;
+pub use version::Version;
 pub use words::{is_keyword, looks_like_typedef};

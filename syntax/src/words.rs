@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::lexer::{Token, TokenKind, tokens_in};
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Word<'a> {
+pub struct Word<'a> {
     pub kind: TokenKind,
     pub text: &'a [u8],
     pub start: usize,
@@ -61,7 +61,7 @@ impl<'a> Word<'a> {
 }
 
 /// The words of a range, without comments.
-pub(crate) fn read(src: &[u8], range: Range<usize>) -> Vec<Word<'_>> {
+pub fn read(src: &[u8], range: Range<usize>) -> Vec<Word<'_>> {
     let mut words = Vec::with_capacity((range.len() / 4).min(1024));
     for token in tokens_in(src, range) {
         if !matches!(token.kind, TokenKind::Comment | TokenKind::DirectiveEnd) {
@@ -73,12 +73,12 @@ pub(crate) fn read(src: &[u8], range: Range<usize>) -> Vec<Word<'_>> {
 
 /// The text of the word at `index`, or nothing past the end.
 #[inline]
-pub(crate) fn text_at<'a>(words: &[Word<'a>], index: usize) -> &'a [u8] {
+pub fn text_at<'a>(words: &[Word<'a>], index: usize) -> &'a [u8] {
     words.get(index).map_or(b"", |word| word.text)
 }
 
 /// The index after the bracket that closes the one at `open`, or the end if none does.
-pub(crate) fn group_end(words: &[Word<'_>], open: usize) -> usize {
+pub fn group_end(words: &[Word<'_>], open: usize) -> usize {
     let mut depth = 0_usize;
     for (index, word) in words.iter().enumerate().skip(open) {
         if word.opens() {
@@ -94,12 +94,12 @@ pub(crate) fn group_end(words: &[Word<'_>], open: usize) -> usize {
 }
 
 /// What lies between the brackets of the group at `open`.
-pub(crate) fn inside(words: &[Word<'_>], open: usize) -> Range<usize> {
+pub fn inside(words: &[Word<'_>], open: usize) -> Range<usize> {
     open + 1..(group_end(words, open) - 1).max(open + 1)
 }
 
 /// The first index in `range` that is outside brackets and holds `wanted`, or the range's end.
-pub(crate) fn find_outside(words: &[Word<'_>], range: Range<usize>, wanted: &str) -> usize {
+pub fn find_outside(words: &[Word<'_>], range: Range<usize>, wanted: &str) -> usize {
     let words = &words[..range.end];
     let mut at = range.start;
     while at < words.len() && !words[at].is(wanted) {
@@ -109,7 +109,7 @@ pub(crate) fn find_outside(words: &[Word<'_>], range: Range<usize>, wanted: &str
 }
 
 /// The parts of `range` between the separators that are outside brackets.
-pub(crate) fn split<'w>(
+pub fn split<'w>(
     words: &'w [Word<'_>],
     mut range: Range<usize>,
     separator: &'w str,
@@ -125,7 +125,7 @@ pub(crate) fn split<'w>(
 }
 
 /// The words on one line, with at most one space between two.
-pub(crate) fn join<'w, 'a: 'w>(words: impl IntoIterator<Item = &'w Word<'a>>) -> String {
+pub fn join<'w, 'a: 'w>(words: impl IntoIterator<Item = &'w Word<'a>>) -> String {
     let mut line = Vec::with_capacity(64);
     let mut previous: Option<&Word<'_>> = None;
     for word in words {
@@ -144,7 +144,7 @@ pub(crate) fn join<'w, 'a: 'w>(words: impl IntoIterator<Item = &'w Word<'a>>) ->
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Keyword {
+pub enum Keyword {
     /// A storage class or a function specifier.
     Storage,
     Qualifier,
@@ -160,7 +160,7 @@ pub(crate) enum Keyword {
     Statement,
 }
 
-pub(crate) fn keyword(name: &[u8]) -> Option<Keyword> {
+pub fn keyword(name: &[u8]) -> Option<Keyword> {
     Some(match name {
         b"static" | b"extern" | b"typedef" | b"register" | b"auto" | b"inline" | b"__inline"
         | b"__inline__" | b"_Noreturn" | b"_Thread_local" | b"__thread" | b"__extension__" => {
@@ -192,7 +192,7 @@ pub fn is_keyword(name: &[u8]) -> bool {
 }
 
 /// Whether a name is spelt as macros are.
-pub(crate) fn is_upper_case(name: &[u8]) -> bool {
+pub fn is_upper_case(name: &[u8]) -> bool {
     !name.iter().any(u8::is_ascii_lowercase)
 }
 
