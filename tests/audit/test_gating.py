@@ -27,7 +27,14 @@ def test_a_baseline_passes_old_findings_that_moved_and_fails_new_ones(tmp_path, 
 
 
 @pytest.mark.parametrize(
-    ("text", "advice"), [("[]", "is not a baseline"), ('{"format": 7}', "has format 7")]
+    ("text", "advice"),
+    [
+        ("[]", "is not a baseline"),
+        ('{"format": 7}', "has format 7"),
+        ('{\n"format": "1"}', 'line 2: "format" must be a number without quotes'),
+        ('{"format": 1,\n"accepted": {\n"a": [,]}}', "line 3: bad JSON"),
+        ('{"format": 1,\n"accepted": {\n"a": [{}]}}', "line 3: finding 1 of 'a' has no"),
+    ],
 )
 def test_a_bad_baseline_is_refused(tmp_path, faulty, text, advice):
     (tmp_path / "baseline.json").write_text(text)

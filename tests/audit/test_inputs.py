@@ -1,25 +1,16 @@
-import io
 import os
 import tarfile
 import zipfile
 
 import pytest
+import zstandard
 
 from prequel import PrequelError
 from prequel._library import audit
-from support.audit import RESOLVER, places, scan_json, write_package
+from support.audit import RESOLVER, places, scan_json, write_package, write_tar
 from support.commands import error_of, run
 
 FOUND = [("obsolete-resolver", "src/net.c", 2)]
-
-
-def write_tar(path, files, mode="w"):
-    with tarfile.open(path, mode) as archive:
-        for name, text in files.items():
-            entry = tarfile.TarInfo(name)
-            entry.size = len(text)
-            archive.addfile(entry, io.BytesIO(text.encode()))
-    return path
 
 
 def write_zip(path, files):
@@ -40,6 +31,16 @@ def test_an_archive_reads_as_its_folder_does(tmp_path, suffix):
     write_zip(path, files) if suffix == "zip" else write_tar(path, files, f"w:{suffix[4:]}")
     package = only_package(path)
     assert (package["name"], places(package)) == ("net 1.0", FOUND)
+
+
+def test_a_zstd_tarball_is_read_and_one_cut_short_is_refused(tmp_path):
+    files = {"net/src/net.c": RESOLVER, "net/data": os.urandom(400_000).hex()}
+    packed = zstandard.compress(write_tar(tmp_path / "plain", files).read_bytes())
+    (tmp_path / "net.tar.zst").write_bytes(packed)
+    package = only_package(tmp_path / "net.tar.zst")
+    assert (package["name"], places(package)) == ("net", FOUND)
+    (tmp_path / "net.tar.zst").write_bytes(packed[: len(packed) // 2])
+    assert "the archive is damaged" in error_of("sockscan", tmp_path / "net.tar.zst")
 
 
 def test_a_single_file_is_a_package_even_if_named_like_a_test(tmp_path):
@@ -117,6 +118,7 @@ def test_a_git_revision_is_read_without_a_checkout(history):
     assert (old["version"], places(old)) == ("v1", FOUND)
     assert places(only_package(history.path, revision="HEAD")) == []
     assert "cannot find revision v9" in error_of("sockscan", history.path, "--rev", "v9")
+    assert only_package(history.path / ".git", revision="v1")["name"] == history.path.name
 
 
 def test_tests_bundled_libraries_and_probes_are_set_apart(tmp_path):

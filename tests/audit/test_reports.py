@@ -9,7 +9,7 @@ import pytest
 
 from prequel._library import audit
 from prequel.models import audit as models
-from support.audit import FAULTY, write_package
+from support.audit import FAULTY, RESOLVER, write_package
 from support.commands import error_of, run
 
 AWKWARD = "=<script>x \x1b[31m,1.c"
@@ -56,7 +56,7 @@ def test_csv_keeps_a_name_from_becoming_a_formula(awkward):
         text = run("sockscan", awkward, "--format", "csv", *more).stdout
         return list(csv.DictReader(text.splitlines()))
 
-    found = [(row["file"], row["line"]) for row in rows()]
+    found = [(row["file"], row["line"]) for row in rows() if row["rule"] != "not-analysed"]
     assert found == [(f"'{AWKWARD}", "2"), (f"'{AWKWARD}", "5")]
     assert {row["indicator"]: row["count"] for row in rows("--statistics")}["socket"] == "1"
 
@@ -83,14 +83,36 @@ def test_the_terminal_shows_place_evidence_and_fix_with_no_escapes(awkward):
     assert "1.c:5:5: high: tls-no-verify (high confidence, CWE-295)" in shown
     assert "1.c:4: the context is made here" in shown and "Fix: Call SSL_CTX_set_verify" in shown
     assert "R5.2 Sane TLS defaults: not met" in shown
-    assert "2 findings (1 high, 1 low) in 1 package; 1 suppressed." in shown
+    assert "2 findings (1 high, 1 low) in 1 package; 1 suppressed. Incomplete" in shown
     assert "\x1b" not in shown
 
 
 def test_a_report_goes_to_a_file(faulty, tmp_path):
     assert run("sockscan", faulty, "--format", "json", "-o", tmp_path / "out").stdout == ""
     assert json.loads((tmp_path / "out").read_text())["summary"]["findings"] == 3
-    assert "does not exist" in error_of("sockscan", faulty, "-o", tmp_path / "no/out")
+    assert "there is no folder" in error_of("sockscan", faulty, "-o", tmp_path / "no/out")
+
+
+@pytest.mark.parametrize("name", ["src/net.c", "Makefile", "index", "old.tar.gz", "view.inl"])
+def test_a_report_replaces_no_source_makefile_or_index(faulty, name):
+    write_package(faulty, {"Makefile": "all:", "index": "SQLite format 3\0"})
+    write_package(faulty, {"old.tar.gz": "packed", "view.inl": "int x;"})
+    before = (faulty / name).read_bytes()
+    assert "would overwrite" in error_of("sockscan", faulty, "-o", faulty / name)
+    assert (faulty / name).read_bytes() == before
+
+
+def test_sarif_paths_start_at_the_repository_and_suppressed_findings_can_go(history):
+    source = RESOLVER + RESOLVER.replace(";", "; // sockscan: ignore")
+    history.commit("Add", {"client/src/net.c": source})
+
+    def paths(*arguments):
+        report = json.loads(run("sockscan", *arguments, "--format", "sarif").stdout)
+        places = (result["locations"][0] for result in report["runs"][0]["results"])
+        return [place["physicalLocation"]["artifactLocation"]["uri"] for place in places]
+
+    assert paths(history.path / "client") == ["client/src/net.c"] * 2
+    assert paths(history.path / "client/src/net.c", "--omit-suppressed") == ["client/src/net.c"]
 
 
 def test_explain_prints_a_rules_page():

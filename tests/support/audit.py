@@ -1,6 +1,8 @@
 """Small packages for the socket audit, and ways to scan them."""
 
+import io
 import json
+import tarfile
 
 from support.commands import run
 
@@ -20,6 +22,15 @@ def write_package(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
     return folder
+
+
+def write_tar(path, files, mode="w"):
+    with tarfile.open(path, mode) as archive:
+        for name, text in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(text)
+            archive.addfile(entry, io.BytesIO(text.encode()))
+    return path
 
 
 def scan_json(*arguments, **options):

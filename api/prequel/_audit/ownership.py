@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fnmatch import fnmatchcase
 from typing import Literal
 
@@ -68,6 +68,13 @@ def divide(
         {"path": place, "reason": reason, "files": files}
         for (place, reason), files in sorted(Counter(apart.values()).items())
     ]
+
+
+def own_among(paths: Iterable[str], exclude: Sequence[str], all_code: bool) -> list[str]:
+    """For files that are not source: those outside the folders that are set apart."""
+    kept = sorted(path for path in paths if not _excluded(path, exclude))
+    foreign = {} if all_code else _foreign_folders(kept)
+    return [path for path in kept if path.rpartition("/")[0] not in foreign]
 
 
 def _base(path: str) -> str:

@@ -3,28 +3,31 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from prequel._audit import ownership
+from prequel._audit import gaps, ownership
 from prequel._audit.indicators import Indicators
 from prequel._audit.languages import is_c_family, language_of
-from prequel._audit.sources import read_path
-from prequel._audit.sources.contents import Contents
+from prequel._audit.sources.contents import Contents, Source, is_packed
 from prequel._audit.text import clean_name
 from prequel._errors import PrequelError
 from prequel._library.progress import Progress
-from prequel.models.audit import Package, Problem
+from prequel.models.audit import Gap, Package, Problem
 
 DEFAULT_OPENSSL = "3.0.0"
 MAX_AT_ONCE = 4
 _VERSION = re.compile(r"v?(\d{1,2})(?:\.(\d{1,2}))?(?:\.(\d{1,2}))?([a-z]?)[a-z]?(?:[-+~].*)?")
 
-# Where a package comes from, as the user said it, and how to read it.
-Source = tuple[str, Callable[[], Contents]]
+
+class Results(NamedTuple):
+    packages: list[Package]
+    problems: list[Problem]
+    gaps: list[Gap]
 
 
 @dataclass(frozen=True)
@@ -48,16 +51,11 @@ def openssl_number(version: str) -> int:
     return major << 28 | minor << 20 | fix << 12 | letter << 4 | 0xF
 
 
-def local_sources(paths: Sequence[Path], revision: str | None) -> Iterator[Source]:
-    for path in dict.fromkeys(paths):
-        if not path.exists():
-            raise PrequelError(f"{path} does not exist")
-        if revision is None:
-            yield str(path), partial(read_path, path)
-        else:
-            from prequel._audit.sources.git import read_revision
+def revision_sources(paths: Sequence[Path], revision: str) -> Iterator[Source]:
+    from prequel._audit.sources.git import read_revision
 
-            yield str(path), partial(read_revision, path, revision)
+    for path in paths:
+        yield str(path), partial(read_revision, path, revision)
 
 
 def apt_sources(names: Sequence[str], sections: Sequence[str]) -> Iterator[Source]:
@@ -69,46 +67,48 @@ def apt_sources(names: Sequence[str], sections: Sequence[str]) -> Iterator[Sourc
             yield f"apt:{name}", partial(debian.download, name)
 
 
-def scan_all(
-    sources: Sequence[Source], settings: Settings, progress: Progress | None
-) -> tuple[list[Package], list[Problem]]:
-    packages: list[Package] = []
-    problems: list[Problem] = []
+def scan_all(sources: Sequence[Source], settings: Settings, progress: Progress | None) -> Results:
+    each: list[Results] = []
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_AT_ONCE))
     try:
-        for done, (package, met) in enumerate(pool.map(partial(_attempt, settings), sources), 1):
-            packages.extend([package] if package else [])
-            problems.extend(met)
+        for results in pool.map(partial(_attempt, settings), sources):
+            each.append(results)
             if progress:
-                progress("scanning packages", done, len(sources))
+                progress("scanning packages", len(each), len(sources))
     finally:
         pool.shutdown(cancel_futures=True)
-    names = Counter(package["name"] for package in packages)
-    for package in packages:
-        if names[package["name"]] > 1:
-            package["name"] = package["source"]
-    return packages, problems
+    names = Counter(package["name"] for results in each for package in results.packages)
+    whole = Results([], [], [])
+    for packages, problems, met in each:
+        for package in packages:
+            if names[package["name"]] > 1:
+                package["name"] = package["source"]
+            for gap in met:
+                gap["package"] = package["name"]
+        whole.packages.extend(packages)
+        whole.problems.extend(problems)
+        whole.gaps.extend(met)
+    return whole
 
 
-def _attempt(settings: Settings, source: Source) -> tuple[Package | None, list[Problem]]:
+def _attempt(settings: Settings, source: Source) -> Results:
     name, read = clean_name(source[0]), source[1]
-    problems: list[Problem] = []
     try:
-        return _scan(name, read(), settings, problems), problems
+        return _scan(name, read(), settings)
     except PrequelError as error:
-        return None, [{"path": name, "message": clean_name(str(error))}]
+        message = clean_name(str(error))
+        problem: Problem = {"path": name, "message": message}
+        return Results([], [problem], [gaps.gap("package", name, message)])
 
 
-def _scan(source: str, contents: Contents, settings: Settings, problems: list[Problem]) -> Package:
+def _scan(source: str, contents: Contents, settings: Settings) -> Results:
     from prequel._native import audit
 
     own, set_apart = ownership.divide(contents.files, settings.exclude, settings.all_code)
     code = [(path, contents.files[path]) for path in own if is_c_family(path)]
     other = [(path, contents.files[path]) for path in own if not is_c_family(path)]
     report = audit.scan(code, other, list(settings.indicators), settings.openssl, settings.profile)
-    for problem in sorted(contents.problems + report["problems"], key=lambda p: p["path"]):
-        problems.append({"path": f"{source}: {problem['path']}", "message": problem["message"]})
-    return {
+    package: Package = {
         "name": clean_name(contents.name),
         "version": contents.version,
         "source": source,
@@ -118,7 +118,17 @@ def _scan(source: str, contents: Contents, settings: Settings, problems: list[Pr
         "indicators": report["indicators"],
         "findings": [finding for finding in report["findings"] if not finding["suppressed"]],
         "suppressed": [finding for finding in report["findings"] if finding["suppressed"]],
+        "connections": report.get("connections", []),
         "frameworks": report["frameworks"],
         "profile": report["profile"],
         "set_apart": set_apart,
     }
+    unread = sorted(contents.problems + report["problems"], key=lambda it: it["path"])
+    archives = ownership.own_among(
+        filter(is_packed, contents.files), settings.exclude, settings.all_code
+    )
+    return Results(
+        [package],
+        [{"path": f"{source}: {it['path']}", "message": it["message"]} for it in unread],
+        list(gaps.of_package(package, report.get("unmodelled", []), unread, archives)),
+    )

@@ -13,7 +13,7 @@ LEVELS: tuple[Level, ...] = ("high", "medium", "low")
 OPTION_SETS = 15
 
 
-def summarise(packages: Sequence[Package], indicators: Indicators) -> Summary:
+def summarise(packages: Sequence[Package], indicators: Indicators, gaps: int) -> Summary:
     population = Population(packages, indicators)
     findings = [finding for package in packages for finding in package["findings"]]
     severities = Counter(finding["severity"] for finding in findings)
@@ -23,6 +23,8 @@ def summarise(packages: Sequence[Package], indicators: Indicators) -> Summary:
         "lines": sum(package["lines"] for package in packages),
         "findings": len(findings),
         "suppressed": sum(len(package["suppressed"]) for package in packages),
+        "connections": sum(len(package["connections"]) for package in packages),
+        "not_analysed": gaps,
         "severities": {level: severities[level] for level in LEVELS},
         "rules": _tally(finding["rule"] for finding in findings),
         "indicators": _indicator_statistics(packages, indicators),

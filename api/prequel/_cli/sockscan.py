@@ -2,18 +2,22 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
 from typer import Argument, Exit, Option
 
 from prequel._audit import baseline as baselines
+from prequel._audit.gaps import described
+from prequel._audit.languages import kind_of
+from prequel._audit.sources.contents import is_packed
 from prequel._audit.statistics import LEVELS
 from prequel._cli.output import progress_bar, warn
 from prequel._cli.render import audit as text
 from prequel._errors import PrequelError
 from prequel._library import audit
+from prequel._library.output_files import check_output, write_output
 from prequel.models.audit import Level, Scan
 
 EXIT_FINDINGS = 1
@@ -65,6 +69,12 @@ def command(
     statistics: Annotated[
         bool, Option("--statistics", help="In text, add the statistics; in CSV, list indicators.")
     ] = False,
+    connections: Annotated[
+        bool, Option("--connections", help="In text, give the reason for each TLS verdict.")
+    ] = False,
+    omit_suppressed: Annotated[
+        bool, Option("--omit-suppressed", help="Leave suppressed findings out of JSON and SARIF.")
+    ] = False,
     count: Annotated[
         Many, Option(metavar="EXPR", help="Count packages by use: 'sendto & !sendmsg'.")
     ] = None,
@@ -104,6 +114,11 @@ def command(
     if among and not count:
         raise PrequelError("--among narrows a count; add --count EXPR")
     failing = _failing_levels(fail_on)
+    inputs = (*(paths or ()), *(indicators or ()), database)
+    if output:
+        _check_target("--output", output, (*inputs, baseline, write_baseline))
+    if write_baseline:
+        _check_target("--write-baseline", write_baseline, inputs)
     writer = _Writer(format, output)
     if explain:
         writer.answer(audit.rule(explain), text.rule_page)
@@ -147,7 +162,7 @@ def command(
         try:
             _keep(scan, store, database, write_baseline)
         finally:
-            writer.report(scan, statistics)
+            writer.report(_unsuppressed(scan) if omit_suppressed else scan, statistics, connections)
         if any(scan["summary"]["severities"][level] for level in failing):
             raise Exit(EXIT_FINDINGS)
 
@@ -160,28 +175,42 @@ def _failing_levels(name: str | None) -> tuple[Level, ...]:
     return LEVELS[: LEVELS.index(_LEVEL_NAMES[name.lower()]) + 1]
 
 
+def _check_target(option: str, file: Path, inputs: Sequence[Path | None]) -> None:
+    check_output(option, file, inputs)
+    if file.is_file() and (kind_of(file.name) or is_packed(file.name)):
+        raise PrequelError(
+            f"{option} would overwrite {file}, which is source code or a package; "
+            "give the name of a file to write"
+        )
+
+
+def _unsuppressed(scan: Scan) -> Scan:
+    return {**scan, "packages": [{**package, "suppressed": []} for package in scan["packages"]]}
+
+
 def _keep(scan: Scan, label: str | None, database: Path | None, baseline: Path | None) -> None:
     if label is not None:
         entry = audit.store_scan(scan, label=label, store=database)
         print(f"stored as scan {entry['id']}", file=sys.stderr)
     if baseline:
-        baseline.write_text(baselines.text_of(scan["packages"]), encoding="utf-8")
+        write_output(baseline, baselines.text_of(scan["packages"]).encode())
 
 
 class _Writer:
     """Writes results in the chosen format, to the chosen place."""
 
     def __init__(self, format: Format, output: Path | None) -> None:
-        if output and not output.parent.is_dir():
-            raise PrequelError(f"cannot write {output}: the folder {output.parent} does not exist")
         self._format = format
         self._output = output
 
-    def report(self, scan: Scan, statistics: bool) -> None:
-        for problem in scan["problems"]:
-            warn(f"{problem['path']}: {problem['message']}")
+    def report(self, scan: Scan, statistics: bool, connections: bool) -> None:
+        # Text on standard output lists every gap itself, so only faults of the input are repeated.
+        shown = self._format == "text" and not self._output
+        for gap in scan["not_analysed"]:
+            if not shown or gap["kind"] in ("file", "package"):
+                warn(f"not analysed: {described(gap)}")
         if self._format == "text":
-            self._write_text(text.report(scan, statistics))
+            self._write_text(text.report(scan, statistics, connections))
         elif self._format == "csv" and statistics:
             from prequel._audit.reports import table
 
@@ -202,6 +231,6 @@ class _Writer:
 
     def _write(self, content: str) -> None:
         if self._output:
-            self._output.write_bytes(content.encode())
+            write_output(self._output, content.encode())
         else:
             sys.stdout.buffer.write(content.encode())

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from prequel._audit import baseline as baselines
-from prequel._audit import comparison, scanning, statistics
+from prequel._audit import comparison, discovery, gaps, scanning, statistics
 from prequel._audit import indicators as indicator_files
 from prequel._audit.combinations import Population
 from prequel._audit.errors import UnknownRule as UnknownRule
@@ -37,11 +37,13 @@ def scan(
     among: str | None = None,
     baseline: str | Path | None = None,
     profile: bool = False,
+    collections: bool = False,
     progress: Progress | None = None,
 ) -> Scan:
     """Audit packages: each path (folder, file, archive or .dsc) and each apt name is one.
 
-    What cannot be read is listed in `problems`; it is an error only if nothing else is left.
+    A folder of archives gives a package for each. With `collections`, a folder of folders does
+    too. What is not read is listed in `not_analysed`; it is an error only if nothing is left.
     """
     openssl = scanning.DEFAULT_OPENSSL if openssl is None else openssl
     names = indicator_files.load(map(Path, indicators))
@@ -52,16 +54,23 @@ def scan(
     accepted = {} if baseline is None else baselines.read(Path(baseline))
     for expression in combinations:
         Population([], names).combine(expression, among)
-    sources = [
-        *scanning.local_sources([Path(path) for path in paths], revision),
-        *scanning.apt_sources(apt, apt_sections),
-    ]
-    packages, problems = scanning.scan_all(sources, settings, progress)
+    given = list(dict.fromkeys(map(Path, paths)))
+    for path in given:
+        if not path.exists():
+            raise PrequelError(f"{path} does not exist")
+    if revision is None:
+        sources, skipped = discovery.find_packages(given, collections)
+    else:
+        sources, skipped = list(scanning.revision_sources(given, revision)), []
+    sources += scanning.apt_sources(apt, apt_sections)
+    packages, problems, not_analysed = scanning.scan_all(sources, settings, progress)
+    problems += skipped
+    not_analysed += (gaps.gap("file", it["path"], it["message"]) for it in skipped)
     if not packages:
         causes = "\n".join(f"{problem['path']}: {problem['message']}" for problem in problems)
         raise PrequelError(causes or "nothing to scan; name a folder, a file or an archive")
     baselines.apply(accepted, packages)
-    summary = statistics.summarise(packages, names)
+    summary = statistics.summarise(packages, names, len(not_analysed))
     population = Population(packages, names)
     summary["combinations"] = [population.combine(text, among) for text in combinations]
     return {
@@ -70,6 +79,7 @@ def scan(
         "packages": packages,
         "summary": summary,
         "problems": problems,
+        "not_analysed": not_analysed,
     }
 
 
@@ -125,7 +135,7 @@ def list_scans(*, store: StorePath = None) -> list[StoredScan]:
 def load_scan(which: int | str, *, store: StorePath = None) -> Scan:
     """A stored scan, by id or label."""
     scans = _store(store)
-    return scans.load(scans.find(which))
+    return gaps.completed(scans.load(scans.find(which)))
 
 
 def delete_scan(which: int | str, *, store: StorePath = None) -> None:

@@ -1,11 +1,13 @@
 from typing_extensions import TypedDict
 
-from prequel.models.audit import Finding, Framework, Problem, Requirement, Rule
+from prequel.models.audit import Connection, Evidence, Finding, Framework, Problem, Requirement, Rule
 
 class Report(TypedDict):
     lines: int
     indicators: dict[str, int]
     findings: list[Finding]
+    connections: list[Connection]
+    unmodelled: list[Evidence]
     frameworks: list[Framework]
     profile: list[Requirement] | None
     problems: list[Problem]

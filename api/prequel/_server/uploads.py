@@ -1,6 +1,5 @@
 """Puts uploaded files in a scratch folder, and nowhere else."""
 
-import mimetypes
 import shutil
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
@@ -63,17 +62,3 @@ def read_log(upload: UploadFile) -> bytes:
         limit = f"{LIMITS['log_bytes'] >> 20} MiB"
         raise RequestError("too-large", f"the log is over {limit}; use `prequel port` for it")
     return log
-
-
-def packages_in(folder: Path) -> list[Path]:
-    """Each .dsc file, or else each archive and folder, is a package. Loose files are one."""
-    entries = sorted(folder.iterdir())
-    if descriptions := [entry for entry in entries if entry.suffix == ".dsc"]:
-        return descriptions
-    if len(entries) == 1 or all(entry.is_dir() or _is_archive(entry) for entry in entries):
-        return entries
-    return [folder]
-
-
-def _is_archive(file: Path) -> bool:
-    return mimetypes.guess_type(file.name)[0] in ("application/x-tar", "application/zip")

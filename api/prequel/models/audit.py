@@ -6,6 +6,8 @@ from typing_extensions import TypedDict
 
 Level = Literal["low", "medium", "high"]
 Verdict = Literal["met", "not-met", "cannot-tell"]
+Protection = Literal["checked", "optional", "off", "cannot-tell"]
+GapKind = Literal["library", "no-code", "language", "file", "package", "earlier-version"]
 
 
 class Evidence(TypedDict):
@@ -50,6 +52,40 @@ class Problem(TypedDict):
     message: str
 
 
+class Check(TypedDict):
+    """How far a connection has one protection. `optional` means on some runs only."""
+
+    verdict: Protection
+    reason: str
+    evidence: list[Evidence]
+
+
+class Connection(TypedDict):
+    """One TLS handshake. `host_name` is null for a server, which has no name to expect."""
+
+    library: str
+    role: Literal["client", "server", "unknown"]
+    file: str
+    line: int
+    function: str
+    chain: Check
+    host_name: Check | None
+    protocol_floor: Check
+
+
+class Gap(TypedDict):
+    """Something that was not analysed, and so may hide a fault. A scan with one is not clean.
+
+    `path` is within `package`, and is null where the gap is the whole package's. With no
+    `package`, it is an input as it was given.
+    """
+
+    kind: GapKind
+    package: str | None
+    path: str | None
+    message: str
+
+
 class SetApart(TypedDict):
     """A folder or file that is not the package's own code, and was left out."""
 
@@ -87,6 +123,7 @@ class Package(TypedDict):
     indicators: dict[str, int]
     findings: list[Finding]
     suppressed: list[Finding]
+    connections: list[Connection]
     frameworks: list[Framework]
     profile: list[Requirement] | None
     set_apart: list[SetApart]
@@ -145,6 +182,8 @@ class Summary(TypedDict):
     lines: int
     findings: int
     suppressed: int
+    connections: int
+    not_analysed: int
     severities: dict[str, int]
     rules: dict[str, int]
     indicators: list[IndicatorStatistics]
@@ -156,13 +195,17 @@ class Summary(TypedDict):
 
 
 class Scan(TypedDict):
-    """The result of one run. `format` is the version of this layout."""
+    """The result of one run. `format` is the version of this layout.
+
+    `not_analysed` has every gap; `problems` repeats those that are faults of the input.
+    """
 
     format: int
     openssl: str
     packages: list[Package]
     summary: Summary
     problems: list[Problem]
+    not_analysed: list[Gap]
 
 
 class StoredScan(TypedDict):

@@ -3,8 +3,12 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
+from prequel._audit.gaps import described
+from prequel._audit.languages import is_read
+from prequel._audit.text import clean_name
 from prequel.models.audit import Evidence, Finding, Package, Rule, Scan
 
 SCHEMA = (
@@ -18,32 +22,49 @@ _SUPPRESSIONS = {"comment": "inSource", "baseline": "external"}
 Json = dict[str, object]
 
 
+class _Base(NamedTuple):
+    """What a package's paths are relative to, and the way from there to the package."""
+
+    id: str
+    folder: Path | None
+    prefix: str
+
+
 def render(scan: Scan, rules: Sequence[Rule]) -> str:
-    packages = {f"PACKAGE{number}": p for number, p in enumerate(scan["packages"], 1)}
+    packages = [(_base_of(number, it), it) for number, it in enumerate(scan["packages"], 1)]
     positions = {rule["id"]: position for position, rule in enumerate(rules)}
     notifications = [
-        {"level": "warning", "message": {"text": f"{problem['path']}: {problem['message']}"}}
-        for problem in scan["problems"]
+        {"level": "warning", "message": {"text": f"Not analysed: {described(gap)}"}}
+        for gap in scan["not_analysed"]
     ]
     run = {
         "tool": {"driver": {"name": "sockscan", "rules": [_rule(rule) for rule in rules]}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
-        "originalUriBaseIds": {base: _root(package) for base, package in packages.items()},
+        "originalUriBaseIds": {base.id: _root(base, package) for base, package in packages},
         "results": [
             _result(finding, positions[finding["rule"]], base, package)
-            for base, package in packages.items()
+            for base, package in packages
             for finding in (*package["findings"], *package["suppressed"])
         ],
     }
     return json.dumps({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
-def _root(package: Package) -> Json:
+def _base_of(number: int, package: Package) -> _Base:
+    """GitHub ignores `uriBaseId`, so a path within a git work tree starts from its root."""
+    name, source = f"PACKAGE{number}", Path(package["source"])
+    if not (source.is_dir() or (is_read(source.name) and source.is_file())):
+        return _Base(name, None, "")
+    folder = (source if source.is_dir() else source.parent).resolve()
+    root = next((it for it in (folder, *folder.parents) if (it / ".git").exists()), folder)
+    return _Base(name, root, "".join(f"{clean_name(it)}/" for it in folder.relative_to(root).parts))
+
+
+def _root(base: _Base, package: Package) -> Json:
     root: Json = {"description": {"text": package["name"]}}
-    source = Path(package["source"])
-    if source.is_dir():
-        root["uri"] = source.resolve().as_uri().rstrip("/") + "/"
+    if base.folder:
+        root["uri"] = base.folder.as_uri().rstrip("/") + "/"
     return root
 
 
@@ -59,7 +80,7 @@ def _rule(rule: Rule) -> Json:
     }
 
 
-def _result(finding: Finding, rule_index: int, base: str, package: Package) -> Json:
+def _result(finding: Finding, rule_index: int, base: _Base, package: Package) -> Json:
     region = {"startLine": finding["line"], "startColumn": finding["column"]}
     suppressed = finding["suppressed"]
     return {
@@ -75,11 +96,11 @@ def _result(finding: Finding, rule_index: int, base: str, package: Package) -> J
     }
 
 
-def _related(number: int, evidence: Evidence, base: str) -> Json:
+def _related(number: int, evidence: Evidence, base: _Base) -> Json:
     location = _location(evidence["file"], base, {"startLine": evidence["line"]})
     return {"id": number, "message": {"text": evidence["note"]}, **location}
 
 
-def _location(file: str, base: str, region: dict[str, int]) -> Json:
-    artifact = {"uri": quote(file), "uriBaseId": base}
+def _location(file: str, base: _Base, region: dict[str, int]) -> Json:
+    artifact = {"uri": quote(base.prefix + file), "uriBaseId": base.id}
     return {"physicalLocation": {"artifactLocation": artifact, "region": region}}

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from prequel.models.audit import Scan
+from prequel.models.audit import Gap, Scan
 
 _FINDING = ("rule", "file", "line", "severity", "confidence", "cwe", "function", "message", "fix")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -16,7 +16,13 @@ def findings(scan: Scan) -> str:
         for package in scan["packages"]
         for finding in package["findings"]
     )
-    return _csv(("package", *_FINDING), rows)
+    return _csv(("package", *_FINDING), (*rows, *map(_gap_row, scan["not_analysed"])))
+
+
+def _gap_row(gap: Gap) -> Sequence[object]:
+    """An empty table would pass for a clean result."""
+    cells = {"rule": "not-analysed", "file": gap["path"], "message": gap["message"]}
+    return (gap["package"], *map(cells.get, _FINDING))
 
 
 def indicators(scan: Scan) -> str:

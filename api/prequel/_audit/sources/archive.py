@@ -1,7 +1,6 @@
 """Reads tarballs and zip files into memory. Nothing is unpacked to disk."""
 
 import lzma
-import re
 import tarfile
 import zipfile
 import zlib
@@ -9,18 +8,21 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
-from prequel._audit.sources.contents import MAX_FILES, Contents, Unreadable
+import zstandard
+
+from prequel._audit.sources.contents import ARCHIVE_SUFFIX, MAX_FILES, Contents, Unreadable
 
 MAX_UNPACKED_BYTES = 4 << 30
-_SUFFIX = re.compile(r"(\.orig)?\.(tar(\.\w+)?|tgz|tbz2?|txz|zip)$", re.IGNORECASE)
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 # RuntimeError is zipfile's word for a password or an unknown compression.
 _DAMAGE = (
     tarfile.TarError,
     zipfile.BadZipFile,
     zlib.error,
     lzma.LZMAError,
+    zstandard.ZstdError,
     EOFError,
     OSError,
     RuntimeError,
@@ -37,7 +39,7 @@ class _Member(NamedTuple):
 
 
 def read_archive(path: Path) -> Contents:
-    contents = Contents(_SUFFIX.sub("", path.name))
+    contents = Contents(ARCHIVE_SUFFIX.sub("", path.name))
     with _reporting_damage():
         for member in _members(path):
             parts = [p for p in member.name.replace("\\", "/").split("/") if p not in ("", ".")]
@@ -65,12 +67,16 @@ def _reporting_damage() -> Iterator[None]:
 
 
 def _members(path: Path) -> Iterator[_Member]:
-    if tarfile.is_tarfile(path):
+    with path.open("rb") as file:
+        is_zstd = file.read(len(_ZSTD_MAGIC)) == _ZSTD_MAGIC
+    if is_zstd:
+        members = _zstd_members(path)
+    elif tarfile.is_tarfile(path):
         members = _tar_members(path)
     elif zipfile.is_zipfile(path):
         members = _zip_members(path)
-    elif _SUFFIX.search(path.name):
-        raise Unreadable("the archive is damaged, or is not zip or tar (plain, gzip, bzip2, xz)")
+    elif ARCHIVE_SUFFIX.search(path.name):
+        raise Unreadable("the archive is damaged, or is not zip or tar (gzip, bzip2, xz, zstd)")
     else:
         raise Unreadable("not C or C++ source, a tarball, a zip file or a .dsc file")
     unpacked = 0
@@ -84,13 +90,21 @@ def _members(path: Path) -> Iterator[_Member]:
         yield member
 
 
-def _tar_members(path: Path) -> Iterator[_Member]:
-    with tarfile.open(path) as archive:
+def _zstd_members(path: Path) -> Iterator[_Member]:
+    with path.open("rb") as file:
+        stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+        yield from _tar_members(path, stream)
+
+
+def _tar_members(path: Path, unpacked: IO[bytes] | None = None) -> Iterator[_Member]:
+    with tarfile.open(path, "r|" if unpacked else "r", unpacked) as archive:
         for entry in archive:
             file = archive.extractfile(entry) if entry.isreg() else None
             yield _Member(entry.name, entry.size, file.read if file else None)
         # tarfile takes a bad header for the end, and checksums are checked only at the real end.
-        if archive.fileobj and archive.fileobj.read(1 << 20).strip(b"\0"):
+        rest = archive.fileobj.read(1 << 20) if archive.fileobj else b""
+        # A zstd stream that was cut short just ends, before the blocks that close a tarball.
+        if rest.strip(b"\0") or (unpacked and not rest):
             raise tarfile.ReadError("bad header")
 
 

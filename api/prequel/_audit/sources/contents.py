@@ -1,5 +1,6 @@
 """A package's files in memory, and the limits on them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -13,6 +14,9 @@ MAX_SOURCE_BYTES = 2 << 30
 MAX_FILES = 500_000
 # Version control, and quilt's copies of the files that it patched.
 IGNORED_FOLDERS = frozenset((".git", ".hg", ".svn", ".pc", "__MACOSX"))
+ARCHIVE_SUFFIX = re.compile(
+    r"(\.orig)?\.(tar(\.(gz|bz2|xz|zst|lzma|lz|z))?|tgz|tbz2?|txz|tzst|zip)$", re.IGNORECASE
+)
 
 
 class Unreadable(PrequelError):
@@ -48,3 +52,12 @@ class Contents:
 
     def report(self, path: str, message: str) -> None:
         self.problems.append({"path": clean_name(path), "message": message})
+
+
+# Where a package comes from, as the user said it, and how to read it.
+Source = tuple[str, Callable[[], Contents]]
+
+
+def is_packed(name: str) -> bool:
+    """Whether a file of this name stands for a package: an archive or a .dsc file."""
+    return name.endswith(".dsc") or bool(ARCHIVE_SUFFIX.search(name[-16:]))

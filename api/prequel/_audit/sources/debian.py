@@ -5,23 +5,29 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from prequel._audit.sources.archive import check_limits
-from prequel._audit.sources.contents import Contents, Unreadable
+from prequel._audit.sources.contents import Contents, Unreadable, is_packed
 from prequel._audit.sources.folder import read_folder
 from prequel._audit.sources.programs import output_of
 from prequel._audit.text import read_text
 from prequel._errors import PrequelError
 
 _PACKAGE = re.compile(r"[a-z0-9][a-z0-9+.-]+([=/][\w.+:~-]+)?")
-_TARBALL = re.compile(r"^ [0-9a-f]{32} \d+ ([^/\s]+\.tar\.\w+)\s*$", re.MULTILINE)
+_PART = re.compile(r"^ [0-9a-f]{32} \d+ ([^/\s]+)\s*$", re.MULTILINE)
+
+
+def parts_of(description: Path) -> list[Path]:
+    """The files that a .dsc file lists."""
+    return [description.parent / name for name in _PART.findall(read_text(description))]
 
 
 def read_dsc(path: Path) -> Contents:
     """dpkg-source checks the sums and applies the patches, in a scratch folder."""
     description = read_text(path)
-    for name in _TARBALL.findall(description):
-        if not path.with_name(name).is_file():
-            raise Unreadable(f"{name} is missing; put it beside the .dsc file")
-        check_limits(path.with_name(name))
+    for part in parts_of(path):
+        if not part.is_file():
+            raise Unreadable(f"{part.name} is missing; put it beside the .dsc file")
+        if is_packed(part.name):
+            check_limits(part)
     with TemporaryDirectory(prefix="sockscan-") as scratch:
         tree = Path(scratch, "tree")
         output_of("dpkg-source", "--no-copy", "--extract", path.resolve(), tree, cwd=tree.parent)

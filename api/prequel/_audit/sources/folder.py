@@ -1,6 +1,7 @@
 """Reads a folder or a single file."""
 
 import os
+from collections.abc import Container
 from functools import partial
 from io import FileIO
 from pathlib import Path
@@ -17,10 +18,11 @@ def read_file(path: Path) -> Contents:
     return contents
 
 
-def read_folder(root: Path) -> Contents:
+def read_folder(root: Path, without: Container[str] = ()) -> Contents:
+    """`without` names entries of `root` that belong to other packages."""
     real_root = root.resolve()
     contents = Contents(real_root.name if root.name in ("", "..") else root.name)
-    pending = [("", entry) for entry in os.scandir(root)]
+    pending = [("", entry) for entry in os.scandir(root) if entry.name not in without]
     while pending:
         prefix, entry = pending.pop()
         path = prefix + entry.name

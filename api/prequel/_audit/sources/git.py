@@ -15,7 +15,7 @@ def read_revision(repository: Path, revision: str) -> Contents:
         found = git("rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
     except Unreadable as error:
         raise Unreadable(f"cannot find revision {revision} ({error})") from error
-    contents = Contents(repository.resolve().name.removesuffix(".git"), revision)
+    contents = Contents(_name_of(repository), revision)
     # At first each file holds its blob's id, so that the limits apply before any blob is read.
     for entry in git("ls-tree", "-r", "-l", "-z", found.decode().strip()).split(b"\0")[:-1]:
         details, _, path = entry.partition(b"\t")
@@ -33,3 +33,9 @@ def read_revision(repository: Path, revision: str) -> Contents:
             del contents.files[name]
             contents.report(name, "missing from the repository")
     return contents
+
+
+def _name_of(repository: Path) -> str:
+    """The git folder of `mutt` may be `mutt.git`, `mutt/.git`, or a link to either."""
+    folder = Path(os.path.normpath(repository.absolute()))
+    return (folder.parent if folder.name == ".git" else folder).name.removesuffix(".git")

@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 
 from typer import style
 
-from prequel._audit.reports import percent
+from prequel._audit.gaps import described
+from prequel._audit.reports import checks_of, percent
 from prequel._cli.output import printable
 from prequel._library.wording import counted
 from prequel.models.audit import (
     Comparison,
+    Connection,
     Evidence,
     Finding,
     Package,
@@ -53,10 +55,10 @@ def joined(lines: Lines, to_stdout: bool) -> str:
     return "".join(f"{shown(line)}\n" for line in lines)
 
 
-def report(scan: Scan, statistics: bool) -> Lines:
+def report(scan: Scan, statistics: bool, connections: bool) -> Lines:
     summary = scan["summary"]
     for package in scan["packages"]:
-        yield from _package(package)
+        yield from _package(package, connections)
     if statistics or summary["packages"] > 1:
         yield from _study(summary)
     if statistics:
@@ -67,15 +69,25 @@ def report(scan: Scan, statistics: bool) -> Lines:
         yield Styled(f"{row['expression']}{among}: {share}", "heading")
         yield from _wrapped(", ".join(row["packages"]), "  ")
         yield ""
+    if scan["not_analysed"]:
+        yield Styled("Not analysed", "medium")
+        yield from (*(f"  {described(gap)}" for gap in scan["not_analysed"]), "")
     levels = ", ".join(f"{n} {level}" for level, n in summary["severities"].items() if n)
     total = f"{counted(summary['findings'], 'finding')} ({levels})" if levels else "No findings"
     hidden = f"; {summary['suppressed']} suppressed" if summary["suppressed"] else ""
-    yield Styled(f"{total} in {counted(summary['packages'], 'package')}{hidden}.", "heading")
+    scope = counted(summary["packages"], "package")
+    if not (gaps := summary["not_analysed"]):
+        yield Styled(f"{total} in {scope}{hidden}.", "heading")
+    else:
+        # A scan with gaps must not read like a clean one.
+        found = total if levels else "Nothing found in what was analysed"
+        unread = f"{counted(gaps, 'thing')} not analysed"
+        yield Styled(f"{found} in {scope}{hidden}. Incomplete: {unread}.", "medium")
     if levels:
         yield Styled("sockscan --explain RULE says why a finding matters.", "quiet")
 
 
-def _package(package: Package) -> Lines:
+def _package(package: Package, in_full: bool) -> Lines:
     name = " ".join(filter(None, (package["name"], package["version"])))
     size = f"{counted(package['files'], 'file')}, {counted(package['lines'], 'line')}"
     yield Styled(f"{name}: {size if package['files'] else 'no C or C++ of its own'}", "heading")
@@ -88,6 +100,11 @@ def _package(package: Package) -> Lines:
     yield ""
     for finding in package["findings"]:
         yield from _finding(finding)
+    if package["connections"]:
+        yield Styled(f"  {counted(len(package['connections']), 'TLS connection')}", "heading")
+        for connection in package["connections"]:
+            yield from _connection(connection, in_full)
+        yield ""
     for row in package["profile"] or ():
         yield Styled(f"  {row['id']} {row['title']}: {row['verdict'].replace('-', ' ')}", "heading")
         yield from _wrapped(row["reason"], "    ")
@@ -109,9 +126,20 @@ def _finding(finding: Finding) -> Lines:
     yield ""
 
 
-def _evidence(lines: Sequence[Evidence]) -> Lines:
+def _connection(connection: Connection, in_full: bool) -> Lines:
+    checks = checks_of(connection)
+    verdicts = ", ".join(f"{name} {it['verdict'].replace('-', ' ')}" for name, it in checks.items())
+    place = f"{connection['file']}:{connection['line']}"
+    yield f"    {place}: {connection['library']} {connection['role']}: {verdicts}"
+    if in_full:
+        for name, check in checks.items():
+            yield from _wrapped(f"{name.capitalize()}: {check['reason']}", "      ")
+            yield from _evidence(check["evidence"], "        ")
+
+
+def _evidence(lines: Sequence[Evidence], indent: str = "    ") -> Lines:
     for line in lines:
-        yield Styled(f"    {line['file']}:{line['line']}: {line['note']}", "quiet")
+        yield Styled(f"{indent}{line['file']}:{line['line']}: {line['note']}", "quiet")
 
 
 def _study(summary: Summary) -> Lines:

@@ -10,7 +10,7 @@ from prequel._library import audit
 from prequel._server.jobs import Task
 from prequel._server.routes.parameters import Line
 from prequel._server.service import TheService
-from prequel._server.uploads import Upload, packages_in
+from prequel._server.uploads import Upload
 from prequel.models.audit import Combination, Comparison, Rule, Scan, StoredScan, Trends
 from prequel.models.service import Job, JobResult
 
@@ -47,7 +47,8 @@ def start_scan(
 
     def work(task: Task) -> JobResult:
         scan = audit.scan(
-            packages_in(upload.folder),
+            [upload.folder],
+            collections=True,
             openssl=request.openssl or None,
             profile=request.profile,
             progress=task.progress,
