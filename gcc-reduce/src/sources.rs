@@ -14,7 +14,7 @@ use crate::paths::{components, holds_kernel_headers};
 const MAX_FILES: usize = 500_000;
 const MAX_FILE_BYTES: u64 = 32 << 20;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sources {
     root: Option<PathBuf>,
     /// Relative paths with `/`, sorted.

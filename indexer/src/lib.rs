@@ -19,7 +19,7 @@ pub mod search;
 mod store;
 pub mod text;
 
-pub use analysis::{Declared, DeclaredKind};
+pub use analysis::{Declared, DeclaredKind, declared_in};
 pub use error::{Error, Result};
 pub use graph::CommitNumber;
 pub use idutils::{Exported, IdFile, Use};
@@ -29,4 +29,5 @@ pub use oid::Oid;
 pub use release::Release;
 pub use repo::{ChangedFile, Commit, CommitRange, FileKind, Pathspecs, Repo, Tag, TreeFile};
 pub use roaring::RoaringBitmap;
+pub use store::cache_folder;
 pub use store::rows::{ChangeId, CommitRecord, FileChange};

@@ -84,6 +84,15 @@ impl Declared {
         }
     }
 
+    /// With its signature worked out.
+    #[must_use]
+    pub fn signed(self) -> Self {
+        let signature = self
+            .declaration()
+            .map_or_else(|| self.text.clone(), |it| it.signature());
+        Self { signature, ..self }
+    }
+
     /// As the C reader gives it; `None` for a Kconfig option.
     pub fn declaration(&self) -> Option<Declaration> {
         let kind = match self.kind {
@@ -137,6 +146,17 @@ pub(crate) fn declarations_in(kind: FileKind, file: &[u8], hint: &str) -> Vec<De
     offered(kind, file, items.iter())
         .map(Declared::new)
         .collect()
+}
+
+/// All that `file` offers, without signatures: see [`Declared::signed`].
+pub fn declared_in(kind: FileKind, file: &[u8]) -> Vec<Declared> {
+    match kind {
+        FileKind::Kconfig => kconfig::options(file),
+        FileKind::Source if memmem::find(file, b"EXPORT_").is_none() => Vec::new(),
+        _ => offered(kind, file, items::split(file).iter())
+            .map(Declared::unsigned)
+            .collect(),
+    }
 }
 
 /// The declarations, without signatures, that only `old` has and that only `new` has. One that

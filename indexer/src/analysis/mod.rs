@@ -6,7 +6,7 @@ mod pairing;
 mod tokens;
 mod windows;
 
-pub use declared::{Declared, DeclaredKind};
+pub use declared::{Declared, DeclaredKind, declared_in};
 pub(crate) use declared::{declarations_in, differing_declarations};
 pub(crate) use pairing::pair_versions;
 pub(crate) use tokens::{TokenUse, touched_tokens};

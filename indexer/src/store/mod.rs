@@ -18,6 +18,7 @@ use std::time::Duration;
 use roaring::RoaringBitmap;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+pub use place::cache_folder;
 pub(crate) use place::{IndexFile, WriteLock};
 pub(crate) use snapshot::Snapshot;
 

@@ -95,16 +95,19 @@ impl IndexFile {
     }
 }
 
-/// Named after the repository's folder, with a hash of its whole path to tell namesakes apart.
-fn default_path(repo: &Repo) -> Result<PathBuf> {
+/// The folder that holds all that Prequel caches for this user.
+pub fn cache_folder() -> Result<PathBuf> {
     let folder = |variable| {
         std::env::var_os(variable)
             .map(PathBuf::from)
             .filter(|path| path.is_absolute())
     };
-    let cache = folder("XDG_CACHE_HOME")
-        .or_else(|| Some(folder("HOME")?.join(".cache")))
-        .ok_or(Error::NoCacheFolder)?;
+    let cache = folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(".cache")));
+    Ok(cache.ok_or(Error::NoCacheFolder)?.join("prequel"))
+}
+
+/// Named after the repository's folder, with a hash of its whole path to tell namesakes apart.
+fn default_path(repo: &Repo) -> Result<PathBuf> {
     let git_dir = repo.common_dir();
     let name = git_dir
         .iter()
@@ -118,7 +121,5 @@ fn default_path(repo: &Repo) -> Result<PathBuf> {
         .take(40)
         .collect();
     let hash = git2::Oid::hash_object(git2::ObjectType::Blob, git_dir.as_os_str().as_bytes())?;
-    Ok(cache
-        .join("prequel")
-        .join(format!("{name}-{:.12}.db", hash.to_string())))
+    Ok(cache_folder()?.join(format!("{name}-{:.12}.db", hash.to_string())))
 }

@@ -1,0 +1,22 @@
+//! A kernel in any of its forms, a driver, and the code that is live between them.
+//!
+//! [`Kernel`] answers questions about one kernel, whether `store` reads it from git, a folder or
+//! an archive. [`Driver`] knows what Kbuild compiles, and its [`View`] of a kernel tells which of
+//! that code a compiler reads.
+
+mod driver;
+mod error;
+mod kernel;
+mod memo;
+mod store;
+
+pub use driver::{Driver, View};
+pub use error::{Error, Result};
+pub use kernel::{
+    Definition, Evidence, Export, Found, Kernel, Visibility, architecture_of, included_as,
+};
+
+/// The folder that holds all that Prequel caches for this user.
+pub fn cache_folder() -> Result<std::path::PathBuf> {
+    prequel_indexer::cache_folder().map_err(|_| Error::NoCacheFolder)
+}
