@@ -132,6 +132,13 @@ def test_dkms_conf_is_read_for_each_kernel(source):
         assert builder.build("6.1", {}) and builder.build("6.12", {}) is None
 
 
+def test_the_module_of_an_earlier_build_does_not_count(source):
+    fill(source, {"dkms.conf": "PACKAGE_NAME=a MAKE='cc -c a.c -o a.ko; true'"})
+    with Builder(source, work_out(source)) as builder:
+        assert builder.build("6.1", {}).status == 0
+        assert builder.build("6.1", {"a.c": b"#error\n"}).status == 1
+
+
 def test_a_build_that_cannot_be_worked_out_says_what_to_give(source):
     with pytest.raises(PrequelError, match="--build"):
         work_out(source)

@@ -99,6 +99,9 @@ class Builder:
             if self._progress:
                 self._progress(f"{stage} for {kernel}" if kernel else stage, done, total)
 
+        # Some commands end with status 0 whatever happens, so only a new module shows success.
+        for name in command.products:
+            copy.remove(name)
         shell = self._redirected(command.shell, copy.folder)
         built = run_build(shell, copy.folder, progress)
         while built.status != 0 and copy.fetch_files_named_in(built.log):

@@ -44,6 +44,11 @@ class ScratchCopy:
         self._changes = dict(changes)
         self._remove_objects(keep_tracked=True)
 
+    def remove(self, path: str) -> None:
+        file = self.folder / path
+        if file.parent.resolve().is_relative_to(self.folder):
+            file.unlink(missing_ok=True)
+
     def fetch_files_named_in(self, log: bytes) -> bool:
         """Copy the large files that a failed build asks for. Returns whether there were any."""
         wanted = [copy for copy in self._left_out if os.fsencode(copy.name) in log]
