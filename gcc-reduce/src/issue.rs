@@ -72,6 +72,15 @@ impl Issue {
         }
     }
 
+    /// Whether the symbol is a member of a struct that is not known.
+    pub fn lacks_container(&self) -> bool {
+        let names_member = matches!(
+            self.kind,
+            Kind::UnknownField | Kind::UnknownMember | Kind::ReadOnlyMember
+        );
+        self.container.is_none() && (names_member || self.details.of_member)
+    }
+
     /// `container.symbol`, or the symbol alone.
     pub fn name(&self) -> String {
         let symbol = self.symbol.as_deref().unwrap_or_default();
@@ -162,6 +171,9 @@ pub struct Details {
     pub suspect: Option<Suspect>,
     /// What to do, where that is known without history.
     pub advice: Option<String>,
+    /// Whether the symbol is a member, of a known struct or not.
+    #[serde(skip)]
+    pub of_member: bool,
 }
 
 impl Details {

@@ -3,7 +3,7 @@
 use super::members::of_member;
 use super::values::of_operand;
 use super::{Cause, Context, Finding};
-use crate::code::{Call, Operand, Span};
+use crate::code::{Call, Operand, Span, compiled_argument_count};
 use crate::complaint::{Sort, is_identifier};
 use crate::{Arity, Kind};
 
@@ -122,9 +122,7 @@ pub fn count<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'
         cause.kind = Kind::Redefinition;
         return Some(cause);
     }
-    let written = call
-        .filter(|call| call.is_closed())
-        .map(|call| call.arguments().len() as u32);
+    let written = call.and_then(|call| compiled_argument_count(call, context.kernel));
     let given = complaint.given.or(written);
     let unordered = complaint.counts.zip(given);
     let other =
@@ -153,7 +151,7 @@ pub fn argument_type<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option
         }
         return Some(cause);
     };
-    cause.details.given_arguments = call.is_closed().then(|| call.arguments().len() as u32);
+    cause.details.given_arguments = compiled_argument_count(call, context.kernel);
     let cause = with_argument(cause, position, argument);
     let Some(passed) =
         Operand::ending_at(argument.last).and_then(|operand| of_operand(operand, context))

@@ -8,7 +8,7 @@ mod setup;
 mod syntax;
 mod values;
 
-use prequel_syntax::DeclarationKind;
+use prequel_syntax::{DeclarationKind, Version};
 
 pub use calls::call_of;
 pub use finding::Finding;
@@ -23,8 +23,6 @@ pub struct Cause<'a> {
     pub kind: Kind,
     pub symbol: Option<String>,
     pub container: Option<String>,
-    /// Whether the symbol is a member, of a known struct or not.
-    pub of_member: bool,
     /// Whether the symbol gives the value that does not fit, rather than receives it.
     is_value: bool,
     pub details: Details,
@@ -37,6 +35,7 @@ pub struct Context<'a> {
     pub code: &'a Code<'a>,
     pub sources: &'a Sources,
     pub types: Types<'a>,
+    pub kernel: Option<Version>,
 }
 
 impl<'a> Cause<'a> {
@@ -45,7 +44,6 @@ impl<'a> Cause<'a> {
             kind,
             symbol: Some(symbol.to_owned()),
             container: None,
-            of_member: false,
             is_value: false,
             details: Details::default(),
             site,
@@ -56,12 +54,9 @@ impl<'a> Cause<'a> {
         Self::new(kind, site.text(), Some(site))
     }
 
-    fn within(self, container: Option<String>) -> Self {
-        Self {
-            container,
-            of_member: true,
-            ..self
-        }
+    fn within(mut self, container: Option<String>) -> Self {
+        self.details.of_member = true;
+        Self { container, ..self }
     }
 
     /// Records the other declaration that may be the one that changed.

@@ -1,21 +1,24 @@
-//! Which uses of a name the compiler saw, as far as the conditionals around them tell.
+//! Which code the compiler saw, as far as the conditionals around it tell.
 //!
 //! gcc reports an unknown function once for each file, so the other uses must be found here. Those
 //! that a version test keeps for other kernels need no change.
 
 use std::ops::Range;
 
-use prequel_syntax::{TokenKind, lexer};
+use prequel_syntax::condition::{evaluate, version_macros};
+use prequel_syntax::{Version, conditionals};
 
-use super::{CodeFile, DriverWord};
+use super::{Call, CodeFile, DriverWord};
 
-struct Branch {
+/// A condition with one of these words would be answered differently by another kernel.
+const COMPATIBILITY_WORDS: [&str; 3] = ["VERSION", "HAVE_", "RELEASE"];
+
+struct Alternative {
     bytes: Range<usize>,
-    /// Where its `#if` starts, which its siblings share.
-    group: usize,
-    /// Whether the branch is compiled, if the kernel's version tells.
+    /// All of its `#if` group, which its siblings share.
+    group: Range<usize>,
+    /// Whether it is compiled, if the kernel's version tells.
     taken: Option<bool>,
-    /// Whether it tests something that another kernel would answer differently.
     for_compatibility: bool,
 }
 
@@ -24,108 +27,82 @@ pub fn compiled_uses<'a>(
     file: &'a CodeFile,
     name: &str,
     reported: &[usize],
-    kernel: Option<&str>,
+    kernel: Option<Version>,
 ) -> Vec<DriverWord<'a>> {
     let is_use =
         |site: &DriverWord<'_>| site.is(name) && !site.is_member() && !site.follows(&["#define"]);
-    let uses: Vec<DriverWord<'a>> = file.sites().filter(is_use).collect();
+    let mut uses: Vec<DriverWord<'a>> = file.sites().filter(is_use).collect();
     if uses.iter().all(|site| reported.contains(&site.offset())) {
         return uses;
     }
-    let branches = branches(file, kernel.map(version));
-    let seen = |branch: &Branch| reported.iter().any(|offset| branch.bytes.contains(offset));
-    let seen_groups: Vec<usize> = branches
-        .iter()
-        .filter(|branch| seen(branch))
-        .map(|branch| branch.group)
-        .collect();
-    let skipped = |branch: &&Branch| {
-        let doubtful = seen_groups.contains(&branch.group) || branch.for_compatibility;
-        !seen(branch) && !branch.taken.unwrap_or(!doubtful)
-    };
-    let skipped: Vec<&Branch> = branches.iter().filter(skipped).collect();
-    let is_compiled = |site: &DriverWord<'_>| {
-        !skipped
+    let has_reported = |bytes: &Range<usize>| reported.iter().any(|offset| bytes.contains(offset));
+    let mut skipped = alternatives(file, kernel);
+    skipped.retain(|branch| {
+        let is_doubtful = has_reported(&branch.group) || branch.for_compatibility;
+        !has_reported(&branch.bytes) && !branch.taken.unwrap_or(!is_doubtful)
+    });
+    uses.retain(|site| {
+        skipped
             .iter()
-            .any(|branch| branch.bytes.contains(&site.offset()))
-    };
-    uses.into_iter().filter(is_compiled).collect()
+            .all(|branch| !branch.bytes.contains(&site.offset()))
+    });
+    uses
 }
 
-fn branches(file: &CodeFile, kernel: Option<[u32; 3]>) -> Vec<Branch> {
-    let text = &file.text;
-    // Each open branch, and whether an earlier one of its group was taken.
-    let mut open = Vec::<(Branch, Option<bool>)>::new();
-    let mut closed = Vec::new();
-    let mut tokens = lexer::tokens(text);
-    while let Some(start) = tokens.find(|token| token.kind == TokenKind::DirectiveStart) {
-        let words = tokens
-            .by_ref()
-            .take_while(|token| token.kind != TokenKind::DirectiveEnd);
-        let words = words.filter(|token| token.kind != TokenKind::Comment);
-        let condition: Vec<u8> = words.flat_map(|token| token.text(text)).copied().collect();
-        let condition = String::from_utf8_lossy(&condition);
-        let (directive, at) = (lexer::directive_name(start.text(text)), start.range.start);
-        let mut branch = Branch {
-            bytes: at..text.len(),
-            group: at,
-            taken: evaluate(&condition, kernel),
-            for_compatibility: ["VERSION", "HAVE_", "RELEASE"]
-                .iter()
-                .any(|word| condition.contains(word)),
-        };
-        if directive.starts_with(b"if") {
-            open.push((branch, Some(false)));
-        } else if matches!(directive, b"elif" | b"else" | b"endif")
-            && let Some((mut above, earlier)) = open.pop()
-        {
-            let earlier = either(earlier, above.taken);
-            let holds = if directive == b"else" {
-                Some(true)
-            } else {
-                branch.taken
-            };
-            branch.taken = either(earlier, holds.map(|holds| !holds)).map(|skipped| !skipped);
-            branch.group = above.group;
-            branch.for_compatibility |= above.for_compatibility;
-            above.bytes.end = at;
-            closed.push(above);
-            open.extend((directive != b"endif").then_some((branch, earlier)));
-        }
+/// How many arguments the compiler saw. `None` if the call is cut off, or a condition inside it
+/// cannot be decided.
+pub fn compiled_argument_count(call: Call<'_>, kernel: Option<Version>) -> Option<u32> {
+    let (file, arguments) = (call.callee.file, call.arguments());
+    let bytes = call.callee.offset()..call.close()?.offset();
+    if !file.text[bytes.clone()].contains(&b'#') {
+        return Some(arguments.len() as u32);
     }
-    closed
-}
-
-fn either(left: Option<bool>, right: Option<bool>) -> Option<bool> {
-    match (left, right) {
-        (Some(true), _) | (_, Some(true)) => Some(true),
-        _ => left.and(right),
-    }
-}
-
-/// Decides a lone comparison of `LINUX_VERSION_CODE` with `KERNEL_VERSION(a, b, c)`.
-fn evaluate(condition: &str, kernel: Option<[u32; 3]>) -> Option<bool> {
-    let (code, bound) = (
-        condition.find("LINUX_VERSION_CODE")?,
-        condition.find("KERNEL_VERSION(")?,
-    );
-    if condition.contains(['&', '|', '!']) {
+    let mut inside = alternatives(file, kernel);
+    inside
+        .retain(|branch| bytes.contains(&branch.bytes.start) || bytes.contains(&branch.bytes.end));
+    if inside.iter().any(|branch| branch.taken.is_none()) {
         return None;
     }
-    let mut order = kernel?.cmp(&version(&condition[bound..]));
-    if bound < code {
-        order = order.reverse();
-    }
-    let wanted = match order {
-        std::cmp::Ordering::Less => '<',
-        std::cmp::Ordering::Equal => '=',
-        std::cmp::Ordering::Greater => '>',
+    let is_compiled = |comma: &DriverWord<'_>| {
+        let skips = |branch: &Alternative| {
+            branch.taken == Some(false) && branch.bytes.contains(&comma.offset())
+        };
+        !inside.iter().any(skips)
     };
-    Some(condition.contains(wanted))
+    let commas = arguments
+        .iter()
+        .filter_map(|argument| argument.first.previous())
+        .skip(1);
+    Some(commas.filter(is_compiled).count() as u32 + u32::from(!arguments.is_empty()))
 }
 
-fn version(text: &str) -> [u32; 3] {
-    let numbers = text.split(|character: char| !character.is_ascii_digit());
-    let mut numbers = numbers.filter_map(|number| number.parse().ok());
-    std::array::from_fn(|_| numbers.next().unwrap_or(0))
+fn alternatives(file: &CodeFile, kernel: Option<Version>) -> Vec<Alternative> {
+    let macros = kernel.map(version_macros).unwrap_or_default();
+    let mut found = Vec::new();
+    for conditional in conditionals::of(&file.text) {
+        let (mut is_open, mut for_compatibility) = (Some(true), false);
+        for branch in &conditional.branches {
+            let condition = branch.condition.as_deref();
+            let holds = condition.map_or(Some(true), |condition| evaluate(condition, &macros));
+            for_compatibility |= COMPATIBILITY_WORDS
+                .iter()
+                .any(|word| condition.is_some_and(|condition| condition.contains(word)));
+            found.push(Alternative {
+                bytes: branch.body.clone(),
+                group: conditional.range(),
+                taken: both(is_open, holds),
+                for_compatibility,
+            });
+            is_open = both(is_open, holds.map(|holds| !holds));
+        }
+    }
+    found
+}
+
+/// "And", where `None` is unknown.
+fn both(left: Option<bool>, right: Option<bool>) -> Option<bool> {
+    match (left, right) {
+        (Some(false), _) | (_, Some(false)) => Some(false),
+        _ => left.and(right),
+    }
 }

@@ -88,9 +88,9 @@ impl<'a> Call<'a> {
         Self::of(words.find(|word| !word.is_any(&STORAGE))?)
     }
 
-    /// False if an excerpt ends before the call does.
-    pub fn is_closed(self) -> bool {
-        self.open.partner().is_some()
+    /// The closing bracket, unless an excerpt ends before the call does.
+    pub fn close(self) -> Option<DriverWord<'a>> {
+        self.open.partner()
     }
 
     pub fn arguments(self) -> Vec<Span<'a>> {

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-pub use branches::compiled_uses;
+pub use branches::{compiled_argument_count, compiled_uses};
 pub use expression::{Assignment, Call, Operand};
 pub use file::CodeFile;
 pub use types::{Headers, Types};

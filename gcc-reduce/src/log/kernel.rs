@@ -11,7 +11,10 @@ static CLUE: LazyLock<Regex> = LazyLock::new(|| {
         format!(r"make\.log for [^ ]+ for kernel {release}"),
         format!(r"(?:/lib/modules/|KERNELRELEASE=|on kernel: ){release}"),
         format!(r"(?:linux-headers-|/usr/src/kernels/){release}"),
-        format!(r"[/-]linux-(?:[a-z]+-)?{release}"),
+        // A path into `drivers` is more likely that of the tree that the driver came from.
+        format!(
+            r"[/-]linux-(?:[a-z]+-)?{release}(?:/(?:include|arch|scripts|lib|Makefile)|/?(?:[^/\w.+~-]|$))"
+        ),
     ];
     Regex::new(&pattern.join("|")).expect("a valid pattern")
 });

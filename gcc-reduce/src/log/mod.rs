@@ -8,6 +8,7 @@ mod diagnostic;
 mod excerpt;
 mod folders;
 mod header;
+mod incomplete;
 mod json;
 mod kernel;
 mod lines;
@@ -55,10 +56,12 @@ pub fn parse_log(reader: impl Read) -> io::Result<Log> {
             text.read(&line, &mut collector);
         }
     }
+    let mut log = collector.finish();
+    incomplete::name_structs(&mut log.diagnostics);
     Ok(Log {
         kernel: kernel.best(),
         make_log: text.make_log,
         unnamed_symbols: text.unnamed_symbols,
-        ..collector.finish()
+        ..log
     })
 }

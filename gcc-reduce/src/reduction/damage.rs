@@ -167,7 +167,7 @@ impl<'a> Damage<'a> {
                 }
             }
         } else if let Some(name) =
-            name.filter(|_| !cause.of_member && cause.kind != Kind::Redefinition)
+            name.filter(|_| !cause.details.of_member && cause.kind != Kind::Redefinition)
         {
             self.names.entry(name).or_insert(index);
         }

@@ -1,5 +1,6 @@
 //! Gathers the entries that name the same thing into one issue.
 
+use prequel_syntax::Version;
 use rustc_hash::FxHashMap;
 
 use super::{Entry, root_of, uses};
@@ -24,7 +25,7 @@ enum Key<'e> {
     Other(String, Option<&'e str>),
 }
 
-pub fn issues(entries: &[Entry<'_>], code: &Code<'_>, kernel: Option<&str>) -> Vec<Issue> {
+pub fn issues(entries: &[Entry<'_>], code: &Code<'_>, kernel: Option<Version>) -> Vec<Issue> {
     let containers = containers_by_type(entries);
     let mut groups = Vec::<Vec<usize>>::new();
     let mut group_by_key = FxHashMap::default();
@@ -65,7 +66,9 @@ fn key<'e>(entry: &Entry<'_>, cause: &'e Cause<'_>) -> Key<'e> {
             Key::Apart(cause.kind, symbol)
         }
         (_, Some(container)) => Key::Member(container, symbol),
-        _ if cause.of_member => Key::LooseMember(symbol, cause.details.expected_type.as_deref()),
+        _ if cause.details.of_member => {
+            Key::LooseMember(symbol, cause.details.expected_type.as_deref())
+        }
         _ if cause.details.tag.is_some() => Key::Tag(symbol),
         _ => Key::Name(symbol),
     }
@@ -99,7 +102,7 @@ fn rank(kind: Kind) -> u8 {
     }
 }
 
-fn issue(group: &[&Entry<'_>], code: &Code<'_>, kernel: Option<&str>) -> Option<Issue> {
+fn issue(group: &[&Entry<'_>], code: &Code<'_>, kernel: Option<Version>) -> Option<Issue> {
     let unexplained = group.iter().filter(|entry| entry.explained_by.is_none());
     let roots: Vec<_> = unexplained
         .filter_map(|entry| Some((*entry, entry.cause.as_ref()?)))

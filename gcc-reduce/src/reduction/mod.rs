@@ -14,6 +14,7 @@ mod uses;
 
 use std::collections::BTreeMap;
 
+use prequel_syntax::Version;
 use prequel_syntax::types::Definitions;
 use serde::Serialize;
 
@@ -50,7 +51,9 @@ pub struct Ignored {
 pub fn reduce(log: &Log, sources: &Sources, headers: Option<&dyn Definitions>) -> Reduction {
     let code = Code::load(log, sources);
     let headers = Headers::new(sources, headers);
+    let kernel = log.kernel.as_deref().and_then(Version::parse);
     let context = Context {
+        kernel,
         code: &code,
         sources,
         types: Types::new(&headers),
@@ -72,10 +75,10 @@ pub fn reduce(log: &Log, sources: &Sources, headers: Option<&dyn Definitions>) -
     explain::explain(&mut entries);
     settle_the_rest(&mut entries);
 
-    let mut issues = group::issues(&entries, &code, log.kernel.as_deref());
-    uses::find_unplaced(&mut issues, sources, log.kernel.as_deref());
+    let mut issues = group::issues(&entries, &code, kernel);
+    uses::find_unplaced(&mut issues, sources, kernel);
     for issue in &mut issues {
-        issue.summary = summary::of(issue);
+        issue.summarize();
     }
     let mut warnings = code.warnings.clone();
     let is_vague = |issue: &Issue| issue.kind == Kind::Other && !issue.locations.is_empty();

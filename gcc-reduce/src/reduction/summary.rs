@@ -2,7 +2,14 @@
 
 use crate::{Arity, Details, Issue, Kind};
 
-pub fn of(issue: &Issue) -> String {
+impl Issue {
+    /// Writes the summary anew, from the other fields.
+    pub fn summarize(&mut self) {
+        self.summary = summary_of(self);
+    }
+}
+
+fn summary_of(issue: &Issue) -> String {
     let details = &issue.details;
     let symbol = issue.symbol.as_deref().unwrap_or_default();
     let name = issue.name();

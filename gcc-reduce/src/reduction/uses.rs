@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use prequel_syntax::{ItemKind, decode, lexer};
+use prequel_syntax::{ItemKind, Version, decode, lexer};
 use rustc_hash::FxHashMap;
 
 use crate::code::{CodeFile, DriverWord, compiled_uses};
@@ -15,7 +15,7 @@ const MAX_SEARCHED_FILES: usize = 5000;
 pub fn unreported<'a>(
     name: &str,
     reported: impl Iterator<Item = DriverWord<'a>>,
-    kernel: Option<&str>,
+    kernel: Option<Version>,
 ) -> Vec<Location> {
     let uses = in_same_files(name, reported.filter(|site| site.is(name)), kernel);
     // Another function may have a variable of its own by that name.
@@ -28,7 +28,7 @@ pub fn unreported<'a>(
 pub fn of_tag<'a>(
     tag: &str,
     reported: impl Iterator<Item = DriverWord<'a>>,
-    kernel: Option<&str>,
+    kernel: Option<Version>,
 ) -> Vec<Location> {
     let uses = in_same_files(tag, reported, kernel).filter(|site| site.follows(&["struct"]));
     uses.map(DriverWord::location).collect()
@@ -37,7 +37,7 @@ pub fn of_tag<'a>(
 fn in_same_files<'a>(
     name: &str,
     reported: impl Iterator<Item = DriverWord<'a>>,
-    kernel: Option<&str>,
+    kernel: Option<Version>,
 ) -> impl Iterator<Item = DriverWord<'a>> {
     let mut by_file = BTreeMap::<&str, (&CodeFile, Vec<usize>)>::new();
     for site in reported.filter(|site| site.file.is_whole) {
@@ -52,7 +52,7 @@ fn in_same_files<'a>(
 
 /// Searches the driver for the symbols of issues that have no place: those from modpost and the
 /// linker, and those that a JSON log places only in a kernel header.
-pub fn find_unplaced(issues: &mut [Issue], sources: &Sources, kernel: Option<&str>) {
+pub fn find_unplaced(issues: &mut [Issue], sources: &Sources, kernel: Option<Version>) {
     let is_wanted = |issue: &&mut Issue| {
         issue.locations.is_empty() && !matches!(issue.kind, Kind::BuildSetup | Kind::Other)
     };
@@ -82,7 +82,7 @@ pub fn find_unplaced(issues: &mut [Issue], sources: &Sources, kernel: Option<&st
     }
 }
 
-fn add_uses(issue: &mut Issue, file: &CodeFile, kernel: Option<&str>) {
+fn add_uses(issue: &mut Issue, file: &CodeFile, kernel: Option<Version>) {
     let symbol = issue.symbol.clone().unwrap_or_default();
     let uses = compiled_uses(file, &symbol, &[], kernel);
     let defines = |site: &DriverWord<'_>| {

@@ -151,3 +151,17 @@ a.c:4:1: error: too few arguments to function 'map'";
         (Some(Arity::TooFew), Some(2))
     );
 }
+
+#[test]
+fn only_the_arguments_that_the_compiler_saw_are_counted() {
+    let source = "long pin(long at)\n{\n\treturn get_pages(at,\n#if LINUX_VERSION_CODE >= KERNEL_VERSION(4, 9, 0)\n\
+                  \t\tWRITE,\n#else\n\t\t1, 0,\n#endif\n\t\tNULL);\n}\n";
+    let error = "pin.c:3:16: error: too many arguments to function 'get_pages'\n";
+    let given = |heading: &str| {
+        let reduction = reduced_with(&format!("{heading}\n{error}"), &[("pin.c", source)]);
+        reduction.issues[0].details.given_arguments
+    };
+    assert_eq!(given("make -C /lib/modules/6.12.9/build"), Some(3));
+    assert_eq!(given("make -C /lib/modules/4.4.0/build"), Some(4));
+    assert_eq!(given("make"), None);
+}

@@ -267,5 +267,9 @@ fn the_kernel_is_the_one_that_the_best_clue_names() {
     for (lines, release) in cases {
         assert_eq!(kernel(lines).as_deref(), Some(release));
     }
+    assert_eq!(
+        kernel("make -C /src/kernel M=/src/linux-6.6.1/drivers/fan"),
+        None
+    );
     assert_eq!(kernel("x86_64-linux-gnu-gcc-12.2 -c fan-2.6.c"), None);
 }
