@@ -2,6 +2,7 @@
 
 use std::os::unix::fs::MetadataExt;
 
+use prequel_syntax::Version;
 use serde::Serialize;
 
 use crate::{CommitNumber, Oid, Repo, Result, Tag};
@@ -19,7 +20,7 @@ pub struct Release {
 
 impl Release {
     pub(crate) fn new(name: &str, commit: Oid, number: CommitNumber) -> Option<Self> {
-        let is_final = Version::parse(name)?.candidate == FINAL;
+        let is_final = !Version::parse_exact(name)?.is_candidate();
         Some(Self {
             name: name.to_owned(),
             commit,
@@ -29,39 +30,40 @@ impl Release {
     }
 }
 
-/// Sorts after every candidate.
-const FINAL: u64 = u64::MAX;
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Version {
-    parts: Vec<u64>,
-    candidate: u64,
-}
-
-impl Version {
-    fn parse(tag: &str) -> Option<Self> {
-        // A bare number is more often a date or a build than a version.
-        let version = tag.strip_prefix('v').or(tag.contains('.').then_some(tag))?;
-        let (parts, candidate) = match version.split_once("-rc") {
-            Some((parts, candidate)) => (parts, candidate.trim_start_matches('.').parse().ok()?),
-            None => (version, FINAL),
-        };
-        let parts = parts
-            .split('.')
-            .map(|part| part.parse().ok())
-            .collect::<Option<_>>()?;
-        Some(Self { parts, candidate })
-    }
-}
+/// A year and a month, run together.
+const SMALLEST_DATE: u32 = 100_000;
 
 impl Repo {
     /// The tags that are releases or release candidates, in the order of their versions.
     pub fn releases(&self) -> Result<Vec<Tag>> {
-        let mut tags = self.tags_named(|name| Version::parse(name).is_some())?;
-        tags.sort_by_cached_key(|tag| Version::parse(&tag.name));
-        Ok(tags)
+        let tags = self.tags_named(|name| Version::parse_exact(name).is_some())?;
+        let versioned = |tag: Tag| Some((Version::parse_exact(&tag.name)?, tag));
+        let mut tags: Vec<(Version, Tag)> = tags.into_iter().filter_map(versioned).collect();
+        // Forks tag their builds with dates, as Raspberry Pi does with `1.20230405`.
+        tags.retain(|(version, _)| version.numbers()[1] < SMALLEST_DATE);
+        tags.sort_by_key(|(version, _)| *version);
+        let major = |(version, _): &(Version, Tag)| version.numbers()[0];
+        let mut releases = Vec::new();
+        // Reading one makefile for each first number is enough to find a foreign series of tags.
+        for series in tags.chunk_by(|left, right| major(left) == major(right)) {
+            let middle = &series[series.len() / 2];
+            let stated = self.version_at(middle.1.commit).ok().flatten();
+            if stated.is_none_or(|stated| stated.numbers()[0] == major(middle)) {
+                releases.extend(series.iter().map(|(_, tag)| tag.clone()));
+            }
+        }
+        Ok(releases)
+    }
+
+    /// The version at the head of a Kbuild tree's makefile.
+    pub fn version_at(&self, commit: Oid) -> Result<Option<Version>> {
+        let makefile = self.file_at(commit, "Makefile")?;
+        Ok(makefile.and_then(|makefile| Version::of_makefile(&makefile)))
     }
 }
+
+/// Raised when the rules for what counts as a release change, so that indexes read the tags anew.
+const RULES_EDITION: u32 = 2;
 
 /// Changes whenever a tag is made, moved or deleted, and costs two system calls, where reading
 /// a kernel's tags costs tens of milliseconds.
@@ -76,7 +78,6 @@ pub(crate) fn tags_stamp(repo: &Repo) -> String {
             file.ctime_nsec()
         ))
     };
-    ["refs/tags", "packed-refs"]
-        .map(|name| stamp(name).unwrap_or_default())
-        .join(";")
+    let stamps = ["refs/tags", "packed-refs"].map(|name| stamp(name).unwrap_or_default());
+    format!("{RULES_EDITION};{}", stamps.join(";"))
 }

@@ -14,6 +14,8 @@ pub struct ApiChange {
     pub event: Option<Event>,
     /// From the source's side to the target's; they include `event`.
     pub steps: Vec<Event>,
+    /// What gave the API the target's form. A name that only went has none.
+    pub arrival: Option<Event>,
     pub source_declaration: Option<String>,
     pub target_declaration: Option<String>,
 }
@@ -31,7 +33,7 @@ impl ApiChange {
         let Some(subject) = Subject::of(issue) else {
             return Ok(Self::default());
         };
-        let story = Story::of(context, &subject, Space::of_issue(issue))?;
+        let story = Story::of(context, &subject, Space::of_issue(issue))?.about(issue);
         let event = match issue.kind {
             Kind::MissingInclude => inclusion_event(context, issue, context.source)?,
             // The driver's own prototype may conflict with one that was there all along.
@@ -52,7 +54,11 @@ impl ApiChange {
             kind if is_loss(kind) && !story.is_reused() => story.loss(context).cloned(),
             _ => return Self::of_signature(context, issue, story),
         };
-        Ok(Self::told(&story, event.clone(), Vec::from_iter(event)))
+        Ok(Self {
+            // The kernel's own definition is the new form.
+            arrival: event.clone().filter(|_| issue.kind == Kind::Redefinition),
+            ..Self::told(&story, event.clone(), Vec::from_iter(event))
+        })
     }
 
     /// The change may be in the declaration, in a typedef that it uses, or in the value given.
@@ -92,13 +98,19 @@ impl ApiChange {
         if context.is_backport() {
             steps.reverse();
         }
-        Ok(Some(Self::told(story, Some(event.clone()), steps)))
+        // A later step that retypes some other parameter does not move the date.
+        let arrival = steps.iter().rfind(|step| step.touches(issue));
+        Ok(Some(Self {
+            arrival: Some(arrival.unwrap_or(event).clone()),
+            ..Self::told(story, Some(event.clone()), steps)
+        }))
     }
 
     fn told(story: &Story, event: Option<Event>, steps: Vec<Event>) -> Self {
         Self {
             event,
             steps,
+            arrival: None,
             source_declaration: story
                 .at_source
                 .first()

@@ -81,10 +81,10 @@ impl<'a> Context<'a> {
                 container: Some(container),
                 ..
             } => self.index.members_at(revision, container, self.monitor)?,
-            Subject::Member {
-                container: None, ..
+            Subject::Member { name, .. } => {
+                self.index.members_named_at(revision, name, self.monitor)?
             }
-            | Subject::Header(_) => Vec::new(),
+            Subject::Header(_) => Vec::new(),
         };
         found.retain(|(_, declared)| declared.name == subject.name());
         found.sort_by_key(|(path, _)| self.driver.visibility(path));

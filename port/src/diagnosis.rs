@@ -5,6 +5,7 @@ use prequel_reduce::{Issue, Kind, Role};
 use crate::Result;
 use crate::context::Context;
 use crate::findings::is_loss;
+use crate::holder;
 use crate::includes::{self, MissingInclude};
 use crate::timeline::{Space, Story, Subject};
 
@@ -23,6 +24,8 @@ impl Diagnosis {
 pub fn diagnose(context: &Context, issues: Vec<Issue>) -> Result<Vec<Diagnosis>> {
     let mut found = Vec::new();
     for mut issue in issues {
+        holder::identify(context, &mut issue)?;
+        drop_wrong_guess(context, &mut issue)?;
         blame_suspect(context, &mut issue)?;
         let include = missing_include(context, &mut issue)?;
         found.push(Diagnosis { issue, include });
@@ -61,6 +64,21 @@ pub fn diagnose(context: &Context, issues: Vec<Issue>) -> Result<Vec<Diagnosis>>
     Ok(diagnoses)
 }
 
+/// The symbol of a message that is not understood is only a name that it quotes. Unless the kernel
+/// offers that name to drivers, its history is that of something else.
+fn drop_wrong_guess(context: &Context, issue: &mut Issue) -> Result<()> {
+    if let (Kind::Other, Some(subject)) = (issue.kind, Subject::of(issue)) {
+        let declared = context.declared(context.source, &subject)?;
+        if !declared
+            .iter()
+            .any(|(path, _)| context.driver.can_see(path))
+        {
+            issue.symbol = None;
+        }
+    }
+    Ok(())
+}
+
 /// A mismatch has two sides, and the compiler names only one. History shows which of them changed.
 fn blame_suspect(context: &Context, issue: &mut Issue) -> Result<()> {
     let Some(suspect) = issue
@@ -85,6 +103,7 @@ fn blame_suspect(context: &Context, issue: &mut Issue) -> Result<()> {
         container: suspect.container,
         ..issue.clone()
     };
+    other.details.of_member = other.kind == Kind::FieldType;
     if !changed(issue)? && changed(&other)? {
         other.summary = format!(
             "{} has changed, and no longer fits {}.",

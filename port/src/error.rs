@@ -16,6 +16,35 @@ pub enum Error {
     )]
     SameVersion(String, String),
     #[error(
+        "this clone does not reach kernel {kernel}, which the log names; the nearest that it has is \
+         {nearest}. Fetch the rest of the history with its tags, or give --repo another clone"
+    )]
+    KernelOutOfReach { kernel: String, nearest: String },
+    #[error(
+        "the log names {0}, a vendor's kernel that has interfaces from much later releases than \
+         its number says; give --to that kernel's headers, or a later release"
+    )]
+    VendorKernel(String),
+    #[error(
+        "the log is of a build against {kernel}, so the versions are swapped; give --from {to} \
+         --to {from}"
+    )]
+    SwappedVersions {
+        kernel: String,
+        from: String,
+        to: String,
+    },
+    #[error(
+        "this is a backport: the driver's use of {name} fits only versions later than {to}; give \
+         --from the version that it was written for"
+    )]
+    BackportWithoutSource { name: String, to: String },
+    #[error(
+        "this clone has nothing older than {0}; give --from the version that the driver was written \
+         for, which for a backport is newer, or fetch more history"
+    )]
+    NothingOlder(String),
+    #[error(
         "'{0}' is not a name; give a function, macro or type, `struct.member`, a header such as \
          linux/slab.h, or a CONFIG_ symbol"
     )]

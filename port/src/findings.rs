@@ -59,6 +59,7 @@ impl Findings {
 pub fn query_for(context: &Context, issue: &Issue, header: Option<&str>) -> Option<String> {
     match header {
         Some(header) => query::for_include(header, context.direction),
+        None if issue.lacks_container() => None,
         None => query::generate(issue, context.direction),
     }
 }

@@ -9,6 +9,7 @@ mod error;
 mod examples;
 mod findings;
 mod headers;
+mod holder;
 mod includes;
 mod likeness;
 mod links;

@@ -17,7 +17,7 @@ use crate::maintainers::Maintainers;
 use crate::report::{PortIssue, Report};
 use crate::succession::{Succession, follow};
 use crate::timeline::{Event, Space, Story, Subject};
-use crate::versions::Versions;
+use crate::versions::{Versions, check_direction};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -73,6 +73,10 @@ impl<'a> Port<'a> {
         let mut reduction = prequel_reduce::reduce(log, sources, Some(&Headers::new(&context)));
         reduction.warnings.extend(warnings);
         context.driver = Driver::new(sources, &reduction.issues, kernel);
+        let doubt = check_direction(&context, &versions, &reduction.issues)?;
+        reduction
+            .warnings
+            .extend(versions.warning.clone().or(doubt));
         let effort = match options.thorough && options.limit > 0 {
             true => Effort::THOROUGH,
             false => Effort::for_commits(options.limit),
@@ -207,7 +211,7 @@ impl<'a> Port<'a> {
                 story.gain(context).cloned()
             }
             None if succession.last.is_some() => succession.arrival.clone(),
-            None => change.steps.last().cloned(),
+            None => change.arrival.clone(),
         };
         let release = |event: Option<&Event>| event.and_then(|event| event.commit.release.clone());
         Ok(context.oriented(release(change.event.as_ref()), release(arrival.as_ref())))
@@ -222,7 +226,9 @@ impl<'a> Port<'a> {
 }
 
 fn unexplained_warning(versions: &Versions, issues: &[PortIssue]) -> Option<String> {
-    let is_unexplained = |issue: &&PortIssue| issue.query.is_some() && issue.api_commit.is_none();
+    let is_unexplained = |issue: &&PortIssue| {
+        issue.query.is_some() && issue.api_commit.is_none() && issue.header.is_none()
+    };
     let names: Vec<_> = issues
         .iter()
         .filter(is_unexplained)

@@ -171,3 +171,35 @@ def test_a_conflicting_prototype_is_blamed_on_the_change_of_signature(kernel):
     issue = kernel.issue("#include <linux/bus.h>\nint bus_reset(struct bus *bus);\n")
 
     assert issue["api_commit"]["id"] == change
+
+
+def test_a_new_argument_is_dated_by_its_arrival_and_not_by_a_later_retyping(kernel):
+    kernel.commit("Add users", users("bus_send(bus, 1);"), tag="v1.0")
+    kernel.edit("Add flags", {"int word)": "int word, int flags)", ", 1)": ", 1, 0)"}, tag="v1.1")
+    kernel.edit("Widen the word", {"int word": "long word"}, tag="v1.2")
+
+    issue = kernel.issue(user("mine", "bus_send(bus, 1);"))
+
+    assert (issue["old_form_stops"], issue["new_form_since"]) == ("v1.1", "v1.1")
+
+
+def test_a_name_that_was_only_removed_has_no_new_form(kernel):
+    kernel.commit("Add users", users("bus_reset(bus);"), tag="v1.0")
+    gone = {"int bus_reset(struct bus *bus);\n": "", "\tbus_reset(bus);\n": ""}
+    kernel.edit("Do without", gone, tag="v1.1")
+
+    issue = kernel.issue(user("mine", "bus_reset(bus);"))
+
+    assert (issue["old_form_stops"], issue["new_form_since"]) == ("v1.1", None)
+
+
+def test_a_typedef_does_not_stand_in_for_the_macro_that_it_outlives(kernel):
+    macro = "#define bus_label(bus) ((bus)->speed)\n"
+    kernel.edit("Add labels", {"#endif": f"typedef char bus_label[8];\n{macro}#endif"}, tag="v1.0")
+    removal = kernel.edit("Drop the macro", {macro: ""})
+
+    issue = kernel.issue(user("mine", "bus_send(bus, bus_label(bus));"))
+
+    assert (issue["kind"], issue["symbol"]) == ("unknown-function", "bus_label")
+    assert issue["api_commit"]["id"] == removal
+    assert (issue["target_declaration"], issue["details"]["advice"]) == (None, None)

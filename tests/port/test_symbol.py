@@ -1,5 +1,6 @@
 """`prequel symbol`."""
 
+import pytest
 from pydantic import TypeAdapter
 
 from prequel.models.symbol import Timeline
@@ -62,3 +63,37 @@ def test_an_unknown_name_is_no_error_but_a_malformed_one_is(kernel):
 
     assert "declares never" in unknown.stdout
     assert "is not a name" in error_of("prequel", "symbol", "a b", "--repo", kernel.path)
+
+
+def test_a_bare_member_lists_the_structs_that_have_it(kernel):
+    files = {
+        "include/linux/disk.h": "struct disk {\n\tint (*read)(int sector);\n};\n",
+        "include/linux/tape.h": "struct tape {\n\tint (*read)(void);\n};\n",
+        "tools/trace.h": "#define read(x) x\n",
+    }
+    kernel.commit("Add others", files)
+    kernel.commit("Drop some", {"include/linux/tape.h": None, "tools/trace.h": None})
+
+    holders = [declared["container"] for declared in kernel.symbol("read")["declared"]]
+    text = run("prequel", "symbol", "read", "--repo", kernel.path).stdout
+
+    assert sorted(holders) == ["bus_driver", "disk"]
+    assert "A member of 2 structs" in text and "Once also of tape." in text
+    assert "removed" not in text
+
+
+def test_a_name_in_the_first_commit_is_older_than_the_history(kernel):
+    kernel.commit("Add another", {"include/linux/disk.h": "int disk_spin(void);\n"})
+
+    assert kernel.symbol("bus_reset")["predates_history"]
+    assert not kernel.symbol("disk_spin")["predates_history"]
+    text = run("prequel", "symbol", "bus_reset", "--repo", kernel.path).stdout
+    assert "older than this history" in text
+
+
+@pytest.mark.parametrize("folder", ["include/asm-i386", "arch/arm/include/asm"])
+def test_a_name_that_started_in_one_architecture_has_its_origin_there(kernel, folder):
+    origin = kernel.commit("Add for one", {f"{folder}/irq.h": "#define irq_save(x) x\n"})
+    kernel.commit("Add for all", {"include/linux/irq.h": "#define irq_save(flags) flags\n"})
+
+    assert kernel.symbol("irq_save")["events"][0]["commit"]["id"] == origin

@@ -75,6 +75,8 @@ class Timeline(TypedDict):
     container: str | None
     declared: list[Declared]
     events: list[Event]
+    predates_history: bool
+    """The name is older than the first commit, so no event is its origin."""
     usage: list[ReleaseUsage]
     links: list[Link]
     warnings: list[str]

@@ -19,7 +19,7 @@ pub(crate) fn pair_versions(before: &[Declared], after: &[Declared], moved: bool
         }
     }
     let mut pairs = Vec::new();
-    for [before, after] in by_name.into_values() {
+    for [before, after] in by_name.into_values().flat_map(set_typedef_apart) {
         let (Some(first_before), Some(first_after)) = (plainest(&before), plainest(&after)) else {
             pairs.push((plainest(&before).cloned(), plainest(&after).cloned()));
             continue;
@@ -44,6 +44,18 @@ fn name_space(kind: DeclaredKind) -> DeclaredKind {
         Macro | Typedef | Enumerator | Variable => Function,
         other => other,
     }
+}
+
+/// A typedef that stays is no other form of a macro with its name that comes or goes.
+fn set_typedef_apart(sides: [Vec<&Declared>; 2]) -> Vec<[Vec<&Declared>; 2]> {
+    let is_typedef = |declared: &&Declared| declared.kind == DeclaredKind::Typedef;
+    if !sides.iter().all(|side| side.iter().any(is_typedef)) {
+        return vec![sides];
+    }
+    let [before, after] = sides.map(|side| side.into_iter().partition(is_typedef));
+    let mut groups: Vec<[Vec<_>; 2]> = vec![[before.0, after.0], [before.1, after.1]];
+    groups.retain(|[before, after]| !before.is_empty() || !after.is_empty());
+    groups
 }
 
 /// A macro beside a real declaration is a stub or an alias, and says less.

@@ -41,6 +41,7 @@ impl Repo {
         let path = path.as_ref();
         configure_libgit2();
         let first = open_handle(path, RepositoryOpenFlags::CROSS_FS)?;
+        refuse_reftable(&first, path)?;
         let real = |folder: &Path| folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
         Ok(Self(Arc::new(Shared {
             path: real(first.workdir().unwrap_or(first.path())),
@@ -158,6 +159,17 @@ fn open_handle(path: &Path, flags: RepositoryOpenFlags) -> Result<Repository> {
     })
 }
 
+/// libgit2 would find no branch or tag in such a repository, and say nothing of it.
+fn refuse_reftable(git: &Repository, path: &Path) -> Result<()> {
+    match git.config()?.get_string("extensions.refStorage") {
+        Ok(format) if format != "files" => Err(Error::UnreadableRepository {
+            path: path.to_owned(),
+            reason: format!("its references are stored as {format}"),
+        }),
+        _ => Ok(()),
+    }
+}
+
 fn configure_libgit2() {
     static CONFIGURED: Once = Once::new();
     CONFIGURED.call_once(|| {
@@ -169,7 +181,7 @@ fn configure_libgit2() {
             // The ownership check guards against a repository's hooks and filters. None is run
             // here, and a clone mounted into a container has another owner as a rule.
             git2::opts::set_verify_owner_validation(false).ok();
-            git2::opts::set_extensions(&["partialclone"]).ok();
+            git2::opts::set_extensions(&["partialclone", "refstorage"]).ok();
         }
     });
 }

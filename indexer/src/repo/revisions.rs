@@ -76,10 +76,6 @@ impl Repo {
     }
 
     /// The tags that name commits, by name.
-    pub fn tags(&self) -> Result<Vec<Tag>> {
-        self.tags_named(|_| true)
-    }
-
     pub(crate) fn tags_named(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<Tag>> {
         self.with_git(|git| {
             let mut tags = Vec::new();

@@ -11,7 +11,7 @@ mod score;
 use std::sync::Arc;
 
 use prequel_indexer::diff::Hunk;
-use prequel_indexer::{CommitRecord, Error as HistoryError, FileChange};
+use prequel_indexer::{CommitRecord, Declared, DeclaredKind, Error as HistoryError, FileChange};
 use prequel_pql::{Error as MatchError, FileMatch, Matcher, Query, Site};
 use prequel_reduce::Issue;
 use rayon::prelude::*;
@@ -23,7 +23,8 @@ pub(crate) use ranking::rank;
 use crate::Result;
 use crate::context::Context;
 use crate::driver::Surroundings;
-use crate::timeline::Event;
+use crate::findings::is_signature_change;
+use crate::timeline::{Event, Space, Story, Subject};
 use edit::Edit;
 
 /// How much of history is read for one issue.
@@ -107,6 +108,9 @@ impl Search<'_> {
     /// The candidates are read in the order of their promise, a batch at a time.
     pub fn examples(&self, effort: Effort) -> Result<Vec<Example>> {
         const BATCH: usize = 32;
+        if self.is_groundless()? {
+            return Ok(Vec::new());
+        }
         let query = Query::parse(self.query)?;
         let candidates = candidates::in_order(self, &query, effort.reads)?;
         let matcher = Matcher::new(&query, self.context.index.repo());
@@ -126,6 +130,25 @@ impl Search<'_> {
             }
         }
         Ok(examples)
+    }
+
+    /// Where a signature is known not to have changed, each edit of a call had some other reason.
+    /// A macro is different: it can change what it takes and keep its parameters.
+    fn is_groundless(&self) -> Result<bool> {
+        let is_unexplained = self.event.is_none() && is_signature_change(self.issue.kind);
+        let Some(subject) = Subject::of(self.issue).filter(|_| is_unexplained) else {
+            return Ok(false);
+        };
+        let Story {
+            at_source,
+            at_target,
+            ..
+        } = Story::of(self.context, &subject, Space::Ordinary)?;
+        let is_kept = |old: &Declared| {
+            old.kind != DeclaredKind::Macro
+                && at_target.iter().any(|new| new.signature == old.signature)
+        };
+        Ok(!at_source.is_empty() && at_source.iter().all(is_kept))
     }
 
     fn example(&self, matcher: &Matcher, change: &FileChange) -> Result<Option<Example>> {

@@ -8,7 +8,7 @@ use super::included_as;
 use crate::Result;
 use crate::context::Context;
 use crate::driver::Visibility;
-use crate::timeline::{Space, Story, Subject};
+use crate::timeline::{Space, Story, Subject, could_be_meant};
 
 /// A header is internal if one that includes it is this many times as popular with its users.
 const INTERNAL_RATIO: u64 = 20;
@@ -109,8 +109,7 @@ pub fn homes_at(context: &Context, revision: Oid, issue: &Issue) -> Result<Vec<S
         return Ok(Vec::new());
     };
     let declared = context.declared(revision, &subject)?.into_iter();
-    let fitting =
-        declared.filter(|(_, declared)| Space::of(declared.kind) == Space::of_issue(issue));
+    let fitting = declared.filter(|(_, declared)| could_be_meant(issue, declared.kind));
     Ok(fitting.map(|(path, _)| path).collect())
 }
 

@@ -24,6 +24,10 @@ pub fn inclusion_event(context: &Context, issue: &Issue, with: Oid) -> Result<Op
     let (Some(place), Some(subject)) = (issue.locations.first(), Subject::of(issue)) else {
         return Ok(None);
     };
+    // Which chain was cut depends on what the file includes.
+    if context.driver.sources.read(&place.file).is_none() {
+        return Ok(None);
+    }
     let (older, newer) = context.oriented(context.source, context.target);
     let file = context.driver.compiled_with(&place.file);
     let mut parting = Parting {

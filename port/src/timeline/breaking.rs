@@ -4,7 +4,7 @@ use prequel_indexer::{Declared, DeclaredKind};
 use prequel_reduce::{Issue, Kind};
 use prequel_syntax::{Type, is_keyword};
 
-use super::{Change, Event, Space, Subject, events};
+use super::{Change, Event, EventKind, Space, Subject, events};
 use crate::Result;
 use crate::context::Context;
 use crate::driver::names_in;
@@ -19,6 +19,13 @@ impl Space {
             _ => Self::Ordinary,
         }
     }
+}
+
+/// Whether a declaration of this kind can be what the issue is about. A typedef that outlives a
+/// macro of its name does not stand in for it.
+pub fn could_be_meant(issue: &Issue, kind: DeclaredKind) -> bool {
+    let is_called = issue.kind == Kind::UnknownFunction;
+    Space::of(kind) == Space::of_issue(issue) && !(is_called && kind == DeclaredKind::Typedef)
 }
 
 /// The subject's declarations in one space at both versions, and its events between them.
@@ -53,6 +60,19 @@ impl Story {
             at_target,
             events,
         })
+    }
+
+    /// Leaves out the namesakes that the issue cannot be about.
+    pub fn about(mut self, issue: &Issue) -> Self {
+        self.at_source
+            .retain(|declared| could_be_meant(issue, declared.kind));
+        self.at_target
+            .retain(|declared| could_be_meant(issue, declared.kind));
+        self.events.retain(|event| match event.kind {
+            EventKind::Declaration(kind) => could_be_meant(issue, kind),
+            EventKind::Header => true,
+        });
+        self
     }
 
     /// Where the name went for good, or for a backport where it last came.
@@ -115,7 +135,7 @@ impl Story {
         let touching: Vec<&Event> = changing
             .iter()
             .copied()
-            .filter(|event| sides(event).0 != sides(event).1)
+            .filter(|event| event.touches(issue))
             .collect();
         let leaving = touching.iter().rfind(|event| sides(event).0 == expected);
         let nearest = |events: &'_ [&'_ Event]| {
@@ -133,6 +153,14 @@ impl Story {
             .find(|event| Some(event.number) == number);
         // The name went, and came back with another meaning.
         Ok(found.or_else(|| self.loss(context).filter(|_| self.gain(context).is_some())))
+    }
+}
+
+impl Event {
+    /// Whether it changes the part of the declaration that the compiler complained of.
+    pub(crate) fn touches(&self, issue: &Issue) -> bool {
+        let part = |side: &Option<Declared>| aspect(issue, side.as_ref()?);
+        part(&self.before) != part(&self.after)
     }
 }
 
@@ -157,7 +185,7 @@ fn aspect(issue: &Issue, declared: &Declared) -> Option<String> {
 }
 
 /// `None` for what cannot be called, and for what takes any number of arguments.
-fn parameter_count(declared: &Declared) -> Option<usize> {
+pub fn parameter_count(declared: &Declared) -> Option<usize> {
     if declared.signature.contains("...") {
         return None;
     }

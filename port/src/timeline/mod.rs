@@ -6,7 +6,7 @@ mod subject;
 mod successor;
 mod symbol;
 
-pub(crate) use breaking::{Story, typedefs_in};
+pub(crate) use breaking::{Story, could_be_meant, parameter_count, typedefs_in};
 pub use events::{Change, Event, EventKind};
 pub(crate) use events::{Space, event, events};
 pub(crate) use subject::Subject;

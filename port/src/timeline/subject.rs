@@ -52,16 +52,13 @@ impl Subject {
         }
     }
 
+    /// `None` where history has nothing to say, as of a member whose struct is unknown.
     pub fn of(issue: &Issue) -> Option<Self> {
-        use Kind::{CallbackType, FieldType, ReadOnlyMember, UnknownField, UnknownMember};
-        let name = issue.symbol.clone()?;
+        let name = issue.symbol.clone().filter(|_| !issue.lacks_container())?;
         let container = issue.container.clone();
         match issue.kind {
             Kind::BuildSetup => None,
             Kind::MissingHeader => Some(Self::Header(name)),
-            UnknownField | UnknownMember | ReadOnlyMember | CallbackType | FieldType => {
-                Some(Self::Member { container, name })
-            }
             _ if container.is_some() => Some(Self::Member { container, name }),
             _ => Some(Self::Name(name)),
         }

@@ -7,11 +7,11 @@ use prequel_reduce::Sources;
 use prequel_reduce::query::Direction;
 use serde::Serialize;
 
-use super::{Change, Event, EventKind, Space, Subject, events, issue_for};
+use super::{Change, Event, EventKind, Space, Subject, event, events, issue_for};
 use crate::Result;
 use crate::api_change::ApiChange;
 use crate::context::Context;
-use crate::driver::Driver;
+use crate::driver::{Driver, Visibility};
 use crate::examples::Effort;
 use crate::findings::Findings;
 use crate::links::{Elixir, Link};
@@ -26,12 +26,14 @@ pub struct Timeline {
     /// The state at the newest commit.
     pub declared: Vec<Present>,
     pub events: Vec<Event>,
+    /// Whether the name is older than the first commit, so that no event is its origin.
+    pub predates_history: bool,
     pub usage: Vec<ReleaseUsage>,
     pub links: Vec<Link>,
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, PartialEq, Serialize)]
 pub struct Present {
     pub kind: EventKind,
     pub container: Option<String>,
@@ -63,15 +65,23 @@ pub fn symbol(index: &Index, name: &str, monitor: &dyn Monitor) -> Result<Timeli
     );
 
     let mut events = events(&context, &subject)?;
-    if events.is_empty() && matches!(subject, Subject::Name(_)) {
-        subject = Subject::Member {
+    let is_offered = |event: &Event| context.driver.visibility(&event.path) < Visibility::Private;
+    // A bare name may be a member. Some tool's macro of that name is not what is meant.
+    if matches!(subject, Subject::Name(_)) && !events.iter().any(is_offered) {
+        let member = Subject::Member {
             container: None,
             name: subject.name().to_owned(),
         };
-        events = super::events(&context, &subject)?;
+        let of_member = super::events(&context, &member)?;
+        if of_member.iter().any(is_offered) || events.is_empty() && !of_member.is_empty() {
+            (subject, events) = (member, of_member);
+        }
     }
     // Other headers' `#include` lines are uses of a header, and not changes to it.
     events.retain(|event| event.kind == EventKind::Header || event.space() != Space::File);
+    if let Some(origin) = origin_elsewhere(&context, &subject, &events)? {
+        events.insert(0, origin);
+    }
     name_successors(&context, &subject, &mut events)?;
     let declared = present(&context, &subject, &events)?;
     let elixir = Elixir::of(index.repo(), head, None).zip(declared.first());
@@ -82,11 +92,48 @@ pub fn symbol(index: &Index, name: &str, monitor: &dyn Monitor) -> Result<Timeli
             EventKind::Header => elixir.file(&present.path),
             _ => elixir.name(subject.name()),
         })),
+        predates_history: match events.first() {
+            Some(first) => predates_history(&context, &subject, first)?,
+            None => !declared.is_empty(),
+        },
         usage: usage(&context, &subject)?,
         declared,
         events,
         warnings,
     })
+}
+
+/// Many a name starts in one architecture's headers, whose events are otherwise left out.
+fn origin_elsewhere(
+    context: &Context,
+    subject: &Subject,
+    events: &[Event],
+) -> Result<Option<Event>> {
+    let (Subject::Name(name), Some(first)) = (subject, events.first()) else {
+        return Ok(None);
+    };
+    let changes = context.index.declaration_changes(name)?;
+    let origin = changes.iter().find(|change| {
+        change.commit < first.number
+            && change.before.is_none()
+            && context.scope.commits.contains(change.commit)
+            && context.driver.visibility(&change.path) == Visibility::OtherArchitecture
+    });
+    origin
+        .map(|change| event(context, change, change))
+        .transpose()
+}
+
+/// A first commit adds all that there was, and the edge of a shallow clone adds nothing.
+fn predates_history(context: &Context, subject: &Subject, first: &Event) -> Result<bool> {
+    let parents = context.index.repo().commit(first.commit.id)?.parents;
+    let Some(&parent) = parents.first().filter(|_| first.change == Change::Added) else {
+        return Ok(true);
+    };
+    let earlier = context.declared(parent, subject)?;
+    Ok(earlier
+        .iter()
+        .any(|(path, _)| context.driver.visibility(path) < Visibility::Private))
 }
 
 fn name_successors(context: &Context, subject: &Subject, events: &mut [Event]) -> Result<()> {
@@ -157,6 +204,7 @@ fn present(context: &Context, subject: &Subject, events: &[Event]) -> Result<Vec
         path,
         text: declared.text,
     }));
+    found.dedup();
     Ok(found)
 }
 

@@ -6,6 +6,7 @@ from rich.text import Text
 from prequel._cli.output import console, printable
 from prequel._cli.render.port_facts import SHORT_ID, release_of
 from prequel._cli.render.reduce import INDENT, print_line
+from prequel._library.wording import counted
 from prequel.models.symbol import CommitRef, Event, Timeline
 
 COLOURS = {"added": "green", "changed": "yellow", "moved": "blue", "removed": "red"}
@@ -26,18 +27,34 @@ def print_timeline(timeline: Timeline) -> None:
         print_line(f"For its uses: prequel search added:{timeline['symbol']}", "dim")
         return
     print_line(name, "bold")
+    holders = {item["container"] for item in timeline["events"] if item["kind"] == "member"}
+    if len(holders) > 1:
+        _print_holders(timeline)
+        return
+    if timeline["predates_history"]:
+        print_line("It is older than this history, so its origin is not known.")
     for event in timeline["events"]:
         console().print()
         _print_event(event)
     console().print()
     for declared in timeline["declared"]:
         print_line(f"Now in {declared['path']}: {declared['text']}")
-    if not timeline["declared"] and (
-        timeline["container"] or not timeline["events"][-1]["container"]
-    ):
+    if not timeline["declared"]:
         print_line("The newest commit does not declare it.")
     for link in timeline["links"]:
         print_line(link["url"], "dim")
+
+
+def _print_holders(timeline: Timeline) -> None:
+    """The members of one name in different structs have no story in common."""
+    name = timeline["symbol"]
+    present = {declared["container"]: declared["text"] for declared in timeline["declared"]}
+    print_line(f"A member of {counted(len(present), 'struct')} at the newest commit.")
+    for holder in sorted(filter(None, present)):
+        print_line(f"{INDENT}{holder}: {present[holder]}")
+    if former := {event["container"] for event in timeline["events"]} - present.keys():
+        print_line(f"Once also of {', '.join(sorted(filter(None, former)))}.")
+    print_line(f"For the history of one: prequel symbol STRUCT.{name}", "dim")
 
 
 def _print_event(event: Event) -> None:

@@ -1,0 +1,114 @@
+//! Finds the struct of a member when neither the log nor the driver's code names it.
+//!
+//! A name such as `read` is a member of a hundred structs. Only one that the two versions single
+//! out is accepted, since the history of any other would be a false explanation.
+
+use std::collections::BTreeMap;
+
+use prequel_indexer::{Declared, Oid};
+use prequel_reduce::{Issue, Kind};
+use prequel_syntax::Type;
+
+use crate::Result;
+use crate::context::Context;
+use crate::findings::is_loss;
+use crate::timeline::Subject;
+
+/// The declarations of one member's name, by their struct.
+type ByStruct = BTreeMap<String, Vec<Declared>>;
+
+/// Fills in the issue's struct, or else says that it is unknown.
+pub fn identify(context: &Context, issue: &mut Issue) -> Result<()> {
+    let Some(name) = issue.symbol.clone().filter(|_| issue.lacks_container()) else {
+        return Ok(());
+    };
+    let [at_source, at_target] =
+        [context.source, context.target].map(|revision| members_named(context, revision, &name));
+    issue.container = only_holder(issue, &at_source?, &at_target?);
+    issue.summarize();
+    if issue.container.is_none() {
+        let remedy = match context.driver.sources.root() {
+            Some(_) => "Look up its type, and run `prequel symbol STRUCT.MEMBER`",
+            None => "Give the driver's folder with --source",
+        };
+        issue.details.advice = Some(format!(
+            "The struct that has this {name} is unknown, so history was not searched. {remedy}."
+        ));
+    }
+    Ok(())
+}
+
+fn members_named(context: &Context, revision: Oid, name: &str) -> Result<ByStruct> {
+    let subject = Subject::Member {
+        container: None,
+        name: name.to_owned(),
+    };
+    let mut by_struct = ByStruct::new();
+    for (_, declared) in context.declared(revision, &subject)? {
+        if let Some(container) = declared.container.clone() {
+            by_struct.entry(container).or_default().push(declared);
+        }
+    }
+    Ok(by_struct)
+}
+
+fn only_holder(issue: &Issue, at_source: &ByStruct, at_target: &ByStruct) -> Option<String> {
+    let has_type = |members: &ByStruct, holder: &str, spelling: &Option<String>| {
+        let wanted = spelling.as_deref().and_then(Type::parse);
+        let mut declarations = members.get(holder).into_iter().flatten();
+        wanted.is_some_and(|wanted| declarations.any(|declared| fits(issue, declared, &wanted)))
+    };
+    let is_expected = |holder: &&String| has_type(at_target, holder, &issue.details.expected_type);
+    let was_given = |holder: &&String| has_type(at_source, holder, &issue.details.actual_type);
+    let has_changed = |holder: &&String| match at_target.get(*holder) {
+        None => is_loss(issue.kind),
+        Some(now) => {
+            let is_kept = |old: &Declared| now.iter().any(|new| new.signature == old.signature);
+            !is_loss(issue.kind) && !at_source[*holder].iter().all(is_kept)
+        }
+    };
+    let mut holders: Vec<&String> = at_source.keys().collect();
+    // A compiler may spell a type otherwise than the header does, and then no struct fits it.
+    if holders.iter().any(is_expected) {
+        holders.retain(is_expected);
+    } else if issue.details.expected_type.is_some() {
+        holders.retain(|holder| was_given(holder) && has_changed(holder));
+    } else {
+        holders.retain(has_changed);
+    }
+    for narrows in [&has_changed as &dyn Fn(&&String) -> bool, &was_given] {
+        if holders.iter().any(narrows) {
+            holders.retain(narrows);
+        }
+    }
+    match holders[..] {
+        [only] => Some(only.clone()),
+        _ => None,
+    }
+}
+
+/// Whether the part of the declaration that the issue is about has the type `wanted`.
+fn fits(issue: &Issue, declared: &Declared, wanted: &Type) -> bool {
+    let Some(whole) = declared
+        .declaration()
+        .and_then(|declaration| declaration.ty())
+    else {
+        return false;
+    };
+    let position = issue
+        .details
+        .argument
+        .and_then(|position| position.checked_sub(1));
+    let part = match (issue.kind, whole.callable()) {
+        (Kind::ArgType, Some((_, parameters))) => {
+            position.and_then(|position| parameters.get(position as usize))
+        }
+        (Kind::ReturnType, Some((result, _))) => Some(result),
+        _ => Some(&whole),
+    };
+    // Clang gives a function's own type where gcc gives that of a pointer to it.
+    part.is_some_and(|part| match part.callable() {
+        Some(function) => wanted.callable() == Some(function),
+        None => part.unqualified() == wanted.unqualified(),
+    })
+}
