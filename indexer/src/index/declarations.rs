@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Beyond this, reading every file that uses a name costs more than its export is worth.
-const MAX_CHANGES_SEARCHED_FOR_EXPORT: u64 = 300;
+const MAX_CHANGES_SEARCHED_FOR_EXPORT: usize = 300;
 
 /// One name's declaration in one file, before and after a commit. Reformatting, and moving within
 /// the file, are not changes. A move between two files is a removal and an addition in one commit.
@@ -177,32 +177,29 @@ impl Index {
         })
     }
 
-    /// Where a revision exports a name. Sources are not surveyed, so this finds an export only if
-    /// an indexed commit changed it, or changed its file near the name.
+    /// Where a revision exports a name. Sources are not surveyed, so this finds only an export that
+    /// an indexed commit changed. `thorough` also reads the files that were changed near the name.
     pub fn exported_at(
         &self,
         commit: Oid,
         name: &str,
+        thorough: bool,
         monitor: &dyn Monitor,
     ) -> Result<Vec<(String, Declared)>> {
         self.ensure_headers(commit, monitor)?;
-        let is_export = |it: &Declared| it.kind == DeclaredKind::Export && it.name == name;
-        for marks in [Marks::of(Mark::Declared), Marks::IN_CODE] {
-            let changes = self.marked(name, marks)?;
-            if changes.len() > MAX_CHANGES_SEARCHED_FOR_EXPORT {
-                break;
-            }
-            let mut paths = std::collections::BTreeSet::new();
-            for id in changes {
-                let change = self.change(id)?;
-                paths.extend(change.old_path.into_iter().chain([change.path]));
-            }
-            let found = self.read_at(commit, paths.into_iter().collect(), name, is_export)?;
-            if !found.is_empty() {
-                return Ok(found);
-            }
+        let marks = if thorough {
+            Marks::IN_CODE
+        } else {
+            Marks::of(Mark::Declared)
+        };
+        let changes = self.marked(name, marks)?;
+        let mut paths = std::collections::BTreeSet::new();
+        for id in changes.iter().take(MAX_CHANGES_SEARCHED_FOR_EXPORT) {
+            let change = self.change(id)?;
+            paths.extend(change.old_path.into_iter().chain([change.path]));
         }
-        Ok(Vec::new())
+        let is_export = |it: &Declared| it.kind == DeclaredKind::Export && it.name == name;
+        self.read_at(commit, paths.into_iter().collect(), name, is_export)
     }
 
     fn current_changes(&self, ids: RoaringBitmap) -> Result<Vec<FileChange>> {

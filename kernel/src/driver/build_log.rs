@@ -112,8 +112,10 @@ impl<'a> Command<'a> {
 
     fn unit(&self, driver: &Driver, folder: &Path) -> Option<(String, Unit)> {
         let mut after_option = self.words.iter().skip_while(|word| *word != "-c");
-        let source = after_option
-            .find_map(|it| Some(it.trim_end_matches(';')).filter(|it| it.ends_with(".c")))?;
+        let source = after_option.find_map(|it| {
+            Some(it.trim_end_matches(';'))
+                .filter(|it| it.ends_with(".c") && !it.ends_with(".mod.c"))
+        })?;
         let inside = |path: &Path| Some(path.strip_prefix(folder).ok()?.to_str()?.to_owned());
         let path = inside(&self.locate(source)?).filter(|path| driver.file(path).is_some())?;
         let kernel = [self.kernel_folder(), self.source_folder()];

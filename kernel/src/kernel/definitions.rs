@@ -1,6 +1,8 @@
 //! The whole text of what a kernel defines.
 
-use prequel_syntax::{DeclarationKind, ItemKind, LineIndex, declarations, items, preprocessor};
+use prequel_syntax::{
+    Declaration, DeclarationKind, ItemKind, LineIndex, declarations, items, preprocessor,
+};
 
 use super::Kernel;
 
@@ -17,8 +19,11 @@ impl Kernel<'_> {
         let declared = self.declared(name);
         let mut paths: Vec<String> = declared.iter().map(|found| found.path.clone()).collect();
         paths.dedup();
-        let kinds = || declared.iter().map(|found| found.declaration.kind);
-        if declared.is_empty() || kinds().any(|kind| kind == DeclarationKind::Function) {
+        let is_prototype = |found: &super::Found| {
+            let Declaration { kind, text, .. } = &found.declaration;
+            *kind == DeclarationKind::Function && !text.split(' ').any(|word| word == "static")
+        };
+        if declared.is_empty() || declared.iter().any(is_prototype) {
             paths.extend(
                 self.exporters(name)
                     .into_iter()

@@ -32,7 +32,7 @@ impl Export {
 
 impl Kernel<'_> {
     /// How a name is exported, by Module.symvers or else by its `EXPORT_SYMBOL` line. History
-    /// knows only the exports of files that the indexed commits changed near that name.
+    /// knows only the exports that an indexed commit added, changed or removed.
     pub fn export(&self, name: &str) -> Option<Export> {
         let exports = self.look_up(Lookup::Export, name);
         let is_built = self.lists_exports();
@@ -50,8 +50,11 @@ impl Kernel<'_> {
 
     /// The source files that export a name.
     pub(super) fn exporters(&self, name: &str) -> Vec<String> {
-        let exports = self.look_up(Lookup::Export, name);
-        let mut paths: Vec<String> = exports.iter().map(|(path, _)| path.clone()).collect();
+        let mut exports = self.look_up(Lookup::Export, name).to_vec();
+        if exports.is_empty() {
+            exports = self.or_nothing(self.store.search_exports(name));
+        }
+        let mut paths: Vec<String> = exports.into_iter().map(|(path, _)| path).collect();
         paths.retain(|path| path != SYMBOL_VERSIONS && self.is_compiled(path));
         paths.dedup();
         paths

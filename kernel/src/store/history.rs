@@ -37,10 +37,14 @@ impl Store for Revision<'_> {
             Lookup::Name => index.declared_at(commit, key, monitor),
             Lookup::MembersOf => index.members_at(commit, key, monitor),
             Lookup::MemberName => index.members_named_at(commit, key, monitor),
-            Lookup::Export => index.exported_at(commit, key, monitor),
+            Lookup::Export => index.exported_at(commit, key, false, monitor),
         }?;
         found.retain(|(_, it)| (it.kind == DeclaredKind::Export) == (lookup == Lookup::Export));
         Ok(found)
+    }
+
+    fn search_exports(&self, name: &str) -> Result<Vec<(String, Declared)>> {
+        Ok((self.index).exported_at(self.commit, name, true, self.monitor)?)
     }
 
     /// History has something better than users: the commits that converted them.

@@ -41,6 +41,11 @@ pub(crate) trait Store: Send + Sync {
     /// Each declaration with its file, in order of path and then of line.
     fn declared(&self, lookup: Lookup, key: &str) -> Result<Vec<(String, Declared)>>;
 
+    /// A slower search, for a store whose [`Lookup::Export`] can miss an export.
+    fn search_exports(&self, _name: &str) -> Result<Vec<(String, Declared)>> {
+        Ok(Vec::new())
+    }
+
     /// The sorted paths of the kernel's own users that hold all these identifiers.
     fn users(&self, names: &[&str]) -> Result<Vec<String>>;
 }

@@ -174,7 +174,15 @@ impl<'a> Make<'a> {
                 "include" | "-include" | "sinclude" => {
                     self.set("MAKEFILE_LIST", &rooted(file));
                     for given in self.expand(rest, &[], 0).split_whitespace() {
-                        let found = places(&given.replace(DOUBTFUL, ""), &self.top);
+                        let plain = given.replace(DOUBTFUL, "");
+                        let mut found = places(&plain, &self.top);
+                        // In `$(TOP)/options`, a variable from the caller is the driver's top as a rule.
+                        found.extend(
+                            plain
+                                .trim_start_matches(UNKNOWN)
+                                .strip_prefix('/')
+                                .map(rooted),
+                        );
                         for path in found.iter().filter_map(|it| own_path(it)) {
                             self.read(
                                 &normalise(path),
@@ -276,21 +284,19 @@ impl<'a> Make<'a> {
 
     fn assign(&mut self, written: &str, operator: &str, text: &str, mut certain: bool) {
         let mut name = self.expand(written, &[], 0).trim().to_owned();
-        // `obj-$(CONFIG_FOO)` is the module itself as a rule, so someone will set its option.
-        let is_unset_module = name == "obj-" && !self.variables.contains_key("obj-m") && {
-            let option = written
-                .trim()
-                .trim_start_matches("obj-$(")
-                .trim_end_matches(')');
-            !self.variables.contains_key(option)
-        };
+        // An option of `obj-$(OPTION)` that these files never set is the module's own, and whoever
+        // builds it sets that. For a second object it may as well be the kernel's.
+        let option = written
+            .trim()
+            .trim_start_matches("obj-")
+            .trim_matches(['$', '(', ')', '{', '}']);
+        let is_unset = name == "obj-" && !self.variables.contains_key(option);
         let mut operator = operator;
-        if is_unset_module {
-            (name, operator) = ("obj-y".to_owned(), "+=");
-        } else if let Some((list, ending)) = name.rsplit_once('-')
-            && ending.contains([UNKNOWN, DOUBTFUL])
+        if let Some((list, ending)) = name.rsplit_once('-')
+            && (is_unset || ending.contains([UNKNOWN, DOUBTFUL]))
         {
-            certain &= list == "obj" && self.words(&["obj-m", "obj-y"]).is_empty();
+            let is_first = list == "obj" && self.words(&["obj-m", "obj-y"]).is_empty();
+            certain &= is_first;
             (name, operator) = (format!("{list}-y"), "+=");
         }
         let is_set = self.variables.contains_key(&name) || self.option(&name).is_some();
