@@ -1,5 +1,4 @@
 # Prequel with Elasticsearch. See docs/server.md.
-name: prequel
 
 services:
   prequel:
@@ -38,6 +37,9 @@ networks:
   search:
     internal: true
 
+# Named in full, so that the data is found again whatever this folder is called.
 volumes:
   prequel:
+    name: prequel_prequel
   elasticsearch:
+    name: prequel_elasticsearch
