@@ -38,8 +38,9 @@ def test_a_function_from_its_arrival_to_its_replacement(kernel):
     ]
     assert timeline["events"][5]["replaced_by"] == "bus_restart"
     assert timeline["declared"] == []
-    assert timeline["usage"][0] == {"release": "v1.0", "added": 5, "removed": 0}
-    assert timeline["usage"][-1] == {"release": None, "added": 0, "removed": 5}
+    first, *_, last = timeline["usage"]
+    assert (first["release"], first["added"], first["removed"]) == ("v1.0", 5, 0)
+    assert (last["release"], last["added"], last["removed"]) == (None, 0, 5)
     text = run("prequel", "symbol", "bus_reset", "--repo", kernel.path).stdout
     assert "Replaced by bus_restart." in text
 

@@ -89,8 +89,17 @@ def test_an_index_from_a_newer_release_is_refused(cluster, history, loaded):
     loaded()
     [index] = indices(cluster, history)
     cluster.client.indices.put_mapping(index=index, meta={"format": loading.FORMAT + 1})
-    with pytest.raises(PrequelError, match="format version 2, from a newer release"):
+    with pytest.raises(PrequelError, match="format version 3, from a newer release"):
         loaded()
+
+
+def test_an_index_from_an_older_release_is_replaced(cluster, history, loaded):
+    loaded()
+    [old] = indices(cluster, history)
+    note = cluster.client.indices.get_mapping(index=old)[old]["mappings"]["_meta"]
+    cluster.client.indices.put_mapping(index=old, meta={**note, "format": 1})
+    assert loaded() == (6, [0, 2, 4])
+    assert old not in indices(cluster, history)
 
 
 def test_a_server_loads_again_what_the_cluster_has_lost(cluster, history):

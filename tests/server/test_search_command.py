@@ -17,7 +17,7 @@ def test_json_lists_the_commits_best_first(kernel, ids):
 def test_a_page_says_how_to_go_on_and_how_to_narrow(kernel, ids):
     shown = search(kernel, "leak", "removed:widget_get", "--limit", 1)
     assert shown.startswith(f"{ids['sound'][:12]} sound: stop leaking\n")
-    for part in ("v1.2", "Zoë König", "sound/usb/gamma.c", "--offset 1", 'author:"Ada Byron" (1)'):
+    for part in ("v1.2", "Zoë König", "sound/usb/gamma.c", "--offset 1", 'author:="Ada Byron" (1)'):
         assert part in shown
 
 

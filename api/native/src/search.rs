@@ -236,7 +236,7 @@ impl CommitView {
         })
     }
 
-    fn detail<'py>(&self, py: Python<'py>) -> Object<'py> {
+    fn detail<'py>(&self, py: Python<'py>, count_all: bool) -> Object<'py> {
         let (handle, commit) = (self.handle.get(), &self.view.commit);
         // A commit can be read before there is an index.
         let release = || {
@@ -254,7 +254,7 @@ impl CommitView {
                 url: (handle.repo().remote_url()).and_then(|remote| commit_url(&remote, commit.id)),
                 parents: &commit.parents,
                 links: trailer_links(&commit.message),
-                files: self.view.files()?,
+                files: self.view.files(count_all)?,
             })
         })
     }

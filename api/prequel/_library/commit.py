@@ -11,8 +11,9 @@ def resolve(repository: Repository, revision: str) -> str:
     return native.resolve(repository.handle, revision)
 
 
-def commit(repository: Repository, revision: str) -> CommitDetail:
-    return _view(repository, revision).detail()
+def commit(repository: Repository, revision: str, *, count_all: bool = False) -> CommitDetail:
+    """`count_all` counts the lines of a very large commit too, which takes a while."""
+    return _view(repository, revision).detail(count_all)
 
 
 def file_diffs(

@@ -13,7 +13,7 @@ class CommitFile(TypedDict):
     old_path: str | None
     status: Literal["added", "deleted", "modified", "renamed"]
     added: int | None
-    """Lines. Null for a binary file, and in the file list of a very large commit."""
+    """Lines. Null for a binary file, and in a very large commit unless asked for."""
     removed: int | None
 
 

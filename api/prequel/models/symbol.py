@@ -66,6 +66,9 @@ class ReleaseUsage(TypedDict):
     release: str | None
     added: int
     removed: int
+    adding_commits: int
+    """How many commits made those changes, which is what a search counts."""
+    removing_commits: int
 
 
 class Timeline(TypedDict):

@@ -3,7 +3,7 @@
 use roaring::RoaringBitmap;
 
 use super::Index;
-use crate::analysis::touched_tokens;
+use crate::analysis::{TokenUse, touched_tokens};
 use crate::store::codec::list_values;
 use crate::store::keys::{self, Marks};
 use crate::store::segments;
@@ -87,27 +87,25 @@ impl Index {
         })
     }
 
-    /// The tokens that a change is posted under as removed, and as added, each sorted.
-    pub fn removed_and_added(&self, change: &FileChange) -> Result<(Vec<String>, Vec<String>)> {
+    /// The tokens that a change is posted under as removed, as added and as nearby, each sorted.
+    pub fn tokens_of(&self, change: &FileChange) -> Result<[Vec<String>; 3]> {
         let old = self.repo.blob_or_empty(change.old_blob)?;
         let new = self.repo.blob_or_empty(change.new_blob)?;
         let mut roles: Vec<_> = touched_tokens(&old, &new, &diff::hunks(&old, &new))
             .into_iter()
             .collect();
         roles.sort_unstable_by_key(|&(token, _)| token);
-        let text = |(token, _): &(&[u8], _)| decode(token).into_owned();
-        Ok((
-            roles
-                .iter()
-                .filter(|(_, role)| role.removed)
-                .map(text)
-                .collect(),
-            roles
-                .iter()
-                .filter(|(_, role)| role.added)
-                .map(text)
-                .collect(),
-        ))
+        let tokens = |is_wanted: fn(&TokenUse) -> bool| {
+            let wanted = roles.iter().filter(|(_, role)| is_wanted(role));
+            wanted
+                .map(|(token, _)| decode(token).into_owned())
+                .collect()
+        };
+        Ok([
+            tokens(|role| role.removed),
+            tokens(|role| role.added),
+            tokens(|_| true),
+        ])
     }
 
     pub(super) fn marked(&self, name: &str, marks: Marks) -> Result<RoaringBitmap> {

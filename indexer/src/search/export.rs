@@ -133,9 +133,10 @@ impl Catalog {
             }
         }
         if file.change != NONE {
-            let (removed, added) = index.removed_and_added(&index.change(file.change)?)?;
+            let [removed, added, nearby] = index.tokens_of(&index.change(file.change)?)?;
             document["removed"] = removed.join(" ").into();
             document["added"] = added.join(" ").into();
+            document["near"] = nearby.join(" ").into();
         }
         Ok(document)
     }

@@ -15,7 +15,7 @@ use crate::{CommitNumber, Index, Oid, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Order {
-    /// By how many of the words are in the subject, and then newest first.
+    /// The commit whose id is given, then by the words in the subject, and then newest first.
     Relevance,
     Newest,
     Oldest,
@@ -73,10 +73,8 @@ impl Catalog {
                 date.saturating_neg()
             };
             if best.may_take(age) {
-                let missed = ranked_by
-                    .iter()
-                    .filter(|word| !word.in_subject.contains(commit));
-                best.offer((missed.count(), age, self.columns.ids[commit as usize]));
+                let penalty = ranked_by.iter().map(|word| word.penalty(commit)).sum();
+                best.offer((penalty, age, self.columns.ids[commit as usize]));
             }
         };
         // Numbers roughly follow dates, so the best come early and few displace them.

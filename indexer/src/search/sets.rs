@@ -8,10 +8,10 @@ use regex::{Regex, RegexBuilder};
 use roaring::{MultiOps, RoaringBitmap};
 
 use super::Catalog;
-use super::terms::{Field, Term};
+use super::terms::{Field, MAX_VALUES, Term};
 use crate::pool::locked;
 use crate::store::rows;
-use crate::{Index, Posting, Result};
+use crate::{CommitNumber, Index, Posting, Result};
 
 const REMEMBERED_TERMS: NonZeroUsize = NonZeroUsize::new(2048).unwrap();
 
@@ -22,7 +22,17 @@ pub(super) struct TermSet {
     /// For paths, their ids; for identifiers, the file changes.
     pub files: RoaringBitmap,
     /// For words: the commits that have them in the subject.
-    pub in_subject: RoaringBitmap,
+    in_subject: RoaringBitmap,
+    /// For a word that may be a hash: the commit that has this id, if any does.
+    with_id: Option<RoaringBitmap>,
+}
+
+impl TermSet {
+    /// How far a word puts a commit down the list. Its own id counts for more than any subject.
+    pub fn penalty(&self, commit: CommitNumber) -> usize {
+        let has_other_id = (self.with_id.as_ref()).is_some_and(|named| !named.contains(commit));
+        usize::from(!self.in_subject.contains(commit)) + usize::from(has_other_id) * MAX_VALUES
+    }
 }
 
 /// Paging and narrowing a search repeat most of its terms.
@@ -51,8 +61,10 @@ impl Catalog {
             Field::Message => return with_words(index, term),
             Field::Added => return with_tokens(index, Posting::Added, values),
             Field::Removed => return with_tokens(index, Posting::Removed, values),
+            Field::Near => return with_tokens(index, Posting::Nearby, values),
             Field::Path => set.files = positions_matching(&self.files.paths, values),
-            Field::Author => set.commits = self.by_authors(values),
+            Field::Author => set.commits = self.by_authors(&self.columns.folded_names, values),
+            Field::ExactAuthor => set.commits = self.by_authors(&self.columns.author_names, values),
             Field::Release => {
                 let named = values
                     .iter()
@@ -64,10 +76,9 @@ impl Catalog {
         Ok(set)
     }
 
-    fn by_authors(&self, patterns: &[String]) -> RoaringBitmap {
+    fn by_authors(&self, names: &[String], patterns: &[String]) -> RoaringBitmap {
         let pattern = wildcards(patterns);
-        let names = self.columns.folded_names.iter();
-        let wanted: Vec<bool> = names.map(|name| pattern.is_match(name)).collect();
+        let wanted: Vec<bool> = names.iter().map(|name| pattern.is_match(name)).collect();
         let commits = (0..).zip(&self.columns.authors);
         commits
             .filter(|&(_, &author)| wanted[author as usize])
@@ -124,14 +135,14 @@ fn with_words(index: &Index, term: &Term) -> Result<TermSet> {
         };
         let mut set = TermSet {
             commits: matching(&any)?,
-            files: RoaringBitmap::new(),
             in_subject: matching(&format!("subject: ({any})"))?,
+            ..TermSet::default()
         };
-        if let Some(hash) = &term.commit
-            && let Some(commit) = rows::number_by_prefix(database, hash)?
-        {
-            set.commits.insert(commit);
-            set.in_subject.insert(commit);
+        if let Some(hash) = &term.commit {
+            let named = RoaringBitmap::from_iter(rows::number_by_prefix(database, hash)?);
+            set.commits |= &named;
+            set.in_subject |= &named;
+            set.with_id = Some(named);
         }
         Ok(set)
     })

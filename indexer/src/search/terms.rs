@@ -5,27 +5,30 @@ use serde::Serialize;
 use super::{BadSearch, FOLDER_DEPTHS, words};
 
 const MAX_CHARACTERS: usize = 1000;
-const MAX_VALUES: usize = 32;
+pub(super) const MAX_VALUES: usize = 32;
 /// A shorter prefix stands for a large part of the vocabulary.
 pub(super) const MIN_PREFIX: usize = 3;
 const SHORTEST_HASH: usize = 7;
 const LONGEST_ABBREVIATION: usize = 16;
 
 /// The fields that commits are searched by.
-pub const COMMIT_FIELDS: [&str; 5] = ["added", "removed", "path", "author", "release"];
+pub const COMMIT_FIELDS: [&str; 6] = ["added", "removed", "near", "path", "author", "release"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Field {
     /// Values are words or phrases in lower case. A single word may end in `*`.
     Message,
     /// Values are identifiers or included headers, and may end in `*`.
     Added,
     Removed,
+    Near,
     /// Values are patterns for a whole path, with `*` and `?`.
     Path,
     /// Values are such patterns for a folded name.
     Author,
+    /// Values are such patterns for a whole name, as it is spelt.
+    ExactAuthor,
     Release,
     /// A field of the caller's. Values are as typed.
     #[serde(untagged)]
@@ -44,7 +47,10 @@ pub struct Term {
 
 impl Term {
     pub(super) fn is_on_files(&self) -> bool {
-        matches!(self.field, Field::Added | Field::Removed | Field::Path)
+        matches!(
+            self.field,
+            Field::Added | Field::Removed | Field::Near | Field::Path
+        )
     }
 }
 
@@ -133,7 +139,8 @@ fn term(piece: &str, fields: &[&str]) -> Result<Option<Term>, BadSearch> {
 }
 
 fn filter_values(name: String, text: &str) -> Result<(Field, Vec<String>), BadSearch> {
-    let typed: Vec<String> = split(text, |c| c == ',')
+    let exact = text.strip_prefix('=').filter(|_| name == "author");
+    let typed: Vec<String> = split(exact.unwrap_or(text), |c| c == ',')
         .into_iter()
         .map(|value| value.replace(is_quote, ""))
         .filter(|value| !value.trim().is_empty())
@@ -147,10 +154,12 @@ fn filter_values(name: String, text: &str) -> Result<(Field, Vec<String>), BadSe
     Ok(match name.as_str() {
         "added" => (Field::Added, identifiers().collect::<Result<_, _>>()?),
         "removed" => (Field::Removed, identifiers().collect::<Result<_, _>>()?),
+        "near" => (Field::Near, identifiers().collect::<Result<_, _>>()?),
         "path" => (
             Field::Path,
             typed.iter().flat_map(|v| path_patterns(v)).collect(),
         ),
+        "author" if exact.is_some() => (Field::ExactAuthor, typed),
         "author" => (
             Field::Author,
             typed.iter().map(|v| name_pattern(v)).collect(),
@@ -202,7 +211,7 @@ fn identifier(field: &str, value: &str) -> Result<String, BadSearch> {
     if !name.starts_with(|c: char| is_header || !c.is_ascii_digit()) || !name.chars().all(fits) {
         return Err(BadSearch(format!(
             "`{field}:` takes a C identifier or a header, such as `kmalloc`, `devm_*` or \
-             `linux/of.h`; `prequel query` matches longer code"
+             `linux/of.h`; a PQL query matches longer code"
         )));
     }
     if name == value {
@@ -262,6 +271,7 @@ mod tests {
     fn filters() {
         assert_eq!(shown("removed:a,b() -added:a"), "Removed=a|b; -Added=a");
         assert_eq!(shown("Author:\"König, Uwe\""), "Author=*konig, uwe*");
+        assert_eq!(shown("author:=\"Al Viro\""), "ExactAuthor=Al Viro");
         assert_eq!(shown("path:fs/"), "Path=fs|fs/*");
         assert_eq!(shown("path:fs"), "Path=fs|fs/*|*/fs|*/fs/*");
     }

@@ -1,5 +1,8 @@
 //! One commit for reading: its files, and their diffs a few at a time.
 
+use std::sync::OnceLock;
+
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::diff::{self, CONTEXT_LINES, DiffHunk};
@@ -19,7 +22,7 @@ pub enum Status {
     Renamed,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct FileSummary {
     path: String,
     old_path: Option<String>,
@@ -41,6 +44,7 @@ pub struct CommitView {
     repo: Repo,
     pub commit: Commit,
     files: Vec<ChangedFile>,
+    counted: OnceLock<Vec<FileSummary>>,
 }
 
 impl CommitView {
@@ -49,17 +53,25 @@ impl CommitView {
             repo: repo.clone(),
             commit: repo.commit(id)?,
             files: repo.changes_of(id)?,
+            counted: OnceLock::new(),
         })
     }
 
-    pub fn files(&self) -> Result<Vec<FileSummary>> {
-        if self.files.len() > MAX_COUNTED_FILES {
+    /// The lines of a huge commit are counted only if `count_all` is set.
+    pub fn files(&self, count_all: bool) -> Result<Vec<FileSummary>> {
+        if !count_all && self.files.len() > MAX_COUNTED_FILES {
             return Ok(self.files.iter().map(summary).collect());
         }
-        self.files
-            .iter()
-            .map(|file| Ok(self.diff(file, 0)?.summary))
-            .collect()
+        if let Some(counted) = self.counted.get() {
+            return Ok(counted.clone());
+        }
+        let count = |file| Ok(self.diff(file, 0)?.summary);
+        // Indexing may keep every worker busy, and a small commit should not wait for one.
+        let counted = match count_all {
+            true => self.files.par_iter().map(count).collect::<Result<_>>()?,
+            false => self.files.iter().map(count).collect::<Result<_>>()?,
+        };
+        Ok(self.counted.get_or_init(|| counted).clone())
     }
 
     /// The diffs of `limit` files from `offset`, each cut off after `lines` lines.

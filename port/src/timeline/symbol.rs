@@ -1,6 +1,6 @@
 //! The whole timeline of one name, up to the newest commit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use prequel_indexer::{CommitRange, Index, Monitor, Posting};
 use prequel_reduce::Sources;
@@ -42,11 +42,14 @@ pub struct Present {
 }
 
 /// In how many file changes of a release the name was on added, and on removed, lines.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct ReleaseUsage {
     pub release: Option<String>,
     pub added: u64,
     pub removed: u64,
+    /// How many commits made those changes, which is what a search counts.
+    pub adding_commits: u64,
+    pub removing_commits: u64,
 }
 
 pub fn symbol(index: &Index, name: &str, monitor: &dyn Monitor) -> Result<Timeline> {
@@ -224,22 +227,23 @@ fn usage(context: &Context, subject: &Subject) -> Result<Vec<ReleaseUsage>> {
     let mut usage: Vec<_> = names
         .map(|release| ReleaseUsage {
             release,
-            added: 0,
-            removed: 0,
+            ..ReleaseUsage::default()
         })
         .collect();
     for posting in [Posting::Added, Posting::Removed] {
+        let mut counted = BTreeSet::new();
         for id in index.postings(posting, subject.name())? & &within {
             let commit = index.change(id)?.commit;
             let position = releases
                 .iter()
                 .position(|(_, commits)| commits.contains(commit));
             let counts = &mut usage[position.unwrap_or(releases.len())];
-            *if posting == Posting::Added {
-                &mut counts.added
-            } else {
-                &mut counts.removed
-            } += 1;
+            let (changes, commits) = match posting {
+                Posting::Added => (&mut counts.added, &mut counts.adding_commits),
+                _ => (&mut counts.removed, &mut counts.removing_commits),
+            };
+            *changes += 1;
+            *commits += u64::from(counted.insert(commit));
         }
     }
     let is_quiet = |counts: &ReleaseUsage| counts.added + counts.removed == 0;

@@ -80,7 +80,9 @@ class Matches(Generic[Hit]):
 def _term(field: str, value: str) -> str:
     # Search text cannot hold a quote. Paths and names are patterns, so `?` stands in for it.
     text = value.translate(_WITHOUT_QUOTES)
-    return f'{field}:"{text}"' if "," in text or text.split() != [text] else f"{field}:{text}"
+    quoted = f'"{text}"' if "," in text or text.split() != [text] else text
+    # Plain `author:` takes part of a name, so Al Viro would bring Alexander Al Viro too.
+    return f"{field}:{'=' * (field == 'author')}{quoted}"
 
 
 class Backend(Protocol):
@@ -109,7 +111,7 @@ class Backend(Protocol):
         """Catch up with the stored scans."""
 
     def find_findings(
-        self, store: Path, terms: native.Terms, page: Page
+        self, store: Path, terms: Sequence[Term], page: Page
     ) -> Matches[StoredFinding]: ...
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
-from prequel._library.search.backend import FACET_SIZE, Matches, Page, StoredFinding
+from prequel._library.search.backend import FACET_SIZE, Matches, Page, StoredFinding, Term
 from prequel._library.search.searcher import searcher_of
 from prequel._native import search as native
 from prequel.models.search import SearchOrder
@@ -61,5 +61,7 @@ class SqliteBackend:
             self._findings[store] = FindingTable(store)
         self._findings[store].catch_up(progress)
 
-    def find_findings(self, store: Path, terms: native.Terms, page: Page) -> Matches[StoredFinding]:
+    def find_findings(
+        self, store: Path, terms: Sequence[Term], page: Page
+    ) -> Matches[StoredFinding]:
         return self._findings[store].find(terms, page)

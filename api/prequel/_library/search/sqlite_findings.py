@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 from prequel._library import audit
@@ -16,7 +17,6 @@ from prequel._library.search.backend import (
     Term,
 )
 from prequel._library.search.findings import documents_of, scan_key
-from prequel._native import search as native
 
 _SCHEMA = """
     CREATE TABLE findings (
@@ -61,8 +61,8 @@ class FindingTable:
                 self._table.executemany(_INSERT, rows)
             self._loaded ^= {key}
 
-    def find(self, terms: native.Terms, page: Page) -> Matches[StoredFinding]:
-        conditions = [_condition(term) for term in terms.to_list()]
+    def find(self, terms: Sequence[Term], page: Page) -> Matches[StoredFinding]:
+        conditions = [_condition(term) for term in terms]
         matching = "FROM findings WHERE " + " AND ".join(["1", *(sql for sql, _ in conditions)])
         values = [value for _, values in conditions for value in values]
 

@@ -37,9 +37,13 @@ def list_releases(served: TheRepository) -> list[Tag]:
 
 
 @router.get("/{repository}/commits/{revision}")
-def get_commit(served: TheRepository, revision: Line) -> CommitDetail:
+def get_commit(
+    served: TheRepository,
+    revision: Line,
+    count_all: Annotated[bool, Query(description="Count the lines of a huge commit too.")] = False,
+) -> CommitDetail:
     """`revision` is an id, perhaps abbreviated, or a tag. This needs no index."""
-    return commit.commit(served.repository, _resolved(served, revision))
+    return commit.commit(served.repository, _resolved(served, revision), count_all=count_all)
 
 
 @router.get("/{repository}/commits/{revision}/diffs")

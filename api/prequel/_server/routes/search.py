@@ -20,7 +20,7 @@ router = APIRouter(prefix="/search", tags=["search"])
 @router.get("/commits", response_model=SearchResults)
 async def search_commits(
     service: TheService,
-    q: Annotated[str, Query(description="Words, added:, removed:, path:, author:, release:.")] = "",
+    q: Annotated[str, Query(description="Words, and filters such as added: and path:.")] = "",
     repository: Annotated[list[str] | None, Query(description="All of them by default.")] = None,
     order: SearchOrder = "relevance",
     offset: Offset = 0,

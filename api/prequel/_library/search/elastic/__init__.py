@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
-from prequel._library.search.backend import Matches, Page, StoredFinding
+from prequel._library.search.backend import Matches, Page, StoredFinding, Term
 from prequel._library.search.elastic import requests
 from prequel._library.search.elastic.connection import CONNECTIONS, connect, failures_explained
 from prequel._library.search.elastic.loading import Loader
@@ -51,7 +51,9 @@ class ElasticBackend:
         with failures_explained():
             Loader(self._client, _finding_alias(store), FindingSource(store), progress).load()
 
-    def find_findings(self, store: Path, terms: native.Terms, page: Page) -> Matches[StoredFinding]:
+    def find_findings(
+        self, store: Path, terms: Sequence[Term], page: Page
+    ) -> Matches[StoredFinding]:
         found = self._search([_finding_alias(store)], requests.for_findings(terms), page)
         hits = [hit["_source"]["stored"] for hit in found["hits"]["hits"]]
         return Matches(found["hits"]["total"]["value"], hits, dict(_counts(found["aggregations"])))

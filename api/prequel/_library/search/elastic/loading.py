@@ -15,7 +15,7 @@ from prequel._errors import PrequelError
 from prequel._library.progress import Progress
 from prequel._library.search.backend import SearchUnavailable
 
-FORMAT = 1
+FORMAT = 2
 BATCH_DOCUMENTS = 500
 _REQUEST_BYTES = 8 << 20
 _LOAD_SECONDS = 120
@@ -131,10 +131,11 @@ class Loader:
 
 
 def _note(name: str, index: Mapping[str, Any]) -> Mapping[str, Any]:
+    """An index of an older format counts as holding nothing, so a new one is built beside it."""
     note: Mapping[str, Any] = index["mappings"].get("_meta", {})
     if note.get("format", FORMAT) > FORMAT:
         raise PrequelError(
             f"the Elasticsearch index {name} has format version {note['format']}, from a newer "
             "release of Prequel; upgrade Prequel, or delete that index"
         )
-    return note
+    return note if note.get("format") == FORMAT else {}

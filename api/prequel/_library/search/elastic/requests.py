@@ -8,7 +8,9 @@ from prequel._native import search as native
 from prequel.models.search import SearchOrder
 
 Query = dict[str, Any]
-_FILE_FIELDS = ("added", "removed", "path")
+_FILE_FIELDS = ("added", "removed", "near", "path")
+# As many as the words that a search may have, so no subject outranks a commit's own id.
+_ID_POINTS = 32
 
 
 def for_commits(
@@ -44,14 +46,14 @@ def for_commits(
     return {"query": query, "sort": [*sort, {"_index": "asc"}], "aggs": facets, "source": False}
 
 
-def for_findings(terms: native.Terms) -> dict[str, Any]:
+def for_findings(terms: Sequence[Term]) -> dict[str, Any]:
     def query(term: Term) -> Query:
         if term["field"] == "message":
             return _words("words", term["values"])
         return _patterns(term["field"], term["values"])
 
     return {
-        "query": _every([(term, query(term)) for term in terms.to_list()]),
+        "query": _every([(term, query(term)) for term in terms]),
         "sort": [{"rank": "asc"}],
         "aggs": _facets(FINDING_FACETS),
         "source": ["stored"],
@@ -62,6 +64,8 @@ def _commit_query(term: Term, searchers: Mapping[str, native.Searcher]) -> Query
     values = term["values"]
     if term["field"] == "author":
         return _patterns("folded_author", values)
+    if term["field"] == "exact_author":
+        return _patterns("author", values)
     if term["field"] == "release":
         return _any(_releases(alias, searcher, values) for alias, searcher in searchers.items())
     return _any([_in_subject(term), _words("body", values)])
@@ -73,14 +77,19 @@ def _file_query(term: Term) -> Query:
 
 
 def _ranking(terms: Sequence[Term]) -> list[Query]:
-    """A point for each term that the subject has."""
-    wanted = (term for term in terms if term["field"] == "message" and not term["negated"])
-    return [{"constant_score": {"filter": _in_subject(term)}} for term in wanted]
+    """A point for each term that the subject has, and many for being the commit named."""
+    wanted = [term for term in terms if term["field"] == "message" and not term["negated"]]
+    points = [(_in_subject(term), 1) for term in wanted]
+    points += [(query, _ID_POINTS) for term in wanted for query in _by_id(term)]
+    return [{"constant_score": {"filter": query, "boost": boost}} for query, boost in points]
 
 
 def _in_subject(term: Term) -> Query:
-    by_id = [{"prefix": {"id": term["commit"]}}] if term["commit"] else []
-    return _any([_words("subject", term["values"]), *by_id])
+    return _any([_words("subject", term["values"]), *_by_id(term)])
+
+
+def _by_id(term: Term) -> list[Query]:
+    return [{"prefix": {"id": term["commit"]}}] if term["commit"] else []
 
 
 def _releases(alias: str, searcher: native.Searcher, values: Sequence[str]) -> Query:

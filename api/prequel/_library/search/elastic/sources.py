@@ -28,7 +28,8 @@ class CommitSource:
         self._searcher = searcher
         self.version = json.loads(json.dumps(searcher.version()))
         folders = {f"folder{depth}": _KEYWORD for depth in native.FOLDER_DEPTHS}
-        file = {"path": _KEYWORD, "added": _IDENTIFIERS, "removed": _IDENTIFIERS, **folders}
+        identifiers = dict.fromkeys(("added", "removed", "near"), _IDENTIFIERS)
+        file = {"path": _KEYWORD, **identifiers, **folders}
         self.mappings = {
             "dynamic": "strict",
             # Results are described from the repository, so only the inverted index is kept.
