@@ -1,5 +1,8 @@
 """The history, driver and package that the server's tests share."""
 
+import io
+import tarfile
+
 from support.history import History
 
 HEADER = "include/linux/widget.h"
@@ -12,6 +15,28 @@ LOG = (
 )
 QUERY = "@@\nexpression e;\n@@\n- widget_get(e)\n+ widget_acquire(e)\n"
 RESOLVER = '#include <netdb.h>\n\nvoid find(void)\n{\n\tgethostbyname("example.invalid");\n}\n'
+TLS_CLIENT = """\
+#include <openssl/ssl.h>
+
+int dial(int fd)
+{
+\tSSL_CTX *context = SSL_CTX_new(TLS_client_method());
+\tSSL *ssl = SSL_new(context);
+
+\tSSL_set_fd(ssl, fd);
+\treturn SSL_connect(ssl);
+}
+"""
+
+
+def tarball(files):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+        for name, text in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode()))
+    return packed.getvalue()
 
 
 def users(call, *paths):

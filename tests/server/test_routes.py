@@ -1,14 +1,12 @@
 """Each resource, as a client uses it."""
 
-import io
 import json
 import sqlite3
-import tarfile
 
 import pytest
 
-from server.sample import DRIVER, LOG, QUERY, RESOLVER
-from support.commands import error_of
+from server.sample import DRIVER, LOG, QUERY, RESOLVER, tarball
+from support.commands import error_of, run
 from support.server import serving
 
 KERNEL = "/repositories/kernel"
@@ -52,6 +50,8 @@ def test_a_huge_commit_with_every_kind_of_change(history):
         commit = server.get("/repositories/big/commits/HEAD")
         assert commit["url"] == f"https://github.com/example/kernel/commit/{commit['id']}"
         assert len(commit["files"]) == 403 and commit["files"][0]["added"] is None
+        counted = server.get("/repositories/big/commits/HEAD", count_all=True)["files"]
+        assert sum(file["added"] or 0 for file in counted) == 400
         gone, logo = server.get("/repositories/big/commits/HEAD/diffs", limit=2)
         assert (gone["status"], gone["removed"]) == ("deleted", 1)
         assert (logo["status"], logo["binary"], logo["hunks"]) == ("added", True, [])
@@ -142,16 +142,6 @@ def test_reports_and_their_ticks_survive_a_restart(kernel, tmp_path):
     assert "format version 2" in error_of("prequel", "serve", "--port", 0, "--data", tmp_path)
 
 
-def tarball(files):
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
-        for name, text in files.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(text)
-            archive.addfile(member, io.BytesIO(text.encode()))
-    return packed.getvalue()
-
-
 def test_uploaded_packages_are_scanned_stored_and_compared(tmp_path):
     def scan(label, **archives):
         files = [("files", (f"{name}.tar.gz", content)) for name, content in archives.items()]
@@ -177,3 +167,30 @@ def test_uploaded_packages_are_scanned_stored_and_compared(tmp_path):
         assert finding["rule"] in [rule["id"] for rule in server.get("/rules")]
         server.get("/scans/99", 404)
     assert list(scratch.iterdir()) == []
+
+
+def test_an_upload_is_scanned_as_the_command_line_scans_its_folder(server, tmp_path):
+    files = {
+        "mail.tar.gz": tarball({"mail/net.c": RESOLVER}),
+        "mail.tar.gz.asc": b"signature",
+        "notes.txt": b"Notes.",
+        "bad.dsc": b"Not a description.",
+        "pool/i/irc.tar.gz": tarball({"irc/net.c": RESOLVER}),
+        "news_1.0-1.debian.tar.gz": tarball({"debian/rules": ""}),
+    }
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content)
+
+    def outline(scan):
+        found = {package["name"]: len(package["findings"]) for package in scan["packages"]}
+        return found, sorted(gap["path"].rpartition("/")[2] for gap in scan["not_analysed"])
+
+    scan = server.scan(files)
+    found, skipped = outline(server.get(f"/scans/{scan}"))
+    assert found == {"mail": 1, "irc": 1}
+    assert {"bad.dsc", "news_1.0-1.debian.tar.gz"} <= set(skipped)
+    printed = run("sockscan", tmp_path, "--format", "json").stdout
+    assert outline(json.loads(printed)) == (found, skipped)
+    [listed] = (entry for entry in server.get("/scans") if entry["id"] == scan)
+    assert (listed["files"], listed["not_analysed"]) == (2, len(skipped))

@@ -23,10 +23,19 @@ def moving(tmp_path_factory):
     return history
 
 
+@pytest.fixture(scope="module")
+def namesakes(tmp_path_factory):
+    history = History(tmp_path_factory.mktemp("namesakes") / "namesakes")
+    first = history.commit("First", {"a.c": "int a;\n"}, author="Test Author")
+    history.commit(f"Revert {first[:12]}", {}, author="Test Author Two")
+    history.commit("Third", {}, author="test author")
+    return history
+
+
 @pytest.fixture(scope="module", params=["sqlite", ON_CLUSTER])
-def server(request, kernel, other, moving, tmp_path_factory):
+def server(request, kernel, other, moving, namesakes, tmp_path_factory):
     arguments = ["--data", tmp_path_factory.mktemp("data")]
-    for path in (kernel, other.path, moving.path):
+    for path in (kernel, other.path, moving.path, namesakes.path):
         arguments += ["--repo", path]
     if request.param == "elasticsearch":
         arguments += ["--elasticsearch", request.getfixturevalue("cluster").master.url]
@@ -78,6 +87,8 @@ def marked(fragments):
         ("added:alpha_probe path:sound", ""),
         ("removed:widget_get path:drivers/", "net"),
         ("removed:widget_get -path:*.h", "sound net"),
+        ("added:widget_acquire near:gamma_probe", "sound"),
+        ("removed:widget_get -near:gamma_probe", "drop net"),
         ("path:net", "net start"),
         ("path:net/", ""),
         ("path:drivers/ne", ""),
@@ -90,6 +101,8 @@ def marked(fragments):
         ("path:a\\", ""),
         ("author:konig", "sound api"),
         ('author:"ada byron" leak', "net"),
+        ('author:="Zoë König"', "sound api"),
+        ("author:=Zoë", ""),
         ("-author:ada,zoë,example", "markup"),
         ("release:v1.1", "docs net api"),
         ("release:1.0,1.2", "drop sound start"),
@@ -110,6 +123,17 @@ def test_a_search_finds_exactly_these_in_order(server, ids, text, expected):
 def test_a_hash_finds_its_commit_and_then_those_that_cite_it(server, ids):
     for hash in (ids["api"], ids["api"][:7].upper()):
         assert [hit["id"] for hit in search(server, hash)["commits"]] == [ids["api"], ids["docs"]]
+
+
+def test_a_commit_comes_before_a_newer_one_that_has_its_id_in_the_subject(server, namesakes):
+    first, revert = namesakes.git("rev-list", "--reverse", "HEAD").split()[:2]
+    found = search(server, first[:12], "namesakes")["commits"]
+    assert [hit["id"] for hit in found] == [first, revert]
+
+
+def test_an_authors_facet_leaves_out_longer_names_and_other_spellings(server):
+    authors = search(server, "", "namesakes")["facets"]["author"]
+    assert [search(server, each["term"], "namesakes")["total"] for each in authors] == [1, 1, 1]
 
 
 def test_results_can_be_ordered_by_date_and_paged(server, ids):
@@ -197,7 +221,7 @@ def test_findings_are_searched_across_scans_as_they_come_and_go(server):
     assert found("") == []
     old = scan("last year", "mail")
     assert found("gethostbyname") == [("last year", "mail")]
-    scan("now", "irc", "mail")
+    new = scan("now", "irc", "mail")
     assert found("rule:obsolete-* path:src") == [
         ("now", "irc"),
         ("now", "mail"),
@@ -211,3 +235,17 @@ def test_findings_are_searched_across_scans_as_they_come_and_go(server):
     assert "[gethostbyname]" in marked(results["findings"][0]["headline"])
     server.call("DELETE", f"/scans/{old}", 204)
     assert found("package:mail") == [("now", "mail")]
+    server.call("PATCH", f"/scans/{new}", json={"label": "today"})
+    assert found("package:mail") == [("today", "mail")]
+    server.call("DELETE", f"/scans/{new}", 204)
+
+
+def test_a_finding_is_found_by_all_that_its_card_shows(server):
+    source = RESOLVER.replace("\tgeth", "\tmarked_name = geth")
+    scan = server.run_job("/scans", files={"files": ("net.c", source)})["result"]["scan"]
+    [finding] = server.get(f"/scans/{scan}")["packages"][0]["findings"]
+    severity = f"severity:{finding['severity'].upper()}"
+    for text in ("marked_name", f"CWE-{finding['cwe']}", severity, "rule:Obsolete-Resolver"):
+        assert server.get("/search/findings", q=text)["total"] == 1, text
+    assert "not a severity" in server.get("/search/findings", 400, q="severity:hihg")["message"]
+    server.call("DELETE", f"/scans/{scan}", 204)

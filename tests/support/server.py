@@ -4,10 +4,11 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
@@ -25,7 +26,8 @@ def eventually(probe):
 
 
 class Server:
-    def __init__(self, url, output):
+    def __init__(self, url, output, process):
+        self.process = process
         self.url = url
         self.output = output
         self.http = httpx.Client(
@@ -56,6 +58,17 @@ class Server:
         assert job["state"] == state, job
         return job
 
+    def scan(self, files, **fields):
+        """The id of the stored scan. `files` are contents by their paths."""
+        uploads = [("files", each) for each in files.items()]
+        return self.run_job("/scans", files=uploads, data=fields)["result"]["scan"]
+
+    def port(self, repository, log, files, **fields):
+        """The id of the saved report."""
+        uploads = [("log", ("log", log)), *(("files", each) for each in files.items())]
+        job = self.run_job(f"/repositories/{repository}/ports", files=uploads, data=fields)
+        return job["result"]["report"]
+
 
 @contextmanager
 def serving(*arguments, env=None):
@@ -70,13 +83,22 @@ def serving(*arguments, env=None):
             return re.search(r"Serving on (\S+)\n", output())
 
         try:
-            server = Server(eventually(address)[1], output)
+            server = Server(eventually(address)[1], output, process)
             with server.http:
                 server.get("/health")
                 yield server
-            process.send_signal(signal.SIGINT)
-            assert process.wait(PATIENCE_SECONDS) == 0, output()
+            if process.returncode is None:
+                process.send_signal(signal.SIGINT)
+                assert process.wait(PATIENCE_SECONDS) == 0, output()
             assert "Traceback" not in output(), output()
         finally:
             process.kill()
             process.wait()
+
+
+def restore_released_data(folder):
+    """Fills a folder for `--data` with reports and scans as release 0.1.0 saved them."""
+    for dump in (Path(__file__).parents[1] / "server/released").glob("*.sql"):
+        with closing(sqlite3.connect(folder / f"{dump.stem}.sqlite")) as database:
+            database.executescript(dump.read_text())
+    return folder

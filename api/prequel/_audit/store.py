@@ -32,6 +32,13 @@ _SCHEMA = f"""
     COMMIT;
 """
 _ENTRIES = "SELECT id, label, created, packages, severities FROM scans ORDER BY id"
+# The first release listed only problems. `gaps.completed` adds one gap for all that it missed.
+_COVERAGE = """
+    SELECT id, json_extract(scan, '$.summary.files'), coalesce(
+        json_extract(scan, '$.summary.not_analysed'), json_array_length(scan, '$.problems') + 1
+    )
+    FROM scans
+"""
 _IDENTITY = """
     SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
     FROM pragma_application_id, pragma_user_version
@@ -81,6 +88,17 @@ class Store:
             raise self._unknown(entry["id"])
         scan: Scan = json.loads(row[0])
         return scan
+
+    def coverage(self) -> dict[int, tuple[int, int]]:
+        """For each scan's id, how many files it read and how many things it did not analyse."""
+        with self._open() as database:
+            return {row[0]: row[1:] for row in database.execute(_COVERAGE)}
+
+    def rename(self, entry: StoredScan, label: str) -> StoredScan:
+        check_label(label)
+        with self._open() as database:
+            database.execute("UPDATE scans SET label = ? WHERE id = ?", (label, entry["id"]))
+        return {**entry, "label": label}
 
     def delete(self, entry: StoredScan) -> None:
         with self._open() as database:

@@ -40,16 +40,19 @@ def command(
     """Serve the web UI and the HTTP API."""
     from prequel._server import running
     from prequel._server.guard import access_for
+    from prequel._server.scratch import own_scratch
     from prequel._server.service import Service, Settings
 
     given_token = _given_token()
-    service = Service(Settings([_named(each) for each in repo or ()], data, elasticsearch or ()))
-    listener = running.listen(host, port)
-    access = access_for(listener.getsockname()[0], allow_host or (), given_token)
-    print(f"Serving on {running.url_of(listener)}", file=sys.stderr)
-    if access.token != given_token:
-        print(f"Token: {access.token} (set {TOKEN_VARIABLE} to keep one)", file=sys.stderr)
-    running.serve(listener, service, access)
+    settings = Settings([_named(each) for each in repo or ()], data, elasticsearch or ())
+    with own_scratch():
+        service = Service(settings)
+        listener = running.listen(host, port)
+        access = access_for(listener.getsockname()[0], allow_host or (), given_token)
+        print(f"Serving on {running.url_of(listener)}", file=sys.stderr)
+        if access.token != given_token:
+            print(f"Token: {access.token} (set {TOKEN_VARIABLE} to keep one)", file=sys.stderr)
+        running.serve(listener, service, access)
 
 
 def _given_token() -> str | None:

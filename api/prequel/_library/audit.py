@@ -152,11 +152,15 @@ def compare_scans(before: int | str, after: int | str, *, store: StorePath = Non
 
 
 def trends(
-    expressions: Sequence[str] = (), *, among: str | None = None, store: StorePath = None
+    expressions: Sequence[str] = (),
+    *,
+    among: str | None = None,
+    only: Sequence[int | str] = (),
+    store: StorePath = None,
 ) -> Trends:
-    """Shares of packages across the stored scans; with no expression, the study's ten."""
+    """Shares of packages across the stored scans, or `only` some; by default the study's ten."""
     scans = _store(store)
-    entries = scans.entries()
+    entries = [scans.find(which) for which in only] or scans.entries()
     series: dict[str, list[float | None]] = {}
     for stored in map(scans.load, entries):
         population = _population(stored)

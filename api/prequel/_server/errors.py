@@ -1,5 +1,6 @@
 """The one shape of an error response, and how exceptions become it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -32,6 +33,23 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
     for status in ("4XX", "5XX")
 }
 
+# By pydantic's type of fault. Its own messages speak of patterns, inputs and Python's types.
+_FAULTS = {
+    "missing": "this is needed",
+    "extra_forbidden": "there is no such option",
+    "int_parsing": "give a whole number",
+    "int_type": "give a whole number",
+    "bool_parsing": "give true or false",
+    "greater_than_equal": "give {ge:,} or more",
+    "less_than_equal": "give {le:,} or less",
+    "literal_error": "give {expected}",
+    "string_too_long": "give at most {max_length:,} characters",
+    "string_pattern_mismatch": "it has a character that cannot be used",
+    "too_long": "give at most {max_length:,}",
+    "too_short": "give at least {min_length:,}",
+    "json_invalid": "this is not JSON",
+}
+
 
 class RequestError(PrequelError):
     """An error with a code of its own. Any other `PrequelError` is bad input."""
@@ -54,6 +72,12 @@ def _code_of(error: PrequelError) -> ErrorCode:
     return "not-found" if isinstance(error, UnknownScan | UnknownRule) else "bad-input"
 
 
+def _in_plain_words(fault: Mapping[str, Any]) -> str:
+    name = next(part for part in reversed(fault["loc"]) if isinstance(part, str))
+    advice = _FAULTS.get(fault["type"], "this is not of the right kind")
+    return f"{name}: {advice.format_map(fault.get('ctx', {}))}"
+
+
 def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(PrequelError)
     async def refused(request: Request, error: PrequelError) -> JSONResponse:
@@ -61,7 +85,7 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
-        faults = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors()[:5])
+        faults = map(_in_plain_words, error.errors()[:5])
         return refusal_response("invalid-request", "; ".join(faults))
 
     @app.exception_handler(HTTPException)

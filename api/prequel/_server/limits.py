@@ -1,5 +1,6 @@
 """How much a request may ask for. Clients read these from /api/v1/service."""
 
+from prequel._library.search import MAX_RESULTS
 from prequel.models.service import Limits
 
 LIMITS = Limits(
@@ -10,4 +11,5 @@ LIMITS = Limits(
     running_jobs=2,
     waiting_jobs=32,
     job_seconds=900,
+    search_results=MAX_RESULTS,
 )

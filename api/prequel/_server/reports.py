@@ -1,4 +1,4 @@
-"""Saved port reports and their ticked-off issues, in one SQLite file."""
+"""Saved port reports, their ticked-off issues and what they were made from, in one SQLite file."""
 
 import json
 import secrets
@@ -6,11 +6,12 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import asdict
 from pathlib import Path
 
 from prequel._errors import PrequelError
 from prequel._server.errors import RequestError
-from prequel.models.port import PortReport
+from prequel._server.porting import Inputs, Options, Outcome
 from prequel.models.service import ReportEntry, SavedReport
 
 FORMAT = 1
@@ -30,12 +31,21 @@ _SCHEMA = f"""
         issue INTEGER NOT NULL,
         PRIMARY KEY (report, issue)
     ) WITHOUT ROWID;
+    CREATE TABLE IF NOT EXISTS runs (
+        report TEXT PRIMARY KEY REFERENCES reports ON DELETE CASCADE,
+        options TEXT NOT NULL,
+        patch BLOB,
+        log BLOB,
+        driver BLOB
+    );
     PRAGMA application_id = {_APPLICATION_ID};
     PRAGMA user_version = {FORMAT};
     COMMIT;
 """
 _ENTRIES = """
     SELECT id, repository, title, created, issue_count,
+           json_extract(report, '$.versions.source.name') AS source,
+           json_extract(report, '$.versions.target.name') AS target,
            (SELECT json_group_array(issue) FROM ticks WHERE ticks.report = id) AS ticked
     FROM reports
 """
@@ -48,11 +58,13 @@ class ReportStore:
         with self._transaction() as store:
             self._check_format(store)
 
-    def save(self, repository: str, title: str, report: PortReport) -> str:
-        report_id = secrets.token_hex(12)
-        row = (report_id, repository, title, int(time.time()), len(report["issues"]))
+    def save(self, title: str, inputs: Inputs, outcome: Outcome) -> str:
+        report_id, report, options = secrets.token_hex(12), outcome.report, inputs.options
+        row = (report_id, options.repository, title, int(time.time()), len(report["issues"]))
+        run = (report_id, json.dumps(asdict(options)), outcome.patch, inputs.log, inputs.driver)
         with self._transaction() as store:
             store.execute("INSERT INTO reports VALUES (?,?,?,?,?,?)", (*row, json.dumps(report)))
+            store.execute("INSERT INTO runs VALUES (?,?,?,?,?)", run)
         return report_id
 
     def newest(self, offset: int, limit: int) -> list[ReportEntry]:
@@ -64,7 +76,27 @@ class ReportStore:
         with self._transaction() as store:
             entry = _find(store, report_id)
             row = store.execute("SELECT report FROM reports WHERE id = ?", (report_id,)).fetchone()
-        return SavedReport(**entry, report=json.loads(row["report"]))
+            run = store.execute("SELECT 1 FROM runs WHERE report = ?", (report_id,)).fetchone()
+        return SavedReport(**entry, report=json.loads(row["report"]), has_inputs=run is not None)
+
+    def inputs(self, report_id: str) -> Inputs:
+        if run := self._run(report_id, "options, log, driver"):
+            return Inputs(run["log"], run["driver"], Options(**json.loads(run["options"])))
+        raise PrequelError("this report is from a release that kept no inputs; send them again")
+
+    def patch(self, report_id: str) -> bytes:
+        """Exactly as it was made. The report itself holds it as text, for reading."""
+        if (run := self._run(report_id, "patch")) and run["patch"] is not None:
+            return bytes(run["patch"])
+        patch = self.load(report_id)["report"].get("patch")
+        if patch is None:
+            raise RequestError("not-found", "this report has no patch")
+        if "\N{REPLACEMENT CHARACTER}" in patch["diff"]:
+            raise PrequelError(
+                "the release that saved this report lost the bytes of its patch that are not "
+                "UTF-8; port the driver again"
+            )
+        return patch["diff"].encode()
 
     def set_ticked(self, report_id: str, issue: int, ticked: bool) -> ReportEntry:
         with self._transaction() as store:
@@ -81,6 +113,13 @@ class ReportStore:
             _find(store, report_id)
             store.execute("DELETE FROM reports WHERE id = ?", (report_id,))
 
+    def _run(self, report_id: str, columns: str) -> sqlite3.Row | None:
+        with self._transaction() as store:
+            _find(store, report_id)
+            found = store.execute(f"SELECT {columns} FROM runs WHERE report = ?", (report_id,))
+            run: sqlite3.Row | None = found.fetchone()
+        return run
+
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         try:
@@ -96,15 +135,15 @@ class ReportStore:
     def _check_format(self, store: sqlite3.Connection) -> None:
         (owner,) = store.execute("PRAGMA application_id").fetchone()
         (version,) = store.execute("PRAGMA user_version").fetchone()
-        if not store.execute("SELECT 1 FROM sqlite_master").fetchone():
-            store.executescript(_SCHEMA)
-        elif owner != _APPLICATION_ID:
+        if owner != _APPLICATION_ID and store.execute("SELECT 1 FROM sqlite_master").fetchone():
             raise PrequelError(f"{self._file} does not hold reports; give --data another folder")
-        elif version > FORMAT:
+        if version > FORMAT:
             raise PrequelError(
                 f"{self._file} has format version {version}, from a newer release of Prequel; "
                 "upgrade Prequel, or give --data another folder"
             )
+        # This also gives an earlier release's file the tables that it lacks.
+        store.executescript(_SCHEMA)
 
 
 def _find(store: sqlite3.Connection, report_id: str) -> ReportEntry:
@@ -119,6 +158,8 @@ def _entry(row: sqlite3.Row) -> ReportEntry:
         repository=row["repository"],
         title=row["title"],
         created=row["created"],
+        source=row["source"],
+        target=row["target"],
         issue_count=row["issue_count"],
         ticked=sorted(json.loads(row["ticked"])),
     )

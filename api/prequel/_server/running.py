@@ -1,6 +1,7 @@
 """Listens on a socket, and serves until interrupted."""
 
 import logging
+import signal
 import socket
 from contextlib import suppress
 
@@ -48,5 +49,9 @@ def serve(listener: socket.socket, service: Service, access: Access) -> None:
         ws="none",
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )
+    # After its shutdown Uvicorn raises the signal again, which must not end the process unswept.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     with suppress(KeyboardInterrupt):
         Server(config).run([listener])

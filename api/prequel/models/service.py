@@ -4,6 +4,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+from prequel.models.audit import StoredScan
 from prequel.models.port import PortIssue, PortReport
 from prequel.models.query import QueryFault, QueryResults
 
@@ -42,6 +43,8 @@ class Limits(TypedDict):
     running_jobs: int
     waiting_jobs: int
     job_seconds: int
+    search_results: int
+    """How far the pages of a search reach."""
 
 
 class ServiceInfo(TypedDict):
@@ -115,6 +118,9 @@ class ReportEntry(TypedDict):
     title: str
     created: int
     """Seconds since 1970."""
+    source: str
+    """The version that the driver was written for."""
+    target: str
     issue_count: int
     ticked: list[int]
     """The positions, from 0, of the issues that are ticked off."""
@@ -122,3 +128,12 @@ class ReportEntry(TypedDict):
 
 class SavedReport(ReportEntry):
     report: PortReport
+    has_inputs: bool
+    """Whether the log and the driver were kept, so that the port can be run again."""
+
+
+class ListedScan(StoredScan):
+    """With these, a scan that found nothing can be told from one that read nothing."""
+
+    files: int
+    not_analysed: int

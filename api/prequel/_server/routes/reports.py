@@ -1,23 +1,24 @@
 """Porting a driver, and the reports that this saves."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 
-from prequel._library.fix import port_and_fix
-from prequel._library.port import DEFAULT_LIMIT, port
+from prequel._library.port import DEFAULT_LIMIT
 from prequel._server.jobs import Task
+from prequel._server.porting import Inputs, Options, run_port
 from prequel._server.routes.parameters import Line, Offset, PageSize
-from prequel._server.service import TheRepository, TheService
-from prequel._server.uploads import Upload, read_log
-from prequel.models.port import PortReport
+from prequel._server.service import Service, TheRepository, TheService
+from prequel._server.titles import report_title
+from prequel._server.uploads import packed, read_log
 from prequel.models.service import Job, JobResult, ReportEntry, SavedReport
 
 router = APIRouter(tags=["port"])
 
-_FILES_IN_TITLE = 3
+_PATCH = "text/x-diff"
 
 
 class PortRequest(BaseModel):
@@ -34,6 +35,14 @@ class PortRequest(BaseModel):
     title: Line | None = None
 
 
+class RerunRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    repository: Line | None = Field(None, description="By default the report's own.")
+    from_revision: Line | None = None
+    to_revision: Line | None = None
+
+
 @router.post("/repositories/{repository}/ports", status_code=202)
 def start_port(
     service: TheService,
@@ -41,28 +50,29 @@ def start_port(
     request: Annotated[PortRequest, Form(media_type="multipart/form-data")],
 ) -> Job:
     """The job streams issues as it solves them, and its result names the saved report."""
-    log = read_log(request.log)
-    upload = Upload(request.files)
+    options = Options(
+        served.name,
+        request.from_revision or None,
+        request.to_revision or None,
+        request.exclude,
+        request.limit,
+        request.fix,
+    )
+    inputs = Inputs(read_log(request.log), packed(request.files), options)
+    return _start(service, inputs, request.title)
 
-    def work(task: Task) -> JobResult:
-        solve = port_and_fix if request.files and request.fix else port
-        report = solve(
-            served.repository,
-            log,
-            source=upload.folder if request.files else None,
-            from_revision=request.from_revision or None,
-            to_revision=request.to_revision or None,
-            exclude=request.exclude,
-            limit=request.limit,
-            on_issue=lambda issue: task.issues.append(service.redact.result(issue)),
-            progress=task.progress,
-        )
-        report = service.redact.result(report)
-        report["warnings"] = [service.redact(warning) for warning in report["warnings"]]
-        title = request.title or _title(report)
-        return JobResult(report=service.reports.save(served.name, title, report))
 
-    return service.jobs.start("port", work, upload.delete).snapshot()
+@router.post("/reports/{report}/reruns", status_code=202)
+def rerun_port(service: TheService, report: str, request: RerunRequest) -> Job:
+    """Port the same log and driver between other versions. The result is a new report."""
+    saved, inputs = service.reports.load(report), service.reports.inputs(report)
+    options = replace(
+        inputs.options,
+        repository=service.served(request.repository or saved["repository"]).name,
+        from_revision=request.from_revision or None,
+        to_revision=request.to_revision or None,
+    )
+    return _start(service, replace(inputs, options=options), saved["title"])
 
 
 @router.get("/reports")
@@ -77,6 +87,15 @@ def list_reports(
 def get_report(service: TheService, report: str) -> JSONResponse:
     # As it was saved: checking it against today's model would lose an earlier release's reports.
     return JSONResponse(service.reports.load(report))
+
+
+@router.get(
+    "/reports/{report}/patch", response_class=Response, responses={200: {"content": {_PATCH: {}}}}
+)
+def download_patch(service: TheService, report: str) -> Response:
+    """The bytes that `prequel port --patch` writes, in the driver's own encoding."""
+    headers = {"Content-Type": _PATCH, "Content-Disposition": 'attachment; filename="port.patch"'}
+    return Response(service.reports.patch(report), headers=headers)
 
 
 @router.delete("/reports/{report}", status_code=204)
@@ -95,8 +114,10 @@ def untick_issue(service: TheService, report: str, issue: int) -> ReportEntry:
     return service.reports.set_ticked(report, issue, False)
 
 
-def _title(report: PortReport) -> str:
-    locations = (location for issue in report["issues"] for location in issue["locations"])
-    names = list(dict.fromkeys(location["file"].rpartition("/")[2] for location in locations))
-    more = " and more" if len(names) > _FILES_IN_TITLE else ""
-    return ", ".join(names[:_FILES_IN_TITLE]) + more or "Build log"
+def _start(service: Service, inputs: Inputs, title: str | None) -> Job:
+    def work(task: Task) -> JobResult:
+        outcome = run_port(service, inputs, task)
+        name = title or report_title(outcome.report["issues"])
+        return JobResult(report=service.reports.save(name, inputs, outcome))
+
+    return service.jobs.start("port", work).snapshot()

@@ -5,14 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
-from prequel._audit.store import MAX_LABEL, check_label
+from prequel._audit.store import Store, check_label
 from prequel._library import audit
 from prequel._server.jobs import Task
 from prequel._server.routes.parameters import Line
 from prequel._server.service import TheService
-from prequel._server.uploads import Upload
+from prequel._server.titles import scan_label
+from prequel._server.uploads import Upload, named
 from prequel.models.audit import Combination, Comparison, Rule, Scan, StoredScan, Trends
-from prequel.models.service import Job, JobResult
+from prequel.models.service import Job, JobResult, ListedScan
 
 router = APIRouter(tags=["audit"])
 
@@ -31,9 +32,15 @@ class ScanRequest(BaseModel):
         min_length=1,
         description="Archives, a .dsc with its tarballs, or files named by their relative paths.",
     )
-    label: Line | None = Field(None, description="By default the name of the first package.")
+    label: Line | None = Field(None, description="By default it is made of the packages' names.")
     openssl: Line | None = None
     profile: bool = False
+
+
+class ScanChange(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    label: Line
 
 
 @router.post("/scans", status_code=202)
@@ -43,7 +50,7 @@ def start_scan(
     """The job's result names the stored scan."""
     if request.label:
         check_label(request.label)
-    upload = Upload(request.files)
+    upload = Upload(named(request.files))
 
     def work(task: Task) -> JobResult:
         scan = audit.scan(
@@ -53,22 +60,35 @@ def start_scan(
             profile=request.profile,
             progress=task.progress,
         )
-        label = request.label or scan["packages"][0]["name"][:MAX_LABEL]
-        stored = audit.store_scan(service.redact.result(scan), label=label, store=service.scans)
+        scan = service.redact.result(scan)
+        label = request.label or scan_label(scan)
+        stored = audit.store_scan(scan, label=label, store=service.scans)
         return JobResult(scan=stored["id"])
 
-    return service.jobs.start("audit", work, upload.delete).snapshot()
+    return service.jobs.start("audit", work, upload.close).snapshot()
 
 
 @router.get("/scans")
-def list_scans(service: TheService) -> list[StoredScan]:
+def list_scans(service: TheService) -> list[ListedScan]:
     """Oldest first, with those that `sockscan` stored."""
-    return audit.list_scans(store=service.scans)
+    store = Store(service.scans)
+    coverage = store.coverage()
+    return [
+        ListedScan(**entry, files=counts[0], not_analysed=counts[1])
+        for entry in store.entries()
+        if (counts := coverage.get(entry["id"]))
+    ]
 
 
 @router.get("/scans/{scan}")
 def get_scan(service: TheService, scan: int) -> Scan:
     return _load(service, scan)
+
+
+@router.patch("/scans/{scan}")
+def rename_scan(service: TheService, scan: int, change: ScanChange) -> StoredScan:
+    store = Store(service.scans)
+    return store.rename(store.find(scan), change.label)
 
 
 @router.delete("/scans/{scan}", status_code=204)
@@ -102,10 +122,12 @@ def compare_scans(service: TheService, scan: int, before: int) -> Comparison:
 
 @router.get("/trends")
 def get_trends(
-    service: TheService, expression: Annotated[list[Line] | None, Query(max_length=20)] = None
+    service: TheService,
+    expression: Annotated[list[Line] | None, Query(max_length=20)] = None,
+    scan: Annotated[list[int] | None, Query(max_length=200, description="By default, all.")] = None,
 ) -> Trends:
     """Shares of packages across the stored scans; with no expression, the study's ten."""
-    return audit.trends(expression or (), store=service.scans)
+    return audit.trends(expression or (), only=scan or (), store=service.scans)
 
 
 @router.get("/rules")
