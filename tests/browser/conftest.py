@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from demo import prepare
+from server.sample import build_history
 from support.server import serving
 
 OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -50,7 +51,29 @@ def demo(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def site(demo, tmp_path_factory):
-    """The address of a server of the example history."""
+def server(demo, tmp_path_factory):
+    """A server of the example history."""
     with serving("--repo", demo.kernel, "--data", tmp_path_factory.mktemp("data")) as server:
-        yield server.url
+        yield server
+
+
+@pytest.fixture(scope="session")
+def site(server):
+    return server.url
+
+
+@pytest.fixture(scope="session")
+def report(server, demo):
+    """The id of a report on the example driver."""
+    files = {name: (demo.driver / name).read_bytes() for name in ("lamp.c", "Makefile")}
+    versions = {"from_revision": demo.from_revision, "to_revision": demo.to_revision}
+    return server.port("kernel", demo.log.read_bytes(), files, **versions)
+
+
+@pytest.fixture(scope="session")
+def two_repositories(demo, tmp_path_factory):
+    """A server of the example history as `kernel`, and of the server tests' as `other`."""
+    folder = tmp_path_factory.mktemp("two")
+    other, _ = build_history(folder / "other")
+    with serving("--repo", demo.kernel, "--repo", other.path, "--data", folder) as server:
+        yield server

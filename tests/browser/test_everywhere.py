@@ -3,10 +3,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support.server import serving
+from browser.steps import PHONE, download, in_memory, pick
+from support.server import restore_released_data, serving
 
 MARKUP = "<img src=x id=planted>"
-PHONE = {"width": 360, "height": 700}
 
 
 def test_markup_in_history_and_in_uploads_stays_text(open_page, history, tmp_path):
@@ -33,30 +33,86 @@ def test_markup_in_history_and_in_uploads_stays_text(open_page, history, tmp_pat
 
         page.goto(f"{server.url}/audit")
         source = f"void f(void) {{ gethostbyname(0); /* {MARKUP} */ }}\n".encode()
-        with page.expect_file_chooser() as chooser:
-            page.get_by_role("button", name="Pick files").click()
-        chooser.value.set_files({"name": f"{MARKUP}.c", "mimeType": "text/plain", "buffer": source})
+        pick(page, "Pick files", in_memory(f"{MARKUP}.c", source))
         page.get_by_role("button", name="Scan").click()
         shows_as_text(page.get_by_role("article"), f"{MARKUP}.c:1")
 
 
+def test_on_a_phone_the_filters_are_in_reach(open_page, site):
+    page = open_page(f"{site}/search", viewport=PHONE)
+    filters = page.get_by_role("button", name="Filters")
+    expect(filters).to_be_in_viewport()
+    expect(page.get_by_role("list", name="Commits")).to_be_in_viewport()
+    filters.click()
+    page.get_by_role("complementary").get_by_role("link", name="v1.1").click()
+    expect(filters).to_have_text("Filters (1)")
+
+
 @pytest.mark.parametrize(
-    ("path", "content"),
+    ("path", "told"),
     [
-        ("/port", "Failed against"),
-        ("/search?q=added:strscpy", "4 commits"),
-        ("/query", "Write a query"),
-        ("/commit/v1.3?layout=split", "LINUX_VERSION_CODE"),
-        ("/symbol?name=class_create", "drop the owner"),
-        ("/audit?view=rules", "tls-no-shutdown"),
-        ("/commit/0123abcd", "Not found"),
-        ("/search?repo=other", "no repository “other”"),
+        ("/search?q=added:a->b", "added: takes a C identifier"),
+        ("/query?q=@@%0A@@%0A-%20nowhere()&limit=x", "or widen “Range”"),
+        ("/query?q=@@%0A@@%0A-%20f(", "this ( is never closed"),
+        ("/audit/999", "No stored scan is '999'"),
+        ("/audit/latest", "No such page"),
+        (f"/symbol?name={'x' * 1001}", "give at most 1,000 characters"),
     ],
+    ids=lambda text: text[:30],
 )
-def test_a_page_fits_a_phone(open_page, site, path, content):
-    page = open_page(site + path, viewport=PHONE)
-    expect(page.get_by_text(content).first).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+def test_a_message_speaks_of_the_page(open_page, site, path, told):
+    main = open_page(site + path).get_by_role("main")
+    expect(main).to_contain_text(told)
+    expect(main).not_to_contain_text(re.compile("`|--[a-z]|should"))
+
+
+def test_a_double_click_submits_once(open_page, site, demo):
+    page = open_page(f"{site}/port?from=v9.9")
+    sent = []
+    page.on("request", lambda request: sent.append(request.url.rpartition("/")[2]))
+    page.get_by_role("textbox", name="Build log").fill(demo.log.read_text())
+    page.get_by_role("button", name="Find the fixes").dblclick()
+    expect(page.get_by_role("alert")).to_contain_text("v9.9")
+
+    page.get_by_role("link", name="Query").click()
+    page.get_by_role("textbox", name="PQL query").fill("@@\n@@\n- strlcpy\n+ strscpy")
+    page.get_by_role("button", name="Run").dblclick()
+    expect(page.get_by_role("list", name="Commits")).to_be_visible()
+
+    page.get_by_role("link", name="Audit").click()
+    pick(page, "Pick files", in_memory("once.c", b"int once;\n"))
+    # Both presses come before React can draw the button as disabled.
+    page.locator("form").evaluate("form => { form.requestSubmit(); form.requestSubmit(); }")
+    expect(page.get_by_role("heading", name="No findings")).to_be_visible()
+    assert [sent.count(route) for route in ("ports", "queries")] == [1, 1]
+    page.get_by_role("link", name="Audit").click()
+    expect(page.get_by_role("link", name="once")).to_have_count(1)
+
+
+def test_reports_and_scans_of_the_first_release_open_whole(open_page, tmp_path):
+    with serving("--data", restore_released_data(tmp_path)) as server:
+        latin, plain = (f"{server.url}/port/{each['id']}" for each in server.get("/reports"))
+        page = open_page(plain)
+        page.get_by_role("checkbox", name="widget_get is done").uncheck()
+        expect(page.get_by_role("article")).to_contain_text("widget: remove widget_get()")
+        assert "+\treturn widget_acquire(1);" in download(page, "Patch").read_text()
+        page.goto(latin)
+        page.get_by_role("button", name="Patch", exact=True).click()
+        expect(page.get_by_role("alert")).to_contain_text("port the driver again")
+
+        page.goto(f"{server.url}/audit")
+        expect(page.get_by_role("row", name="nothing read")).to_contain_text("no C or C++ scanned")
+        page.get_by_role("link", name="mail").click()
+        expect(page.get_by_role("article")).to_contain_text("gethostbyname")
+        for view, content in (
+            ("connections", "too old to list"),
+            ("statistics", "100.0%, 1 of 1"),
+            ("indicators", "Reference ratio"),
+            ("packages", "Verdict"),
+            ("compare", "share no package"),
+        ):
+            page.get_by_role("link", name=view).click()
+            expect(page.get_by_role("main")).to_contain_text(content)
 
 
 def test_the_theme_follows_the_system_until_one_is_chosen(open_page, site):

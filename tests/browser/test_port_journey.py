@@ -1,25 +1,21 @@
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
-
-def start_port(page, demo):
-    page.get_by_label("Written for").select_option(demo.from_revision)
-    page.get_by_label("Failed against").select_option(demo.to_revision)
-    page.get_by_role("button", name="Find the fixes").click()
-    expect(page).to_have_url(re.compile(r"/port/\w+"))
+from browser.steps import download, fill_port_form, in_memory, pick, start_port
+from server.sample import LOG
+from support.commands import run
+from support.server import serving
 
 
 def test_a_maintainer_goes_from_a_log_to_a_patch_and_shares_the_report(
     open_page, site, demo, tmp_path
 ):
     page = open_page(site)
-    page.get_by_role("textbox", name="Build log").fill(demo.log.read_text())
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Pick a folder").click()
-    chooser.value.set_files(demo.driver)
+    fill_port_form(page, demo)
     start_port(page, demo)
 
     expect(page.get_by_role("article")).to_have_count(5)
@@ -28,10 +24,8 @@ def test_a_maintainer_goes_from_a_log_to_a_patch_and_shares_the_report(
     expect(issue.get_by_role("region", name="Examples")).to_contain_text("strscpy(")
     expect(issue.get_by_role("region", name="Patch")).to_contain_text("strscpy(lamp->room")
 
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Patch").click()
     driver = shutil.copytree(demo.driver, tmp_path / "driver")
-    subprocess.run(["git", "apply", download.value.path()], cwd=driver, check=True)
+    subprocess.run(["git", "apply", download(page, "Patch")], cwd=driver, check=True)
     assert "strlcpy" not in (driver / "lamp.c").read_text()
 
     with page.expect_response("**/ticks/*"):
@@ -47,10 +41,7 @@ def test_a_maintainer_goes_from_a_log_to_a_patch_and_shares_the_report(
 
 def test_a_log_file_in_utf_16_is_enough(open_page, site, demo):
     page = open_page(f"{site}/port")
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Open a log").click()
-    log = demo.log.read_text().encode("utf-16")
-    chooser.value.set_files({"name": "make.log", "mimeType": "text/plain", "buffer": log})
+    pick(page, "Open a log", in_memory("make.log", demo.log.read_text().encode("utf-16")))
     start_port(page, demo)
 
     expect(page.get_by_role("article", name="strlcpy")).to_contain_text("remove strlcpy()")
@@ -65,3 +56,93 @@ def test_a_port_that_fails_says_why_and_keeps_the_log(open_page, site, demo):
 
     expect(page.get_by_role("alert")).to_contain_text("v9.9")
     expect(log).to_have_value(demo.log.read_text())
+
+
+def test_the_patch_is_the_command_lines_in_any_encoding(open_page, site, demo, tmp_path):
+    driver = shutil.copytree(demo.driver, tmp_path / "lamp")
+    source = driver / "lamp.c"
+    source.write_bytes(source.read_bytes().replace(b'"warm"', '"gemütlich"'.encode("latin-1")))
+    versions = ("--from", demo.from_revision, "--to", demo.to_revision)
+    port = ("prequel", "port", demo.log, "--repo", demo.kernel, "--source", driver, *versions)
+    run(*port, "--patch", tmp_path / "expected.patch")
+
+    page = open_page(f"{site}/port")
+    fill_port_form(page, replace(demo, driver=driver))
+    start_port(page, demo)
+    patch = download(page, "Patch").read_bytes()
+    assert b"gem\xfctlich" in patch and patch == (tmp_path / "expected.patch").read_bytes()
+
+
+def test_the_form_keeps_its_log_and_folder_but_not_another_repositorys_version(
+    open_page, two_repositories, demo
+):
+    page = open_page(f"{two_repositories.url}/port")
+
+    def still_has(version):
+        expect(page.get_by_role("textbox", name="Build log")).to_have_value(demo.log.read_text())
+        expect(page.get_by_role("group", name="Driver")).to_contain_text("lamp.c")
+        expect(page.get_by_label("Failed against")).to_have_value(version)
+
+    fill_port_form(page, demo)
+    page.get_by_label("Failed against").select_option("v1.4")
+    page.get_by_role("link", name="Symbol").click()
+    page.get_by_role("link", name="Port", exact=True).click()
+    still_has("v1.4")
+    page.get_by_label("Repository").select_option("other")
+    still_has("")
+    page.go_back()
+    start_port(page, demo)
+    page.go_back()
+    still_has("v1.4")
+
+
+def test_a_report_names_its_own_repository(open_page, two_repositories):
+    report = two_repositories.port("other", LOG, {}, from_revision="v1.0")
+    page = open_page(f"{two_repositories.url}/port/{report}?repo=kernel")
+    expect(page.get_by_role("article")).to_be_visible()
+    expect(page.get_by_label("Repository")).to_have_value("other")
+    page.get_by_label("Repository").select_option("kernel")
+    expect(page.get_by_role("heading", name="Port a driver")).to_be_visible()
+
+
+def test_anyone_can_run_a_report_again_with_other_versions(open_page, site, report):
+    page = open_page(f"{site}/port/{report}")
+    page.get_by_text("Run again with other versions").click()
+    page.get_by_label("Written for").select_option("v1.4")
+    page.get_by_role("button", name="Run again").click()
+    expect(page.get_by_role("alert")).to_contain_text("“Written for”")
+    page.get_by_label("Written for").select_option("v1.1")
+    page.get_by_role("button", name="Run again").click()
+    expect(page).not_to_have_url(re.compile(report))
+    expect(page.locator(".page-heading")).to_contain_text(re.compile(r"v1\.1\s+v1\.4"))
+    assert b"strscpy(" in download(page, "Patch").read_bytes()
+
+
+def test_only_the_box_ticks_an_issue_and_a_failure_shows_beside_it(open_page, site, report):
+    page = open_page(f"{site}/port/{report}")
+    page.route("**/ticks/*", lambda route: route.abort())
+    issue = page.get_by_role("article").last
+    issue.get_by_role("heading", level=2).click()
+    expect(issue.get_by_role("alert")).to_have_count(0)
+    expect(issue.get_by_role("checkbox")).not_to_be_checked()
+    issue.get_by_role("checkbox").click()
+    expect(issue.get_by_role("alert")).to_be_in_viewport()
+    expect(issue.get_by_role("checkbox")).not_to_be_checked()
+
+
+def test_every_report_is_listed_and_long_names_are_whole(open_page, history, tmp_path):
+    name = "a_function_whose_name_is_far_too_long_for_the_list_of_issues"
+    history.commit("Start", {"include/linux/a.h": f"int {name}(int);\n"}, tag="v1.0")
+    history.commit("Drop it", {"include/linux/a.h": ""}, tag="v1.1")
+    log = LOG.replace("widget_get", name)
+    with serving("--repo", history.path, "--data", tmp_path / "data") as server:
+        for number in range(21):
+            server.port("kernel", log, {}, from_revision="v1.0", to_revision="v1.1", title=number)
+        page = open_page(f"{server.url}/port")
+        rows = page.get_by_role("region", name="Saved reports").get_by_role("listitem")
+        expect(rows).to_have_count(20)
+        page.get_by_role("button", name="Show older reports").click()
+        expect(rows.last).to_have_text(re.compile(r"^0kernel v1.0 → v1.1 · \S+ \d\d:\d\d"))
+        rows.last.get_by_role("link").click()
+        listed = page.get_by_role("navigation", name="Issues").get_by_text(name)
+        assert listed.evaluate("name => name.scrollWidth <= name.clientWidth")

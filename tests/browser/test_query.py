@@ -1,4 +1,5 @@
 import json
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
@@ -57,3 +58,44 @@ def test_a_running_query_is_cancelled_by_the_button_and_by_leaving(open_page, si
         with page.expect_request("**/jobs/slow") as request:
             page.get_by_role(role, name=name).click()
         assert request.value.method == "DELETE"
+
+
+def test_a_slow_browser_loses_nothing_that_is_typed(open_page, site):
+    page = open_page(f"{site}/query")
+    editor = page.get_by_role("textbox", name="PQL query")
+    editor.click()
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": 10})
+    typed = "expression first, second, third, fourth, fifth, sixth, seventh;"
+    page.keyboard.type(typed)
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
+    page.keyboard.press("Control+Enter")
+    expect(page).to_have_url(f"{site}/query?{urlencode({'q': typed})}")
+    expect(editor).to_have_text(typed)
+
+
+def test_typing_over_a_selection_keeps_to_the_content_security_policy(open_page, site):
+    page = open_page(f"{site}/query?{urlencode({'q': QUERY})}")
+    editor = page.get_by_role("textbox", name="PQL query")
+    editor.get_by_text("expression").dblclick()
+    page.keyboard.type("constant")
+    expect(editor).to_contain_text("constant a, b, c;")
+    page.keyboard.press("Control+a")
+    page.keyboard.type("new")
+    expect(editor).to_have_text("new")
+
+
+def test_edits_outlast_back_and_mark_the_old_results(open_page, site):
+    page = open_page(f"{site}/query?{urlencode({'q': QUERY})}")
+    editor = page.get_by_role("textbox", name="PQL query")
+    marked = page.get_by_text("before your edits")
+    editor.press("Control+End")
+    page.keyboard.type(" // edited")
+    expect(marked).to_be_visible()
+    page.get_by_role("link", name="sensors: use strscpy()").click()
+    page.go_back()
+    expect(editor).to_contain_text("// edited")
+    page.get_by_role("button", name="Run").click()
+    expect(marked).to_have_count(0)
+    page.go_back()
+    expect(editor).not_to_contain_text("// edited")

@@ -7,10 +7,10 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { cache } from "./api/cache";
+import { followVisits } from "./lib/visits";
 import { App } from "./shell/App";
 
-// The router fires this for a step forward. For a step back, the browser restores the position.
-window.addEventListener("pushState", () => window.scrollTo(0, 0));
+followVisits();
 
 createRoot(document.getElementById("root") ?? document.body).render(
   <StrictMode>

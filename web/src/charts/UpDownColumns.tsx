@@ -1,15 +1,20 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { formatCount } from "../lib/format";
+import { formatCount, plural } from "../lib/format";
 import { Legend } from "./Legend";
 import { roundCeiling } from "./scale";
 import "./charts.css";
 
+interface Bar {
+  count: number;
+  /** Where the things counted are listed. */
+  href: string;
+}
+
 export interface Column {
   label: string;
-  added: number;
-  removed: number;
-  href: string;
+  added: Bar;
+  removed: Bar;
   /** Puts a dot above the label. */
   marked: boolean;
 }
@@ -17,12 +22,25 @@ export interface Column {
 const HEIGHT = 180;
 
 /** Additions above an axis and removals below it, on one scale. */
-export function UpDownColumns(props: { columns: Column[]; markName: string }): ReactNode {
-  const { columns, markName } = props;
-  const top = roundCeiling(Math.max(...columns.map((column) => column.added)));
-  const bottom = roundCeiling(Math.max(...columns.map((column) => column.removed)));
+export function UpDownColumns(props: {
+  columns: Column[];
+  noun: string;
+  markName: string;
+}): ReactNode {
+  const { columns, noun, markName } = props;
+  const top = roundCeiling(Math.max(...columns.map((column) => column.added.count)));
+  const bottom = roundCeiling(Math.max(...columns.map((column) => column.removed.count)));
   const height = (count: number) => count && Math.max(2, (count * HEIGHT) / (top + bottom));
   const half = (count: number) => Math.max(16, height(count));
+  const bar = (side: string, description: string, { count, href }: Bar, most: number) => {
+    const style = { height: half(most) };
+    if (count === 0) return <span className={side} style={style} />;
+    return (
+      <Link className={side} style={style} href={href} title={description} aria-label={description}>
+        <i style={{ height: height(count) }} />
+      </Link>
+    );
+  };
   return (
     <figure className="stack tight">
       <Legend
@@ -37,21 +55,14 @@ export function UpDownColumns(props: { columns: Column[]; markName: string }): R
           <span style={{ height: half(top) }}>+{formatCount(top)}</span>
           <span style={{ height: half(bottom) }}>−{formatCount(bottom)}</span>
         </div>
-        {columns.map(({ label, added, removed, href, marked }) => {
-          const description = `${label}: ${added} added, ${removed} removed`;
-          return (
-            <Link key={label} href={href} title={description} aria-label={description}>
-              <span className="up" style={{ height: half(top) }}>
-                <i style={{ height: height(added) }} />
-              </span>
-              <span className="down" style={{ height: half(bottom) }}>
-                <i style={{ height: height(removed) }} />
-              </span>
-              <span className="up-down-mark" data-marked={marked} />
-              <span className="up-down-label">{label}</span>
-            </Link>
-          );
-        })}
+        {columns.map(({ label, added, removed, marked }) => (
+          <div key={label} className="up-down-column">
+            {bar("up", `${label}: ${plural(added.count, noun)} added it`, added, top)}
+            {bar("down", `${label}: ${plural(removed.count, noun)} removed it`, removed, bottom)}
+            <span className="up-down-mark" data-marked={marked} />
+            <span className="up-down-label">{label}</span>
+          </div>
+        ))}
       </div>
     </figure>
   );

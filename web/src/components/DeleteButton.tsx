@@ -1,15 +1,17 @@
 import { useMutation } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { inPageTerms } from "../lib/wording";
+import { ActionButton } from "./ActionButton";
 
 export function DeleteButton(props: { what: string; remove: () => Promise<void> }): ReactNode {
   const { mutate } = useMutation({
     mutationFn: props.remove,
-    onError: (error) => window.alert(error.message),
+    onError: (error) => window.alert(inPageTerms(error.message)),
   });
   const label = `Delete this ${props.what}`;
   return (
-    <button
+    <ActionButton
       type="button"
       className="button quiet"
       title={label}
@@ -19,6 +21,6 @@ export function DeleteButton(props: { what: string; remove: () => Promise<void> 
       }}
     >
       <Trash2 />
-    </button>
+    </ActionButton>
   );
 }

@@ -9,38 +9,50 @@ const NAMES_SHOWN = 12;
 
 interface Props {
   invitation: string;
-  files: PickedFile[];
-  onChange: (files: PickedFile[]) => void;
+  onFiles: (files: PickedFile[]) => void;
+  /** What has been picked so far. */
+  children: ReactNode;
 }
 
 /** Takes files or a folder, dropped or picked. */
-export function DropZone({ invitation, files, onChange }: Props): ReactNode {
+export function DropZone({ invitation, onFiles, children }: Props): ReactNode {
   return (
-    <div {...useDrop(onChange)}>
-      {files.length > 0 ? (
-        <Picked files={files} onClear={() => onChange([])} />
-      ) : (
-        <div className="drop-zone row">
-          <span className="muted grow">{invitation}</span>
-          <FileButton label="Pick a folder" picks="folder" onFiles={onChange} />
-          <FileButton label="Pick files" picks="files" onFiles={onChange} />
-        </div>
-      )}
+    <div className="stack tight" {...useDrop(onFiles)}>
+      {children}
+      <div className="drop-zone row">
+        <span className="muted grow">{invitation}</span>
+        <FileButton label="Pick a folder" picks="folder" onFiles={onFiles} />
+        <FileButton label="Pick files" picks="files" onFiles={onFiles} />
+      </div>
     </div>
   );
 }
 
-export function Picked(props: { files: PickedFile[]; onClear: () => void }): ReactNode {
+export function Picked(props: {
+  name?: string;
+  files: PickedFile[];
+  onClear: () => void;
+}): ReactNode {
   const { files, onClear } = props;
-  const names = files.slice(0, NAMES_SHOWN).map(({ path }) => path);
+  const name =
+    props.name ??
+    files
+      .slice(0, NAMES_SHOWN)
+      .map(({ path }) => path)
+      .join(", ");
   return (
     <div className="drop-zone filled row">
       <Files />
-      <code className="grow truncate">{names.join(", ")}</code>
+      <code className="grow truncate">{name}</code>
       <span className="muted small">
         {plural(files.length, "file")}, {formatBytes(sizeOf(files))}
       </span>
-      <button type="button" className="button quiet" aria-label="Remove" onClick={onClear}>
+      <button
+        type="button"
+        className="button quiet"
+        aria-label={`Remove ${name}`}
+        onClick={onClear}
+      >
         <X />
       </button>
     </div>

@@ -5,12 +5,18 @@ import { cancelJob, isActive, type Followed } from "../api/jobs";
 import type { Job } from "../api/types";
 import { capitalised, formatCount } from "../lib/format";
 import { ErrorNotice, Notice } from "./Notice";
+import { Complaint } from "./Prose";
 
 /** A job's progress, with a way to cancel it, or why it ended without a result. */
 export function JobStatus({ followed }: { followed: UseQueryResult<Followed> }): ReactNode {
   const job = followed.data?.job;
   if (followed.error) return <ErrorNotice error={followed.error} />;
-  if (job?.state === "failed") return <Notice tone="bad">{job.error}</Notice>;
+  if (job?.state === "failed")
+    return (
+      <Notice tone="bad">
+        <Complaint text={job.error ?? "It failed."} />
+      </Notice>
+    );
   if (job?.state === "cancelled") return <Notice tone="warn">Cancelled.</Notice>;
   if (!job || !isActive(job)) return null;
   return (

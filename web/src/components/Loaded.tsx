@@ -1,9 +1,9 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { isRefusal } from "../api/client";
-import { capitalised } from "../lib/format";
 import { Empty } from "./Empty";
 import { Notice } from "./Notice";
+import { Complaint } from "./Prose";
 
 interface Props<Data> {
   query: UseQueryResult<Data>;
@@ -25,14 +25,16 @@ export function Loaded<Data>({ query, children }: Props<Data>): ReactNode {
   if (isRefusal(error, "not-found")) {
     return (
       <Empty title="Not found">
-        <p>{capitalised(error.message)}</p>
+        <p>
+          <Complaint text={error.message} />
+        </p>
       </Empty>
     );
   }
   return (
     <Notice tone="bad">
-      {capitalised(error.message)}{" "}
-      {!isRefusal(error, "bad-input") && (
+      <Complaint text={error.message} />{" "}
+      {!isRefusal(error, "bad-input") && !isRefusal(error, "invalid-request") && (
         <button type="button" className="link-button" onClick={() => void query.refetch()}>
           Try again
         </button>

@@ -1,5 +1,6 @@
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { Complaint } from "./Prose";
 
 const ICONS = { accent: Info, warn: TriangleAlert, bad: CircleAlert };
 
@@ -14,13 +15,19 @@ export function Notice(props: { tone: keyof typeof ICONS; children: ReactNode })
 }
 
 export function ErrorNotice({ error }: { error: Error | null }): ReactNode {
-  return error && <Notice tone="bad">{error.message}</Notice>;
+  return (
+    error && (
+      <Notice tone="bad">
+        <Complaint text={error.message} />
+      </Notice>
+    )
+  );
 }
 
 export function Warnings({ warnings }: { warnings: string[] }): ReactNode {
   return warnings.map((warning) => (
     <Notice key={warning} tone="warn">
-      {warning}
+      <Complaint text={warning} />
     </Notice>
   ));
 }

@@ -1,10 +1,11 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useCombobox } from "downshift";
 import { Search } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { answerTo, api } from "../api/client";
 import { plural } from "../lib/format";
 import { useDebounced } from "../lib/useDebounced";
+import { useKept } from "../lib/useKept";
 import { useLinks } from "../shell/links";
 
 const SHORTEST_PREFIX = 3;
@@ -21,11 +22,11 @@ interface Props {
 
 /** A page's main field, with completion of the repository's symbols. */
 export function SearchBox({ label, placeholder, value, completes, onSearch }: Props): ReactNode {
-  const [text, setText] = useState(value);
-  const [searched, setSearched] = useState(value);
-  if (searched !== value) {
-    setSearched(value);
-    setText(value);
+  // Each search has its own unsent edit, so Back and Forward find it again.
+  const [text, setText] = useKept(`${label}: ${value}`, value);
+  function search(wanted: string) {
+    onSearch(wanted);
+    setText(undefined);
   }
   const prefix = text === value ? "" : (completes?.exec(text)?.[0] ?? "");
   const items = useCompletions(prefix);
@@ -35,7 +36,7 @@ export function SearchBox({ label, placeholder, value, completes, onSearch }: Pr
     selectedItem: null,
     itemToString: (item) => item?.name ?? "",
     onSelectedItemChange({ selectedItem }) {
-      if (selectedItem) onSearch(text.slice(0, text.length - prefix.length) + selectedItem.name);
+      if (selectedItem) search(text.slice(0, text.length - prefix.length) + selectedItem.name);
     },
     // Leaving the field must not pick what the pointer happens to be over.
     stateReducer: (_, { type, changes }) =>
@@ -48,11 +49,15 @@ export function SearchBox({ label, placeholder, value, completes, onSearch }: Pr
     "aria-label": label,
     onChange: (event) => setText(event.currentTarget.value),
     onKeyDown(event) {
+      // These move the caret. Downshift would take them for its list, even an empty one.
+      if (event.key === "Home" || event.key === "End") {
+        Object.assign(event.nativeEvent, { preventDownshiftDefault: true });
+      }
       // The first Escape closes the list; the next one leaves the field.
       if (event.key === "Escape" && box.isOpen && items.length > 0) event.stopPropagation();
       if (event.key === "Enter" && !items[box.highlightedIndex]) {
         box.closeMenu();
-        onSearch(text.trim());
+        search(text.trim());
       }
     },
   });

@@ -18,7 +18,7 @@ const TONES: Record<Event["change"], Tone> = {
 /** Changes to declarations, under the commits that made them. */
 export function Timeline({ events, stops }: { events: Event[]; stops?: boolean }): ReactNode {
   return (
-    <Some items={byCommit(events)} first={30} noun="commit">
+    <Some items={byCommit(events)} first={30} noun="commit" name={stops ? "timeline" : undefined}>
       {(commits) => (
         <ol className="timeline">
           {commits.map((changes) => {

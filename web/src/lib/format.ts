@@ -30,6 +30,12 @@ export function formatDate(secondsSince1970: number): string {
   return Number.isNaN(date.getTime()) ? "no date" : date.toISOString().slice(0, 10);
 }
 
+/** To the minute, in the reader's own time zone. */
+export function formatTime(time: Date): string {
+  const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, 16).replace("T", " ");
+}
+
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { address, choiceOf } from "./url";
+import { address, choiceOf, countOf } from "./url";
 
 test("parameters are replaced, repeated and removed", () => {
   const changed = address(
@@ -20,4 +20,9 @@ test("an unknown choice is the first", () => {
   const options = { first: 1, second: 2 };
   const chosen = ["second", "toString", null].map((value) => choiceOf(value, options));
   expect(chosen).toEqual(["second", "first", "first"]);
+});
+
+test("a count is a whole number within its bounds", () => {
+  const counts = ["7", "900", "0", "-1", "2.5", "abc", null].map((text) => countOf(text, 20, 500));
+  expect(counts).toEqual([7, 500, 20, 20, 20, 20, 20]);
 });

@@ -35,7 +35,12 @@ export function pushParams(params: Params): void {
 }
 
 export function replaceParams(params: Params): void {
-  navigate(withParams(params), { replace: true });
+  navigate(withParams(params) + location.hash, { replace: true });
+}
+
+/** The parameter if it is a whole number from 1 on, though no more than `most`. */
+export function countOf(value: string | null, fallback: number, most: number): number {
+  return /^[1-9]\d*$/.test(value ?? "") ? Math.min(Number(value), most) : fallback;
 }
 
 /** The parameter if it is one of the keys of `options`, or else the first of them. */

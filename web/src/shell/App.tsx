@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { Suspense, useMemo, useState, type ReactNode } from "react";
+import { Suspense, useEffect, useMemo, useState, type ReactNode } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { useLocation } from "wouter";
 import { answerTo, api, isRefusal } from "../api/client";
 import type { ServedRepository } from "../api/types";
 import { Empty } from "../components/Empty";
 import { Loaded, Loading } from "../components/Loaded";
-import { useParams } from "../lib/url";
+import { replaceParams, useParams } from "../lib/url";
 import { Header } from "./Header";
 import { IndexStatus } from "./IndexStatus";
 import { LinksContext, linksFor } from "./links";
@@ -53,7 +53,14 @@ function useRepositoryName(served: ServedRepository[]): string {
   const named = useParams().get("repo");
   const [last, setLast] = useState(named);
   if (named !== last && served.some(({ name }) => name === named)) setLast(named);
-  return named ?? (served.find(({ name }) => name === last) ?? served[0])?.name ?? "";
+  const chosen = named ?? (served.find(({ name }) => name === last) ?? served[0])?.name ?? "";
+  const isAmbiguous = named === null && served.length > 1;
+  const [path] = useLocation();
+  useEffect(() => {
+    // Otherwise Back would show this page with whichever repository was picked later.
+    if (isAmbiguous) replaceParams({ repo: chosen });
+  }, [isAmbiguous, chosen, path]);
+  return chosen;
 }
 
 function Crashed(): ReactNode {

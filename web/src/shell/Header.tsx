@@ -5,7 +5,7 @@ import type { ServedRepository } from "../api/types";
 import { plural } from "../lib/format";
 import { pushParams } from "../lib/url";
 import { Keys } from "./Keys";
-import { useLinks } from "./links";
+import { linksFor, useLinks } from "./links";
 import { SECTIONS } from "./sections";
 import { ThemeButton } from "./ThemeButton";
 
@@ -43,23 +43,31 @@ export function Header({ repositories }: { repositories: ServedRepository[] }): 
 
 function RepositoryChoice({ repositories }: { repositories: ServedRepository[] }): ReactNode {
   const { repository } = useLinks();
-  const [only, ...others] = repositories;
-  if (!only) return null;
-  if (others.length === 0) {
-    const size = only.commits === null ? undefined : `${plural(only.commits, "commit")} indexed`;
+  const [path, navigate] = useLocation();
+  const current = repositories.find(({ name }) => name === repository);
+  if (repositories.length === 0) return null;
+  if (current && repositories.length === 1) {
+    const { commits } = current;
+    const size = commits === null ? undefined : `${plural(commits, "commit")} indexed`;
     return (
       <span className="muted truncate" title={size}>
-        <FolderGit2 /> {only.name}
+        <FolderGit2 /> {current.name}
       </span>
     );
+  }
+  function choose(name: string) {
+    // A report, a port's versions and its job all belong to the repository that is being left.
+    if (path.startsWith("/port")) navigate(linksFor(name).page("/port"));
+    else pushParams({ repo: name, page: null });
   }
   return (
     <select
       className="input"
       aria-label="Repository"
       value={repository}
-      onChange={(event) => pushParams({ repo: event.target.value, page: null })}
+      onChange={(event) => choose(event.target.value)}
     >
+      {!current && <option value={repository}>{repository} (not served)</option>}
       {repositories.map(({ name }) => (
         <option key={name}>{name}</option>
       ))}

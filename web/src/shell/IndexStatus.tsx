@@ -5,6 +5,7 @@ import { answerTo, api } from "../api/client";
 import type { ServedRepository } from "../api/types";
 import { Progress } from "../components/JobStatus";
 import { Notice } from "../components/Notice";
+import { Prose } from "../components/Prose";
 
 /** Says that the index is being built, or why it could not be. Silent when it is ready. */
 export function IndexStatus({ repository }: { repository: ServedRepository }): ReactNode {
@@ -19,7 +20,7 @@ export function IndexStatus({ repository }: { repository: ServedRepository }): R
   if (index.state === "failed") {
     return (
       <Notice tone="bad">
-        The index of {name} is not built: {index.job?.error ?? "it was cancelled."}{" "}
+        The index of {name} is not built: <Prose text={index.job?.error ?? "it was cancelled."} />{" "}
         <button type="button" className="link-button" onClick={() => retry.mutate()}>
           Try again
         </button>

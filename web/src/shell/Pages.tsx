@@ -37,7 +37,9 @@ export function Pages({ served }: { served: ServedRepository[] }): ReactNode {
         <AuditPage />
       </Route>
       <Route path="/audit/rules/:id">{({ id }) => <RulePage id={id} />}</Route>
-      <Route path="/audit/:id">{({ id }) => <ScanPage key={id} id={Number(id)} />}</Route>
+      <Route path={/^\/audit\/(?<id>\d{1,15})$/}>
+        {({ id }) => <ScanPage key={id} id={Number(id)} />}
+      </Route>
       <Route>
         <Empty title="No such page">
           <p>Check the address, or pick a page above.</p>

@@ -1,32 +1,54 @@
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
-import { Link } from "wouter";
-import { answerTo, api } from "../../api/client";
-import { Trend } from "../../charts/Trend";
-import { Empty } from "../../components/Empty";
+import { useEffect, useEffectEvent, type ReactNode } from "react";
+import { Link, Redirect } from "wouter";
+import { cache } from "../../api/cache";
+import { useJob } from "../../api/jobs";
+import { JobStatus } from "../../components/JobStatus";
 import { Loaded } from "../../components/Loaded";
-import { Section } from "../../components/Section";
+import { Notice } from "../../components/Notice";
+import { Prose } from "../../components/Prose";
 import { Table } from "../../components/Table";
 import { Tabs } from "../../components/Tabs";
-import { formatCount } from "../../lib/format";
+import { pushParams, useParams } from "../../lib/url";
+import { useKept } from "../../lib/useKept";
 import { useTitle } from "../../lib/useTitle";
 import { FindingSearch } from "./FindingSearch";
 import { rulesQuery, scansQuery } from "./queries";
-import { ScanForm } from "./ScanForm";
-import { Severity, SeverityCounts } from "./Severity";
+import { ScanForm, useScanDraft } from "./ScanForm";
+import { ScanList } from "./ScanList";
+import { Severity } from "./Severity";
+import { Trends } from "./Trends";
 import "./audit.css";
 
 export function AuditPage(): ReactNode {
   useTitle("Audit");
+  // The job is in the address while the user waits for it, and is kept while they look elsewhere.
+  const awaited = useParams().get("job");
+  const [started, setStarted] = useKept<string | null>("scan job", null);
+  const followed = useJob(awaited ?? started);
+  const scan = followed.data?.job.result.scan;
+  function follow(job: string) {
+    setStarted(job);
+    if (location.pathname === "/audit") pushParams({ job });
+  }
   return (
     <div className="stack audit">
       <div className="stack tight">
         <h1>Audit</h1>
         <p className="muted">How C and C++ sources use sockets and TLS, and what they get wrong.</p>
       </div>
+      <JobStatus followed={followed} />
+      {scan !== undefined && (
+        <Finished scan={scan} isAwaited={awaited !== null} onSeen={() => setStarted(undefined)} />
+      )}
       <Tabs
         views={{
-          scans: <Scans />,
+          scans: (
+            <div className="stack loose">
+              <ScanForm isBusy={followed.isFetching} onStart={follow} />
+              <ScanList />
+            </div>
+          ),
           findings: <FindingSearch />,
           trends: <Trends />,
           rules: <Rules />,
@@ -36,67 +58,24 @@ export function AuditPage(): ReactNode {
   );
 }
 
-function Scans(): ReactNode {
-  return (
-    <div className="stack loose">
-      <ScanForm />
-      <Section title="Stored scans">
-        <Loaded query={useQuery(scansQuery)}>
-          {(scans) =>
-            scans.length === 0 ? (
-              <p className="muted">None yet. Scans made here or stored by sockscan are listed.</p>
-            ) : (
-              <Table
-                rows={scans.toReversed()}
-                numeric={["Packages"]}
-                columns={{
-                  Scan: ({ id, label }) => (
-                    <Link className="title-link" href={`/audit/${id}`} data-stop>
-                      {label}
-                    </Link>
-                  ),
-                  Findings: (scan) => <SeverityCounts counts={scan.severities} />,
-                  Date: (scan) => <time>{scan.created.slice(0, 10)}</time>,
-                  Packages: (scan) => formatCount(scan.packages),
-                }}
-              />
-            )
-          }
-        </Loaded>
-      </Section>
-    </div>
-  );
-}
-
-function Trends(): ReactNode {
-  const trends = useQuery({
-    queryKey: ["trends"],
-    queryFn: () => answerTo(api.GET("/api/v1/trends")),
-    staleTime: 0,
+/** Goes to a scan that was waited for. Of any other it tells once. */
+function Finished(props: { scan: number; isAwaited: boolean; onSeen: () => void }): ReactNode {
+  const [draft, setDraft] = useScanDraft();
+  const clearForm = useEffectEvent(() => {
+    if (draft.isSent) setDraft(undefined);
   });
+  const seen = useEffectEvent(props.onSeen);
+  useEffect(() => {
+    clearForm();
+    void cache.invalidateQueries({ queryKey: scansQuery.queryKey });
+    return () => seen();
+  }, []);
+  const href = `/audit/${props.scan}`;
+  if (props.isAwaited) return <Redirect replace to={href} />;
   return (
-    <Loaded query={trends}>
-      {({ scans, series }) =>
-        scans.length < 2 ? (
-          <Empty title="A trend needs two scans">
-            <p>
-              Scan each release of a package or distribution, oldest first, under its own label.
-            </p>
-          </Empty>
-        ) : (
-          <>
-            <p className="muted">
-              The share of packages with each of the study's findings, scan by scan.
-            </p>
-            <div className="trends">
-              {series.map((one) => (
-                <Trend key={one.name} {...one} labels={scans.map((scan) => scan.label)} />
-              ))}
-            </div>
-          </>
-        )
-      }
-    </Loaded>
+    <Notice tone="accent">
+      The scan is done. <Link href={href}>Open it</Link>
+    </Notice>
   );
 }
 
@@ -105,6 +84,7 @@ function Rules(): ReactNode {
     <Loaded query={useQuery(rulesQuery)}>
       {(rules) => (
         <Table
+          noun="rule"
           rows={rules}
           columns={{
             Rule: ({ id }) => (
@@ -112,7 +92,7 @@ function Rules(): ReactNode {
                 <code>{id}</code>
               </Link>
             ),
-            Finds: (rule) => rule.title,
+            Finds: (rule) => <Prose text={rule.title} />,
             Severity: (rule) => <Severity level={rule.severity} />,
           }}
         />

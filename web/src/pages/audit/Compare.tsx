@@ -1,60 +1,86 @@
-import { skipToken, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
+import { ArrowLeftRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { answerTo, api } from "../../api/client";
 import type { Comparison, PackageFinding, StoredScan } from "../../api/types";
 import { Bars } from "../../charts/Bars";
 import { Empty } from "../../components/Empty";
 import { Loaded } from "../../components/Loaded";
+import { Notice } from "../../components/Notice";
 import { Section } from "../../components/Section";
 import { Some } from "../../components/Some";
 import { formatCount, formatPercent } from "../../lib/format";
 import { replaceParams, useParams } from "../../lib/url";
 import { FindingCard } from "./FindingCard";
+import { fullName } from "./ScanList";
 
-/** A scan against another one: by default, the one stored before it. */
+/**
+ * A scan beside another one: by default, the one stored before it. Whichever was stored first is
+ * taken as the older, unless the user swaps them.
+ */
 export function Compare({ id, others }: { id: number; others: StoredScan[] }): ReactNode {
-  const named = Number(useParams().get("with"));
-  const before = (
-    others.find((other) => other.id === named) ??
-    others.findLast((other) => other.id < id) ??
-    others[0]
-  )?.id;
-  const comparison = useQuery({
-    queryKey: ["scan", id, before],
-    queryFn:
-      before === undefined
-        ? skipToken
-        : () => {
-            const params = { path: { scan: id }, query: { before } };
-            return answerTo(api.GET("/api/v1/scans/{scan}/comparison", { params }));
-          },
-  });
-  if (before === undefined) {
+  const params = useParams();
+  const named = params.get("with");
+  const other =
+    named === null
+      ? (others.findLast((scan) => scan.id < id) ?? others[0])
+      : others.find((scan) => String(scan.id) === named);
+  if (named === null && !other) {
     return (
       <Empty title="No other scan to compare with">
         <p>Scan another version of these packages to see what is new and what was fixed.</p>
       </Empty>
     );
   }
+  const isSwapped = params.has("swap");
   return (
     <div className="stack loose">
-      <label className="row">
-        Compared with
-        <select
-          className="input"
-          value={before}
-          onChange={(event) => replaceParams({ with: event.target.value })}
-        >
-          {others.map((other) => (
-            <option key={other.id} value={other.id}>
-              {other.label}
-            </option>
-          ))}
-        </select>
-      </label>
-      <Loaded query={comparison}>{(data) => <Differences comparison={data} />}</Loaded>
+      <div className="row">
+        <label className="row">
+          Compared with
+          <select
+            className="input"
+            value={other?.id ?? ""}
+            onChange={(event) => replaceParams({ with: event.target.value, swap: null })}
+          >
+            {!other && <option value="">Pick a scan</option>}
+            {others.map((scan) => (
+              <option key={scan.id} value={scan.id}>
+                {fullName(scan)}
+              </option>
+            ))}
+          </select>
+        </label>
+        {other && (
+          <button
+            className="button"
+            onClick={() => replaceParams({ with: other.id, swap: isSwapped ? null : 1 })}
+          >
+            <ArrowLeftRight /> Swap older and newer
+          </button>
+        )}
+      </div>
+      {!other ? (
+        <Empty title="The other scan is gone">
+          <p>It may have been deleted. Pick another one to compare with.</p>
+        </Empty>
+      ) : other.id < id === isSwapped ? (
+        <Between before={id} after={other.id} />
+      ) : (
+        <Between before={other.id} after={id} />
+      )}
     </div>
   );
+}
+
+function Between({ before, after }: { before: number; after: number }): ReactNode {
+  const params = { path: { scan: after }, query: { before } };
+  const comparison = useQuery({
+    queryKey: ["comparison", before, after],
+    queryFn: () => answerTo(api.GET("/api/v1/scans/{scan}/comparison", { params })),
+    staleTime: 0,
+  });
+  return <Loaded query={comparison}>{(data) => <Differences comparison={data} />}</Loaded>;
 }
 
 function Differences({ comparison }: { comparison: Comparison }): ReactNode {
@@ -71,15 +97,23 @@ function Differences({ comparison }: { comparison: Comparison }): ReactNode {
   return (
     <>
       <div className="stack tight">
-        <p role="status">
-          In the packages that both hold: <strong>{formatCount(comparison.new.length)} new</strong>,{" "}
-          <strong>{formatCount(fixed.length)} fixed</strong>, {formatCount(unchanged)} unchanged.
+        <p>
+          From <strong>{fullName(before)}</strong> to <strong>{fullName(after)}</strong>
         </p>
+        {added_packages.length === after.packages ? (
+          <Notice tone="warn">These scans share no package, so no findings are compared.</Notice>
+        ) : (
+          <p role="status">
+            In the packages that both hold:{" "}
+            <strong>{formatCount(comparison.new.length)} new</strong>,{" "}
+            <strong>{formatCount(fixed.length)} fixed</strong>, {formatCount(unchanged)} unchanged.
+          </p>
+        )}
         {added_packages.length > 0 && (
-          <p className="muted">Only here: {added_packages.join(", ")}</p>
+          <p className="muted">Only in the newer: {added_packages.join(", ")}</p>
         )}
         {removed_packages.length > 0 && (
-          <p className="muted">Only there: {removed_packages.join(", ")}</p>
+          <p className="muted">Only in the older: {removed_packages.join(", ")}</p>
         )}
       </div>
       <FindingList title="New findings" entries={comparison.new} />
@@ -98,7 +132,7 @@ function FindingList({ title, entries }: { title: string; entries: PackageFindin
   return (
     <Section title={title}>
       <div className="stack">
-        <Some items={entries} first={10}>
+        <Some items={entries} first={10} name={title}>
           {(shown) =>
             shown.map((entry, position) => (
               <FindingCard key={position} finding={entry.finding} origin={entry.package} />

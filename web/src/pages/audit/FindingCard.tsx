@@ -5,6 +5,7 @@ import { Excerpt } from "../../code/Code";
 import { Badge } from "../../components/Badge";
 import { OutsideLinks } from "../../components/CommitLine";
 import { Fold } from "../../components/Fold";
+import { Prose } from "../../components/Prose";
 import { plural } from "../../lib/format";
 import { Severity } from "./Severity";
 
@@ -31,11 +32,11 @@ export function FindingCard({ finding, origin, message }: Props): ReactNode {
         <span className="grow" />
         <span className="small muted">{origin}</span>
       </header>
-      <p className="card-body">{message ?? finding.message}</p>
+      <p className="card-body">{message ?? <Prose text={finding.message} />}</p>
       <Excerpt lines={excerpt.lines} firstLine={excerpt.first_line} markedLine={line} />
       <div className="card-body stack tight">
         <p>
-          <strong>Fix:</strong> {finding.fix}
+          <strong>Fix:</strong> <Prose text={finding.fix} />
         </p>
         {evidence.length > 0 && (
           <Fold summary={`Evidence, ${plural(evidence.length, "line")}`}>
@@ -59,7 +60,7 @@ export function FindingCard({ finding, origin, message }: Props): ReactNode {
 export function EvidenceList({ evidence }: { evidence: Evidence[] }): ReactNode {
   return evidence.map(({ file, line, note, code }, position) => (
     <p key={position} className="small">
-      <code className="muted">{`${file}:${line}`}</code> {note}
+      <code className="muted">{`${file}:${line}`}</code> <Prose text={note} />
       <br />
       <code>{code}</code>
     </p>

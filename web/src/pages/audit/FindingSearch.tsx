@@ -5,7 +5,7 @@ import { answerTo, api } from "../../api/client";
 import type { FindingResults } from "../../api/types";
 import { Empty } from "../../components/Empty";
 import { Loaded } from "../../components/Loaded";
-import { Facets, Highlighted, PAGE_SIZE, Pager, useOffset } from "../../components/results";
+import { Facets, Highlighted, PAGE_SIZE, SearchPager, useOffset } from "../../components/results";
 import { SearchBox } from "../../components/SearchBox";
 import { plural } from "../../lib/format";
 import { pushParams, useParams } from "../../lib/url";
@@ -29,7 +29,13 @@ export function FindingSearch(): ReactNode {
         value={query.q}
         onSearch={(q) => pushParams({ q, page: null })}
       />
-      <Loaded query={results}>{(data) => <Results results={data} text={query.q} />}</Loaded>
+      <Loaded query={results}>
+        {(data) => (
+          <div className={results.isPlaceholderData ? "stale" : undefined}>
+            <Results results={data} text={query.q} />
+          </div>
+        )}
+      </Loaded>
     </>
   );
 }
@@ -62,7 +68,7 @@ function Results({ results, text }: { results: FindingResults; text: string }): 
             }
           />
         ))}
-        <Pager offset={offset} total={total} />
+        <SearchPager offset={offset} total={total} />
       </div>
     </div>
   );

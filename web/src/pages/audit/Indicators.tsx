@@ -4,7 +4,7 @@ import { answerTo, api } from "../../api/client";
 import type { Summary } from "../../api/types";
 import { Empty } from "../../components/Empty";
 import { Loaded } from "../../components/Loaded";
-import { Table } from "../../components/Table";
+import { SortableTable } from "../../components/Table";
 import { TextField } from "../../components/TextField";
 import { formatCount, formatPercent, plural } from "../../lib/format";
 import { replaceParams, useParams } from "../../lib/url";
@@ -16,7 +16,8 @@ export function Indicators({ id, summary }: { id: number; summary: Summary }): R
   return (
     <>
       <Combination id={id} />
-      <Table
+      <SortableTable
+        noun="indicator"
         rows={used.sort((one, other) => other.packages - one.packages || other.sum - one.sum)}
         numeric={["Packages", "Reference ratio", "Uses", "Mean"]}
         columns={{
@@ -26,6 +27,14 @@ export function Indicators({ id, summary }: { id: number; summary: Summary }): R
           "Reference ratio": ({ ratio }) => formatPercent(ratio, 1),
           Uses: ({ sum }) => formatCount(sum),
           Mean: ({ mean }) => mean.toFixed(1),
+        }}
+        values={{
+          Indicator: ({ name }) => name,
+          Group: ({ group }) => group,
+          Packages: ({ packages }) => packages,
+          "Reference ratio": ({ ratio }) => ratio,
+          Uses: ({ sum }) => sum,
+          Mean: ({ mean }) => mean,
         }}
       />
     </>

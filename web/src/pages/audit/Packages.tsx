@@ -3,10 +3,10 @@ import { Link } from "wouter";
 import type { Package, Requirement } from "../../api/types";
 import { Badge } from "../../components/Badge";
 import { Fold } from "../../components/Fold";
-import { Some } from "../../components/Some";
-import { Table } from "../../components/Table";
-import { plural } from "../../lib/format";
-import { withParams } from "../../lib/url";
+import { Prose } from "../../components/Prose";
+import { SortableTable, Table } from "../../components/Table";
+import { formatCount, plural } from "../../lib/format";
+import { address } from "../../lib/url";
 import { EvidenceList } from "./FindingCard";
 
 const VERDICTS: Record<Requirement["verdict"], ReactNode> = {
@@ -17,39 +17,56 @@ const VERDICTS: Record<Requirement["verdict"], ReactNode> = {
 
 export function Packages({ packages }: { packages: Package[] }): ReactNode {
   return (
-    <Some items={packages} first={50}>
-      {(shown) => (
-        <ul className="card divided">
-          {shown.map((item, position) => (
-            <PackageDetail key={position} item={item} alone={packages.length === 1} />
-          ))}
-        </ul>
-      )}
-    </Some>
+    <SortableTable
+      noun="package"
+      rows={packages}
+      numeric={["Files", "Lines", "Findings"]}
+      columns={{
+        Package: ({ name, version }) => (
+          <>
+            <strong>{name}</strong> <span className="muted small">{version}</span>
+          </>
+        ),
+        Frameworks: ({ frameworks }) => (
+          <span className="row severities">
+            {frameworks.map(({ name, evidence }) => (
+              <Badge key={name} title={`${evidence.file}:${evidence.line}`}>
+                {name}
+              </Badge>
+            ))}
+          </span>
+        ),
+        Files: ({ files }) => (files > 0 ? formatCount(files) : <Badge tone="warn">none</Badge>),
+        Lines: ({ lines }) => formatCount(lines),
+        Findings: ({ name, findings }) =>
+          findings.length === 0 ? (
+            0
+          ) : (
+            <Link href={address(location.pathname, { package: name })} data-stop>
+              {plural(findings.length, "finding")}
+            </Link>
+          ),
+      }}
+      values={{
+        Package: ({ name, version }) => `${name} ${version ?? ""}`,
+        Frameworks: ({ frameworks }) => frameworks.map(({ name }) => name).join(" "),
+        Files: ({ files }) => files,
+        Lines: ({ lines }) => lines,
+        Findings: ({ findings }) => findings.length,
+      }}
+      detail={(item) =>
+        (item.set_apart.length > 0 || item.profile) && (
+          <PackageDetail key={item.name} item={item} alone={packages.length === 1} />
+        )
+      }
+    />
   );
 }
 
 function PackageDetail({ item, alone }: { item: Package; alone: boolean }): ReactNode {
-  const { name, version, files, lines, findings, frameworks, profile, set_apart } = item;
+  const { profile, set_apart } = item;
   return (
-    <li className="stack tight">
-      <div className="row">
-        <strong>{name}</strong>
-        <span className="muted small grow">
-          {version && `${version} · `}
-          {plural(files, "file")}, {plural(lines, "line")}
-        </span>
-        {frameworks.map(({ name: framework, evidence }) => (
-          <Badge key={framework} title={`${evidence.file}:${evidence.line}`}>
-            {framework}
-          </Badge>
-        ))}
-        {findings.length > 0 && (
-          <Link href={withParams({ view: null, package: name })} data-stop>
-            {plural(findings.length, "finding")}
-          </Link>
-        )}
-      </div>
+    <div className="stack tight">
       {set_apart.length > 0 && (
         <Fold summary={`${plural(set_apart.length, "place")} set apart as not its own code`}>
           {set_apart.map(({ path, reason, files: count }) => (
@@ -64,20 +81,21 @@ function PackageDetail({ item, alone }: { item: Package; alone: boolean }): Reac
           <Profile requirements={profile} />
         </Fold>
       )}
-    </li>
+    </div>
   );
 }
 
 function Profile({ requirements }: { requirements: Requirement[] }): ReactNode {
   return (
     <Table
+      noun="requirement"
       rows={requirements}
       columns={{
         Requirement: ({ id, title }) => `${id} ${title}`,
         Verdict: ({ verdict }) => VERDICTS[verdict],
         Why: ({ reason, evidence }) => (
           <>
-            {reason}
+            <Prose text={reason} />
             <EvidenceList evidence={evidence} />
           </>
         ),

@@ -5,6 +5,7 @@ import type { Rule } from "../../api/types";
 import { Code } from "../../code/Code";
 import { Empty } from "../../components/Empty";
 import { Loaded } from "../../components/Loaded";
+import { Prose } from "../../components/Prose";
 import { Section } from "../../components/Section";
 import { address } from "../../lib/url";
 import { useTitle } from "../../lib/useTitle";
@@ -36,7 +37,9 @@ function Explanation({ rule }: { rule: Rule }): ReactNode {
   return (
     <div className="stack loose reading-width">
       <header className="stack tight">
-        <h1>{rule.title}</h1>
+        <h1>
+          <Prose text={rule.title} />
+        </h1>
         <p className="row facts">
           <Severity level={rule.severity} />
           <code>{rule.id}</code>
@@ -48,7 +51,9 @@ function Explanation({ rule }: { rule: Rule }): ReactNode {
       </header>
       {Object.entries(prose).map(([title, text]) => (
         <Section key={title} title={title}>
-          <p>{text}</p>
+          <p>
+            <Prose text={text} />
+          </p>
         </Section>
       ))}
       {Object.entries(code).map(([title, text]) => (

@@ -29,6 +29,13 @@ export function ScanFindings({ scan }: { scan: Scan }): ReactNode {
     filterGroup(name, all.filter((entry) => passes(entry, name)).map(valueOf), params.get(name)),
   );
   const shown = all.filter((entry) => passes(entry));
+  if (scan.summary.files === 0) {
+    return (
+      <Empty title="Nothing was scanned">
+        <p>No C or C++ source of these packages was read, so this scan says nothing about them.</p>
+      </Empty>
+    );
+  }
   if (scan.summary.findings + scan.summary.suppressed === 0) {
     return (
       <Empty title="No findings">

@@ -1,81 +1,117 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState, type ReactNode } from "react";
-import { Redirect } from "wouter";
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { answerTo, api } from "../../api/client";
-import { useJob } from "../../api/jobs";
 import { asForm, checkLimits, describeLimits, serviceQuery } from "../../api/uploads";
-import { DropZone } from "../../components/DropZone";
-import { JobStatus } from "../../components/JobStatus";
+import { useAction } from "../../api/useAction";
+import { ActionButton } from "../../components/ActionButton";
+import { DropZone, Picked } from "../../components/DropZone";
 import { ErrorNotice } from "../../components/Notice";
+import { Some } from "../../components/Some";
 import { TextField } from "../../components/TextField";
-import type { PickedFile } from "../../lib/files";
-import { pushParams, useParams } from "../../lib/url";
+import { rootOf, withMore, type PickedFile } from "../../lib/files";
+import { useKept, type Kept } from "../../lib/useKept";
+import { FIELDS } from "../../lib/wording";
 
-/** Uploads packages, follows their scan, and ends at its page. */
-export function ScanForm(): ReactNode {
+interface Draft {
+  files: PickedFile[];
+  label: string;
+  openssl: string;
+  profile: boolean;
+  /** Whether it is as it was last sent. */
+  isSent?: boolean;
+}
+
+const EMPTY: Draft = { files: [], label: "", openssl: "", profile: false };
+const IN_GIT = /(?:^|\/)\.git\//;
+
+export function useScanDraft(): Kept<Draft> {
+  return useKept("scan form", EMPTY);
+}
+
+export function ScanForm(props: { isBusy: boolean; onStart: (job: string) => void }): ReactNode {
   const limits = useQuery(serviceQuery).data?.limits;
-  const followed = useJob(useParams().get("job"));
-  const [files, setFiles] = useState<PickedFile[]>([]);
-  const [label, setLabel] = useState("");
-  const [openssl, setOpenssl] = useState("");
-  const [profile, setProfile] = useState(false);
-  const start = useMutation({
-    mutationFn() {
+  const [draft, setDraft] = useScanDraft();
+  const { files, label, openssl, profile } = draft;
+  const change = (changes: Partial<Draft>) => setDraft({ ...draft, isSent: false, ...changes });
+  const start = useAction({
+    async mutationFn() {
       checkLimits(files, limits);
+      change({ isSent: true });
       const form = asForm({ files: [], label: label.trim(), openssl, profile }, { files });
-      return answerTo(api.POST("/api/v1/scans", form));
+      props.onStart((await answerTo(api.POST("/api/v1/scans", form))).id);
     },
-    onSuccess: (job) => pushParams({ job: job.id }),
   });
-  const scan = followed.data?.job.result.scan;
-  if (scan !== undefined) return <Redirect replace to={`/audit/${scan}`} />;
-  const invitation = "Drop a folder, tarballs, zip files, or a .dsc with its tarballs";
   return (
     <form
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        start.mutate();
+        start.run();
       }}
     >
       <div className="field" role="group" aria-label="Sources">
         <span>
           Sources {limits && <span className="optional">up to {describeLimits(limits)}</span>}
         </span>
-        <DropZone
-          invitation={invitation}
-          files={files}
-          onChange={(picked) =>
-            setFiles(picked.filter(({ path }) => !/(?:^|\/)\.git\//.test(path)))
-          }
-        />
+        <Sources files={files} onChange={(picked) => change({ files: picked })} />
       </div>
       <div className="fields">
         <TextField
           label="Label"
-          placeholder="The package's name"
+          placeholder="The packages' names"
           value={label}
-          onChange={setLabel}
+          onChange={(value) => change({ label: value })}
         />
         <TextField
-          label="OpenSSL version"
+          label={FIELDS["--openssl"]}
           placeholder="A current one"
           value={openssl}
-          onChange={setOpenssl}
+          onChange={(value) => change({ openssl: value })}
         />
         <label className="row check">
-          <input type="checkbox" checked={profile} onChange={() => setProfile(!profile)} />
+          <input type="checkbox" checked={profile} onChange={() => change({ profile: !profile })} />
           Profile it as a networking library
         </label>
-        <button
+        <ActionButton
           className="button primary"
-          disabled={files.length === 0 || start.isPending || followed.isFetching}
+          disabled={files.length === 0 || start.isPending || props.isBusy}
         >
           {start.isPending ? "Sending…" : "Scan"}
-        </button>
+        </ActionButton>
       </div>
       <ErrorNotice error={start.error} />
-      <JobStatus followed={followed} />
     </form>
+  );
+}
+
+function Sources(props: {
+  files: PickedFile[];
+  onChange: (files: PickedFile[]) => void;
+}): ReactNode {
+  const { files, onChange } = props;
+  const invitation =
+    files.length > 0 ? "Drop more" : "Drop folders, tarballs, zip files, or .dsc files with theirs";
+  const add = (more: PickedFile[]) =>
+    onChange(
+      withMore(
+        files,
+        more.filter(({ path }) => !IN_GIT.test(path)),
+      ),
+    );
+  return (
+    <DropZone invitation={invitation} onFiles={add}>
+      <Some items={[...new Set(files.map(rootOf))]} first={6}>
+        {(roots) =>
+          roots.map((root) => (
+            <Picked
+              key={root}
+              name={root}
+              files={files.filter((file) => rootOf(file) === root)}
+              onClear={() => onChange(files.filter((file) => rootOf(file) !== root))}
+            />
+          ))
+        }
+      </Some>
+    </DropZone>
   );
 }

@@ -10,16 +10,29 @@ export function Severity({ level }: { level: Finding["severity"] }): ReactNode {
   return <Badge tone={TONES[level]}>{level}</Badge>;
 }
 
-export function SeverityCounts({ counts }: { counts: Partial<Record<string, number>> }): ReactNode {
-  const found = LEVELS.filter((level) => counts[level]);
+interface VerdictProps {
+  severities: Partial<Record<string, number>>;
+  /** How many were scanned. */
+  files: number;
+  /** How many things could not be. */
+  not_analysed: number;
+}
+
+/** A scan's findings by severity. It is green only if everything was read and nothing found. */
+export function Verdict({ severities, files, not_analysed }: VerdictProps): ReactNode {
+  const found = LEVELS.filter((level) => severities[level]);
   return (
     <span className="row severities">
-      {found.length === 0 && <Badge tone="good">no findings</Badge>}
+      {files === 0 && <Badge tone="warn">no C or C++ scanned</Badge>}
+      {files > 0 && found.length === 0 && (
+        <Badge tone={not_analysed === 0 ? "good" : undefined}>no findings</Badge>
+      )}
       {found.map((level) => (
         <Badge key={level} tone={TONES[level]}>
-          {formatCount(counts[level] ?? 0)} {level}
+          {formatCount(severities[level] ?? 0)} {level}
         </Badge>
       ))}
+      {not_analysed > 0 && <Badge tone="warn">{formatCount(not_analysed)} not analysed</Badge>}
     </span>
   );
 }

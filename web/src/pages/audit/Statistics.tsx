@@ -1,31 +1,73 @@
 import type { ReactNode } from "react";
 import type { StudyFinding, Summary } from "../../api/types";
 import { Bars, type BarRow } from "../../charts/Bars";
+import { ListFilter, useListFilter } from "../../components/ListFilter";
 import { Section } from "../../components/Section";
+import { Segmented } from "../../components/Segmented";
+import { Some } from "../../components/Some";
 import { formatCount, formatPercent } from "../../lib/format";
+import { choiceOf, replaceParams, useParams } from "../../lib/url";
 
-const ROWS_SHOWN = 12;
+const ORDERS = { usual: "Usual order", largest: "Largest", smallest: "Smallest", name: "Name" };
+
+const length = (row: BarRow) => row.bars[0]?.length ?? 0;
+const COMPARISONS: Record<keyof typeof ORDERS, (one: BarRow, other: BarRow) => number> = {
+  usual: () => 0,
+  largest: (one, other) => length(other) - length(one),
+  smallest: (one, other) => length(one) - length(other),
+  name: (one, other) => one.key.localeCompare(other.key),
+};
 
 export function Statistics({ summary }: { summary: Summary }): ReactNode {
+  const order = choiceOf(useParams().get("sort"), ORDERS);
+  const passes = useListFilter();
+  const arranged = (rows: BarRow[]) =>
+    rows.filter(({ key }) => passes(key)).sort(COMPARISONS[order]);
+  const study = arranged(summary.study.map(studyRow));
   const optionSets = summary.option_sets.map(
     ({ options, packages }) => [options.join(" + "), packages] as const,
   );
+  const charts = Object.entries({
+    "Findings by rule": Object.entries(summary.rules),
+    "Packages by language": Object.entries(summary.languages),
+    "Packages by set of socket options": optionSets,
+    "Packages by framework": Object.entries(summary.frameworks),
+  })
+    .map(([title, counts]) => ({ title, rows: arranged(countRows(counts)) }))
+    .filter(({ rows }) => rows.length > 0);
   return (
     <div className="stack loose">
-      <Section title="The ten findings">
-        <div className="card card-body stack">
-          <Bars series={["This scan", "Ubuntu 10.04"]} rows={summary.study.map(studyRow)} />
-          <p className="muted small">
-            Definitions and the figures for Ubuntu 10.04 are from Komu, Varjonen, Gurtov and
-            Tarkoma, “Sockets and Beyond”, Linux Symposium 2012.
-          </p>
-        </div>
-      </Section>
+      <div className="row">
+        <ListFilter label="Filter statistics" />
+        <Segmented
+          label="Order"
+          options={ORDERS}
+          value={order}
+          onChange={(sort) => replaceParams({ sort })}
+        />
+      </div>
+      {study.length + charts.length === 0 && <p className="muted">No statistic has those words.</p>}
+      {study.length > 0 && (
+        <Section title="The ten findings">
+          <div className="card card-body stack">
+            <Bars series={["This scan", "Ubuntu 10.04"]} rows={study} />
+            <p className="muted small">
+              Definitions and the figures for Ubuntu 10.04 are from Komu, Varjonen, Gurtov and
+              Tarkoma, “Sockets and Beyond”, Linux Symposium 2012.
+            </p>
+          </div>
+        </Section>
+      )}
       <div className="columns">
-        <Counts title="Findings by rule" counts={Object.entries(summary.rules)} />
-        <Counts title="Packages by language" counts={Object.entries(summary.languages)} />
-        <Counts title="Packages by set of socket options" counts={optionSets} />
-        <Counts title="Packages by framework" counts={Object.entries(summary.frameworks)} />
+        {charts.map(({ title, rows }) => (
+          <Section key={title} title={title}>
+            <div className="card card-body stack tight">
+              <Some items={rows} first={12}>
+                {(shown) => <Bars rows={shown} />}
+              </Some>
+            </div>
+          </Section>
+        ))}
       </div>
     </div>
   );
@@ -49,22 +91,15 @@ function studyRow(finding: StudyFinding): BarRow {
   };
 }
 
-function Counts(props: { title: string; counts: (readonly [string, number])[] }): ReactNode {
-  const counts = props.counts
+/** Largest first. */
+function countRows(counts: (readonly [string, number])[]): BarRow[] {
+  const largest = Math.max(...counts.map(([, count]) => count));
+  return counts
     .filter(([, count]) => count > 0)
-    .sort(([, one], [, other]) => other - one);
-  const largest = counts[0]?.[1];
-  if (largest === undefined) return null;
-  const rows = counts.slice(0, ROWS_SHOWN).map(([name, count]) => ({
-    key: name,
-    label: <span className="small">{name}</span>,
-    bars: [{ length: count / largest, text: formatCount(count) }],
-  }));
-  return (
-    <Section title={props.title}>
-      <div className="card card-body">
-        <Bars rows={rows} />
-      </div>
-    </Section>
-  );
+    .map(([name, count]) => ({
+      key: name,
+      label: <span className="small">{name}</span>,
+      bars: [{ length: count / largest, text: formatCount(count) }],
+    }))
+    .sort(COMPARISONS.largest);
 }

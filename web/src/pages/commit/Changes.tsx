@@ -1,12 +1,16 @@
+import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef, useState, type ReactNode } from "react";
-import type { CommitDetail } from "../../api/types";
+import type { CommitDetail, CommitFile } from "../../api/types";
 import { Segmented } from "../../components/Segmented";
 import { focusOf } from "../../diff/focus";
 import { plural } from "../../lib/format";
 import { choiceOf, replaceParams, useParams } from "../../lib/url";
 import { recall, remember } from "../../lib/storage";
+import { useKeptForVisit } from "../../lib/useKept";
+import { useLinks } from "../../shell/links";
 import { FileCard, FILES_PER_REQUEST } from "./FileCard";
 import { FileList, LineCounts } from "./FileList";
+import { commitQuery } from "./queries";
 
 const LAYOUTS = { unified: "Unified", split: "Side by side" };
 
@@ -15,14 +19,15 @@ const LAYOUTS = { unified: "Unified", split: "Side by side" };
  * fetched and drawn: it grows as the reader scrolls, and jumps to a file picked from the list.
  */
 export function Changes({ commit }: { commit: CommitDetail }): ReactNode {
-  const { files } = commit;
+  const files = useCountedFiles(commit);
   const params = useParams();
   const focus = useMemo(() => focusOf(params), [params]);
   const layout = choiceOf(params.get("layout") ?? recall("layout"), LAYOUTS);
   const positionOf = (path: string | null) => files.findIndex((file) => file.path === path);
   const pinned = focus.files.map(positionOf).filter((position) => position >= 0);
   const picked = positionOf(params.get("at"));
-  const [shown, setShown] = useState(() => windowAround(pinned.includes(picked) ? 0 : picked));
+  const [firstShown] = useState(() => windowAround(pinned.includes(picked) ? 0 : picked));
+  const [shown, setShown] = useKeptForVisit("files shown", firstShown);
   const [picks, setPicks] = useState(0);
   const end = Math.min(shown.end, files.length);
   const others = Array.from(
@@ -97,6 +102,16 @@ export function Changes({ commit }: { commit: CommitDetail }): ReactNode {
       </div>
     </div>
   );
+}
+
+/** The server counts the lines of a huge commit only when asked, so they fill in later. */
+function useCountedFiles({ id, files }: CommitDetail): CommitFile[] {
+  const { repository } = useLinks();
+  const counted = useQuery({
+    ...commitQuery(repository, id, true),
+    enabled: files.every(({ added }) => added === null),
+  });
+  return counted.data?.files ?? files;
 }
 
 function windowAround(position: number): { start: number; end: number } {

@@ -1,7 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { answerTo, api } from "../../api/client";
 import type { CommitDetail } from "../../api/types";
 import { CommitFacts, OutsideLinks } from "../../components/CommitLine";
 import { CopyButton } from "../../components/CopyButton";
@@ -12,16 +11,12 @@ import { useTitle } from "../../lib/useTitle";
 import { useLinks } from "../../shell/links";
 import { Changes } from "./Changes";
 import { Message } from "./Message";
+import { commitQuery } from "./queries";
 import "./commit.css";
 
 export function CommitPage({ id }: { id: string }): ReactNode {
   const { repository } = useLinks();
-  const params = { path: { repository, revision: id } };
-  const commit = useQuery({
-    queryKey: ["commit", params],
-    queryFn: ({ signal }) =>
-      answerTo(api.GET("/api/v1/repositories/{repository}/commits/{revision}", { params, signal })),
-  });
+  const commit = useQuery(commitQuery(repository, id));
   useTitle(commit.data?.subject ?? "Commit");
   return (
     <Loaded query={commit}>

@@ -1,12 +1,13 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronRight } from "lucide-react";
-import { memo, useEffect, useRef, useState, type ReactNode } from "react";
+import { memo, useEffect, useRef, type ReactNode } from "react";
 import { answerTo, api } from "../../api/client";
 import type { CommitFile, FileDiff } from "../../api/types";
 import { Badge } from "../../components/Badge";
 import { CopyButton } from "../../components/CopyButton";
 import { Loaded } from "../../components/Loaded";
 import { Hunks, type Layout } from "../../diff/Hunks";
+import { useKeptForVisit } from "../../lib/useKept";
 import { useLinks } from "../../shell/links";
 import { LineCounts } from "./FileList";
 
@@ -31,8 +32,8 @@ interface Props {
 export const FileCard = memo(function FileCard(props: Props): ReactNode {
   const { revision, file, position, pinned, layout, words, line, reveal } = props;
   const card = useRef<HTMLElement>(null);
-  const [open, setOpen] = useState(true);
-  const [step, setStep] = useState(pinned ? 1 : 0);
+  const [open, setOpen] = useKeptForVisit(`${file.path} is open`, true);
+  const [step, setStep] = useKeptForVisit(`${file.path} step`, pinned ? 1 : 0);
   const diff = useDiff(revision, position, step);
   const loaded = diff.isSuccess;
   useEffect(() => {

@@ -1,7 +1,8 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { useMemo, useRef, useState, type ReactNode } from "react";
+import { useMemo, useRef, type ReactNode } from "react";
 import type { CommitFile } from "../../api/types";
 import { formatCount } from "../../lib/format";
+import { useKeptForVisit } from "../../lib/useKept";
 
 const ROW_HEIGHT = 44;
 const FILTERED_FROM = 10;
@@ -15,7 +16,7 @@ interface Props {
 
 /** Every file of a commit. Only the rows in view exist. */
 export function FileList({ files, picked, pinned, onPick }: Props): ReactNode {
-  const [filter, setFilter] = useState("");
+  const [filter, setFilter] = useKeptForVisit("file filter", "");
   const scroller = useRef<HTMLDivElement>(null);
   const listed = useMemo(() => {
     const wanted = filter.trim().toLowerCase();

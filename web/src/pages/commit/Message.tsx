@@ -1,5 +1,6 @@
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { useKeptForVisit } from "../../lib/useKept";
 import { useLinks } from "../../shell/links";
 
 const LINES_SHOWN = 10;
@@ -9,7 +10,7 @@ const ADDRESS_OR_ID =
 /** A commit message's body, as text, with its web addresses and the commits it cites linked. */
 export function Message({ text }: { text: string }): ReactNode {
   const links = useLinks();
-  const [whole, setWhole] = useState(false);
+  const [whole, setWhole] = useKeptForVisit("whole message", false);
   const lines = text.trimEnd().split("\n");
   const isCut = !whole && lines.length > LINES_SHOWN + 3;
   const parts = (isCut ? lines.slice(0, LINES_SHOWN) : lines).join("\n").split(ADDRESS_OR_ID);

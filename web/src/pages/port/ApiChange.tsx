@@ -23,7 +23,7 @@ export function ApiChange({ issue }: { issue: PortIssue }): ReactNode {
     ["History of", symbol && <SymbolLink name={qualified(issue.container, symbol)} />],
   ];
   return (
-    <Section title="What changed">
+    <Section title="What changed" level={3}>
       {api_commit && <CommitLine commit={api_commit} focus={focus} />}
       <BeforeAfter before={source_declaration} after={target_declaration} />
       <p className="row small facts">

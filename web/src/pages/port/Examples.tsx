@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { PortIssue, RankedCommit } from "../../api/types";
 import { CommitLine, OutsideLinks } from "../../components/CommitLine";
 import { Fold } from "../../components/Fold";
+import { Prose } from "../../components/Prose";
 import { Section } from "../../components/Section";
 import { FileHunks } from "../../diff/FileHunks";
 import { firstChange } from "../../diff/focus";
@@ -15,7 +16,7 @@ export function Examples(props: { issue: PortIssue; isBackport: boolean }): Reac
     <span className="muted small">For a backport, read them in reverse.</span>
   );
   return (
-    <Section title="Examples" aside={issue.commits.length > 0 && note}>
+    <Section title="Examples" level={3} aside={issue.commits.length > 0 && note}>
       {issue.commits.length === 0 && (
         <p className="muted">No commit between these versions shows this change.</p>
       )}
@@ -45,7 +46,7 @@ function RankedExample(props: {
     <li>
       <div className="stack tight">
         <CommitLine commit={commit} focus={focus} />
-        <Fold summary={commit.reason} open={open}>
+        <Fold summary={<Prose text={commit.reason} />} open={open}>
           {example && <FileHunks path={example.path} hunks={example.hunks} href={href} />}
           <p className="row small">
             <OutsideLinks links={commit.links} />

@@ -4,6 +4,7 @@ import type { Fix, FixCommit } from "../../api/types";
 import { Code } from "../../code/Code";
 import { Badge, type Tone } from "../../components/Badge";
 import { Fold } from "../../components/Fold";
+import { Prose } from "../../components/Prose";
 import { Section } from "../../components/Section";
 import { Some } from "../../components/Some";
 import { FileHunks } from "../../diff/FileHunks";
@@ -33,8 +34,12 @@ export function FixDetail({ fix }: { fix: Fix }): ReactNode {
     </>
   );
   return (
-    <Section title="Patch" aside={aside}>
-      {reason && <p>{reason}</p>}
+    <Section title="Patch" level={3} aside={aside}>
+      {reason && (
+        <p>
+          <Prose text={reason} />
+        </p>
+      )}
       <Some items={files} first={3} noun="file">
         {(shown) => shown.map((file) => <FileHunks key={file.path} {...file} />)}
       </Some>

@@ -5,6 +5,7 @@ import { Code } from "../../code/Code";
 import { Badge } from "../../components/Badge";
 import { Fold } from "../../components/Fold";
 import { Notice } from "../../components/Notice";
+import { Complaint, Prose } from "../../components/Prose";
 import { Some } from "../../components/Some";
 import { plural, qualified } from "../../lib/format";
 import { useLinks } from "../../shell/links";
@@ -19,6 +20,7 @@ interface Props {
   versions?: Versions;
   done?: boolean;
   onTick?: (done: boolean) => void;
+  tickError?: Error;
 }
 
 export function issueName({ container, symbol, kind }: PortIssue): string {
@@ -26,12 +28,13 @@ export function issueName({ container, symbol, kind }: PortIssue): string {
 }
 
 /** One root cause. Ticked off, it folds down to its heading. */
-export function IssueCard({ issue, id, versions, done = false, onTick }: Props): ReactNode {
+export function IssueCard(props: Props): ReactNode {
+  const { issue, id, versions, done = false, onTick, tickError } = props;
   const name = issueName(issue);
   return (
     <article id={id} className="card issue" data-done={done} aria-label={name}>
       <header className="card-header row">
-        <label className="issue-name">
+        <div className="issue-name">
           {onTick && (
             <input
               type="checkbox"
@@ -44,17 +47,28 @@ export function IssueCard({ issue, id, versions, done = false, onTick }: Props):
           <h2>
             <code>{name}</code>
           </h2>
-        </label>
+        </div>
         <Badge>{issue.kind}</Badge>
         <span className="subsystem grow truncate wide-only">{issue.subsystem}</span>
       </header>
+      {tickError && (
+        <Notice tone="bad">
+          Your change was not saved. <Complaint text={tickError.message} />
+        </Notice>
+      )}
       {!done && (
         <div className="card-body stack">
           <div className="stack tight">
-            <p>{issue.summary}</p>
+            <p>
+              <Prose text={issue.summary} />
+            </p>
             <Locations issue={issue} />
           </div>
-          {issue.details.advice && <Notice tone="accent">{issue.details.advice}</Notice>}
+          {issue.details.advice && (
+            <Notice tone="accent">
+              <Prose text={issue.details.advice} />
+            </Notice>
+          )}
           <ApiChange issue={issue} />
           {issue.fix && <FixDetail fix={issue.fix} />}
           <Examples issue={issue} isBackport={versions?.direction === "backward"} />

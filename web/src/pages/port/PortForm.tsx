@@ -1,33 +1,38 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState, type ReactNode } from "react";
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { answerTo, api } from "../../api/client";
 import { asForm, checkLimits, serviceQuery } from "../../api/uploads";
+import { useAction } from "../../api/useAction";
+import { ActionButton } from "../../components/ActionButton";
 import { DropZone, Picked } from "../../components/DropZone";
 import { FileButton } from "../../components/FileButton";
 import { ErrorNotice, Notice } from "../../components/Notice";
 import { useDrop, type PickedFile } from "../../lib/files";
 import { replaceParams, useParams } from "../../lib/url";
+import { useKept } from "../../lib/useKept";
+import { FIELDS } from "../../lib/wording";
 import { useLinks } from "../../shell/links";
 import { driverFiles } from "./driverFiles";
+import { VersionField } from "./VersionField";
 
 /** Pasted text, or a file. A file is sent as it is, because the server knows more encodings. */
 type Log = string | PickedFile;
 
 export function PortForm({ onStart }: { onStart: (job: string) => void }): ReactNode {
   const { repository } = useLinks();
-  const params = useParams();
+  const [from, to] = [useVersion("from"), useVersion("to")];
   const limits = useQuery(serviceQuery).data?.limits;
-  const [log, setLog] = useState<Log>("");
-  const [picked, setPicked] = useState<PickedFile[]>([]);
+  const [log, setLog] = useKept<Log>("port log", "");
+  const [picked, setPicked] = useKept<PickedFile[]>("port driver", []);
   const files = driverFiles(picked);
-  const start = useMutation({
+  const start = useAction({
     mutationFn() {
       const logFile = typeof log === "string" ? { path: "log", file: new File([log], "") } : log;
       checkLimits([logFile, ...files], limits);
       const fields = {
         log: "",
-        from_revision: params.get("from") ?? "",
-        to_revision: params.get("to") ?? "",
+        from_revision: from.value,
+        to_revision: to.value,
       };
       const options = {
         params: { path: { repository } },
@@ -35,14 +40,16 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
       };
       return answerTo(api.POST("/api/v1/repositories/{repository}/ports", options));
     },
-    onSuccess: (job) => onStart(job.id),
+    onSuccess(job) {
+      if (location.pathname === "/port") onStart(job.id);
+    },
   });
   return (
     <form
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        if (!start.isPending) start.mutate();
+        start.run();
       }}
       onKeyDown={(event) => {
         if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
@@ -53,9 +60,20 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
       <LogField log={log} onChange={setLog} />
       <div className="field" role="group" aria-label="Driver">
         <span>
-          Driver <span className="optional">optional; with its sources you also get a patch</span>
+          {FIELDS["--source"]}{" "}
+          <span className="optional">
+            its sources tell what an error is really about, and a patch needs them. Without them,
+            some causes stay unknown.
+          </span>
         </span>
-        <DropZone invitation="Drop the driver's folder here" files={files} onChange={setPicked} />
+        <DropZone
+          invitation={
+            files.length > 0 ? "Drop another folder instead" : "Drop the driver's folder here"
+          }
+          onFiles={setPicked}
+        >
+          {files.length > 0 && <Picked files={files} onClear={() => setPicked([])} />}
+        </DropZone>
       </div>
       {picked.length > 0 && files.length === 0 && (
         <Notice tone="warn">
@@ -63,11 +81,11 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
         </Notice>
       )}
       <div className="fields">
-        <VersionField label="Written for" name="from" automatic="Choose for me" />
-        <VersionField label="Failed against" name="to" automatic="From the log" />
-        <button className="button primary" disabled={start.isPending}>
+        <VersionField label={FIELDS["--from"]} {...from} automatic="Choose for me" />
+        <VersionField label={FIELDS["--to"]} {...to} automatic="From the log" />
+        <ActionButton className="button primary" disabled={start.isPending}>
           {start.isPending ? "Sending…" : "Find the fixes"}
-        </button>
+        </ActionButton>
       </div>
       <ErrorNotice error={start.error} />
     </form>
@@ -106,35 +124,14 @@ function LogField({ log, onChange }: { log: Log; onChange: (log: Log) => void })
   );
 }
 
-function VersionField(props: { label: string; name: string; automatic: string }): ReactNode {
-  const { label, name, automatic } = props;
-  const { repository } = useLinks();
-  const value = useParams().get(name) ?? "";
-  const { data: releases = [] } = useQuery({
-    queryKey: ["releases", repository],
-    queryFn: () => {
-      const params = { path: { repository } };
-      return answerTo(api.GET("/api/v1/repositories/{repository}/releases", { params }));
+/** A version in the address, or else the one last chosen for this repository. */
+function useVersion(name: "from" | "to"): { value: string; onChange: (version: string) => void } {
+  const [kept, keep] = useKept(`port ${name} in ${useLinks().repository}`, "");
+  return {
+    value: useParams().get(name) ?? kept,
+    onChange(version) {
+      keep(version);
+      replaceParams({ [name]: version });
     },
-  });
-  const group = (title: string, candidates: boolean) => {
-    const tags = releases.filter((tag) => tag.name.includes("-rc") === candidates).reverse();
-    const options = tags.map((tag) => <option key={tag.name}>{tag.name}</option>);
-    return options.length > 0 && <optgroup label={title}>{options}</optgroup>;
   };
-  return (
-    <label className="field">
-      <span>{label}</span>
-      <select
-        className="input"
-        value={value}
-        onChange={(event) => replaceParams({ [name]: event.target.value })}
-      >
-        <option value="">{automatic}</option>
-        {value && !releases.some((tag) => tag.name === value) && <option>{value}</option>}
-        {group("Releases", false)}
-        {group("Release candidates", true)}
-      </select>
-    </label>
-  );
 }

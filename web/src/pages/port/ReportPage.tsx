@@ -1,5 +1,5 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { ArrowRight, Download } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { ArrowRight } from "lucide-react";
 import { useEffect, useMemo, type ReactNode } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { cache } from "../../api/cache";
@@ -8,15 +8,20 @@ import type { SavedReport } from "../../api/types";
 import { Badge } from "../../components/Badge";
 import { CopyButton } from "../../components/CopyButton";
 import { DeleteButton } from "../../components/DeleteButton";
+import { DownloadButton } from "../../components/DownloadButton";
 import { Empty } from "../../components/Empty";
+import { Fold } from "../../components/Fold";
 import { Loaded } from "../../components/Loaded";
-import { ErrorNotice, Warnings } from "../../components/Notice";
-import { download } from "../../lib/download";
-import { formatDate, plural } from "../../lib/format";
+import { Warnings } from "../../components/Notice";
+import { Prose } from "../../components/Prose";
+import { formatTime, plural } from "../../lib/format";
+import { replaceParams } from "../../lib/url";
 import { useTitle } from "../../lib/useTitle";
 import { LinksContext, linksFor, useLinks } from "../../shell/links";
 import { IssueCard, issueName } from "./IssueCard";
 import { IgnoredWarnings, LostConfigs } from "./ReportNotes";
+import { RunAgain } from "./RunAgain";
+import { useTicking } from "./useTicking";
 
 export function ReportPage({ id }: { id: string }): ReactNode {
   const saved = useQuery({
@@ -29,6 +34,10 @@ export function ReportPage({ id }: { id: string }): ReactNode {
   useTitle(saved.data?.title ?? "Report");
   const repository = saved.data?.repository ?? "";
   const links = useMemo(() => linksFor(repository), [repository]);
+  const inHeader = useLinks().repository;
+  useEffect(() => {
+    if (repository && repository !== inHeader) replaceParams({ repo: repository });
+  }, [repository, inHeader]);
   return (
     <LinksContext value={links}>
       <Loaded query={saved}>{(data) => <Report saved={data} />}</Loaded>
@@ -38,7 +47,7 @@ export function ReportPage({ id }: { id: string }): ReactNode {
 
 function Report({ saved }: { saved: SavedReport }): ReactNode {
   const { report, ticked } = saved;
-  const { tick, error } = useTicking(saved.id);
+  const { tick, errors } = useTicking(saved.id);
   useEffect(() => {
     // The browser looked for the anchor before the report had loaded.
     document.getElementById(location.hash.slice(1))?.scrollIntoView();
@@ -46,8 +55,12 @@ function Report({ saved }: { saved: SavedReport }): ReactNode {
   return (
     <div className="stack">
       <Heading saved={saved} />
+      {saved.has_inputs && (
+        <Fold summary="Run again with other versions">
+          <RunAgain saved={saved} />
+        </Fold>
+      )}
       <Warnings warnings={report.warnings} />
-      <ErrorNotice error={error} />
       <div className={report.issues.length > 0 ? "with-sidebar" : undefined}>
         {report.issues.length > 0 && <Checklist saved={saved} />}
         <div className="stack">
@@ -63,6 +76,7 @@ function Report({ saved }: { saved: SavedReport }): ReactNode {
               issue={issue}
               versions={report.versions}
               done={ticked.includes(position)}
+              tickError={errors[position]}
               onTick={(done) => tick(position, done)}
             />
           ))}
@@ -78,37 +92,12 @@ function anchorOf(position: number): string {
   return `issue-${position + 1}`;
 }
 
-/** A tick shows at once, and is undone if the server refuses it. */
-function useTicking(report: string) {
-  const queryKey = ["report", report];
-  const { mutate, error } = useMutation({
-    scope: { id: report },
-    mutationFn: ({ issue, done }: { issue: number; done: boolean }) => {
-      const route = "/api/v1/reports/{report}/ticks/{issue}";
-      const options = { params: { path: { report, issue } } };
-      return answerTo(done ? api.PUT(route, options) : api.DELETE(route, options));
-    },
-    onError: (_, { issue, done }) => show(issue, !done),
-  });
-  function show(issue: number, done: boolean) {
-    cache.setQueryData<SavedReport>(queryKey, (saved) => {
-      const others = saved?.ticked.filter((other) => other !== issue) ?? [];
-      return saved && { ...saved, ticked: done ? [...others, issue] : others };
-    });
-  }
-  function tick(issue: number, done: boolean) {
-    show(issue, done);
-    mutate({ issue, done });
-  }
-  return { tick, error };
-}
-
 function Heading({ saved }: { saved: SavedReport }): ReactNode {
   const links = useLinks();
   const { versions, issues, message_count, patch } = saved.report;
   const { source, target } = versions;
+  const params = { path: { report: saved.id } };
   async function remove() {
-    const params = { path: { report: saved.id } };
     await answerTo(api.DELETE("/api/v1/reports/{report}", { params }));
     navigate(links.page("/port"), { replace: true });
     cache.removeQueries({ queryKey: ["report", saved.id] });
@@ -123,13 +112,13 @@ function Heading({ saved }: { saved: SavedReport }): ReactNode {
           </Badge>
           {versions.direction === "backward" && <Badge tone="warn">backport</Badge>}
           {plural(issues.length, "issue")} from {plural(message_count, "compiler message")} ·{" "}
-          {formatDate(saved.created)}
+          <time>{formatTime(new Date(saved.created * 1000))}</time>
         </p>
         {[source, target].map(
           ({ name, chosen_because }, position) =>
             chosen_because && (
               <p key={position} className="muted small">
-                {name} was chosen: {chosen_because}
+                {name} was chosen: <Prose text={chosen_because} />
               </p>
             ),
         )}
@@ -139,16 +128,20 @@ function Heading({ saved }: { saved: SavedReport }): ReactNode {
         <CopyButton label="Copy link" text={location.origin + links.page(`/port/${saved.id}`)} />
         {patch?.diff && (
           <>
-            <button className="button" onClick={() => download("port.cocci", patch.rules)}>
-              <Download /> Rules
-            </button>
-            <button
+            <DownloadButton
+              label="Rules"
+              fileName="port.cocci"
+              content={() => Promise.resolve(patch.rules)}
+            />
+            <DownloadButton
               className="button primary"
+              label="Patch"
               title="For git apply in the driver's folder"
-              onClick={() => download("port.patch", patch.diff)}
-            >
-              <Download /> Patch
-            </button>
+              fileName="port.patch"
+              content={() =>
+                answerTo(api.GET("/api/v1/reports/{report}/patch", { params, parseAs: "blob" }))
+              }
+            />
           </>
         )}
       </div>
@@ -167,9 +160,9 @@ function Checklist({ saved }: { saved: SavedReport }): ReactNode {
       <ol className="menu">
         {report.issues.map((issue, position) => (
           <li key={position} data-done={ticked.includes(position)}>
-            <a href={`#${anchorOf(position)}`} title={issue.summary}>
+            <a href={`#${anchorOf(position)}`}>
               <span className="muted small">{position + 1}</span>
-              <code className="truncate grow">{issueName(issue)}</code>
+              <code className="grow">{issueName(issue)}</code>
               {issue.fix?.status === "refused" && <Badge tone="warn">no patch</Badge>}
             </a>
           </li>

@@ -1,63 +1,69 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Play } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { answerTo, api } from "../../api/client";
 import type { QueryFault } from "../../api/types";
+import { ActionButton } from "../../components/ActionButton";
 import { Notice } from "../../components/Notice";
+import { Prose } from "../../components/Prose";
 import { TextField } from "../../components/TextField";
 import { Editor } from "../../editor/Editor";
-import { useParams } from "../../lib/url";
 import { useDebounced } from "../../lib/useDebounced";
-import { draftOf, type Draft } from "./request";
+import { FIELDS } from "../../lib/wording";
+import type { Draft } from "./request";
 
-export function QueryForm({ onRun }: { onRun: (draft: Draft) => void }): ReactNode {
-  const [draft, setDraft] = useDraft();
+interface Props {
+  draft: Draft;
+  onChange: (draft: Draft) => void;
+  onRun: () => void;
+}
+
+export function QueryForm({ draft, onChange, onRun }: Props): ReactNode {
   const fault = useFault(draft.q);
   const field = (name: keyof Draft) => ({
     value: draft[name],
-    onChange: (value: string) => setDraft({ ...draft, [name]: value }),
+    onChange: (value: string) => onChange({ ...draft, [name]: value }),
   });
   return (
     <form
       className="stack sticky"
       onSubmit={(event) => {
         event.preventDefault();
-        onRun(draft);
+        onRun();
       }}
     >
       <div className="row">
         <h1 className="grow">Query</h1>
-        <ExampleMenu onPick={(q) => setDraft({ ...draft, q })} />
+        <ExampleMenu onPick={(q) => onChange({ ...draft, q })} />
       </div>
       <div className="card editor">
-        <Editor {...field("q")} fault={fault} onRun={() => onRun(draft)} />
+        <Editor {...field("q")} fault={fault} onRun={onRun} />
       </div>
       {fault && (
         <Notice tone="bad">
-          Line {fault.line}: {fault.message}
+          Line {fault.line}: <Prose text={fault.message} />
         </Notice>
       )}
       <div className="fields">
-        <TextField label="In paths" placeholder="drivers/spi sound" {...field("paths")} />
-        <TextField label="Except" placeholder="drivers/staging" {...field("exclude")} />
+        <TextField label={FIELDS["--path"]} placeholder="drivers/spi sound" {...field("paths")} />
+        <TextField
+          label={FIELDS["--exclude"]}
+          placeholder="drivers/staging"
+          {...field("exclude")}
+        />
       </div>
       <div className="fields">
-        <TextField label="Range" placeholder="All of history, or v5.4..v6.1" {...field("range")} />
-        <button className="button primary" title="Ctrl+Enter" disabled={!draft.q.trim()}>
+        <TextField
+          label={FIELDS["--range"]}
+          placeholder="All of history, or v5.4..v6.1"
+          {...field("range")}
+        />
+        <ActionButton className="button primary" title="Ctrl+Enter" disabled={!draft.q.trim()}>
           <Play /> Run
-        </button>
+        </ActionButton>
       </div>
     </form>
   );
-}
-
-/** What is being edited. It starts again from the address when that changes, as on Back. */
-function useDraft(): [Draft, (draft: Draft) => void] {
-  const inAddress = draftOf(useParams());
-  const version = JSON.stringify(inAddress);
-  const [state, setState] = useState({ version, draft: inAddress });
-  if (state.version !== version) setState({ version, draft: inAddress });
-  return [state.draft, (draft) => setState({ version, draft })];
 }
 
 function useFault(text: string): QueryFault | null {

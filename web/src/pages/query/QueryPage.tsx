@@ -3,12 +3,14 @@ import { answerTo, api } from "../../api/client";
 import { cancelJob, useJobFrom } from "../../api/jobs";
 import { Empty } from "../../components/Empty";
 import { JobStatus } from "../../components/JobStatus";
+import { Notice } from "../../components/Notice";
 import { pushParams, useParams, withParams } from "../../lib/url";
+import { useKept } from "../../lib/useKept";
 import { useTitle } from "../../lib/useTitle";
 import { useLinks } from "../../shell/links";
 import { QueryForm } from "./QueryForm";
 import { QueryResultList } from "./QueryResultList";
-import { draftOf, requestOf, type Draft } from "./request";
+import { draftOf, requestOf } from "./request";
 import "./query.css";
 
 /** Runs the query in the address. The form changes the address. */
@@ -28,16 +30,30 @@ export function QueryPage(): ReactNode {
   const followed = useJobFrom(["query", repository, body], body.query ? start : null);
   const results = followed.data?.job.result.query;
 
-  function run(draft: Draft) {
+  // Each query in the address has its own edits, so Back and Forward find them again.
+  const lastRun = draftOf(params);
+  const [draft, setDraft] = useKept(`query ${JSON.stringify(lastRun)}`, lastRun);
+  const isEdited = withParams(draft) !== withParams(lastRun);
+
+  function run() {
     if (!draft.q.trim()) return;
-    if (withParams(draft) !== withParams(draftOf(params))) pushParams({ ...draft, limit: null });
-    else void followed.refetch();
+    if (isEdited) pushParams({ ...draft, limit: null });
+    else void followed.refetch({ cancelRefetch: false });
+    setDraft(undefined);
   }
 
   return (
     <div className="with-sidebar query">
-      <QueryForm onRun={run} />
+      <QueryForm draft={draft} onChange={setDraft} onRun={run} />
       <div className="stack">
+        {isEdited && body.query && (
+          <Notice tone="warn">
+            These are the results of the query before your edits.{" "}
+            <button className="link-button" onClick={() => setDraft(undefined)}>
+              Undo the edits
+            </button>
+          </Notice>
+        )}
         <JobStatus followed={followed} />
         {results && <QueryResultList results={results} request={body} />}
         {!body.query && <Introduction />}

@@ -4,11 +4,12 @@ import { Badge } from "../../components/Badge";
 import { CommitLine } from "../../components/CommitLine";
 import { Empty } from "../../components/Empty";
 import { Warnings } from "../../components/Notice";
+import { Complaint } from "../../components/Prose";
 import { Segmented } from "../../components/Segmented";
 import { Some } from "../../components/Some";
 import { FileHunks } from "../../diff/FileHunks";
 import { firstChange } from "../../diff/focus";
-import { capitalised, plural } from "../../lib/format";
+import { plural } from "../../lib/format";
 import { pushParams } from "../../lib/url";
 import { useLinks } from "../../shell/links";
 import { FIRST_LIMIT, LAST_LIMIT, RANKS } from "./request";
@@ -25,7 +26,13 @@ export function QueryResultList({ results, request }: Props): ReactNode {
     <>
       <Warnings warnings={warnings} />
       {commits.length === 0 ? (
-        <Empty title="No commit matches">{why_empty && <p>{capitalised(why_empty)}</p>}</Empty>
+        <Empty title="No commit matches">
+          {why_empty && (
+            <p>
+              <Complaint text={why_empty} />
+            </p>
+          )}
+        </Empty>
       ) : (
         <>
           <div className="row">
@@ -49,7 +56,7 @@ export function QueryResultList({ results, request }: Props): ReactNode {
               onChange={(rank) => pushParams({ rank })}
             />
           </div>
-          <Some items={commits} first={FIRST_LIMIT * 5}>
+          <Some items={commits} first={FIRST_LIMIT * 5} name="results">
             {(shown) => (
               <ol className="stack loose" aria-label="Commits">
                 {shown.map((commit) => (

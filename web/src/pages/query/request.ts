@@ -2,7 +2,7 @@
 
 import type { QueryRequest } from "../../api/types";
 import { termsOf } from "../../lib/terms";
-import { choiceOf } from "../../lib/url";
+import { choiceOf, countOf } from "../../lib/url";
 
 export const RANKS = {
   example: "Best example",
@@ -28,7 +28,7 @@ export function requestOf(params: URLSearchParams): Required<QueryRequest> {
     paths: pathspecs(paths),
     exclude: pathspecs(exclude),
     rank: choiceOf(params.get("rank"), RANKS),
-    limit: Number(params.get("limit") ?? FIRST_LIMIT),
+    limit: countOf(params.get("limit"), FIRST_LIMIT, LAST_LIMIT),
   };
 }
 

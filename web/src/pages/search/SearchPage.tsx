@@ -6,7 +6,8 @@ import type { SearchHit, SearchResults } from "../../api/types";
 import { CommitFacts } from "../../components/CommitLine";
 import { Empty } from "../../components/Empty";
 import { Loaded } from "../../components/Loaded";
-import { Facets, Highlighted, PAGE_SIZE, Pager, useOffset } from "../../components/results";
+import { Warnings } from "../../components/Notice";
+import { Facets, Highlighted, PAGE_SIZE, SearchPager, useOffset } from "../../components/results";
 import { SearchBox } from "../../components/SearchBox";
 import { Segmented } from "../../components/Segmented";
 import { plural } from "../../lib/format";
@@ -19,11 +20,12 @@ const ORDERS = { relevance: "Best", newest: "Newest", oldest: "Oldest" };
 const FILES_SHOWN = 3;
 
 /** The last word, where it is the value of `added:` or `removed:` or looks like an identifier. */
-const SYMBOL_AT_END = /(?<=(?:added|removed):(?:\w+,)*)\w+$|(?<=^|\s)\w*_\w*$/;
+const SYMBOL_AT_END = /(?<=(?:added|removed|near):(?:\w+,)*)\w+$|(?<=^|\s)\w*_\w*$/;
 
 const SYNTAX = {
   "added:NAME": "The identifier is on an added line",
   "removed:NAME": "It is on a removed line",
+  "near:NAME": "It is in a function or declaration that changed",
   "path:drivers/spi": "A file there changed",
   "author:NAME": "Part of the author's name",
   "release:v4.2": "The first release with the commit",
@@ -109,6 +111,7 @@ function Results({ results, text, everywhere, children }: ResultsProps): ReactNo
           </strong>
           {children}
         </div>
+        <Warnings warnings={results.warnings} />
         {total === 0 && <NoResults />}
         {commits.length > 0 && (
           <ol className="card divided" aria-label="Commits">
@@ -117,7 +120,7 @@ function Results({ results, text, everywhere, children }: ResultsProps): ReactNo
             ))}
           </ol>
         )}
-        <Pager offset={offset} total={total} />
+        <SearchPager offset={offset} total={total} />
       </div>
     </div>
   );

@@ -9,6 +9,7 @@ import { OutsideLinks } from "../../components/CommitLine";
 import { Empty } from "../../components/Empty";
 import { Loaded } from "../../components/Loaded";
 import { Warnings } from "../../components/Notice";
+import { Complaint } from "../../components/Prose";
 import { SearchBox } from "../../components/SearchBox";
 import { Section } from "../../components/Section";
 import { Some } from "../../components/Some";
@@ -33,6 +34,7 @@ export function SymbolPage(): ReactNode {
   useTitle(name || "Symbol");
   return (
     <div className="stack loose reading-width">
+      {!name && <h1 className="visually-hidden">Symbol</h1>}
       <SearchBox
         label="Symbol"
         placeholder="A function, macro, type, struct.member, header or CONFIG_ symbol"
@@ -110,8 +112,8 @@ function Heading({ timeline }: { timeline: SymbolHistory }): ReactNode {
       <p className="row facts small">
         {/^\w+$/.test(symbol) && (
           <>
-            <Link href={links.search(`added:${symbol}`)}>Commits that add it</Link>
-            <Link href={links.search(`removed:${symbol}`)}>Commits that remove it</Link>
+            <Link href={links.search(searchFor("added", timeline))}>Commits that add it</Link>
+            <Link href={links.search(searchFor("removed", timeline))}>Commits that remove it</Link>
           </>
         )}
         <OutsideLinks links={timeline.links} />
@@ -120,25 +122,39 @@ function Heading({ timeline }: { timeline: SymbolHistory }): ReactNode {
   );
 }
 
+/** The search for the commits that the chart counts. A member counts only near its struct. */
+function searchFor(side: "added" | "removed", { symbol, container }: SymbolHistory): string {
+  return `${side}:${symbol}${container ? ` near:${container}` : ""}`;
+}
+
 function Usage({ timeline }: { timeline: SymbolHistory }): ReactNode {
   const links = useLinks();
-  const { symbol, usage, events } = timeline;
+  const { symbol, container, declared, usage, events } = timeline;
   if (usage.length === 0) return null;
   const changedIn = new Set(events.map((event) => event.commit.release));
-  const columns = usage.map(({ release, added, removed }) => {
-    const term = `${removed > added ? "removed" : "added"}:${symbol}`;
+  const columns = usage.map(({ release, adding_commits, removing_commits }) => {
+    const label = release ?? "unreleased";
+    const href = (side: "added" | "removed") =>
+      links.search(`${searchFor(side, timeline)} release:${label}`);
     return {
-      label: release ?? "unreleased",
-      added,
-      removed,
-      href: links.search(release ? `${term} release:${release}` : term),
+      label,
+      added: { count: adding_commits, href: href("added") },
+      removed: { count: removing_commits, href: href("removed") },
       marked: changedIn.has(release),
     };
   });
+  const isMember = [...declared, ...events].some(({ kind }) => kind === "member");
   return (
-    <Section title="File changes that add or remove it, by release">
-      <div className="card card-body">
-        <UpDownColumns columns={columns} markName="Declaration changed" />
+    <Section title="Commits that add or remove it, by release">
+      <div className="card card-body stack tight">
+        <UpDownColumns columns={columns} noun="commit" markName="Declaration changed" />
+        {isMember && (
+          <p className="muted small">
+            {container
+              ? `Counted where the changed function or declaration names ${container}.`
+              : `This counts every identifier ${symbol}. Name a struct, as in name.${symbol}, for its member alone.`}
+          </p>
+        )}
       </div>
     </Section>
   );
@@ -150,7 +166,9 @@ function Unknown({ timeline }: { timeline: SymbolHistory }): ReactNode {
     <Empty title={`The indexed history has no ${name}`}>
       <p>Names are matched whole, and case counts.</p>
       {timeline.warnings.map((warning) => (
-        <p key={warning}>{warning}</p>
+        <p key={warning}>
+          <Complaint text={warning} />
+        </p>
       ))}
       <Link href={useLinks().search(timeline.symbol)}>Search commit messages for it</Link>
     </Empty>
