@@ -27,7 +27,7 @@ def without_source(kernel):
 @pytest.fixture
 def kernel(kernel):
     """Two structs have a `read`, and both change."""
-    sound = "static int card_read(int card) { return 0; }\nstruct sound_ops a = { .read = card_read };\n"
+    sound = "int play(int card) { return 0; }\nstruct sound_ops ops = { .read = play };\n"
     files = {"include/linux/sound.h": SOUND, "sound/card.c": sound, "drivers/alpha.c": DRIVER}
     kernel.commit("Add sound", files, tag="v1.0")
     kernel.edit("sound: widen", {"int card": "long card"})
