@@ -10,6 +10,14 @@ ENDLESS_STREAM = """
     window.fetch = async (request) =>
         /events$/.test(request.url) ? new Response(new ReadableStream({ start })) : real(request);
 """
+# Playwright waits for the page after each key. A person's keys queue up among React's own tasks.
+TYPE_WITHOUT_WAITING = """async (text) => {
+    const { port1, port2 } = new MessageChannel();
+    for (const character of text) {
+        document.execCommand("insertText", false, character);
+        await new Promise((done) => ((port1.onmessage = done), port2.postMessage(null)));
+    }
+}"""
 
 
 def test_a_fault_is_shown_in_place_and_the_mended_query_leads_to_its_line(open_page, site):
@@ -67,7 +75,7 @@ def test_a_slow_browser_loses_nothing_that_is_typed(open_page, site):
     devtools = page.context.new_cdp_session(page)
     devtools.send("Emulation.setCPUThrottlingRate", {"rate": 10})
     typed = "expression first, second, third, fourth, fifth, sixth, seventh;"
-    page.keyboard.type(typed)
+    page.evaluate(TYPE_WITHOUT_WAITING, typed)
     devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
     page.keyboard.press("Control+Enter")
     expect(page).to_have_url(f"{site}/query?{urlencode({'q': typed})}")

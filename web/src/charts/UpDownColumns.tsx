@@ -21,6 +21,10 @@ export interface Column {
 
 const HEIGHT = 180;
 
+function showNewest(chart: HTMLElement | null): void {
+  chart?.scrollTo({ left: chart.scrollWidth });
+}
+
 /** Additions above an axis and removals below it, on one scale. */
 export function UpDownColumns(props: {
   columns: Column[];
@@ -50,7 +54,7 @@ export function UpDownColumns(props: {
           { name: markName, colour: "var(--text)" },
         ]}
       />
-      <div className="up-down">
+      <div className="up-down" ref={showNewest}>
         <div className="up-down-axis" aria-hidden>
           <span style={{ height: half(top) }}>+{formatCount(top)}</span>
           <span style={{ height: half(bottom) }}>−{formatCount(bottom)}</span>
