@@ -15,6 +15,7 @@ pub use error::{Error, Result};
 pub use kernel::{
     Definition, Evidence, Export, Found, Kernel, Visibility, architecture_of, included_as,
 };
+pub use prequel_indexer::{Monitor, Unwatched};
 
 /// The folder that holds all that Prequel caches for this user.
 pub fn cache_folder() -> Result<std::path::PathBuf> {

@@ -3,11 +3,10 @@
 //! An unknown name does not spoil the whole condition: `0 && UNKNOWN` is false.
 
 mod arithmetic;
-mod expansion;
 
 use crate::directive::Define;
 use crate::includes::Include;
-use crate::words;
+use crate::{expansion, words};
 
 /// A macro, kept as text because few are ever expanded.
 #[derive(Debug, Clone, PartialEq, Eq)]

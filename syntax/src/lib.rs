@@ -8,6 +8,7 @@ pub mod declarations;
 mod declarator;
 mod directive;
 mod encoding;
+pub mod expansion;
 pub mod includes;
 pub mod items;
 pub mod lexer;

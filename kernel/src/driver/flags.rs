@@ -15,6 +15,8 @@ pub(super) struct Flags {
     pub forced: Vec<String>,
     /// Some options come from a program that was not run.
     pub incomplete: bool,
+    /// From `-Werror`.
+    pub warnings_are_errors: bool,
 }
 
 impl Flags {
@@ -24,6 +26,7 @@ impl Flags {
         let mut words = words.iter();
         while let Some(marked) = words.next() {
             let word = marked.replace(DOUBTFUL, "");
+            flags.warnings_are_errors |= marked == "-Werror";
             flags.incomplete |= word.starts_with(UNKNOWN);
             let options = [
                 "-D",

@@ -47,6 +47,7 @@ pub struct Driver {
     /// The files that [`Self::only_beside`] was given.
     named: Vec<String>,
     build: Option<Arc<build_log::Build>>,
+    keeps_old_variables: bool,
 }
 
 #[derive(Default)]
@@ -128,6 +129,13 @@ impl Driver {
     #[must_use]
     pub fn only_beside(mut self, paths: &[String]) -> Self {
         self.named = paths.to_vec();
+        self
+    }
+
+    /// The driver as it will be once its `EXTRA_CFLAGS` are renamed, so that they count on any kernel.
+    #[must_use]
+    pub fn keeping_old_variables(mut self) -> Self {
+        self.keeps_old_variables = true;
         self
     }
 

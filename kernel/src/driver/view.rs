@@ -29,6 +29,7 @@ pub struct View {
 struct Read {
     result: Preprocessed,
     certain: bool,
+    warnings_are_errors: bool,
 }
 
 /// What became of one of the driver's files, in all units together.
@@ -88,6 +89,7 @@ impl Reachable<'_> {
         Read {
             result: preprocess(&sources, macros, &search, self),
             certain: unit.certain,
+            warnings_are_errors: unit.flags.warnings_are_errors,
         }
     }
 }
@@ -119,7 +121,8 @@ impl Driver {
         let mut files = BTreeMap::<String, Seen>::new();
         for (unit, read) in &units {
             for (path, reached) in &read.result.reached {
-                if let Some((own, liveness)) = own_path(path).zip(reached.liveness.as_ref())
+                let liveness = &reached.liveness;
+                if let Some(own) = own_path(path)
                     && let Some(file) = self.file(own)
                 {
                     let seen = files.entry(own.to_owned()).or_insert_with(|| Seen {
@@ -174,11 +177,34 @@ impl View {
             .is_some_and(|it| it.reached.contains_key(header))
     }
 
+    /// As [`Self::live`], for a header of the kernel as one unit reads it.
+    pub fn live_header(&self, unit: &str, kernel: &Kernel<'_>, header: &str) -> Option<Vec<u8>> {
+        let reached = self.result(unit)?.reached.get(header)?;
+        Some((reached.liveness).live_text(&reached.source.directives, &kernel.file(header)?))
+    }
+
+    /// Whether a unit reads a line of a kernel header. `None` if that is undecided.
+    pub fn reads_line(&self, unit: &str, header: &str, line: u32) -> Option<bool> {
+        let Some(reached) = self.result(unit)?.reached.get(header) else {
+            return Some(false);
+        };
+        let live = reached.liveness.is_live(&reached.source.directives, line);
+        live.filter(|live| reached.certain || !live)
+    }
+
     /// Whether a unit is certain to be compiled, and to read one of the driver's files.
     pub fn certainly_reads(&self, unit: &str, path: &str) -> bool {
         let read = self.units.get(unit).filter(|read| read.certain);
         let reached = read.and_then(|read| read.result.reached.get(&*rooted(path)));
         reached.is_some_and(|reached| reached.certain)
+    }
+
+    /// Whether a unit is compiled with `-Werror`, by its own options or the kernel's.
+    pub fn warnings_are_errors(&self, unit: &str) -> bool {
+        self.units
+            .get(unit)
+            .is_some_and(|read| read.warnings_are_errors)
+            || self.is_macro(unit, "CONFIG_WERROR")
     }
 
     /// Whether a name is known to be a macro at the end of a unit.

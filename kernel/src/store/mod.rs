@@ -5,6 +5,7 @@
 mod archive;
 mod cache;
 mod folder;
+mod generated;
 mod history;
 mod pack;
 mod packer;

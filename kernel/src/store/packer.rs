@@ -50,6 +50,11 @@ fn is_user(path: &str) -> bool {
 fn analyse(path: &str, text: &[u8]) -> Analysed {
     let declared = match FileKind::of(path) {
         Some(FileKind::Header) if !is_public(path) => Vec::new(),
+        Some(kind @ FileKind::Header) => [
+            declared_in(kind, text),
+            super::generated::declarations(text),
+        ]
+        .concat(),
         Some(kind) => declared_in(kind, text),
         None if path == "Module.symvers" => symbol_versions(text),
         None => Vec::new(),

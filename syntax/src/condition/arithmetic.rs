@@ -1,6 +1,6 @@
 //! Computes an expanded condition in the preprocessor's 64-bit arithmetic.
 
-use super::expansion::{Piece, Sort};
+use crate::expansion::{Piece, Sort};
 
 /// How deeply parentheses and operators may be nested.
 const MAX_DEPTH: usize = 256;

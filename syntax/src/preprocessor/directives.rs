@@ -6,6 +6,7 @@ use super::Binding;
 use crate::condition::{Macro, Meaning, tested_name};
 use crate::includes::Include;
 use crate::lexer::{self, TokenKind};
+use crate::lines::LineCursor;
 use crate::words;
 
 #[derive(Debug, Default)]
@@ -20,6 +21,7 @@ pub struct Directives {
 pub(crate) struct Line {
     /// Whole lines, with the line break.
     pub range: Range<usize>,
+    pub number: u32,
     pub step: Step,
 }
 
@@ -58,6 +60,7 @@ impl Directives {
         // The latest branch of each open conditional.
         let mut open = Vec::new();
         let mut tokens = lexer::tokens(src);
+        let mut cursor = LineCursor::new(src, 0, 1);
         while let Some(token) = tokens.next_structural() {
             if token.kind != TokenKind::DirectiveStart {
                 continue;
@@ -67,12 +70,27 @@ impl Directives {
             let indent = before.iter().rev().take_while(|byte| b" \t".contains(byte));
             let range = before.len() - indent.count()..src.len().min(tokens.offset() + 1);
             if let Some(step) = step(lexer::directive_name(token.text(src)), src, operand) {
-                directives.push(Line { range, step }, &mut open);
+                let number = cursor.line(range.start);
+                directives.push(
+                    Line {
+                        range,
+                        number,
+                        step,
+                    },
+                    &mut open,
+                );
             }
         }
         while !open.is_empty() {
-            let (range, step) = (src.len()..src.len(), Step::Endif);
-            directives.push(Line { range, step }, &mut open);
+            let (range, number, step) = (src.len()..src.len(), u32::MAX, Step::Endif);
+            directives.push(
+                Line {
+                    range,
+                    number,
+                    step,
+                },
+                &mut open,
+            );
         }
         directives.guard = directives.find_guard().map(Box::from);
         directives

@@ -77,6 +77,20 @@ impl Liveness {
         [dead, doubtful]
     }
 
+    /// Whether the compiler reads the code on a line. `None` if it is in an undecided branch.
+    pub fn is_live(&self, directives: &Directives, line: u32) -> Option<bool> {
+        let (lines, mut at, mut live) = (&directives.lines, 0, Some(true));
+        while let Some(directive) = lines.get(at).filter(|it| it.number < line) {
+            match directive.step {
+                Step::Branch { next, .. } if lines[next].number < line => at = next,
+                Step::Branch { .. } if !self.0.get(at)?.may_be_taken => return Some(false),
+                Step::Branch { .. } if self.0[at].may_be_skipped => (live, at) = (None, at + 1),
+                _ => at += 1,
+            }
+        }
+        live
+    }
+
     /// `src` with spaces for dead branches and for the directives of decided conditionals. Every
     /// offset and line number stays as it was.
     pub fn live_text(&self, directives: &Directives, src: &[u8]) -> Vec<u8> {

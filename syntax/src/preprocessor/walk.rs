@@ -19,7 +19,7 @@ const MAX_STEPS: usize = 20_000_000;
 pub struct Source {
     pub path: Arc<str>,
     pub directives: Directives,
-    /// It is the driver's and not the kernel's, so the fate of its branches is recorded.
+    /// It is the driver's and not the kernel's.
     pub is_own: bool,
 }
 
@@ -31,8 +31,8 @@ pub trait Files {
 pub struct Reached {
     /// It is read whatever the unknown conditions come to.
     pub certain: bool,
-    /// Only for the driver's own files.
-    pub liveness: Option<Liveness>,
+    pub source: Arc<Source>,
+    pub liveness: Liveness,
     /// It has `#pragma once`.
     once: bool,
 }
@@ -131,7 +131,7 @@ impl Environment for Scope<'_> {
 }
 
 impl Walk<'_> {
-    fn file(&mut self, source: &Source, depth: usize) {
+    fn file(&mut self, source: &Arc<Source>, depth: usize) {
         if depth > MAX_INCLUDE_DEPTH || !self.enter(source) {
             return;
         }
@@ -185,7 +185,7 @@ impl Walk<'_> {
     }
 
     /// Notes that the file is reached, and says whether it needs reading.
-    fn enter(&mut self, source: &Source) -> bool {
+    fn enter(&mut self, source: &Arc<Source>) -> bool {
         let certain = self.doubts == 0;
         let guard = source.directives.guard.as_deref();
         let bound = guard.and_then(|guard| self.result.macros.get(guard));
@@ -201,7 +201,8 @@ impl Walk<'_> {
         } else {
             let reached = Reached {
                 certain,
-                liveness: source.is_own.then(|| Liveness::new(&source.directives)),
+                source: Arc::clone(source),
+                liveness: Liveness::new(&source.directives),
                 once: false,
             };
             self.result.reached.insert(source.path.clone(), reached);
@@ -278,11 +279,8 @@ impl Walk<'_> {
         if let Some(doubt) = open.doubt.as_mut().filter(|_| holds != Some(false)) {
             (doubt.in_branch, taken) = (true, None);
         }
-        if source.is_own
-            && let Some(reached) = self.result.reached.get_mut(&source.path)
-            && let Some(liveness) = &mut reached.liveness
-        {
-            liveness.record(at, evaluated, taken);
+        if let Some(reached) = self.result.reached.get_mut(&source.path) {
+            reached.liveness.record(at, evaluated, taken);
         }
         taken != Some(false)
     }

@@ -295,7 +295,11 @@ impl<'a> Make<'a> {
         if let Some((list, ending)) = name.rsplit_once('-')
             && (is_unset || ending.contains([UNKNOWN, DOUBTFUL]))
         {
-            let is_first = list == "obj" && self.words(&["obj-m", "obj-y"]).is_empty();
+            let is_top = self
+                .files_read
+                .first()
+                .is_some_and(|file| folder_of(file) == self.top);
+            let is_first = is_top && list == "obj" && self.words(&["obj-m", "obj-y"]).is_empty();
             certain &= is_first;
             (name, operator) = (format!("{list}-y"), "+=");
         }

@@ -39,7 +39,8 @@ pub(super) fn read(driver: &Driver, paths: &[&str], kernel: Option<&Kernel<'_>>)
     let mut reader = Reader {
         start: Make::new(driver, paths, kernel),
         paths,
-        kernel,
+        reads_old_variables: driver.keeps_old_variables
+            || kernel.and_then(|it| it.reads_build_variable("EXTRA_CFLAGS")) != Some(false),
         plan: Plan::default(),
         visited: BTreeSet::new(),
     };
@@ -65,7 +66,7 @@ pub(super) fn read(driver: &Driver, paths: &[&str], kernel: Option<&Kernel<'_>>)
 struct Reader<'a> {
     start: Make<'a>,
     paths: &'a [&'a str],
-    kernel: Option<&'a Kernel<'a>>,
+    reads_old_variables: bool,
     plan: Plan,
     visited: BTreeSet<String>,
 }
@@ -104,11 +105,7 @@ impl Reader<'_> {
         ]);
         common.extend(passed_down.iter().cloned());
         common.extend(make.options(&["ccflags-y", "CFLAGS_MODULE", "KCFLAGS", "KCPPFLAGS"]));
-        if self
-            .kernel
-            .and_then(|it| it.reads_build_variable("EXTRA_CFLAGS"))
-            != Some(false)
-        {
+        if self.reads_old_variables {
             common.extend(make.options(&["EXTRA_CFLAGS"]));
         }
         let flags_of = |words: &[String]| Flags::parse(words, |given| places(given, top));

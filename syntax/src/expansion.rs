@@ -1,18 +1,20 @@
-//! Expands the macros in a condition, and works out `defined` and `__has_include`.
+//! Expands macros: in a condition, with `defined` and `__has_include`, or in code.
 
 use std::borrow::Cow;
 
-use super::{Environment, Macro, Meaning};
+use crate::condition::{Environment, Macro, Meaning};
 use crate::includes::Include;
 use crate::lexer::{self, TokenKind};
 
-/// How many tokens the macros of one condition may produce. `IS_ENABLED` takes about a hundred.
-const MAX_PIECES: usize = 100_000;
+/// How many tokens one outermost call may produce. `IS_ENABLED` takes about a hundred.
+const MAX_PIECES: usize = 1_000_000;
+/// How many tokens a whole file may expand to.
+const MAX_OUTPUT: usize = 20_000_000;
 /// How deeply macro calls may be nested in arguments.
 const MAX_DEPTH: usize = 128;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sort {
+pub(crate) enum Sort {
     Name,
     /// A name that was met inside its own expansion, and so is never expanded.
     Spent,
@@ -24,16 +26,48 @@ pub(super) enum Sort {
     End,
 }
 
+/// One token of an expansion.
 #[derive(Debug, Clone)]
-pub(super) struct Piece<'a> {
-    pub sort: Sort,
+pub struct Piece<'a> {
+    pub(crate) sort: Sort,
     pub text: Cow<'a, str>,
+    /// Where the text has this token, or else the call that produced it.
+    pub offset: usize,
+    /// The macro whose body spells it. `None` for a token of the text itself.
+    pub maker: Option<&'a str>,
+}
+
+/// A call of a macro with the wrong number of arguments. It is left as it is.
+#[derive(Debug, Clone)]
+pub struct Miscall<'a> {
+    pub name: Piece<'a>,
+    pub given: usize,
+    pub expected: usize,
+}
+
+/// Says whether to expand a macro that is met inside so many braces.
+pub type Choice<'a> = dyn Fn(&Macro, usize) -> bool + 'a;
+
+/// Expands the chosen macros in code that has no directives. `None` if that goes beyond the
+/// limits, or a call is never closed.
+pub fn expand_code<'a>(
+    code: &'a str,
+    environment: &'a dyn Environment,
+    choice: &'a Choice<'a>,
+) -> Option<(Vec<Piece<'a>>, Vec<Miscall<'a>>)> {
+    let mut expander = Expander::new(environment, Some(choice));
+    let pieces = expander.expand(pieces(code), 0)?;
+    Some((pieces, expander.miscalls))
 }
 
 impl<'a> Piece<'a> {
     fn new(sort: Sort, text: &'a str) -> Self {
-        let text = Cow::Borrowed(text);
-        Self { sort, text }
+        Self {
+            sort,
+            text: Cow::Borrowed(text),
+            offset: 0,
+            maker: None,
+        }
     }
 
     fn truth(value: Option<bool>) -> Self {
@@ -49,25 +83,19 @@ impl<'a> Piece<'a> {
 }
 
 /// Names that the preprocessor itself provides, and that `defined` is true for.
-pub(super) fn is_operator(name: &str) -> bool {
+pub(crate) fn is_operator(name: &str) -> bool {
     matches!(name, "__has_include" | "__has_include_next")
 }
 
-pub(super) fn spell(pieces: &[Piece<'_>]) -> String {
+pub(crate) fn spell(pieces: &[Piece<'_>]) -> String {
     pieces.iter().map(|piece| &*piece.text).collect()
 }
 
-pub(super) fn expand<'a>(
+pub(crate) fn expand<'a>(
     text: &'a str,
     environment: &'a dyn Environment,
 ) -> Option<Vec<Piece<'a>>> {
-    let mut expander = Expander {
-        environment,
-        active: Vec::new(),
-        budget: MAX_PIECES,
-        pasted_unknown: false,
-    };
-    expander.expand(pieces(text), 0)
+    Expander::new(environment, None).expand(pieces(text), 0)
 }
 
 fn pieces(text: &str) -> Vec<Piece<'_>> {
@@ -76,7 +104,10 @@ fn pieces(text: &str) -> Vec<Piece<'_>> {
         .map(|token| {
             let is_name = token.kind == TokenKind::Identifier;
             let sort = if is_name { Sort::Name } else { Sort::Plain };
-            Piece::new(sort, text.get(token.range).unwrap_or_default())
+            Piece {
+                offset: token.range.start,
+                ..Piece::new(sort, text.get(token.range).unwrap_or_default())
+            }
         })
         .collect()
 }
@@ -89,9 +120,26 @@ struct Expander<'a> {
     /// `##` was applied to something unknown. The result may have been any macro, with commas or
     /// without, so nothing is known of the outermost call. That is how `IS_ENABLED` stays unknown.
     pasted_unknown: bool,
+    /// `None` in a condition, where every macro is expanded.
+    choice: Option<&'a Choice<'a>>,
+    /// How many braces are open in the output.
+    braces: usize,
+    miscalls: Vec<Miscall<'a>>,
 }
 
 impl<'a> Expander<'a> {
+    fn new(environment: &'a dyn Environment, choice: Option<&'a Choice<'a>>) -> Self {
+        Self {
+            environment,
+            active: Vec::new(),
+            budget: MAX_PIECES,
+            pasted_unknown: false,
+            choice,
+            braces: 0,
+            miscalls: Vec::new(),
+        }
+    }
+
     fn expand(&mut self, mut input: Vec<Piece<'a>>, depth: usize) -> Option<Vec<Piece<'a>>> {
         if depth > MAX_DEPTH {
             return None;
@@ -101,17 +149,26 @@ impl<'a> Expander<'a> {
         loop {
             self.leave_finished(&mut input);
             if depth == 0 && self.active.is_empty() {
-                if std::mem::take(&mut self.pasted_unknown) {
+                if std::mem::take(&mut self.pasted_unknown) && self.choice.is_none() {
                     output.truncate(call_start);
                     output.push(Piece::truth(None));
                 }
                 call_start = output.len();
+                self.budget = MAX_PIECES.min(MAX_OUTPUT.checked_sub(call_start)?);
             }
             let Some(piece) = input.pop() else {
                 return Some(output);
             };
             match &*piece.text {
-                _ if piece.sort != Sort::Name => output.push(piece),
+                text if piece.sort != Sort::Name => {
+                    match text {
+                        "{" if depth == 0 => self.braces += 1,
+                        "}" if depth == 0 => self.braces = self.braces.saturating_sub(1),
+                        _ => {}
+                    }
+                    output.push(piece);
+                }
+                _ if self.choice.is_some() => output.extend(self.name(piece, &mut input, depth)?),
                 "defined" => output.push(Piece::truth(self.defined(&mut input)?)),
                 name if is_operator(name) => {
                     output.push(Piece::truth(self.has_include(&mut input, depth)?));
@@ -164,7 +221,10 @@ impl<'a> Expander<'a> {
         let sort = match self.environment.meaning(&piece.text) {
             Meaning::Defined(_) if self.active.contains(&&*piece.text) => Sort::Spent,
             Meaning::Defined(called) if is_call || !called.takes_arguments() => {
-                let expansion = self.call(called, input, depth)?;
+                let Some(expansion) = self.call(called, &piece, input, depth)? else {
+                    let sort = Sort::Spent;
+                    return Some(Some(Piece { sort, ..piece }));
+                };
                 self.budget = self.budget.checked_sub(expansion.len() + 1)?;
                 self.active.push(called.name());
                 input.push(Piece::new(Sort::End, ""));
@@ -201,15 +261,22 @@ impl<'a> Expander<'a> {
         }
     }
 
+    /// The inner `None` is a call that stays as it is.
     fn call(
         &mut self,
         called: &'a Macro,
+        name: &Piece<'a>,
         input: &mut Vec<Piece<'a>>,
         depth: usize,
-    ) -> Option<Vec<Piece<'a>>> {
-        let definition = pieces(called.text());
+    ) -> Option<Option<Vec<Piece<'a>>>> {
+        let mut definition = pieces(called.text());
+        for piece in &mut definition {
+            (piece.offset, piece.maker) = (name.offset, Some(called.name()));
+        }
+        let is_chosen = self.choice.is_none_or(|choice| choice(called, self.braces));
         if !called.takes_arguments() {
-            return self.substitute(&definition[1..], &[], &[], depth);
+            let body = is_chosen.then(|| self.substitute(&definition[1..], &[], &[], depth));
+            return body.map_or(Some(None), |body| body.map(Some));
         }
         let close = definition.iter().position(|piece| piece.is(")"))?;
         let parameters: Vec<&str> = definition[2..close]
@@ -220,9 +287,29 @@ impl<'a> Expander<'a> {
                 name => name,
             })
             .collect();
+        let is_variadic = definition[close - 1].is("...");
+        let (given, expected) = (
+            count_arguments(input)?,
+            parameters.len() - usize::from(is_variadic),
+        );
+        // `CALL()` passes one empty argument as well as none.
+        if (given > expected && !is_variadic) || given.max(1) < expected {
+            let name = name.clone();
+            self.miscalls.push(Miscall {
+                name,
+                given,
+                expected,
+            });
+            return Some(None);
+        }
+        if !is_chosen {
+            return Some(None);
+        }
         let mut arguments = self.arguments(input, parameters.len())?;
         arguments.resize(parameters.len(), Vec::new());
-        self.substitute(&definition[close + 1..], &parameters, &arguments, depth)
+        let body = with_optional_parts(&definition[close + 1..], given > expected);
+        self.substitute(&body, &parameters, &arguments, depth)
+            .map(Some)
     }
 
     fn substitute(
@@ -246,7 +333,8 @@ impl<'a> Expander<'a> {
                 None => output.push(piece.clone()),
                 Some(argument) if follows("#") => output.push(Piece {
                     sort: Sort::Plain,
-                    text: format!("\"{}\"", spell(argument)).into(),
+                    text: format!("\"{}\"", spell(argument).escape_default()).into(),
+                    ..piece.clone()
                 }),
                 Some(argument) if is_pasted => output.extend_from_slice(argument),
                 Some(argument) => output.extend(self.expand(argument.clone(), depth + 1)?),
@@ -284,4 +372,42 @@ impl<'a> Expander<'a> {
         first.sort = if is_name { Sort::Name } else { Sort::Plain };
         Some(())
     }
+}
+
+/// How many arguments the call at the end of the reversed `input` has.
+fn count_arguments(input: &[Piece<'_>]) -> Option<usize> {
+    let (mut open, mut commas) = (0_usize, 0);
+    for (passed, piece) in input
+        .iter()
+        .rev()
+        .filter(|it| it.sort != Sort::End)
+        .enumerate()
+    {
+        match &*piece.text {
+            "(" => open += 1,
+            ")" if open <= 1 => return Some(commas + usize::from(passed > 1)),
+            ")" => open -= 1,
+            "," if open == 1 => commas += 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Keeps or drops what is inside each `__VA_OPT__(...)`.
+fn with_optional_parts<'a>(body: &[Piece<'a>], has_extra_arguments: bool) -> Vec<Piece<'a>> {
+    let (mut kept, mut open) = (Vec::with_capacity(body.len()), 0_usize);
+    let mut rest = body.iter();
+    while let Some(piece) = rest.next() {
+        if open == 0 && piece.is("__VA_OPT__") {
+            rest.next();
+            open = 1;
+        } else if open == 0 {
+            kept.push(piece.clone());
+        } else {
+            open = open + usize::from(piece.is("(")) - usize::from(piece.is(")"));
+            kept.extend((open > 0 && has_extra_arguments).then(|| piece.clone()));
+        }
+    }
+    kept
 }

@@ -1,0 +1,121 @@
+//! Whether a value of one type may be stored in another, by the rules of C and Kbuild's options.
+
+use prequel_syntax::Type;
+use prequel_syntax::types::resolve;
+
+use crate::reading::Scope;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mismatch {
+    DropsConst,
+    /// An integer for a pointer, or the reverse.
+    IntegerAndPointer,
+    Incompatible,
+}
+
+/// `None` if the value fits, or if too little is known to say that it does not.
+pub fn mismatch(slot: &Type, value: &Type, scope: &Scope<'_>) -> Option<Mismatch> {
+    let (slot, value) = (decayed(slot, scope), decayed(value, scope));
+    match (&slot, &value) {
+        _ if is_vague(&slot) || is_vague(&value) => None,
+        (Type::Pointer(wanted), Type::Pointer(given)) => {
+            let (bare_wanted, bare_given) = (wanted.unqualified(), given.unqualified());
+            let fits = is_void(bare_wanted)
+                || is_void(bare_given)
+                || differ_only_in_sign(bare_wanted, bare_given)
+                || !differ(bare_wanted, bare_given, scope);
+            let drops_const = matches!(**given, Type::Const(_))
+                && !matches!(**wanted, Type::Const(_))
+                && !is_vague(wanted);
+            match fits {
+                true => drops_const.then_some(Mismatch::DropsConst),
+                false => Some(Mismatch::Incompatible),
+            }
+        }
+        _ if slot.tag().is_some() && matches!(slot, Type::Union(_)) && value.tag().is_none() => {
+            // A transparent union takes the type of any of its members.
+            None
+        }
+        _ if slot.tag() != value.tag() || is_void(&value) => Some(Mismatch::Incompatible),
+        (Type::Primitive(name), Type::Pointer(_)) if name == "_Bool" => None,
+        (Type::Pointer(_), _) | (_, Type::Pointer(_)) => Some(Mismatch::IntegerAndPointer),
+        _ => None,
+    }
+}
+
+/// Whether two types are known not to be the same one.
+pub fn differ(left: &Type, right: &Type, scope: &Scope<'_>) -> bool {
+    use Type::{Array, Const, Enum, Function, Pointer, Primitive};
+    if left == right {
+        return false;
+    }
+    match (
+        &resolve(left.clone(), scope),
+        &resolve(right.clone(), scope),
+    ) {
+        (left, right) if is_vague(left.unqualified()) || is_vague(right.unqualified()) => false,
+        (Const(left), Const(right))
+        | (Pointer(left), Pointer(right))
+        | (Array(left, _), Array(right, _)) => differ(left, right, scope),
+        (
+            Function {
+                returns,
+                parameters,
+                variadic,
+            },
+            Function {
+                returns: other_returns,
+                parameters: others,
+                variadic: other_variadic,
+            },
+        ) => {
+            let mut pairs = parameters.iter().zip(others);
+            parameters.len() != others.len()
+                || variadic != other_variadic
+                || differ(returns.unqualified(), other_returns.unqualified(), scope)
+                || pairs
+                    .any(|(it, other)| differ(&decayed(it, scope), &decayed(other, scope), scope))
+        }
+        (Enum(tag), Primitive(name)) | (Primitive(name), Enum(tag)) => {
+            // An enum is an unsigned int, unless one of its values is negative.
+            let bodies = scope.reading.kernel.definitions(tag);
+            let may_be_signed =
+                bodies.is_empty() || bodies.iter().any(|it| it.text.contains("= -"));
+            name != "unsigned int" && !(name == "int" && may_be_signed)
+        }
+        (left, right) => left != right,
+    }
+}
+
+/// The type as a value has it: with no typedef, no outer `const`, and no array or function.
+pub fn decayed(ty: &Type, scope: &Scope<'_>) -> Type {
+    let resolved = resolve(ty.clone(), scope);
+    match resolved.unqualified().clone() {
+        Type::Array(element, _) => Type::Pointer(element),
+        function @ Type::Function { .. } => Type::Pointer(Box::new(function)),
+        other => other,
+    }
+}
+
+pub fn is_void(ty: &Type) -> bool {
+    matches!(ty, Type::Primitive(name) if name == "void")
+}
+
+/// A typedef that is left after resolving is one whose definition was not found.
+pub fn is_vague(ty: &Type) -> bool {
+    matches!(ty, Type::Typedef(_) | Type::Computed(_))
+        || matches!(ty, Type::Primitive(name) if name == "__auto_type")
+}
+
+/// Kbuild turns the warning about these off.
+fn differ_only_in_sign(left: &Type, right: &Type) -> bool {
+    fn unsigned(ty: &Type) -> Option<&str> {
+        match ty {
+            Type::Primitive(name) => {
+                Some(name.trim_start_matches("un").trim_start_matches("signed "))
+            }
+            _ => None,
+        }
+    }
+    unsigned(left).is_some() && unsigned(left) == unsigned(right)
+}

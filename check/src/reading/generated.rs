@@ -1,0 +1,49 @@
+//! Declarations that a kernel's macros make, which only expansion shows.
+
+use prequel_kernel::Found;
+use prequel_syntax::{items, words};
+
+use super::{Expanded, OwnMacros, Reading};
+
+/// How far into an item the name of what it declares can be.
+const HEAD_WORDS: usize = 12;
+
+/// What the items that start by naming `name` expand to, in the headers where either kernel
+/// declares it. This finds a struct that a macro opens, and members that a macro lists.
+pub fn declarations(reading: &Reading<'_>, unit: &str, name: &str) -> Vec<Found> {
+    let declared = [reading.kernel, reading.other].map(|kernel| kernel.declared(name));
+    let mut paths: Vec<&String> = declared.iter().flatten().map(|found| &found.path).collect();
+    paths.sort();
+    paths.dedup();
+    let in_header = |path: &String| {
+        let live = reading.view.live_header(unit, reading.kernel, path)?;
+        let mut code = Vec::new();
+        for item in items::split(&live) {
+            let text = &live[item.range.clone()];
+            let head = || words::read(text, 0..text.len().min(HEAD_WORDS * 32));
+            if !text.starts_with(b"#")
+                && memchr::memmem::find(text, name.as_bytes()).is_some()
+                && head()
+                    .iter()
+                    .take(HEAD_WORDS)
+                    .take_while(|it| !it.is("{"))
+                    .any(|it| it.is(name))
+                && !head().iter().take(HEAD_WORDS).any(|it| it.is("*"))
+            {
+                code.extend_from_slice(text);
+                code.extend_from_slice(b";\n");
+            }
+        }
+        let mut own = OwnMacros::default();
+        own.add_from(&live);
+        let expanded = Expanded::in_full(&code, reading.view.macros(unit)?, &own)?;
+        let mut all: Vec<_> = expanded.declared.into_values().flatten().collect();
+        all.sort_by_key(|own| (own.item, own.declaration.line));
+        let found = all.into_iter().map(|own| Found {
+            path: path.clone(),
+            declaration: own.declaration,
+        });
+        Some(found.collect::<Vec<_>>())
+    };
+    paths.into_iter().filter_map(in_header).flatten().collect()
+}
