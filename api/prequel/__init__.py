@@ -10,6 +10,7 @@ from prequel._errors import PrequelError
 
 if TYPE_CHECKING:
     from prequel._library.audit import scan
+    from prequel._library.check import check
     from prequel._library.fix import port_and_fix
     from prequel._library.index import index, status
     from prequel._library.logs import reduce_log
@@ -24,6 +25,7 @@ __all__ = [
     "PrequelError",
     "Progress",
     "Repository",
+    "check",
     "index",
     "port",
     "port_and_fix",
@@ -39,6 +41,7 @@ __all__ = [
 _HOMES = {
     "Progress": "progress",
     "Repository": "repository",
+    "check": "check",
     "index": "index",
     "port": "port",
     "port_and_fix": "fix",

@@ -4,12 +4,22 @@
 //! not fit. They are far simpler than a compiler, so `forecast` keeps a complaint only if the old
 //! kernel, on which the driver is taken to build, does not draw it too.
 
+mod cautions;
 mod compatibility;
 mod complaint;
+mod error;
 mod flips;
+mod floor;
 mod forecast;
 mod grouping;
 mod reading;
+mod report;
 mod rules;
+mod span;
 
+pub use cautions::{Caution, CautionKind};
+pub use error::{Error, Result};
+pub use floor::{DeadBranch, dead_branches};
 pub use forecast::{Forecast, detect};
+pub use report::{About, Outlook, Queried, Report, Request, check, outlook};
+pub use span::{End, Span};

@@ -1,6 +1,7 @@
 //! The Python binding: one submodule for each area, converting values and nothing else.
 
 mod audit;
+mod check;
 mod fix;
 mod history;
 mod port;
@@ -14,8 +15,9 @@ use pyo3::prelude::*;
 
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
-const AREAS: [(&str, Register); 8] = [
+const AREAS: [(&str, Register); 9] = [
     ("audit", audit::register),
+    ("check", check::register),
     ("fix", fix::register),
     ("history", history::register),
     ("port", port::register),

@@ -15,6 +15,7 @@ from prequel._errors import PrequelError
 # Each name is a module of this package with a function `command`.
 SUBCOMMANDS = (
     "port",
+    "check",
     "query",
     "symbol",
     "search",
@@ -57,7 +58,9 @@ def prequel_app(wanted: str | None = None) -> typer.Typer:
     app = _new_app()
     app.callback(no_args_is_help=True)(_overview)
     for name in (wanted,) if wanted in SUBCOMMANDS else SUBCOMMANDS:
-        app.command(name)(import_module(f"prequel._cli.{name}").command)
+        module = import_module(f"prequel._cli.{name}")
+        settings = getattr(module, "CONTEXT_SETTINGS", None)
+        app.command(name, context_settings=settings)(module.command)
     return app
 
 

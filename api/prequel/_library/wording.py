@@ -1,5 +1,6 @@
 """Small phrases that the reports of issues share."""
 
+from prequel.models.check import Caution
 from prequel.models.reduce import Issue, Location
 
 
@@ -14,3 +15,10 @@ def issue_name(issue: Issue) -> str:
 
 def place_of(location: Location) -> str:
     return f"{location['file']}:{location['line']}"
+
+
+def caution_text(caution: Caution) -> str:
+    if not caution["replacement"]:
+        return caution["summary"]
+    since = f", which {caution['since']} already has" if caution["since"] else ""
+    return f"{caution['summary']} Use {caution['replacement']}{since}."

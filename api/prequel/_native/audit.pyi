@@ -1,6 +1,14 @@
 from typing_extensions import TypedDict
 
-from prequel.models.audit import Connection, Evidence, Finding, Framework, Problem, Requirement, Rule
+from prequel.models.audit import (
+    Connection,
+    Evidence,
+    Finding,
+    Framework,
+    Problem,
+    Requirement,
+    Rule,
+)
 
 class Report(TypedDict):
     lines: int

@@ -6,7 +6,7 @@ use prequel_syntax::{items, words};
 use super::{Expanded, OwnMacros, Reading};
 
 /// How far into an item the name of what it declares can be.
-const HEAD_WORDS: usize = 12;
+const HEAD_BYTES: usize = 200;
 
 /// What the items that start by naming `name` expand to, in the headers where either kernel
 /// declares it. This finds a struct that a macro opens, and members that a macro lists.
@@ -20,15 +20,15 @@ pub fn declarations(reading: &Reading<'_>, unit: &str, name: &str) -> Vec<Found>
         let mut code = Vec::new();
         for item in items::split(&live) {
             let text = &live[item.range.clone()];
-            let head = || words::read(text, 0..text.len().min(HEAD_WORDS * 32));
+            let is_about_name = || {
+                let words = words::read(text, 0..text.len().min(HEAD_BYTES));
+                let mut head = words.iter().take_while(|it| !it.is("{"));
+                // With a star, it is a function or variable that merely has a pointer to the struct.
+                head.clone().any(|it| it.is(name)) && !head.any(|it| it.is("*"))
+            };
             if !text.starts_with(b"#")
                 && memchr::memmem::find(text, name.as_bytes()).is_some()
-                && head()
-                    .iter()
-                    .take(HEAD_WORDS)
-                    .take_while(|it| !it.is("{"))
-                    .any(|it| it.is(name))
-                && !head().iter().take(HEAD_WORDS).any(|it| it.is("*"))
+                && is_about_name()
             {
                 code.extend_from_slice(text);
                 code.extend_from_slice(b";\n");

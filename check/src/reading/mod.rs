@@ -96,18 +96,21 @@ impl<'a> Reading<'a> {
 
     pub fn location(&self, path: &str, offset: usize) -> Location {
         let saved = self.driver.text(path).unwrap_or_default();
-        let text = prequel_syntax::decode(&saved);
-        let (lines, offset) = (LineIndex::new(&text), offset.min(text.len()));
-        let line = lines.line(offset);
-        Location {
-            file: path.to_owned(),
-            line,
-            column: Some(lines.column(offset)),
-            text: Some(
-                String::from_utf8_lossy(&text[lines.range(line)])
-                    .trim_end()
-                    .to_owned(),
-            ),
-        }
+        location_in(path, &prequel_syntax::decode(&saved), offset)
+    }
+}
+
+pub fn location_in(path: &str, text: &[u8], offset: usize) -> Location {
+    let (lines, offset) = (LineIndex::new(text), offset.min(text.len()));
+    let line = lines.line(offset);
+    Location {
+        file: path.to_owned(),
+        line,
+        column: Some(lines.column(offset)),
+        text: Some(
+            String::from_utf8_lossy(&text[lines.range(line)])
+                .trim_end()
+                .to_owned(),
+        ),
     }
 }

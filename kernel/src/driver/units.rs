@@ -32,10 +32,18 @@ impl Driver {
         self.plan(None).units.into_keys().collect()
     }
 
+    /// Whether the folder has far more C files than any one driver.
+    pub fn is_kernel_tree(&self) -> bool {
+        self.paths()
+            .iter()
+            .filter(|path| path.ends_with(".c"))
+            .count()
+            > MAX_DRIVER_FILES
+    }
+
     pub(super) fn plan(&self, kernel: Option<&Kernel<'_>>) -> Plan {
         let mut paths = self.paths();
-        let is_tree = paths.iter().filter(|path| path.ends_with(".c")).count() > MAX_DRIVER_FILES;
-        if is_tree {
+        if self.is_kernel_tree() {
             paths.retain(|path| self.named.iter().any(|it| folder_of(it) == folder_of(path)));
         }
         let mut plan = kbuild::read(self, &paths, kernel);

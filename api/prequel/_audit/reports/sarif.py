@@ -9,17 +9,13 @@ from urllib.parse import quote
 from prequel._audit.gaps import described
 from prequel._audit.languages import is_read
 from prequel._audit.text import clean_name
+from prequel._library.sarif import Json, document, work_tree_of
 from prequel.models.audit import Evidence, Finding, Package, Rule, Scan
 
-SCHEMA = (
-    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-)
 _LEVELS = {"high": "error", "medium": "warning", "low": "note"}
 # The scale by which GitHub's code scanning sorts security alerts.
 _SECURITY_SEVERITIES = {"high": "8.0", "medium": "5.0", "low": "2.0"}
 _SUPPRESSIONS = {"comment": "inSource", "baseline": "external"}
-
-Json = dict[str, object]
 
 
 class _Base(NamedTuple):
@@ -37,7 +33,7 @@ def render(scan: Scan, rules: Sequence[Rule]) -> str:
         {"level": "warning", "message": {"text": f"Not analysed: {described(gap)}"}}
         for gap in scan["not_analysed"]
     ]
-    run = {
+    run: Json = {
         "tool": {"driver": {"name": "sockscan", "rules": [_rule(rule) for rule in rules]}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
         "columnKind": "unicodeCodePoints",
@@ -48,17 +44,15 @@ def render(scan: Scan, rules: Sequence[Rule]) -> str:
             for finding in (*package["findings"], *package["suppressed"])
         ],
     }
-    return json.dumps({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+    return json.dumps(document(run), indent=2) + "\n"
 
 
 def _base_of(number: int, package: Package) -> _Base:
-    """GitHub ignores `uriBaseId`, so a path within a git work tree starts from its root."""
     name, source = f"PACKAGE{number}", Path(package["source"])
     if not (source.is_dir() or (is_read(source.name) and source.is_file())):
         return _Base(name, None, "")
-    folder = (source if source.is_dir() else source.parent).resolve()
-    root = next((it for it in (folder, *folder.parents) if (it / ".git").exists()), folder)
-    return _Base(name, root, "".join(f"{clean_name(it)}/" for it in folder.relative_to(root).parts))
+    root, prefix = work_tree_of(source if source.is_dir() else source.parent)
+    return _Base(name, root, clean_name(prefix))
 
 
 def _root(base: _Base, package: Package) -> Json:

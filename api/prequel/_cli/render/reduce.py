@@ -7,7 +7,7 @@ from rich.text import Text
 
 from prequel._cli.output import console, printable
 from prequel._library.wording import counted, issue_name, place_of
-from prequel.models.reduce import Ignored, Issue, Reduction
+from prequel.models.reduce import Ignored, Issue, Location, Reduction
 
 MAX_LOCATIONS = 5
 INDENT = "   "
@@ -37,23 +37,26 @@ def describe_ignored(ignored: list[Ignored]) -> str:
     return f"Set aside {total} that no interface change explains: {', '.join(names)}."
 
 
-def print_issue(number: int, issue: Issue, verbose: bool) -> None:
+def print_issue(number: int, issue: Issue, verbose: bool, *, with_evidence: bool = True) -> None:
     name = printable(issue_name(issue))
     console().print(Text.assemble(f"{number}. ", (name, "bold"), "  ", (issue["kind"], "yellow")))
     print_line(INDENT + issue["summary"])
     if advice := issue["details"]["advice"]:
         print_line(INDENT + advice, "green")
-    locations = issue["locations"]
+    print_locations(issue["locations"], verbose)
+    if verbose and with_evidence:
+        _print_evidence(issue)
+    elif others := _other_messages(issue):
+        print_line(f"{INDENT}Also explains {others}.", "dim")
+
+
+def print_locations(locations: list[Location], verbose: bool) -> None:
     shown = locations if verbose else locations[:MAX_LOCATIONS]
     for location in shown:
         place, code = printable(place_of(location)), printable(location["text"] or "")
         console().print(Text.assemble(INDENT, (place, "cyan"), f"  {code.strip()}".rstrip()))
     if hidden := len(locations) - len(shown):
         print_line(f"{INDENT}and {counted(hidden, 'more place')} (--verbose)", "dim")
-    if verbose:
-        _print_evidence(issue)
-    elif others := _other_messages(issue):
-        print_line(f"{INDENT}Also explains {others}.", "dim")
 
 
 def _other_messages(issue: Issue) -> str:

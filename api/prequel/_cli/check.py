@@ -1,0 +1,138 @@
+"""`prequel check`: what a kernel will break, without compiling."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Context, Exit, Option
+
+from prequel._cli import options
+from prequel._cli.output import print_json, progress_bar
+from prequel._errors import PrequelError
+from prequel._library.check import check
+from prequel._library.installed import headers_for, installed_kernels, release_order
+from prequel._library.repository import Repository
+from prequel.models.check import CheckReport, Outlook
+
+EXIT_FINDINGS = 1
+# Lets `--to A B` name two kernels.
+CONTEXT_SETTINGS = {"allow_extra_args": True}
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    SARIF = "sarif"
+
+
+class FailLevel(StrEnum):
+    """Each level also fails on all that those before it do."""
+
+    BREAK = "break"
+    SILENT = "silent"
+    EARLY = "early"
+
+
+def command(
+    context: Context,
+    source: Annotated[
+        Path, Option("--source", metavar="DIR", help="The driver's folder.")
+    ] = Path(),
+    from_revision: Annotated[
+        str | None,
+        Option(
+            "--from", metavar="KERNEL", help="A kernel that it builds on; else the running one."
+        ),
+    ] = None,
+    to_revisions: Annotated[
+        list[str] | None,
+        Option("--to", metavar="KERNEL...", help="The kernels to check; else the newer installed."),
+    ] = None,
+    repo: Annotated[
+        Path | None, Option("--repo", metavar="DIR", help="The clone, for tags and commits.")
+    ] = None,
+    index: options.Index = None,
+    release_range: Annotated[
+        bool, Option("--range", help="Find the clone's releases that the driver builds on.")
+    ] = False,
+    floor: Annotated[
+        str | None,
+        Option(
+            "--floor", metavar="VERSION", help="List the #if branches that are dead from it on."
+        ),
+    ] = None,
+    output_format: Annotated[Format, Option("--format", help="How to print.")] = Format.TEXT,
+    as_json: options.Json = False,
+    fail_on: Annotated[
+        FailLevel | None, Option("--fail-on", help="Exit with 1 on findings this grave, or graver.")
+    ] = None,
+    verbose: Annotated[bool, Option("--verbose", "-v", help="Show every place.")] = False,
+) -> None:
+    """Tell what a kernel will break in a driver, without compiling."""
+    if context.args and not to_revisions:
+        raise PrequelError(f"what is '{context.args[0]}'? Give it after --source, --from or --to")
+    repository = Repository(repo, index) if repo else None
+    start = from_revision or _running_kernel()
+    targets = [*(to_revisions or ()), *context.args]
+    if not targets and not release_range and not floor:
+        targets = _installed_after(start)
+    with progress_bar() as progress:
+        report = check(
+            repository,
+            source=source,
+            from_revision=start,
+            to_revisions=targets,
+            release_range=release_range,
+            floor=floor,
+            progress=progress,
+        )
+    _print(report, Format.JSON if as_json else output_format, source, floor, verbose)
+    if fail_on and any(_fails(outlook, fail_on) for outlook in report["kernels"]):
+        raise Exit(EXIT_FINDINGS)
+
+
+def _running_kernel() -> str:
+    release = os.uname().release
+    if headers_for(release) is None:
+        raise PrequelError(
+            f"the headers of the running kernel {release} are not installed; "
+            "give a kernel that the driver builds on as --from"
+        )
+    return release
+
+
+def _installed_after(start: str) -> list[str]:
+    known = headers_for(start)
+    newer = [
+        headers.release
+        for headers in installed_kernels()
+        if known and release_order(headers.release) > release_order(known.release)
+    ]
+    if not newer:
+        raise PrequelError(f"no installed kernel is newer than {start}; give one to check as --to")
+    return newer
+
+
+def _print(
+    report: CheckReport, output_format: Format, source: Path, floor: str | None, verbose: bool
+) -> None:
+    if output_format is Format.JSON:
+        print_json(report)
+    elif output_format is Format.SARIF:
+        from prequel._cli.render.check_sarif import sarif
+
+        print_json(sarif(report, source))
+    else:
+        from prequel._cli.render.check import print_report
+
+        print_report(report, floor=floor, verbose=verbose)
+
+
+def _fails(outlook: Outlook, level: FailLevel) -> bool:
+    is_silently_broken = bool(outlook["silent"] or outlook["issues"] or outlook["unsure"])
+    return (
+        outlook["builds"] is False
+        or (level is not FailLevel.BREAK and is_silently_broken)
+        or (level is FailLevel.EARLY and bool(outlook["early"]))
+    )

@@ -1,0 +1,153 @@
+"""Compares `prequel check` with the compiler, on a random sample of the kernel's own drivers.
+
+A case is a one-file driver of the old release that compiles on the old headers, broken on the new
+ones or not. The compiler's issues are those that gcc-reduce finds in its messages. It runs with
+-fsyntax-only, so it misses only what optimisation finds, such as a failed BUILD_BUG_ON.
+
+Two issues are the same if they have one symbol, or share a line. A missing header ends a
+compilation, so in such a driver only that issue is judged. Exports are not judged, since nothing
+is linked.
+"""
+
+import argparse
+import random
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from measure import print_table
+
+import prequel
+from prequel.models.reduce import Issue
+
+
+@dataclass(frozen=True)
+class Compiler:
+    """The command that Kbuild runs for a module's file, without the code generation."""
+
+    headers: Path
+    words: list[str]
+    runs_in_module: bool
+
+    @classmethod
+    def of(cls, headers: Path) -> "Compiler":
+        with tempfile.TemporaryDirectory() as folder:
+            write_driver(Path(folder), b"#include <linux/module.h>\n")
+            make = ["make", "-C", str(headers), f"M={folder}", "V=1", "driver.o"]
+            log = subprocess.run(make, capture_output=True, text=True, check=True).stdout
+        line = next(line for line in log.splitlines() if "-D__KERNEL__" in line and " -c " in line)
+        words = shlex.split(line)
+        kept = [word for word in words[: words.index("-c")] if not word.startswith("-Wp,-M")]
+        return cls(headers, [*kept, "-fsyntax-only"], runs_in_module="driver.c" in words)
+
+    def compile(self, folder: Path) -> subprocess.CompletedProcess[bytes]:
+        return subprocess.run(
+            [*self.words, str(folder / "driver.c")],
+            cwd=folder if self.runs_in_module else self.headers,
+            capture_output=True,
+            check=False,
+        )
+
+
+def write_driver(folder: Path, text: bytes) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "driver.c").write_bytes(text)
+    (folder / "Kbuild").write_text("obj-m := driver.o\n")
+
+
+def candidates(repo: Path, old: str, new: str, seed: int) -> Iterator[tuple[str, bytes]]:
+    def git(*arguments: str) -> bytes:
+        return subprocess.check_output(["git", "-C", str(repo), *arguments])
+
+    changed = git("diff", "--name-only", "--no-renames", "--diff-filter=M", old, new, "drivers/*.c")
+    paths = changed.decode().split()
+    random.Random(seed).shuffle(paths)
+    for path in paths:
+        text = git("show", f"{old}:{path}")
+        if b"MODULE_LICENSE" in text and b'#include "' not in text and b"EXPORT_SYMBOL" not in text:
+            yield path, text
+
+
+def cases(arguments: argparse.Namespace, keep: Path) -> Iterator[Path]:
+    """The folders of the drivers that compile on the old kernel, each with its log on the new."""
+    old, new = (Compiler.of(headers) for headers in arguments.headers)
+    for path, text in candidates(arguments.repo, *arguments.tags, arguments.seed):
+        folder = keep / path.removesuffix(".c").replace("/", "-")
+        if not (folder / "verdict").exists():
+            write_driver(folder, text)
+            verdict = "no case"
+            if old.compile(folder).returncode == 0:
+                compiled = new.compile(folder)
+                (folder / "log").write_bytes(compiled.stderr)
+                verdict = "fails" if compiled.returncode else "builds"
+            (folder / "verdict").write_text(verdict)
+        if (folder / "log").exists():
+            yield folder
+
+
+def is_same(left: Issue, right: Issue) -> bool:
+    lines = {place["line"] for place in left["locations"]}
+    return left["symbol"] == right["symbol"] or any(
+        it["line"] in lines for it in right["locations"]
+    )
+
+
+def judged(foreseen: list[Issue], real: list[Issue]) -> list[Issue]:
+    headers = {issue["symbol"] for issue in real if issue["kind"] == "missing-header"}
+    if headers:
+        return [issue for issue in foreseen if issue["symbol"] in headers]
+    return [issue for issue in foreseen if not issue["kind"].startswith("modpost-")]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repo", type=Path, required=True, help="a clone of Linux")
+    parser.add_argument("--tags", nargs=2, required=True, metavar=("OLD", "NEW"))
+    parser.add_argument("--headers", nargs=2, type=Path, required=True, metavar=("OLD", "NEW"))
+    parser.add_argument("--drivers", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, help="keeps the compiler's logs for the next run")
+    arguments = parser.parse_args()
+    old, new = map(str, arguments.headers)
+    tallies: dict[str, list[bool]] = {}
+
+    def count(measure: str, holds: bool, folder: Path, issue: Issue | None = None) -> None:
+        tallies.setdefault(measure, []).append(holds)
+        if not holds:
+            print(f"not so: {measure}: {folder.name}", issue["summary"] if issue else "")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        keep = (arguments.keep or Path(scratch)).resolve()
+        for folder in islice(cases(arguments, keep), arguments.drivers):
+            real = prequel.reduce_log((folder / "log").read_bytes(), source=folder)["issues"]
+            [outlook] = prequel.check(source=folder, from_revision=old, to_revisions=[new])[
+                "kernels"
+            ]
+            foreseen = judged([*outlook["issues"], *outlook["unsure"]], real)
+            is_broken = any(issue["messages"][0]["severity"] == "error" for issue in foreseen)
+            if (folder / "verdict").read_text() == "fails":
+                count("Broken drivers foreseen", is_broken, folder)
+            else:
+                count("Sound drivers passed", not is_broken, folder)
+            for issue in real:
+                is_found = any(is_same(issue, it) for it in foreseen)
+                count("Compiler's issues found", is_found, folder, issue)
+                if is_found:
+                    is_named = any(issue["symbol"] == it["symbol"] for it in foreseen)
+                    count("Of those, under the same symbol", is_named, folder, issue)
+            for issue in foreseen:
+                is_real = any(is_same(issue, it) for it in real)
+                count("Reported issues that are real", is_real, folder, issue)
+    rows = [
+        (name, sum(all_), len(all_), f"{sum(all_) / len(all_):.1%}")
+        for name, all_ in tallies.items()
+    ]
+    print_table(("Measure", "Count", "Of", "Share"), sorted(rows))
+
+
+if __name__ == "__main__":
+    main()
