@@ -1,10 +1,19 @@
 """What several tests do on a page."""
 
 import re
+from pathlib import Path
 
 from playwright.sync_api import expect
 
 PHONE = {"width": 360, "height": 700}
+AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
+CHECK = """async () => {
+    const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
+    const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    // In code every identifier is a link, and its colour shows its kind and not that it is one.
+    return found.filter((fault) => !fault.startsWith('link-in-text-block: <a class="token-'));
+}"""
 
 
 def pick(page, button, files):
@@ -34,3 +43,14 @@ def download(page, button):
     with page.expect_download() as started:
         page.get_by_role("button", name=button, exact=True).click()
     return started.value.path()
+
+
+def assert_accessible(page):
+    """As it is, and then in the dark theme on a phone."""
+    page.evaluate(AXE.read_text())
+    assert not (faults := page.evaluate(CHECK)), faults
+
+    page.emulate_media(color_scheme="dark")
+    page.set_viewport_size(PHONE)
+    assert not (faults := page.evaluate(CHECK)), faults
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from browser.steps import download, fill_port_form, in_memory, pick, start_port
+from browser.steps import assert_accessible, download, fill_port_form, in_memory, pick, start_port
 from server.sample import LOG
 from support.commands import run
 from support.server import serving
@@ -146,3 +146,23 @@ def test_every_report_is_listed_and_long_names_are_whole(open_page, history, tmp
         rows.last.get_by_role("link").click()
         listed = page.get_by_role("navigation", name="Issues").get_by_text(name)
         assert listed.evaluate("name => name.scrollWidth <= name.clientWidth")
+
+
+def test_a_folder_with_no_log_gives_a_grid_of_issues_against_kernels(open_page, site, demo):
+    page = open_page(f"{site}/port")
+    pick(page, "Pick a folder", demo.driver)
+    page.get_by_label("Written for").select_option("v1.0")
+    page.get_by_label("Check against").select_option("v1.0")
+    for version in ("v1.2", "v1.4"):
+        page.get_by_label("And against").last.select_option(version)
+    page.get_by_role("button", name="Check").click()
+
+    grid = page.get_by_role("group", name="Issues by kernel")
+    expect(grid.get_by_role("columnheader")).to_have_text(
+        ["Issue", "v1.0 should build", "v1.2 fails", "v1.4 fails"]
+    )
+    row = grid.get_by_role("row").filter(has_text="platform_data")
+    expect(row.get_by_role("cell")).to_have_text(["no", "breaks", "breaks"])
+    row.get_by_text("widget_device.platform_data").click()
+    expect(row).to_contain_text("lamp.c:17")
+    assert_accessible(page)

@@ -21,6 +21,14 @@ def command(
         list[str] | None,
         Option("--repo", metavar="[NAME=]DIR", help="A git repository to serve; may be repeated."),
     ] = None,
+    kernel: Annotated[
+        list[str] | None,
+        Option(
+            "--kernel",
+            metavar="[NAME=]PATH",
+            help="Headers, a source tree or archive, or an installed release; may be repeated.",
+        ),
+    ] = None,
     host: Annotated[
         str, Option("--host", metavar="H", help="Where to listen. Beyond loopback needs a token.")
     ] = "127.0.0.1",
@@ -44,7 +52,12 @@ def command(
     from prequel._server.service import Service, Settings
 
     given_token = _given_token()
-    settings = Settings([_named(each) for each in repo or ()], data, elasticsearch or ())
+    settings = Settings(
+        repositories=[_named(each) for each in repo or ()],
+        kernels=[_named(each) for each in kernel or ()],
+        data=data,
+        elasticsearch=elasticsearch or (),
+    )
     with own_scratch():
         service = Service(settings)
         listener = running.listen(host, port)

@@ -11,7 +11,16 @@ from starlette.middleware.gzip import GZipMiddleware
 from prequel._server.errors import REFUSALS, handle_errors
 from prequel._server.guard import API, Access, Guard
 from prequel._server.limits import LIMITS
-from prequel._server.routes import about, jobs, queries, reports, repositories, scans, search
+from prequel._server.routes import (
+    about,
+    checks,
+    jobs,
+    queries,
+    reports,
+    repositories,
+    scans,
+    search,
+)
 from prequel._server.service import Service
 from prequel._server.ui import BUILT_UI, serve_ui
 
@@ -34,7 +43,7 @@ def new_api() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         form_limits={"max_files": LIMITS["upload_files"] + 1},
     )
-    for area in (search, repositories, queries, reports, scans, jobs, about):
+    for area in (search, repositories, queries, reports, checks, scans, jobs, about):
         app.include_router(area.router, prefix=API)
     return app
 

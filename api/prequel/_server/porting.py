@@ -43,6 +43,10 @@ class Outcome:
 def run_port(service: "Service", inputs: Inputs, task: Task) -> Outcome:
     options = inputs.options
     repository = service.served(options.repository).repository
+    start, target = (
+        version and service.kernels.spec(version, repository)
+        for version in (options.from_revision, options.to_revision)
+    )
 
     def on_issue(issue: PortIssue) -> None:
         task.issues.append(service.redact.result(issue))
@@ -53,8 +57,8 @@ def run_port(service: "Service", inputs: Inputs, task: Task) -> Outcome:
                 repository,
                 inputs.log,
                 source=source,
-                from_revision=options.from_revision,
-                to_revision=options.to_revision,
+                from_revision=start,
+                to_revision=target,
                 exclude=options.exclude,
                 limit=options.limit,
                 on_issue=on_issue,
@@ -67,8 +71,8 @@ def run_port(service: "Service", inputs: Inputs, task: Task) -> Outcome:
                 repository,
                 inputs.log,
                 source=source,
-                from_revision=options.from_revision,
-                to_revision=options.to_revision,
+                from_revision=start,
+                to_revision=target,
                 exclude=options.exclude,
                 limit=options.limit,
                 on_issue=on_issue,

@@ -17,6 +17,7 @@ from prequel._library.repository import Repository
 from prequel._library.search import Backend, open_backend, repository_name, searcher_of
 from prequel._server.errors import RequestError
 from prequel._server.jobs import Jobs
+from prequel._server.kernels import Kernels
 from prequel._server.redaction import Redactor
 from prequel._server.reports import ReportStore
 from prequel._server.upkeep import Upkeep
@@ -29,6 +30,8 @@ class Settings:
     """Each with the name to serve it under, if not its folder's."""
     data: Path | None = None
     elasticsearch: Sequence[str] = ()
+    kernels: Sequence[tuple[str | None, Path]] = ()
+    """Named as the repositories are."""
 
 
 class Served:
@@ -73,6 +76,9 @@ class Service:
         self.searching = ThreadPoolExecutor(self.backend.concurrency, "search")
         self.redact = Redactor()
         self.redact.hide(self.scans.parent, "DATA")
+        self.kernels = Kernels(settings.kernels)
+        for kernel, path in self.kernels.paths.items():
+            self.redact.hide(path, kernel)
         self.jobs = Jobs(self.redact)
         self.findings = Upkeep(
             self.jobs,
@@ -98,6 +104,10 @@ class Service:
             known = ", ".join(self.repositories) or "none; start the server with --repo"
             raise RequestError("not-found", f"no repository is named {name!r}; served: {known}")
         return self.repositories[name]
+
+    def repository(self, name: str | None) -> Repository | None:
+        """For work that kernels alone can do."""
+        return self.served(name).repository if name else None
 
     def _serve(self, chosen_name: str | None, repository: Repository) -> None:
         name = chosen_name or repository_name(repository)

@@ -5,6 +5,7 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from prequel.models.audit import StoredScan
+from prequel.models.check import CheckReport
 from prequel.models.port import PortIssue, PortReport
 from prequel.models.query import QueryFault, QueryResults
 
@@ -20,7 +21,7 @@ ErrorCode = Literal[
     "internal",
     "search-unavailable",
 ]
-JobKind = Literal["index", "load", "port", "query", "audit"]
+JobKind = Literal["index", "load", "port", "query", "audit", "check"]
 JobState = Literal["waiting", "running", "done", "failed", "cancelled"]
 
 
@@ -51,6 +52,8 @@ class ServiceInfo(TypedDict):
     version: str
     search: Literal["sqlite", "elasticsearch"]
     limits: Limits
+    kernels: list[str]
+    """Besides a repository's revisions, these can be given as versions. Oldest first."""
 
 
 class JobProgress(TypedDict):
@@ -61,11 +64,12 @@ class JobProgress(TypedDict):
 
 
 class JobResult(TypedDict, total=False):
-    """Empty until the job is done. Then a port has `report`, an audit `scan`, a query `query`."""
+    """Empty until the job is done. A port then has `report`, and an audit `scan`."""
 
     report: str
     scan: int
     query: QueryResults
+    check: CheckReport
 
 
 class Job(TypedDict):

@@ -1,7 +1,10 @@
+import { useQuery } from "@tanstack/react-query";
 import { lazy, type ReactNode } from "react";
 import { Redirect, Route, Switch } from "wouter";
 import type { ServedRepository } from "../api/types";
+import { serviceQuery } from "../api/uploads";
 import { Empty } from "../components/Empty";
+import { Loaded } from "../components/Loaded";
 import { AuditPage } from "../pages/audit/AuditPage";
 import { RulePage } from "../pages/audit/RulePage";
 import { ScanPage } from "../pages/audit/ScanPage";
@@ -17,17 +20,23 @@ const QueryPage = lazy(async () => ({
   default: (await import("../pages/query/QueryPage")).QueryPage,
 }));
 
-/** Which page an address shows. Audits and saved reports need no repository. */
+/** Which page an address shows. Audits, reports and ports between kernels need no repository. */
 export function Pages({ served }: { served: ServedRepository[] }): ReactNode {
   const links = useLinks();
   const isServed = served.some(({ name }) => name === links.repository);
+  const service = useQuery(serviceQuery);
+  const canPort = links.repository ? isServed : Boolean(service.data?.kernels.length);
   const ofRepository = (page: ReactNode) => (isServed ? page : <NoRepository />);
   return (
     <Switch>
       <Route path="/">
-        <Redirect replace to={links.page(links.repository ? "/port" : "/audit")} />
+        <Loaded query={service}>
+          {() => <Redirect replace to={links.page(canPort ? "/port" : "/audit")} />}
+        </Loaded>
       </Route>
-      <Route path="/port">{ofRepository(<PortPage />)}</Route>
+      <Route path="/port">
+        <Loaded query={service}>{() => (canPort ? <PortPage /> : <NoRepository />)}</Loaded>
+      </Route>
       <Route path="/port/:id">{({ id }) => <ReportPage key={id} id={id} />}</Route>
       <Route path="/search">{ofRepository(<SearchPage canSearchAll={served.length > 1} />)}</Route>
       <Route path="/query">{ofRepository(<QueryPage />)}</Route>

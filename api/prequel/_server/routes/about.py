@@ -18,4 +18,9 @@ async def get_health() -> Health:
 
 @router.get("/service")
 def get_service(service: TheService) -> ServiceInfo:
-    return ServiceInfo(version=installed_version(), search=service.backend.name, limits=LIMITS)
+    return ServiceInfo(
+        version=installed_version(),
+        search=service.backend.name,
+        limits=LIMITS,
+        kernels=service.kernels.names(),
+    )

@@ -1,17 +1,17 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { PortIssue, Versions } from "../../api/types";
+import type { Issue, PortIssue, Versions } from "../../api/types";
 import { Code } from "../../code/Code";
 import { Badge } from "../../components/Badge";
 import { Fold } from "../../components/Fold";
 import { Notice } from "../../components/Notice";
 import { Complaint, Prose } from "../../components/Prose";
-import { Some } from "../../components/Some";
 import { plural, qualified } from "../../lib/format";
 import { useLinks } from "../../shell/links";
 import { ApiChange } from "./ApiChange";
 import { Examples } from "./Examples";
 import { FixDetail } from "./FixDetail";
+import { Locations } from "./Locations";
 
 interface Props {
   issue: PortIssue;
@@ -23,7 +23,7 @@ interface Props {
   tickError?: Error;
 }
 
-export function issueName({ container, symbol, kind }: PortIssue): string {
+export function issueName({ container, symbol, kind }: Issue): string {
   return symbol ? qualified(container, symbol) : kind;
 }
 
@@ -62,7 +62,7 @@ export function IssueCard(props: Props): ReactNode {
             <p>
               <Prose text={issue.summary} />
             </p>
-            <Locations issue={issue} />
+            <Locations locations={issue.locations} />
           </div>
           {issue.details.advice && (
             <Notice tone="accent">
@@ -79,23 +79,6 @@ export function IssueCard(props: Props): ReactNode {
         </div>
       )}
     </article>
-  );
-}
-
-function Locations({ issue }: { issue: PortIssue }): ReactNode {
-  return (
-    <Some items={issue.locations} first={3} noun="place">
-      {(locations) => (
-        <ul className="locations">
-          {locations.map(({ file, line, text }, position) => (
-            <li key={position}>
-              <code className="muted">{`${file}:${line}`}</code>
-              <code>{text?.trim()}</code>
-            </li>
-          ))}
-        </ul>
-      )}
-    </Some>
   );
 }
 

@@ -8,38 +8,36 @@ import { DropZone, Picked } from "../../components/DropZone";
 import { FileButton } from "../../components/FileButton";
 import { ErrorNotice, Notice } from "../../components/Notice";
 import { useDrop, type PickedFile } from "../../lib/files";
-import { replaceParams, useParams } from "../../lib/url";
-import { useKept } from "../../lib/useKept";
+import { useParams } from "../../lib/url";
 import { FIELDS } from "../../lib/wording";
 import { useLinks } from "../../shell/links";
 import { driverFiles } from "./driverFiles";
+import { usePortDraft, type Log } from "./usePortDraft";
 import { VersionField } from "./VersionField";
-
-/** Pasted text, or a file. A file is sent as it is, because the server knows more encodings. */
-type Log = string | PickedFile;
 
 export function PortForm({ onStart }: { onStart: (job: string) => void }): ReactNode {
   const { repository } = useLinks();
-  const [from, to] = [useVersion("from"), useVersion("to")];
   const limits = useQuery(serviceQuery).data?.limits;
-  const [log, setLog] = useKept<Log>("port log", "");
-  const [picked, setPicked] = useKept<PickedFile[]>("port driver", []);
-  const files = driverFiles(picked);
+  const { log, driver, from, to } = usePortDraft();
+  const files = driverFiles(driver.value);
+  const isCheck = log.value === "" && files.length > 0;
+  const [from_revision = ""] = from.value;
+  const [to_revision = ""] = to.value;
+
+  function startPort() {
+    const logFile = fileOf(log.value);
+    checkLimits([logFile, ...files], limits);
+    const form = asForm({ log: "", from_revision, to_revision }, { log: [logFile], files });
+    const params = { path: { repository } };
+    return answerTo(api.POST("/api/v1/repositories/{repository}/ports", { params, ...form }));
+  }
+  function startCheck() {
+    checkLimits(files, limits);
+    const fields = { files: [], repository, from_revision, to_revision: to.value };
+    return answerTo(api.POST("/api/v1/checks", asForm(fields, { files })));
+  }
   const start = useAction({
-    mutationFn() {
-      const logFile = typeof log === "string" ? { path: "log", file: new File([log], "") } : log;
-      checkLimits([logFile, ...files], limits);
-      const fields = {
-        log: "",
-        from_revision: from.value,
-        to_revision: to.value,
-      };
-      const options = {
-        params: { path: { repository } },
-        ...asForm(fields, { log: [logFile], files }),
-      };
-      return answerTo(api.POST("/api/v1/repositories/{repository}/ports", options));
-    },
+    mutationFn: isCheck ? startCheck : startPort,
     onSuccess(job) {
       if (location.pathname === "/port") onStart(job.id);
     },
@@ -57,7 +55,7 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
         }
       }}
     >
-      <LogField log={log} onChange={setLog} />
+      <LogField log={log.value} required={!isCheck} onChange={log.onChange} />
       <div className="field" role="group" aria-label="Driver">
         <span>
           {FIELDS["--source"]}{" "}
@@ -70,21 +68,36 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
           invitation={
             files.length > 0 ? "Drop another folder instead" : "Drop the driver's folder here"
           }
-          onFiles={setPicked}
+          onFiles={driver.onChange}
         >
-          {files.length > 0 && <Picked files={files} onClear={() => setPicked([])} />}
+          {files.length > 0 && <Picked files={files} onClear={() => driver.onChange([])} />}
         </DropZone>
       </div>
-      {picked.length > 0 && files.length === 0 && (
+      {driver.value.length > 0 && files.length === 0 && (
         <Notice tone="warn">
           There are no C sources among those files. If it is an archive, unpack it first.
         </Notice>
       )}
       <div className="fields">
-        <VersionField label={FIELDS["--from"]} {...from} automatic="Choose for me" />
-        <VersionField label={FIELDS["--to"]} {...to} automatic="From the log" />
+        <VersionField
+          label={FIELDS["--from"]}
+          automatic={isCheck ? "Pick one" : "Choose for me"}
+          required={isCheck}
+          value={from_revision}
+          onChange={(version) => from.onChange([version])}
+        />
+        {isCheck ? (
+          <Targets {...to} />
+        ) : (
+          <VersionField
+            label={FIELDS["--to"]}
+            automatic="From the log"
+            value={to_revision}
+            onChange={(version) => to.onChange([version])}
+          />
+        )}
         <ActionButton className="button primary" disabled={start.isPending}>
-          {start.isPending ? "Sending…" : "Find the fixes"}
+          {start.isPending ? "Sending…" : isCheck ? "Check" : "Find the fixes"}
         </ActionButton>
       </div>
       <ErrorNotice error={start.error} />
@@ -92,12 +105,39 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
   );
 }
 
-function LogField({ log, onChange }: { log: Log; onChange: (log: Log) => void }): ReactNode {
+function fileOf(log: Log): PickedFile {
+  return typeof log === "string" ? { path: "log", file: new File([log], "") } : log;
+}
+
+/** A menu for each kernel to check against, and an empty one for the next. */
+function Targets(props: { value: string[]; onChange: (versions: string[]) => void }): ReactNode {
+  const { value, onChange } = props;
+  return [...value, ""].map((version, position) => (
+    <VersionField
+      key={position}
+      label={position === 0 ? "Check against" : "And against"}
+      automatic={position === 0 ? "Pick one" : "No other"}
+      required={value.length === 0}
+      value={version}
+      onChange={(chosen) => onChange(value.toSpliced(position, 1, chosen))}
+    />
+  ));
+}
+
+function LogField(props: { log: Log; required: boolean; onChange: (log: Log) => void }): ReactNode {
+  const { log, required, onChange } = props;
   const take = ([file]: PickedFile[]) => onChange(file ?? "");
   const drop = useDrop(take);
+  // Taking the focus would scroll a job's outcome out of view.
+  const hasOutcome = useParams().has("job");
   return (
     <div className="field" role="group" aria-label="Log">
-      <span>Build log</span>
+      <span>
+        Build log{" "}
+        <span className="optional">
+          with none, the driver is checked against the kernels that you pick
+        </span>
+      </span>
       <div className="log-field" {...drop}>
         {typeof log === "string" ? (
           <>
@@ -108,8 +148,8 @@ function LogField({ log, onChange }: { log: Log; onChange: (log: Log) => void })
               rows={12}
               wrap="off"
               spellCheck={false}
-              required
-              autoFocus
+              required={required}
+              autoFocus={!hasOutcome}
               data-main-field
               value={log}
               onChange={(event) => onChange(event.target.value)}
@@ -122,16 +162,4 @@ function LogField({ log, onChange }: { log: Log; onChange: (log: Log) => void })
       </div>
     </div>
   );
-}
-
-/** A version in the address, or else the one last chosen for this repository. */
-function useVersion(name: "from" | "to"): { value: string; onChange: (version: string) => void } {
-  const [kept, keep] = useKept(`port ${name} in ${useLinks().repository}`, "");
-  return {
-    value: useParams().get(name) ?? kept,
-    onChange(version) {
-      keep(version);
-      replaceParams({ [name]: version });
-    },
-  };
 }

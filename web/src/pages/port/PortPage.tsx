@@ -5,6 +5,7 @@ import { JobStatus } from "../../components/JobStatus";
 import { pushParams, useParams } from "../../lib/url";
 import { useTitle } from "../../lib/useTitle";
 import { useLinks } from "../../shell/links";
+import { Forecast } from "./Forecast";
 import { IssueCard } from "./IssueCard";
 import { PortForm } from "./PortForm";
 import { ReportList } from "./ReportList";
@@ -27,6 +28,7 @@ export function PortPage(): ReactNode {
         </p>
       </div>
       <JobStatus followed={followed} />
+      {job?.result.check && <Forecast report={job.result.check} />}
       {!running && <PortForm onStart={(started) => pushParams({ job: started })} />}
       {issues.map((issue, position) => (
         <IssueCard key={position} issue={issue} />

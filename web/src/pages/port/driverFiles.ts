@@ -1,6 +1,7 @@
 import type { PickedFile } from "../../lib/files";
 
-const SOURCE = /\.(?:[chS]|inc|mk|conf)$|(?:^|\/)(?:Makefile|Kbuild|Kconfig)[^/]*$/;
+const SOURCE =
+  /\.(?:[chS]|inc|mk|mak|conf|in)$|(?:^|\/)(?:(?:Makefile|Kbuild|Kconfig|configure)[^/]*|prequel\.toml)$/;
 const BY_PRODUCT = /(?:^|\/)\.|\.mod\.c$/;
 
 /**
