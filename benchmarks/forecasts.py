@@ -123,7 +123,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         keep = (arguments.keep or Path(scratch)).resolve()
         for folder in islice(cases(arguments, keep), arguments.drivers):
-            real = prequel.reduce_log((folder / "log").read_bytes(), source=folder)["issues"]
+            log = (folder / "log").read_bytes()
+            real = prequel.reduce_log(log, source=folder)["issues"] if log else []
             [outlook] = prequel.check(source=folder, from_revision=old, to_revisions=[new])[
                 "kernels"
             ]

@@ -1,6 +1,7 @@
 //! Declarations that a kernel's macros make, which only expansion shows.
 
-use prequel_kernel::Found;
+use prequel_kernel::{Found, Kernel};
+use prequel_syntax::lexer::is_name_byte;
 use prequel_syntax::{items, words};
 
 use super::{Expanded, OwnMacros, Reading};
@@ -8,11 +9,25 @@ use super::{Expanded, OwnMacros, Reading};
 /// How far into an item the name of what it declares can be.
 const HEAD_BYTES: usize = 200;
 
-/// What the items that start by naming `name` expand to, in the headers where either kernel
-/// declares it. This finds a struct that a macro opens, and members that a macro lists.
+/// What the items that start by naming `name` expand to, in the headers that a unit reads. This
+/// finds a struct that a macro opens, and members that a macro lists.
 pub fn declarations(reading: &Reading<'_>, unit: &str, name: &str) -> Vec<Found> {
-    let declared = [reading.kernel, reading.other].map(|kernel| kernel.declared(name));
-    let mut paths: Vec<&String> = declared.iter().flatten().map(|found| &found.path).collect();
+    let in_sight = |kernel: &Kernel<'_>| -> Vec<String> {
+        let paths = kernel.declared(name).into_iter().map(|found| found.path);
+        paths
+            .filter(|path| reading.view.reaches(unit, path))
+            .collect()
+    };
+    let mut paths = in_sight(reading.kernel);
+    if paths.is_empty() && !reading.other.declared(name).is_empty() {
+        paths = reading.view.headers(unit);
+        paths.retain(|path| {
+            reading
+                .kernel
+                .file(path)
+                .is_some_and(|text| passes_to_macro(&text, name))
+        });
+    }
     paths.sort();
     paths.dedup();
     let in_header = |path: &String| {
@@ -45,5 +60,13 @@ pub fn declarations(reading: &Reading<'_>, unit: &str, name: &str) -> Vec<Found>
         });
         Some(found.collect::<Vec<_>>())
     };
-    paths.into_iter().filter_map(in_header).flatten().collect()
+    paths.iter().filter_map(in_header).flatten().collect()
+}
+
+/// Whether a line starts with `MACRO(name`.
+fn passes_to_macro(header: &[u8], name: &str) -> bool {
+    memchr::memmem::find_iter(header, &format!("({name}")).any(|at| {
+        let line = header[..at].rsplit(|byte| *byte == b'\n').next();
+        line.is_some_and(|start| start.iter().all(|byte| is_name_byte(*byte)))
+    })
 }

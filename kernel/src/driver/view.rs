@@ -171,6 +171,18 @@ impl View {
             .map_or_else(Vec::new, |seen| seen.units.clone())
     }
 
+    /// The paths of the kernel's headers that a unit may include, in no order.
+    pub fn headers(&self, unit: &str) -> Vec<String> {
+        let reached = self
+            .result(unit)
+            .into_iter()
+            .flat_map(|it| it.reached.keys());
+        reached
+            .filter(|path| own_path(path).is_none())
+            .map(|path| path.to_string())
+            .collect()
+    }
+
     /// Whether a unit may include a header, given by its path in the kernel.
     pub fn reaches(&self, unit: &str, header: &str) -> bool {
         self.result(unit)

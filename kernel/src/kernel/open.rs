@@ -19,8 +19,12 @@ impl<'a> Kernel<'a> {
     /// The first time, all of it is read into the cache.
     pub fn open(spec: &str, monitor: &'a dyn Monitor) -> Result<Self> {
         let path = locate(spec)?;
+        let mut built_for = None;
         let (pack, evidence) = if path.is_dir() {
             let layout = Layout::of(&path)?;
+            built_for = layout
+                .built_architecture()
+                .and_then(|name| name.into_string().ok());
             let evidence = if layout.has_sources {
                 Evidence::Sources
             } else {
@@ -36,9 +40,7 @@ impl<'a> Kernel<'a> {
         let named = release.as_deref().unwrap_or(label);
         kernel.version = kernel.stated_version().or_else(|| Version::parse(named));
         kernel.name = named.to_owned();
-        kernel.architecture = kernel
-            .built_architecture()
-            .unwrap_or_else(|| architecture_of(named).to_owned());
+        kernel.architecture = built_for.unwrap_or_else(|| architecture_of(named).to_owned());
         kernel.folder = path.is_dir().then_some(path.clone());
         kernel.failure().map_or(Ok(kernel), Err)
     }
@@ -170,15 +172,6 @@ impl<'a> Kernel<'a> {
         let directives = prequel_syntax::preprocessor::Directives::read(&text);
         let (found, _) = directives.macros().find(|(it, _)| it.name() == name)?;
         Some(found.body())
-    }
-
-    fn built_architecture(&self) -> Option<String> {
-        self.files_below("arch").iter().find_map(|path| {
-            let (folder, _) = path
-                .strip_prefix("arch/")?
-                .split_once("/include/generated/")?;
-            Some(folder.to_owned())
-        })
     }
 }
 

@@ -54,7 +54,12 @@ fn architecture_in(path: &str) -> Option<&str> {
     let (folder, _) = modern
         .or(path.strip_prefix("include/asm-"))?
         .split_once('/')?;
-    (folder != "generic").then_some(folder)
+    match folder {
+        "generic" => None,
+        "i386" | "x86_64" => Some("x86"),
+        "ppc" | "ppc64" => Some("powerpc"),
+        _ => Some(folder),
+    }
 }
 
 /// The folder under `arch/` for a release such as `6.12.9-arm64`.

@@ -1,5 +1,6 @@
 //! A kernel that is a folder: installed headers, or a source tree.
 
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -36,6 +37,14 @@ impl Layout {
             layers,
             has_sources,
         })
+    }
+
+    /// The folder of `arch/` that has generated headers.
+    pub fn built_architecture(&self) -> Option<OsString> {
+        let mut folders = fs::read_dir(self.layers[0].join("arch")).ok()?.flatten();
+        folders
+            .find(|it| it.path().join("include/generated").is_dir())
+            .map(|it| it.file_name())
     }
 }
 
@@ -80,6 +89,7 @@ fn holds_sources(folder: &Path) -> bool {
 pub(crate) fn open_folder(layout: &Layout, monitor: &dyn Monitor) -> Result<Pack> {
     let origin = &layout.layers[0];
     let (mut files, mut fingerprint) = (Vec::new(), 0_u64);
+    let built_for = layout.built_architecture().filter(|_| !layout.has_sources);
     for layer in &layout.layers {
         let name_of =
             |entry: &DirEntry| Some(entry.path().strip_prefix(layer).ok()?.to_str()?.to_owned());
@@ -89,7 +99,7 @@ pub(crate) fn open_folder(layout: &Layout, monitor: &dyn Monitor) -> Result<Pack
             .into_iter();
         // A link that leads nowhere is common in packages of headers, and harmless.
         for entry in walk
-            .filter_entry(is_worth_entering)
+            .filter_entry(|it| is_worth_entering(it, built_for.as_deref()))
             .flatten()
             .take(MAX_FILES)
         {
@@ -116,10 +126,14 @@ pub(crate) fn open_folder(layout: &Layout, monitor: &dyn Monitor) -> Result<Pack
     })
 }
 
-fn is_worth_entering(entry: &DirEntry) -> bool {
+/// Headers that are configured for one architecture are of no use for the others.
+fn is_worth_entering(entry: &DirEntry, architecture: Option<&OsStr>) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_skipped = match entry.depth() {
         1 => ["tools", "source", "build", "Documentation"].contains(&&*name),
+        2 if entry.path().parent().is_some_and(|it| it.ends_with("arch")) => {
+            architecture.is_some_and(|own| own != entry.file_name())
+        }
         // One empty file for each option, and links back into the tree.
         2 => entry.path().ends_with("include/config") || entry.path().ends_with("scripts/dtc"),
         _ => false,

@@ -20,7 +20,7 @@ const BATCH_BYTES: usize = 8 << 20;
 
 pub(super) struct Packer {
     database: Connection,
-    batch: Vec<(String, Vec<u8>)>,
+    batch: Vec<(u32, String, Vec<u8>)>,
     batch_bytes: usize,
     declarations: Vec<Vec<u8>>,
     postings: Vec<Vec<u64>>,
@@ -28,7 +28,10 @@ pub(super) struct Packer {
 
 struct Analysed {
     sealed: Vec<u8>,
-    declared: Vec<Declared>,
+    /// The encoded declarations, one after another.
+    records: Vec<u8>,
+    /// The bucket of each, and where it ends.
+    ends: Vec<(usize, usize)>,
     postings: Vec<u64>,
 }
 
@@ -47,7 +50,7 @@ fn is_user(path: &str) -> bool {
         && !others.iter().any(|folder| path.starts_with(folder))
 }
 
-fn analyse(path: &str, text: &[u8]) -> Analysed {
+fn analyse(id: u32, path: &str, text: &[u8]) -> Analysed {
     let declared = match FileKind::of(path) {
         Some(FileKind::Header) if !is_public(path) => Vec::new(),
         Some(kind @ FileKind::Header) => [
@@ -61,9 +64,20 @@ fn analyse(path: &str, text: &[u8]) -> Analysed {
     };
     let names = is_user(path).then(|| lexer::identifiers(text).map(records::posting));
     let postings: FxHashSet<u64> = names.into_iter().flatten().collect();
+    let (mut encoded, mut ends) = (Vec::new(), Vec::with_capacity(declared.len()));
+    for declared in &declared {
+        for (lookup, key) in records::keys(declared) {
+            records::write_declared(&mut encoded, lookup, id, declared);
+            ends.push((
+                records::bucket_of(records::posting(key.as_bytes())),
+                encoded.len(),
+            ));
+        }
+    }
     Analysed {
         sealed: records::seal(text),
-        declared,
+        records: encoded,
+        ends,
         postings: postings.into_iter().collect(),
     }
 }
@@ -98,7 +112,9 @@ fn symbol_versions(text: &[u8]) -> Vec<Declared> {
 impl Packer {
     pub fn new(database: Connection) -> rusqlite::Result<Self> {
         // The file gets its name only when it is whole, so it needs no journal.
-        database.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")?;
+        database.execute_batch(
+            "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN",
+        )?;
         database.execute_batch(SCHEMA)?;
         Ok(Self {
             database,
@@ -111,8 +127,12 @@ impl Packer {
 
     /// Of two files with one path, the first counts.
     pub fn add(&mut self, path: String, text: Vec<u8>) -> rusqlite::Result<()> {
-        self.batch_bytes += text.len();
-        self.batch.push((path, text));
+        let query = "INSERT OR IGNORE INTO files (path) VALUES (?)";
+        if self.database.prepare_cached(query)?.execute([&path])? > 0 {
+            self.batch_bytes += text.len();
+            self.batch
+                .push((self.database.last_insert_rowid() as u32, path, text));
+        }
         if self.batch_bytes >= BATCH_BYTES {
             self.flush()?;
         }
@@ -122,21 +142,17 @@ impl Packer {
     fn flush(&mut self) -> rusqlite::Result<()> {
         let batch = std::mem::take(&mut self.batch);
         self.batch_bytes = 0;
-        let analysed: Vec<_> = (batch.par_iter().map(|(path, text)| analyse(path, text))).collect();
-        let database = &self.database;
-        let mut add_path = database.prepare("INSERT OR IGNORE INTO files (path) VALUES (?)")?;
-        let mut add_content = database.prepare("INSERT INTO contents VALUES (?, ?)")?;
-        for ((path, _), file) in batch.iter().zip(analysed) {
-            if add_path.execute([path])? == 0 {
-                continue;
-            }
-            let id = database.last_insert_rowid() as u32;
+        let analyse = |(id, path, text): (u32, String, Vec<u8>)| (id, analyse(id, &path, &text));
+        let analysed: Vec<_> = batch.into_par_iter().map(analyse).collect();
+        let mut add_content = self
+            .database
+            .prepare("INSERT INTO contents VALUES (?, ?)")?;
+        for (id, file) in analysed {
             add_content.execute(params![id, file.sealed])?;
-            for declared in &file.declared {
-                for (lookup, key) in records::keys(declared) {
-                    let bucket = records::bucket_of(records::posting(key.as_bytes()));
-                    records::write_declared(&mut self.declarations[bucket], lookup, id, declared);
-                }
+            let mut start = 0;
+            for (bucket, end) in file.ends {
+                self.declarations[bucket].extend_from_slice(&file.records[start..end]);
+                start = end;
             }
             for posting in file.postings {
                 self.postings[records::bucket_of(posting)].push(posting | u64::from(id));
@@ -147,7 +163,7 @@ impl Packer {
 
     pub fn finish(mut self, fingerprint: &str) -> rusqlite::Result<Connection> {
         self.flush()?;
-        let postings = self.postings.into_iter().map(|mut postings| {
+        let postings = self.postings.into_par_iter().map(|mut postings| {
             postings.sort_unstable();
             let (mut steps, mut previous) = (Vec::new(), 0);
             for posting in postings {
@@ -167,14 +183,13 @@ impl Packer {
 fn write_buckets(
     database: &Connection,
     table: &str,
-    buckets: impl IntoIterator<Item = Vec<u8>>,
+    buckets: impl IntoParallelIterator<Item = Vec<u8>>,
 ) -> rusqlite::Result<()> {
     let mut insert = database.prepare(&format!("INSERT INTO {table} VALUES (?, ?)"))?;
-    for (id, bucket) in (0_u32..)
-        .zip(buckets)
-        .filter(|(_, bucket)| !bucket.is_empty())
-    {
-        insert.execute(params![id, records::seal(&bucket)])?;
+    let seal = |bucket: Vec<u8>| (!bucket.is_empty()).then(|| records::seal(&bucket));
+    let sealed: Vec<_> = buckets.into_par_iter().map(seal).collect();
+    for (id, sealed) in (0_u32..).zip(sealed).filter(|(_, it)| it.is_some()) {
+        insert.execute(params![id, sealed])?;
     }
     Ok(())
 }

@@ -8,10 +8,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use memchr::memmem;
 use prequel_indexer::{Oid, Repo};
+use prequel_syntax::includes::{self, Include, SearchPath};
 use prequel_syntax::types::Definitions;
-use prequel_syntax::{
-    Declaration, DeclarationKind, ItemKind, TokenKind, declarations, items, lexer,
-};
+use prequel_syntax::{Declaration, DeclarationKind, declarations};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Side;
@@ -28,7 +27,7 @@ pub(super) struct HeaderCache(Mutex<(FxHashMap<Oid, Arc<Header>>, usize)>);
 
 struct Header {
     src: Vec<u8>,
-    includes: OnceLock<Vec<String>>,
+    includes: OnceLock<Vec<Include>>,
     declarations: OnceLock<Vec<Declaration>>,
 }
 
@@ -62,6 +61,7 @@ pub(super) struct Headers<'a> {
     revision: OnceCell<Option<Oid>>,
     path: &'a str,
     src: &'a [u8],
+    search: OnceCell<SearchPath>,
     walk: RefCell<Walk>,
 }
 
@@ -91,6 +91,7 @@ impl<'a> Headers<'a> {
             revision: OnceCell::new(),
             path,
             src,
+            search: OnceCell::new(),
             walk: RefCell::default(),
         }
     }
@@ -153,34 +154,14 @@ impl<'a> Headers<'a> {
         Some(found)
     }
 
-    /// Where a compiler would look for `<name>` or `"name"`, as kernels set their include paths.
-    fn places(&self, written: &str, includer: &str) -> Vec<String> {
-        let name = written.trim_matches(['<', '>', '"']);
-        let beside = written
-            .starts_with('"')
-            .then(|| join(folder(includer), name));
-        let mut places: Vec<_> = beside
-            .into_iter()
-            .chain([join("include", name), join("include/uapi", name)])
-            .collect();
-        if let Some(asm) = name.strip_prefix("asm/") {
-            let own = self
-                .path
-                .strip_prefix("arch/")
-                .and_then(|rest| rest.split('/').next());
-            for architecture in own.into_iter().chain(ARCHITECTURES) {
-                places.push(format!("arch/{architecture}/include/{name}"));
-                places.push(format!("include/asm-{architecture}/{asm}"));
-            }
-            places.push(format!("include/asm-generic/{asm}"));
-        } else if !name.starts_with("linux/") {
-            let folders = std::iter::successors(Some(folder(self.path)), |inner| {
-                (!inner.is_empty()).then(|| folder(inner))
-            });
-            places.extend(
-                folders.flat_map(|outer| [join(outer, name), join(&join(outer, "include"), name)]),
-            );
-        }
+    /// Where a compiler would look for a header, in order.
+    fn places(&self, include: &Include, includer: &str) -> Vec<String> {
+        let mut places = Vec::new();
+        let search = self.search.get_or_init(|| search_path(self.path));
+        search.find(include, includer, |path| {
+            places.push(path.to_owned());
+            None::<()>
+        });
         places
     }
 
@@ -231,31 +212,29 @@ impl Definitions for Headers<'_> {
     }
 }
 
-/// The paths of a file's `#include` lines, with their brackets or quotes.
-fn includes(src: &[u8]) -> Vec<String> {
-    let lines = items::split(src)
-        .into_iter()
-        .filter(|item| item.kind == ItemKind::Include);
-    let names = lines.filter_map(|item| {
-        lexer::tokens_in(src, item.range).find(|token| token.kind == TokenKind::HeaderName)
-    });
-    names
-        .map(|name| String::from_utf8_lossy(name.text(src)).into_owned())
-        .collect()
+fn includes(src: &[u8]) -> Vec<Include> {
+    let lines = includes::lines(src).into_iter();
+    lines.map(|line| line.include).collect()
 }
 
-fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-fn join(folder: &str, relative: &str) -> String {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(relative.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop(),
-            _ => parts.push(part),
-        }
+/// A commit does not tell the options that a file was compiled with, so this has the kernel's own
+/// folders, likeliest first, and then each folder above the file.
+fn search_path(path: &str) -> SearchPath {
+    let own = path
+        .strip_prefix("arch/")
+        .and_then(|rest| rest.split('/').next());
+    let architectures = || own.into_iter().chain(ARCHITECTURES);
+    let mut folders = vec!["include".to_owned(), "include/uapi".to_owned()];
+    folders.extend(architectures().map(|name| format!("arch/{name}/include")));
+    for (end, _) in path.rmatch_indices('/') {
+        folders.extend([path[..end].to_owned(), format!("{}/include", &path[..end])]);
     }
-    parts.join("/")
+    folders.push(String::new());
+    let fallbacks = architectures().chain(["generic"]);
+    SearchPath {
+        folders,
+        asm_fallbacks: fallbacks
+            .map(|name| format!("include/asm-{name}"))
+            .collect(),
+    }
 }

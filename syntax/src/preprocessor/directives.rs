@@ -143,7 +143,9 @@ impl Directives {
 }
 
 fn step(directive: &[u8], src: &[u8], operand: Range<usize>) -> Option<Step> {
-    let raw = String::from_utf8_lossy(&src[operand.clone()]);
+    // Checking is several times faster than converting, and nearly always enough.
+    let bytes = &src[operand.clone()];
+    let raw = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
     let line = || words::read(src, operand.clone());
     let name = || line().first().map(words::Word::string).unwrap_or_default();
     let branch = |condition: Option<String>| Step::Branch {

@@ -1,17 +1,21 @@
 //! The macros in force at one point of a walk.
 
-use std::borrow::Borrow;
-use std::hash::{Hash, Hasher};
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxBuildHasher;
 
 use crate::condition::{Environment, Macro, Meaning};
 
-/// A name and its meaning. It is one shared pointer, because each unit of a driver holds the same
-/// tens of thousands of kernel macros. Two bindings are equal if they bind the same name.
+/// A name and its meaning. Each unit of a driver binds the same tens of thousands of kernel macros,
+/// so a binding is shared, and its name is hashed only once.
 #[derive(Debug, Clone)]
-pub struct Binding(Arc<State>);
+pub struct Binding {
+    hash: u64,
+    state: Arc<State>,
+}
 
 #[derive(Debug)]
 enum State {
@@ -21,7 +25,10 @@ enum State {
 
 impl Binding {
     pub fn defined(definition: Macro) -> Self {
-        Self(Arc::new(State::Defined(definition)))
+        Self {
+            hash: FxBuildHasher.hash_one(definition.name()),
+            state: Arc::new(State::Defined(definition)),
+        }
     }
 
     pub fn undefined(name: &str) -> Self {
@@ -37,18 +44,21 @@ impl Binding {
     }
 
     fn valueless(name: &str, meaning: Meaning<'static>) -> Self {
-        Self(Arc::new(State::Valueless(name.into(), meaning)))
+        Self {
+            hash: FxBuildHasher.hash_one(name),
+            state: Arc::new(State::Valueless(name.into(), meaning)),
+        }
     }
 
     pub fn name(&self) -> &str {
-        match &*self.0 {
+        match &*self.state {
             State::Defined(definition) => definition.name(),
             State::Valueless(name, _) => name,
         }
     }
 
     pub fn meaning(&self) -> Meaning<'_> {
-        match &*self.0 {
+        match &*self.state {
             State::Defined(definition) => Meaning::Defined(definition),
             State::Valueless(_, meaning) => *meaning,
         }
@@ -67,29 +77,9 @@ impl Binding {
     }
 }
 
-impl PartialEq for Binding {
-    fn eq(&self, other: &Self) -> bool {
-        self.name() == other.name()
-    }
-}
-
-impl Eq for Binding {}
-
-impl Hash for Binding {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.name().hash(hasher);
-    }
-}
-
-impl Borrow<str> for Binding {
-    fn borrow(&self) -> &str {
-        self.name()
-    }
-}
-
 #[derive(Debug, Clone, Default)]
 pub struct MacroTable {
-    bindings: FxHashSet<Binding>,
+    bindings: HashTable<Binding>,
     /// The kernel has no configuration, so any `CONFIG_` symbol may be set.
     pub lacks_configuration: bool,
     /// Some of the driver's own definitions could not be read, such as the output of a configure
@@ -100,16 +90,43 @@ pub struct MacroTable {
 impl MacroTable {
     /// Gives the binding that this one replaces.
     pub fn bind(&mut self, binding: Binding) -> Option<Binding> {
-        self.bindings.replace(binding)
+        let is_same =
+            |other: &Binding| other.hash == binding.hash && other.name() == binding.name();
+        match self
+            .bindings
+            .entry(binding.hash, is_same, |other| other.hash)
+        {
+            Entry::Occupied(known) => Some(std::mem::replace(known.into_mut(), binding)),
+            Entry::Vacant(free) => {
+                free.insert(binding);
+                None
+            }
+        }
     }
 
     pub(super) fn unbind(&mut self, name: &str) {
-        self.bindings.remove(name);
+        let hash = FxBuildHasher.hash_one(name);
+        if let Ok(known) = self.bindings.find_entry(hash, |it| it.name() == name) {
+            known.remove();
+        }
     }
 
     /// The binding of a name that was ever defined or undefined.
     pub fn get(&self, name: &str) -> Option<&Binding> {
-        self.bindings.get(name)
+        let hash = FxBuildHasher.hash_one(name);
+        self.bindings
+            .find(hash, |it| it.hash == hash && it.name() == name)
+    }
+
+    /// Binds the name unless it is bound already.
+    pub(super) fn bind_once(&mut self, binding: Binding) {
+        if self.get(binding.name()).is_none() {
+            self.bind(binding);
+        }
+    }
+
+    pub(super) fn bindings(&self) -> impl Iterator<Item = &Binding> {
+        self.bindings.iter()
     }
 
     /// The meaning of a name in a kernel header, which never tests the driver's own options.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Binding, Directives, Liveness, MacroTable, Step};
 use crate::condition::{self, Environment, Meaning};
@@ -104,7 +104,7 @@ struct Doubt {
     trail_length: usize,
     in_branch: bool,
     /// What each finished branch bound.
-    endings: Vec<FxHashSet<Binding>>,
+    endings: Vec<MacroTable>,
     /// A name that must be defined if the first branch is not taken, as after `#ifndef`.
     otherwise_defined: Option<Binding>,
 }
@@ -290,14 +290,14 @@ impl Walk<'_> {
         if !std::mem::take(&mut doubt.in_branch) {
             return;
         }
-        let mut ending = FxHashSet::default();
+        let mut ending = MacroTable::default();
         self.steps += self.trail.len() - doubt.trail_length;
         for (binding, replaced) in self.trail.drain(doubt.trail_length..).rev() {
             match replaced {
                 Some(replaced) => drop(self.result.macros.bind(replaced)),
                 None => self.result.macros.unbind(binding.name()),
             }
-            ending.insert(binding);
+            ending.bind_once(binding);
         }
         doubt.endings.push(ending);
     }
@@ -308,18 +308,22 @@ impl Walk<'_> {
         self.finish_branch(&mut doubt);
         self.doubts -= 1;
         if !open.settled {
-            doubt.endings.push(FxHashSet::default());
+            doubt.endings.push(MacroTable::default());
         }
         if let Some(defined) = doubt.otherwise_defined {
             for ending in doubt.endings.iter_mut().skip(1) {
-                ending.insert(defined.clone());
+                ending.bind_once(defined.clone());
             }
         }
-        let bound: FxHashSet<&Binding> = doubt.endings.iter().flatten().collect();
-        for binding in bound {
+        let mut bound = MacroTable::default();
+        for binding in doubt.endings.iter().flat_map(MacroTable::bindings) {
+            bound.bind(binding.clone());
+        }
+        for binding in bound.bindings() {
             let before = self.result.macros.meaning_in_kernel(binding.name());
             let endings = doubt.endings.iter();
-            let meanings = endings.map(|it| it.get(binding).map_or(before, Binding::meaning));
+            let meanings =
+                endings.map(|it| it.get(binding.name()).map_or(before, Binding::meaning));
             let agreed = meanings.fold(binding.clone(), Binding::or);
             self.bind(agreed);
         }
