@@ -1,31 +1,23 @@
-//! Infers semantic patches from examples, applies them and checks the result.
+//! Learns how an API changed, and makes that change in a driver.
 //!
-//! [`infer`] makes the fix for one issue from [`Evidence`] alone. [`Patcher`] gathers that evidence
-//! from history for each issue of a report, and assembles the patch.
+//! [`learn`] turns a [`Study`] into a [`Migration`], with no driver in view. A [`Draft`] holds a
+//! driver's files, and makes one [`Way`] of a migration in them, under a [`Guard`] if asked.
 
-mod callback;
-mod cleanup;
+mod actions;
 mod code;
-mod definitions;
-mod edit;
-mod error;
-mod evidence;
-mod gather;
-mod includes;
-mod infer;
-mod model;
-mod owner;
-mod pair;
-mod parameters;
-mod patch;
-mod reflow;
-mod rewrite;
-mod sequence;
+mod draft;
+mod learn;
+mod migration;
+mod pattern;
 mod smpl;
 
-pub use code::KernelVersion;
-pub use error::{Error, Result};
-pub use evidence::{Driver, DriverFile, Evidence, Example, Revision};
-pub use infer::infer;
-pub use model::{Alternative, CommitRef, Fix, Proposal, Refusal, Status, Support};
-pub use patch::{Compat, Files, Outcome, Patcher};
+pub use actions::{Action, Refusal};
+pub use code::tokens::{differing_lines, mentions};
+pub use draft::{Applied, Compat, Draft, Guard, GuardError, LineMap, Lines, Task, touch, unified};
+pub use learn::{
+    Example, Study, brief, header_for, learn, likeness, lost_variables, root_of, successor,
+};
+pub use migration::{
+    Api, Basis, Brief, Citation, FileError, Migration, MigrationFile, Observed, Safety, Support,
+    Trouble, Way, recipes,
+};

@@ -135,7 +135,7 @@ fn missing_include(context: &Context, issue: &mut Issue) -> Result<Option<Missin
     Ok(Some(include))
 }
 
-fn absorb(issue: &mut Issue, mut other: Issue) {
+pub fn absorb(issue: &mut Issue, mut other: Issue) {
     for message in other
         .messages
         .iter_mut()

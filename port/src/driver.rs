@@ -22,7 +22,7 @@ pub enum Visibility {
 pub struct Driver<'a> {
     pub sources: &'a Sources,
     pub architecture: &'static str,
-    included_names: Names,
+    pub included_names: Names,
 }
 
 /// The names in the driver at the first place of an issue.

@@ -1,5 +1,7 @@
 //! What can go wrong in a port, beyond reading history.
 
+use std::path::PathBuf;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
@@ -8,6 +10,46 @@ pub enum Error {
     History(#[from] prequel_indexer::Error),
     #[error(transparent)]
     Match(#[from] prequel_pql::Error),
+    #[error(transparent)]
+    Kernel(#[from] prequel_kernel::Error),
+    #[error(transparent)]
+    Log(#[from] prequel_reduce::Error),
+    #[error(transparent)]
+    Guard(#[from] prequel_fix::GuardError),
+    #[error("cannot use {}: {cause}", path.display())]
+    MigrationFile {
+        path: PathBuf,
+        cause: prequel_fix::FileError,
+    },
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
+    #[error("an installed source archive cannot be used: {0}")]
+    InstalledSource(String),
+    #[error("give the failed build's log, or the driver's folder as --source")]
+    NothingToRead,
+    #[error(
+        "there is no clone to look a revision up in; give --repo, or name installed headers, a source tree or an archive"
+    )]
+    NoRepository,
+    #[error("with no clone, a kernel cannot be chosen from history; give {0}")]
+    KernelNotNamed(&'static str),
+    #[error(
+        "--from and --to are both {0}; --from is the kernel that the driver was written for, and --to the one that it failed against"
+    )]
+    SameKernel(String),
+    #[error(
+        "--to {0} is older than --from and another --to is newer; port forwards and backwards in two runs"
+    )]
+    TargetsOnBothSides(String),
+    #[error("{id} has no way called '{choice}'; it has {known}")]
+    UnknownChoice {
+        id: String,
+        choice: String,
+        known: String,
+    },
     #[error("the query made for an issue is malformed ({0}); please report this with the log")]
     Query(#[from] prequel_pql::QueryError),
     #[error(

@@ -47,7 +47,7 @@ impl Findings {
             successor: match needs_successor(issue.kind)
                 || event.is_some_and(|event| event.growth != 0 && is_signature_change(issue.kind))
             {
-                true => successor(context, issue, event, &consensus)?,
+                true => successor(context, issue, event, &examples)?,
                 false => None,
             },
             examples,

@@ -1,4 +1,4 @@
-//! Explains each porting issue from history: the API change and its best examples.
+//! Ports a driver. [`port`] is the whole flow; [`Explainer`] is its part that asks history.
 
 mod api_change;
 mod configs;
@@ -7,14 +7,14 @@ mod diagnosis;
 mod driver;
 mod error;
 mod examples;
+mod explainer;
 mod findings;
+mod flow;
 mod headers;
 mod holder;
 mod includes;
-mod likeness;
 mod links;
 mod maintainers;
-mod port;
 mod report;
 mod succession;
 mod timeline;
@@ -22,8 +22,9 @@ mod versions;
 
 pub use error::{Error, Result};
 pub use examples::Example;
+pub use explainer::{Explainer, Options};
+pub use flow::{Builder, Built, FileEdit, Files, Indexed, Means, Outcome, Request, learn, port};
 pub use links::{Link, commit_url, trailer_links};
-pub use port::{Options, Port};
 pub use report::{CommitRef, Excerpt, LostConfig, PortIssue, RankedCommit, Report};
 pub use timeline::{Change, Event, EventKind, Timeline, symbol};
 pub use versions::{Revision, Versions};

@@ -1,16 +1,20 @@
 //! What history says about each issue of a failed build.
 
+use prequel_fix::{Api, Migration, Trouble};
 use prequel_indexer::Oid;
 use prequel_indexer::diff::DiffHunk;
+use prequel_kernel::Kernel;
 use prequel_reduce::Issue;
+use prequel_reduce::query::{self, Direction};
 use serde::Serialize;
 
 use crate::examples::Example;
+use crate::flow::{EvidenceUsed, Fix, KernelResult, Patch, Summary};
 use crate::links::Link;
 use crate::timeline::Event;
 use crate::versions::Versions;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Debug, Serialize)]
 pub struct Report {
     pub versions: Versions,
     pub issues: Vec<PortIssue>,
@@ -18,6 +22,30 @@ pub struct Report {
     pub message_count: usize,
     pub ignored: Vec<prequel_reduce::Ignored>,
     pub warnings: Vec<String>,
+    pub evidence: EvidenceUsed,
+    /// The old kernel, and then each target.
+    pub kernels: Vec<KernelResult>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<Summary>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patch: Option<Patch>,
+}
+
+impl Report {
+    /// Adds the port from this report's target to the next.
+    pub(crate) fn continued_by(mut self, mut next: Self) -> Self {
+        self.versions.target = next.versions.target;
+        self.issues.append(&mut next.issues);
+        self.lost_configs.append(&mut next.lost_configs);
+        self.message_count += next.message_count;
+        self.ignored.append(&mut next.ignored);
+        self.warnings.append(&mut next.warnings);
+        self.kernels.extend(next.kernels.pop());
+        if next.evidence.level < self.evidence.level {
+            self.evidence = next.evidence;
+        }
+        self
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -44,6 +72,99 @@ pub struct PortIssue {
     /// Every file change that was seen to match, best first.
     #[serde(skip)]
     pub examples: Vec<Example>,
+    /// The target that first showed it.
+    pub kernel: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
+}
+
+impl PortIssue {
+    /// The issue as it stands with no history.
+    pub(crate) fn unexplained(issue: Issue, direction: Direction) -> Self {
+        Self {
+            query: query::generate(&issue, direction).filter(|_| !issue.lacks_container()),
+            issue,
+            api_commit: None,
+            source_declaration: None,
+            target_declaration: None,
+            replacement: None,
+            header: None,
+            steps: Vec::new(),
+            old_form_stops: None,
+            new_form_since: None,
+            subsystem: None,
+            links: Vec::new(),
+            commits: Vec::new(),
+            examples: Vec::new(),
+            kernel: String::new(),
+            fix: None,
+        }
+    }
+
+    /// Says what the migration says, so that the advice and the patch cannot differ.
+    pub(crate) fn adopt(
+        &mut self,
+        migration: &Migration,
+        replacement: Option<&str>,
+        target: &Kernel,
+    ) {
+        let replacement = replacement.map(str::to_owned);
+        self.source_declaration = self.source_declaration.take().or(migration.was.clone());
+        if migration.trouble == Trouble::Unreached {
+            self.header = replacement.or(self.header.take());
+            self.target_declaration = self.target_declaration.take().or(migration.now.clone());
+        } else if replacement != self.replacement {
+            // The later steps and the date were those of another name.
+            let own = self
+                .steps
+                .iter()
+                .take_while(|step| step.name == migration.api.name())
+                .count();
+            if self.replacement.is_some() {
+                self.steps.truncate(own);
+                self.new_form_since = None;
+            }
+            for step in self
+                .steps
+                .iter_mut()
+                .filter(|step| step.replaced_by.is_some())
+            {
+                step.replaced_by.clone_from(&replacement);
+            }
+            let named = |name: &String| [migration.api.sibling(name), Api::Name(name.clone())];
+            let mut declared = replacement
+                .iter()
+                .flat_map(named)
+                .flat_map(|api| api.declarations(target));
+            let is_lost = migration.now.is_none() || migration.replacement.is_some();
+            self.target_declaration = declared
+                .next()
+                .map(|found| found.declaration.text)
+                .or(migration.now.clone().filter(|_| !is_lost));
+            self.header = replacement
+                .clone()
+                .filter(|_| matches!(migration.api, Api::Header(_)));
+            self.replacement = replacement;
+        } else {
+            self.target_declaration = self.target_declaration.take().or(migration.now.clone());
+        }
+        let cited = migration
+            .commit
+            .as_ref()
+            .and_then(|commit| Some((Oid::from_hex(&commit.id)?, commit)));
+        if let (None, Some((id, commit))) = (&self.api_commit, cited) {
+            let release = migration.since.map(|since| format!("v{since}"));
+            self.old_form_stops.clone_from(&release);
+            self.api_commit = Some(CommitRef {
+                id,
+                subject: commit.subject.clone(),
+                author: migration.author.clone().unwrap_or_default(),
+                date: migration.date.unwrap_or_default(),
+                release,
+                url: None,
+            });
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

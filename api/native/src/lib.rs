@@ -2,7 +2,6 @@
 
 mod audit;
 mod check;
-mod fix;
 mod history;
 mod port;
 mod query;
@@ -15,10 +14,9 @@ use pyo3::prelude::*;
 
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
-const AREAS: [(&str, Register); 9] = [
+const AREAS: [(&str, Register); 8] = [
     ("audit", audit::register),
     ("check", check::register),
-    ("fix", fix::register),
     ("history", history::register),
     ("port", port::register),
     ("query", query::register),

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use prequel_indexer::Monitor;
-use prequel_port::{Options, Port, PortIssue};
+use prequel_port::{Builder, Built, Explainer, Files, Indexed, Means, Options, PortIssue, Request};
 use prequel_reduce::Sources;
 use pyo3::prelude::*;
-use pythonize::pythonize;
+use pyo3::types::{PyBytes, PyDict};
+use pythonize::{depythonize, pythonize};
 
 use crate::history::Handle;
 use crate::reduce::log_input;
@@ -14,48 +15,122 @@ use crate::task::{self, Task};
 
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-/// The options of a port, as `_library/port.py` gives them.
-#[derive(FromPyObject)]
-pub struct Request {
-    pub source: Option<PathBuf>,
-    from_revision: Option<String>,
-    to_revision: Option<String>,
-    exclude: Vec<String>,
-    limit: usize,
+impl Indexed for Handle {
+    fn index(&self) -> prequel_indexer::Result<&prequel_indexer::Index> {
+        self.index()
+    }
 }
 
-impl Request {
-    pub fn options(&self) -> Options {
-        Options {
-            from: self.from_revision.clone(),
-            to: self.to_revision.clone(),
-            exclude: self.exclude.clone(),
-            limit: self.limit,
-            thorough: false,
+/// Builds through `_library/build.py`. Like a progress callback, that cancels the work by raising.
+struct PythonBuilder<'b> {
+    task: &'b Task,
+    builder: Py<PyAny>,
+}
+
+impl Builder for PythonBuilder<'_> {
+    fn build(&self, kernel: &str, files: &Files) -> Option<Built> {
+        let mut result = None;
+        self.task.call_python(|py| {
+            let changes = PyDict::new(py);
+            for (path, text) in files {
+                changes.set_item(path, PyBytes::new(py, text))?;
+            }
+            let built = self
+                .builder
+                .bind(py)
+                .call_method1("build", (kernel, changes))?;
+            if !built.is_none() {
+                result = Some(Built {
+                    log: built.getattr("log")?.extract()?,
+                    succeeded: built.getattr("status")?.extract::<i32>()? == 0,
+                    folder: built.getattr("folder")?.extract()?,
+                });
+            }
+            Ok(())
+        });
+        result
+    }
+}
+
+/// Runs `work` with what a port needs, made of Python's objects.
+fn with_means<T>(
+    task: &Task,
+    handle: Option<&Handle>,
+    builder: Option<Py<PyAny>>,
+    on_issue: Option<Py<PyAny>>,
+    work: impl FnOnce(Means<'_>) -> prequel_port::Result<T>,
+) -> prequel_port::Result<T> {
+    let builder = builder.map(|builder| PythonBuilder { task, builder });
+    let announce = |issue: &PortIssue| {
+        if let Some(on_issue) = on_issue.as_ref().filter(|_| !task.cancelled()) {
+            task.call_python(|py| on_issue.call1(py, (pythonize(py, issue)?,)).map(drop));
         }
-    }
+    };
+    work(Means {
+        clone: handle.map(|handle| handle as &dyn Indexed),
+        builder: builder.as_ref().map(|builder| builder as &dyn Builder),
+        monitor: task,
+        announce: &announce,
+    })
 }
 
-/// Tells Python of a solved issue. Like a progress callback, it cancels the work by raising.
-pub fn announce(task: &Task, on_issue: Option<&Py<PyAny>>, issue: &PortIssue) {
-    if let Some(on_issue) = on_issue.filter(|_| !task.cancelled()) {
-        task.call_python(|py| on_issue.call1(py, (pythonize(py, issue)?,)).map(drop));
-    }
-}
+/// The report, the patch, and the path, old content and new content of each file that it changes.
+type Ported<'py> = (
+    Bound<'py, PyAny>,
+    Vec<u8>,
+    Vec<(String, Option<Vec<u8>>, Vec<u8>)>,
+);
 
 #[pyfunction]
 fn port<'py>(
-    handle: &Handle,
-    log: &Bound<'py, PyAny>,
-    request: Request,
+    handle: Option<&Handle>,
+    log: Option<&Bound<'py, PyAny>>,
+    source: Option<PathBuf>,
+    request: &Bound<'py, PyAny>,
+    builder: Option<Py<PyAny>>,
     on_issue: Option<Py<PyAny>>,
     progress: Option<Py<PyAny>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let input = log_input(log)?;
-    task::run_to_python(log.py(), progress, move |task| -> Result<_, Failure> {
-        let (log, sources) = (input.read()?, Sources::at(request.source.as_deref())?);
-        let port = Port::new(handle.index()?, &log, &sources, &request.options(), task)?;
-        Ok(port.report(&mut |issue| announce(task, on_issue.as_ref(), issue))?)
+) -> PyResult<Ported<'py>> {
+    let (py, input) = (request.py(), log.map(log_input).transpose()?);
+    let request = Request {
+        source,
+        ..depythonize(request)?
+    };
+    let outcome = task::run(py, progress, move |task| {
+        let log = input.map(|input| input.read()).transpose()?;
+        with_means(task, handle, builder, on_issue, |means| {
+            prequel_port::port(&request, log, means)
+        })
+    })?;
+    let edits = outcome
+        .edits
+        .into_iter()
+        .map(|edit| (edit.path, edit.old, edit.new));
+    Ok((
+        pythonize(py, &outcome.report)?,
+        outcome.diff,
+        edits.collect(),
+    ))
+}
+
+#[pyfunction]
+fn learn(
+    handle: Option<&Handle>,
+    source: Option<PathBuf>,
+    request: &Bound<'_, PyAny>,
+    progress: Option<Py<PyAny>>,
+) -> PyResult<String> {
+    let (py, request) = (
+        request.py(),
+        Request {
+            source,
+            ..depythonize(request)?
+        },
+    );
+    task::run(py, progress, |task| {
+        with_means(task, handle, None, None, |means| {
+            prequel_port::learn(&request, means)
+        })
     })
 }
 
@@ -64,16 +139,22 @@ fn port<'py>(
 fn reduce<'py>(
     handle: &Handle,
     log: &Bound<'py, PyAny>,
-    request: Request,
+    source: Option<PathBuf>,
+    from: Option<String>,
+    to: Option<String>,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let input = log_input(log)?;
     task::run_to_python(log.py(), progress, move |task| -> Result<_, Failure> {
-        let (log, sources) = (input.read()?, Sources::at(request.source.as_deref())?);
-        let port = Port::new(handle.index()?, &log, &sources, &request.options(), task)?;
-        let versions = port.versions().clone();
-        let (reduction, queries) = port.reduce()?;
-        Ok((reduction, queries, versions))
+        let (log, sources) = (input.read()?, Sources::at(source.as_deref())?);
+        let options = Options {
+            from,
+            to,
+            ..Options::default()
+        };
+        let explainer = Explainer::new(handle.index()?, &log, &sources, &options, task)?;
+        let (reduction, queries) = explainer.reduce(&log, &sources)?;
+        Ok((reduction, queries, explainer.versions().clone()))
     })
 }
 
@@ -91,6 +172,7 @@ fn symbol<'py>(
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(port, module)?)?;
+    module.add_function(wrap_pyfunction!(learn, module)?)?;
     module.add_function(wrap_pyfunction!(reduce, module)?)?;
     module.add_function(wrap_pyfunction!(symbol, module)?)
 }

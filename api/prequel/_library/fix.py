@@ -1,19 +1,17 @@
-"""From a build log to a patch: infers each issue's fix, and checks it by rebuilding a copy."""
+"""From a build log, a build or the source alone to a patch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from prequel._library import driver_files
 from prequel._library.build import Builder
-from prequel._library.port import DEFAULT_LIMIT, Request
+from prequel._library.port import DEFAULT_LIMIT, request_for
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
-from prequel._native import fix as native
+from prequel._native import port as native
 from prequel.models.fix import Compat
 from prequel.models.port import PortIssue, PortReport
-
-MAX_BUILDS = 12
 
 
 @dataclass(frozen=True)
@@ -26,37 +24,46 @@ class Patched:
 
 
 def make_patch(
-    repository: Repository,
-    log: str | Path | bytes,
+    repository: Repository | None,
+    log: str | Path | bytes | None,
     *,
-    source: Path,
+    source: Path | None,
     from_revision: str | None = None,
-    to_revision: str | None = None,
+    to_revision: str | Sequence[str] | None = None,
     exclude: Sequence[str] = (),
     limit: int = DEFAULT_LIMIT,
     builder: Builder | None = None,
     compat: Compat | None = None,
+    choices: Mapping[str, str] | None = None,
+    learnt: Sequence[Path] = (),
+    use_recipes: bool = True,
+    use_installed_sources: bool = True,
     coccinelle: bool = False,
     on_issue: Callable[[PortIssue], None] | None = None,
     progress: Progress | None = None,
 ) -> Patched:
     """Do as `port`, and give each issue a `fix` and the report a `patch`. `source` is only read.
 
-    `builder` checks the fixes.
-    `compat` keeps the old code beside the new. `coccinelle` also runs the rules through `spatch`.
+    `builder` checks the fixes, and gives the log if there is none. With neither, the issues are
+    found from the source. `compat` keeps the old code beside the new. `choices` has, for a fix's
+    id, `skip` or the id of a way. `coccinelle` also runs the rules through `spatch`.
     """
-    request = Request(source, from_revision, to_revision, exclude, limit)
-    patcher = native.Patcher(repository.handle, log, request, on_issue, progress)
-    warnings = _rebuild(patcher, repository, builder, compat, progress) if builder else []
-    if coccinelle:
-        patcher.confirm_with_coccinelle(progress)
-    patched = _finish(patcher, compat)
-    patched.report["warnings"] += warnings
-    return patched
+    request = request_for(from_revision, to_revision, exclude, limit) | {
+        "wants_patch": True,
+        "compat": compat,
+        "choices": dict(choices or {}),
+        "learnt": [str(path) for path in learnt],
+        "skips_recipes": not use_recipes,
+        "skips_installed_sources": not use_installed_sources,
+        "checks_with_coccinelle": coccinelle,
+    }
+    handle = repository.handle if repository else None
+    report, diff, edits = native.port(handle, log, source, request, builder, on_issue, progress)
+    return Patched(report, diff, [driver_files.Change(*edit) for edit in edits])
 
 
 def port_and_fix(
-    repository: Repository,
+    repository: Repository | None,
     log: str | Path | bytes,
     *,
     source: Path | None,
@@ -67,49 +74,28 @@ def port_and_fix(
     on_issue: Callable[[PortIssue], None] | None = None,
     progress: Progress | None = None,
 ) -> PortReport:
-    """The report of `make_patch`, for callers that must run no command."""
-    request = Request(source, from_revision, to_revision, exclude, limit)
-    return _finish(native.Patcher(repository.handle, log, request, on_issue, progress), None).report
+    """Do as `port`, and give each issue a `fix` and the report a `patch`. No command is run."""
+    return make_patch(
+        repository,
+        log,
+        source=source,
+        from_revision=from_revision,
+        to_revision=to_revision,
+        exclude=exclude,
+        limit=limit,
+        on_issue=on_issue,
+        progress=progress,
+    ).report
 
 
-def _finish(patcher: native.Patcher, compat: Compat | None) -> Patched:
-    outcome, files, diff = patcher.outcome(), patcher.files(compat), patcher.diff(compat)
-    report = outcome["report"]
-    for issue, fix in zip(report["issues"], outcome["fixes"], strict=True):
-        issue["fix"] = fix
-    report["patch"] = {
-        "diff": diff.decode(errors="replace"),
-        "rules": outcome["rules"],
-        "files": list(files),
-        "builds": outcome["builds"],
-    }
-    changes = [
-        driver_files.Change(path, patcher.original(path), new) for path, new in files.items()
-    ]
-    return Patched(report, diff, changes)
-
-
-def _rebuild(
-    patcher: native.Patcher,
-    repository: Repository,
-    builder: Builder,
-    compat: Compat | None,
-    progress: Progress | None,
-) -> list[str]:
-    """Build until the patch stops changing, since one error hides others. Returns warnings."""
-    for _ in range(MAX_BUILDS):
-        built = builder.build("", patcher.files(None))
-        if built is None:
-            return []
-        succeeded = built.status == 0
-        if not patcher.review(repository.handle, built.log, built.folder, succeeded, progress):
-            break
-    else:
-        return [f"the patch was still changing after {MAX_BUILDS} builds; apply it and go on"]
-    if compat and succeeded:
-        built = builder.build("", patcher.files(compat)) or built
-        patcher.record_guarded_build(built.status == 0)
-    if built.status == 0 or any(fix["status"] == "refused" for fix in patcher.outcome()["fixes"]):
-        return []
-    last_words = built.log.decode(errors="replace").strip().rpartition("\n")[2]
-    return [f"the build of the patched copy ended with status {built.status}: {last_words}"]
+def learn(
+    repository: Repository | None,
+    *,
+    from_revision: str | None,
+    to_revision: str | None,
+    source: Path | None = None,
+    progress: Progress | None = None,
+) -> str:
+    """The text of a learnt file: what `source` needs, or with none, the most used changes."""
+    handle = repository.handle if repository else None
+    return native.learn(handle, source, request_for(from_revision, to_revision), progress)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
@@ -13,18 +12,19 @@ from prequel.models.reduce import Reduction
 DEFAULT_LIMIT = 5
 
 
-class Request(NamedTuple):
-    """The options of a port, as the native side takes them."""
-
-    source: Path | None
-    from_revision: str | None
-    to_revision: str | None
-    exclude: Sequence[str] = ()
-    limit: int = DEFAULT_LIMIT
+def request_for(
+    from_revision: str | None,
+    to_revision: str | Sequence[str] | None,
+    exclude: Sequence[str] = (),
+    limit: int = DEFAULT_LIMIT,
+) -> dict[str, object]:
+    """The options that every port has, as the native side takes them."""
+    targets = [to_revision] if isinstance(to_revision, str) else list(to_revision or ())
+    return {"from": from_revision, "to": targets, "exclude": list(exclude), "limit": limit}
 
 
 def port(
-    repository: Repository,
+    repository: Repository | None,
     log: str | Path | bytes,
     *,
     source: Path | None = None,
@@ -39,10 +39,12 @@ def port(
 
     The driver in `source` was written for `from_revision` and failed against `to_revision`; the
     report says how either was chosen when not given. `limit` is the number of commits for each
-    issue, 0 for all. `on_issue` gets each issue as soon as it is solved.
+    issue, 0 for all. `on_issue` gets each issue as soon as it is solved. With no repository, both
+    kernels are installed releases, folders of headers, source trees or source archives.
     """
-    request = Request(source, from_revision, to_revision, exclude, limit)
-    return native.port(repository.handle, log, request, on_issue, progress)
+    request = request_for(from_revision, to_revision, exclude, limit)
+    handle = repository.handle if repository else None
+    return native.port(handle, log, source, request, None, on_issue, progress)[0]
 
 
 def reduce_with_history(
@@ -55,8 +57,9 @@ def reduce_with_history(
     progress: Progress | None = None,
 ) -> Reduction:
     """The issues of a log, corrected by the headers of the two versions."""
-    request = Request(source, from_revision, to_revision)
-    reduction, queries, versions = native.reduce(repository.handle, log, request, progress)
+    reduction, queries, versions = native.reduce(
+        repository.handle, log, source, from_revision, to_revision, progress
+    )
     for issue, query in zip(reduction["issues"], queries, strict=True):
         issue["query"] = query
     ends = [versions["source"]["name"], versions["target"]["name"]]

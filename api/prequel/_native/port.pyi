@@ -1,7 +1,7 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from prequel._library.port import Request
+from prequel._library.build import Builder
 from prequel._library.progress import Progress
 from prequel._native.history import Handle
 from prequel.models.port import PortIssue, PortReport, Versions
@@ -9,13 +9,26 @@ from prequel.models.reduce import Reduction
 from prequel.models.symbol import Timeline
 
 def port(
-    handle: Handle,
-    log: str | Path | bytes,
-    request: Request,
+    handle: Handle | None,
+    log: str | Path | bytes | None,
+    source: Path | None,
+    request: Mapping[str, object],
+    builder: Builder | None,
     on_issue: Callable[[PortIssue], None] | None,
     progress: Progress | None,
-) -> PortReport: ...
+) -> tuple[PortReport, bytes, list[tuple[str, bytes | None, bytes]]]: ...
+def learn(
+    handle: Handle | None,
+    source: Path | None,
+    request: Mapping[str, object],
+    progress: Progress | None,
+) -> str: ...
 def reduce(
-    handle: Handle, log: str | Path | bytes, request: Request, progress: Progress | None
+    handle: Handle,
+    log: str | Path | bytes,
+    source: Path | None,
+    from_revision: str | None,
+    to_revision: str | None,
+    progress: Progress | None,
 ) -> tuple[Reduction, list[str | None], Versions]: ...
 def symbol(handle: Handle, name: str, progress: Progress | None) -> Timeline: ...

@@ -1,10 +1,12 @@
 """The fix inferred for an issue, and the patch that holds all of a driver's fixes."""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
 FixStatus = Literal["compiled", "unchecked", "refused"]
+Safety = Literal["exact", "likely", "review"]
+"""It keeps behaviour; it is what the kernel's drivers did; or a person must judge it."""
 Compat = Literal["version", "test"]
 """How a patch keeps the old code: by `LINUX_VERSION_CODE`, or by compile tests in Kbuild."""
 
@@ -28,6 +30,15 @@ class Alternative(TypedDict):
     after: str
     sites: int
     commits: list[FixCommit]
+    way: NotRequired[str | None]
+    """The id by which it can be chosen; None if it only shows what some authors did."""
+
+
+class Brief(TypedDict):
+    """The whole conversion in the kernel's driver that is most like this one."""
+
+    path: str
+    diff: str
 
 
 class Fix(TypedDict):
@@ -45,6 +56,22 @@ class Fix(TypedDict):
     alternatives: list[Alternative]
     coccinelle: bool | None
     """Whether Coccinelle, given `rule`, makes the same edit; None if it was not run."""
+    # Reports that were saved before these keys existed lack them.
+    id: NotRequired[str]
+    """The key of a choice for this fix."""
+    safety: NotRequired[Safety | None]
+    way: NotRequired[str | None]
+    basis: NotRequired[str | None]
+    """Where the fix comes from, in a sentence."""
+    check: NotRequired[str | None]
+    """What to look at, one thing a line, if the safety is `review`."""
+    brief: NotRequired[Brief | None]
+
+
+class Summary(TypedDict):
+    fixed: int
+    review: int
+    left: int
 
 
 class Patch(TypedDict):

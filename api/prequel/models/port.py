@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from prequel.models.fix import Fix, Patch
+from prequel.models.fix import Fix, Patch, Summary
 from prequel.models.history import DiffHunk
 from prequel.models.reduce import Ignored, Issue
 from prequel.models.symbol import CommitRef, Event, Link
@@ -13,6 +13,7 @@ from prequel.models.symbol import CommitRef, Event, Link
 class Revision(TypedDict):
     name: str
     id: str
+    """The commit; forty zeros for a kernel that is no revision."""
     chosen_because: str | None
     """None if the user named it."""
 
@@ -61,6 +62,8 @@ class PortIssue(Issue):
     subsystem: str | None
     links: list[Link]
     commits: list[RankedCommit]
+    kernel: NotRequired[str]
+    """The target that first showed it."""
     fix: NotRequired[Fix]
 
 
@@ -74,6 +77,17 @@ class LostConfig(TypedDict):
     commit: CommitRef | None
 
 
+class Evidence(TypedDict):
+    level: Literal["headers", "sources", "history"]
+    more: str | None
+    """What would give more."""
+
+
+class KernelResult(TypedDict):
+    name: str
+    builds: bool | None
+
+
 class PortReport(TypedDict):
     versions: Versions
     issues: list[PortIssue]
@@ -81,4 +95,8 @@ class PortReport(TypedDict):
     message_count: int
     ignored: list[Ignored]
     warnings: list[str]
+    evidence: NotRequired[Evidence]
+    kernels: NotRequired[list[KernelResult]]
+    """The old kernel, and then each target."""
+    summary: NotRequired[Summary]
     patch: NotRequired[Patch]

@@ -1,8 +1,6 @@
-//! Inference from made-up headers and examples, with no repository.
+//! Learning and patching on made-up kernels, with no repository.
 
-mod callbacks;
-mod calls;
-mod headers;
-mod layout;
-mod members;
-mod port;
+mod case;
+mod cases;
+mod damage;
+mod files;

@@ -18,6 +18,10 @@ use crate::{
 /// Beyond this, reading every file that uses a name costs more than its export is worth.
 const MAX_CHANGES_SEARCHED_FOR_EXPORT: usize = 300;
 
+/// A larger header beside a driver is a generated list of registers. It has so many names that the
+/// hashed keys point to it for nearly any, and reading it each time would take seconds.
+const LARGEST_PRIVATE_HEADER: usize = 200 << 10;
+
 /// One name's declaration in one file, before and after a commit. Reformatting, and moving within
 /// the file, are not changes. A move between two files is a removal and an addition in one commit.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -268,7 +272,16 @@ impl Index {
         hint: &str,
         wanted: impl Fn(&Declared) -> bool + Sync,
     ) -> Result<Vec<(String, Declared)>> {
-        let blobs = or_absent(self.repo.blob_ids_at(commit, &paths))?;
+        let mut blobs = or_absent(self.repo.blob_ids_at(commit, &paths))?;
+        for (blob, path) in blobs.iter_mut().zip(&paths) {
+            let is_private = !path.starts_with("include/") && !path.starts_with("arch/");
+            let is_huge = |id: &mut Oid| {
+                self.repo
+                    .size_of(*id)
+                    .is_ok_and(|size| size > LARGEST_PRIVATE_HEADER)
+            };
+            blob.take_if(|id| is_private && is_huge(id));
+        }
         let by_file = blobs.par_iter().zip(&paths).map(|(blob, path)| {
             let found = or_absent(self.declarations_of(path, *blob, hint, &wanted))?;
             Ok(found

@@ -79,6 +79,11 @@ impl Repo {
         self.with_objects(|objects| objects.read(id))
     }
 
+    /// The length of an object, found without reading it.
+    pub(crate) fn size_of(&self, id: Oid) -> Result<usize> {
+        self.with_git(|git| Ok(git.odb()?.read_header(id.to_git())?.0))
+    }
+
     /// The content of one side of a change, which is empty where the file does not exist.
     pub fn blob_or_empty(&self, id: Option<Oid>) -> Result<Vec<u8>> {
         id.map_or(Ok(Vec::new()), |id| self.blob(id))

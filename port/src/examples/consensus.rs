@@ -1,21 +1,17 @@
 //! Which fixes the examples show, and how widely each is agreed on.
 
-use prequel_reduce::{Issue, Kind};
+use prequel_fix::likeness;
+use prequel_reduce::Kind;
 use rustc_hash::FxHashMap;
 
 use super::edit::{Term, TermKind};
 use super::{Example, Search, score};
 use crate::Result;
 use crate::findings::is_signature_change;
-use crate::likeness::likeness;
 use crate::timeline::Subject;
 
 /// Only this many of the most gained names are checked against the headers.
 const CONTENDERS: usize = 8;
-/// A name is the replacement if examples of this share of the weight gain it.
-const AGREED_SHARE: f64 = 0.3;
-/// One example against others is believed only for a name this much like the old one.
-const ALIKE: f64 = 0.4;
 
 /// What an example does about the issue.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -93,20 +89,6 @@ impl Consensus {
 
     pub fn count(&self, approach: &Approach) -> usize {
         self.support.get(approach).map_or(0, |(_, count)| *count)
-    }
-
-    /// The name that most examples put in place of the issue's.
-    pub fn replacement(&self, issue: &Issue) -> Option<&Term> {
-        let term = self.contenders.first()?;
-        let approach = Approach::Uses(term.clone());
-        let symbol = issue.symbol.as_deref().unwrap_or_default();
-        let is_lone_voice = self.count(&approach) == 1
-            && self.support.len() > 1
-            && likeness(symbol, &term.name) < ALIKE;
-        // A member of some struct is a hint in an example, but nothing to write in a function's place.
-        let is_usable = term.role != TermKind::Member
-            || matches!(Subject::of(issue), Some(Subject::Member { .. }));
-        (self.share(&approach) >= AGREED_SHARE && is_usable && !is_lone_voice).then_some(term)
     }
 }
 

@@ -17,7 +17,6 @@ use prequel_reduce::Issue;
 use rayon::prelude::*;
 
 pub(crate) use consensus::Consensus;
-pub(crate) use edit::TermKind;
 pub(crate) use ranking::rank;
 
 use crate::Result;
@@ -86,6 +85,34 @@ pub struct Example {
 }
 
 impl Example {
+    /// The example in the direction of the port.
+    pub(crate) fn oriented(&self, is_backport: bool) -> prequel_fix::Example {
+        let (mut before, mut after) = (self.before.clone(), self.after.clone());
+        let mut path = &self.change.path;
+        if is_backport {
+            (before, after) = (after, before);
+            path = self.change.old_path.as_ref().unwrap_or(path);
+        }
+        let sure = self.sites.iter().filter(|site| site.types_known);
+        let places = sure.filter_map(|site| {
+            if is_backport {
+                site.after.as_ref()
+            } else {
+                site.before.as_ref()
+            }
+        });
+        prequel_fix::Example {
+            path: path.clone(),
+            commit: Some(prequel_fix::Citation {
+                id: self.commit.id.to_string(),
+                subject: self.commit.subject.clone(),
+            }),
+            before,
+            after,
+            lines: places.map(|place| place.lines.clone()).collect(),
+        }
+    }
+
     /// The templates give this name to the rule for a file that stops using the name altogether.
     fn drops_the_call(&self) -> bool {
         self.sites[0].rule == "dropped"

@@ -1,5 +1,6 @@
 //! What took the place of a name that went.
 
+use prequel_fix::likeness;
 use prequel_indexer::diff;
 use prequel_indexer::{DeclarationChange, Declared, DeclaredKind};
 use prequel_reduce::{Issue, Kind};
@@ -7,9 +8,9 @@ use prequel_reduce::{Issue, Kind};
 use super::{Change, Event, EventKind, Space, Subject};
 use crate::Result;
 use crate::context::Context;
-use crate::examples::{Consensus, TermKind};
+use crate::examples::Example;
+use crate::flow::api_of;
 use crate::includes::included_as;
-use crate::likeness::likeness;
 
 /// Declared in the same hunk, a name must be this much like the old one to be its renaming.
 const RENAMED_LIKENESS: f64 = 0.45;
@@ -19,28 +20,44 @@ pub fn successor(
     context: &Context,
     issue: &Issue,
     event: Option<&Event>,
-    consensus: &Consensus,
+    examples: &[Example],
 ) -> Result<Option<Subject>> {
-    let named = |name: String, role| match role {
-        TermKind::Header => Subject::Header(name),
-        TermKind::Member => Subject::Member {
-            container: issue.container.clone(),
-            name,
-        },
+    let member = |name: &str| Subject::Member {
+        container: issue.container.clone(),
+        name: name.to_owned(),
+    };
+    // A name from a middle step is in neither version, but history has its declaration.
+    let is_known = |subject: Subject| {
+        let is_public = |(path, _): &(String, _)| context.driver.can_see(path);
+        let is_declared = context
+            .declared(context.target, &subject)
+            .is_ok_and(|found| found.iter().any(is_public));
+        is_declared
+            || super::events(context, &subject)
+                .is_ok_and(|all| all.iter().any(|event| context.driver.can_see(&event.path)))
+    };
+    let is_member = matches!(Subject::of(issue), Some(Subject::Member { .. }));
+    let is_api = |name: &str, follows_dot: bool| {
+        is_known(if follows_dot && is_member {
+            member(name)
+        } else {
+            Subject::Name(name.to_owned())
+        })
+    };
+    let examples: Vec<_> = examples
+        .iter()
+        .map(|example| example.oriented(context.is_backport()))
+        .collect();
+    let chosen = api_of(issue).and_then(|api| prequel_fix::successor(&api, &examples, &is_api));
+    let name = match (chosen, event) {
+        (None, Some(event)) => renamed_to(context, event)?,
+        (chosen, _) => chosen,
+    };
+    Ok(name.map(|name| match issue.kind {
+        Kind::MissingHeader => Subject::Header(name),
+        _ if is_member && is_known(member(&name)) => member(&name),
         _ => Subject::Name(name),
-    };
-    if let Some(term) = consensus.replacement(issue) {
-        return Ok(Some(named(term.name.clone(), term.role)));
-    }
-    let Some(event) = event else {
-        return Ok(None);
-    };
-    let role = match event.kind {
-        EventKind::Header => TermKind::Header,
-        EventKind::Declaration(DeclaredKind::Member) => TermKind::Member,
-        EventKind::Declaration(_) => TermKind::Call,
-    };
-    Ok(renamed_to(context, event)?.map(|name| named(name, role)))
+    }))
 }
 
 /// The name on the target's side that the event's commit declares where this one was.

@@ -1,0 +1,235 @@
+//! Follows a value whose type changed into the locals and the driver's own functions that take it.
+
+use prequel_syntax::types::{declared_type, local_declaration, type_of};
+use prequel_syntax::{Node, Type};
+
+use super::Made;
+use crate::code::edit::Edit;
+use crate::code::function::{Function, declared_name, passed_to, uses_of_local, with_parentheses};
+use crate::code::respell::respell;
+use crate::code::signature::Signature;
+use crate::code::{tokens, typing, uses};
+use crate::draft::Work;
+use crate::migration::Api;
+
+/// Enough for any chain of helpers, and a stop for code that is built to go on for ever.
+const MOST_VARIABLES: usize = 200;
+
+/// What happens to the type.
+#[derive(Clone)]
+pub enum Shift {
+    /// What it points to becomes `const`.
+    Const,
+    To(Type),
+}
+
+pub struct Follower<'f, 'w> {
+    work: &'f Work<'w>,
+    shift: Shift,
+    /// The file and offset of each declaration that has been changed.
+    seen: Vec<(usize, usize)>,
+    pub edits: Vec<(usize, Edit)>,
+}
+
+impl<'f, 'w> Follower<'f, 'w> {
+    pub fn new(work: &'f Work<'w>, shift: Shift) -> Self {
+        Self {
+            work,
+            shift,
+            seen: Vec::new(),
+            edits: Vec::new(),
+        }
+    }
+
+    /// Follows every use of a variable that the caller has given the new type.
+    pub fn variable(&mut self, file: usize, declared: Node<'_>) -> Made {
+        self.seen.push((file, declared.range().start));
+        if self.seen.len() > MOST_VARIABLES {
+            return Err("The new type spreads too far.".into());
+        }
+        uses_of_local(declared)
+            .into_iter()
+            .try_for_each(|usage| self.value(file, usage))
+    }
+
+    /// Follows an expression that has the new type to where it goes.
+    pub fn value(&mut self, file: usize, value: Node<'_>) -> Made {
+        let value = with_parentheses(value);
+        let Some(parent) = value.parent() else {
+            return Ok(());
+        };
+        let is_const = matches!(self.shift, Shift::Const);
+        let operator = parent.field("operator").map(Node::kind);
+        match (parent.kind(), value.field_name()) {
+            ("argument_list", _) => self.argument(file, value),
+            ("init_declarator", Some("value")) => self.local(file, declared_name(parent), value),
+            ("assignment_expression", Some("right")) => {
+                let target = parent.field("left").filter(|left| left.is_leaf());
+                self.local(file, target.and_then(local_declaration), value)
+            }
+            ("field_expression" | "subscript_expression", _) | ("pointer_expression", _)
+                if is_const =>
+            {
+                self.part(file, parent)
+            }
+            ("binary_expression", _) if is_const && matches!(operator, Some("+" | "-")) => {
+                self.value(file, parent)
+            }
+            ("conditional_expression", Some("consequence" | "alternative")) => {
+                self.value(file, parent)
+            }
+            ("cast_expression" | "unary_expression" | "parenthesized_expression", _) => Ok(()),
+            ("binary_expression", _) if matches!(operator, Some("==" | "!=" | "&&" | "||")) => {
+                Ok(())
+            }
+            _ if is_const || self.is_number() => Ok(()),
+            _ => Err(self.stuck(file, value)),
+        }
+    }
+
+    fn is_number(&self) -> bool {
+        matches!(&self.shift, Shift::To(ty) if typing::is_integer(ty, self.work.new))
+    }
+
+    /// A part of a `const` object is `const` too, and so is what its address points to.
+    pub fn part(&mut self, file: usize, part: Node<'_>) -> Made {
+        let part = with_parentheses(part);
+        let Some(parent) = part.parent() else {
+            return Ok(());
+        };
+        let is_array = || {
+            let ty = self
+                .work
+                .typed(file, |definitions| type_of(part, definitions));
+            matches!(ty, Some(Type::Array(..)))
+        };
+        match (parent.kind(), parent.field("operator").map(Node::kind)) {
+            ("pointer_expression", Some("&")) => self.value(file, parent),
+            ("field_expression", Some(".")) => self.part(file, parent),
+            _ if uses::is_written(part) => {
+                let place = self.work.files[file].place(part.range().start);
+                Err(format!(
+                    "{place} writes to `{}`, which becomes const.",
+                    tokens::show(part)
+                )
+                .into())
+            }
+            _ if is_array() => self.value(file, part),
+            _ => Ok(()),
+        }
+    }
+
+    fn stuck(&self, file: usize, value: Node<'_>) -> super::Refusal {
+        let place = self.work.files[file].place(value.range().start);
+        format!(
+            "{place} needs `{}` to have its old type.",
+            tokens::show(value)
+        )
+        .into()
+    }
+
+    fn accepts(&self, wanted: &Type) -> bool {
+        match &self.shift {
+            Shift::Const => typing::points_to_const(wanted) || wanted.target().is_none(),
+            Shift::To(ty) => typing::fits(ty, wanted, self.work.new),
+        }
+    }
+
+    fn argument(&mut self, file: usize, value: Node<'_>) -> Made {
+        let Some((call, position)) = passed_to(value) else {
+            return Ok(());
+        };
+        let name = call.field("function").map(tokens::show).unwrap_or_default();
+        let own = self.work.declarations_of_function(&name, file);
+        if own.is_empty() || self.is_also_a_callback(&name) {
+            let signature = Signature::of(&Api::Name(name), self.work.new);
+            let is_taken = signature.is_some_and(|signature| {
+                // The parameter may have moved, and the call is then fixed by its own issue.
+                signature.parameters.iter().any(|parameter| {
+                    self.accepts(&parameter.ty)
+                        && !parameter.ty.target().is_some_and(typing::is_void)
+                })
+            });
+            let is_harmless = matches!(self.shift, Shift::Const) || self.is_number();
+            return if is_taken || is_harmless {
+                Ok(())
+            } else {
+                Err(self.stuck(file, value))
+            };
+        }
+        for (file, tree) in &own {
+            let function = Function::named(tree, &name).expect("it was found there");
+            if let Some(parameter) = function.parameters().get(position) {
+                self.declaration(*file, *parameter, declared_name(*parameter))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The kernel fixes the signature of a function whose address is taken.
+    fn is_also_a_callback(&self, name: &str) -> bool {
+        let mut trees = self
+            .work
+            .files
+            .iter()
+            .flat_map(|file| file.trees_with(name));
+        trees.any(|tree| {
+            let mut leaves = tree.root().leaves();
+            leaves.any(|leaf| {
+                leaf.text() == name.as_bytes()
+                    && matches!(leaf.field_name(), Some("value" | "right"))
+            })
+        })
+    }
+
+    pub fn local(&mut self, file: usize, name: Option<Node<'_>>, value: Node<'_>) -> Made {
+        let is_holder =
+            |outer: &Node<'_>| matches!(outer.kind(), "declaration" | "parameter_declaration");
+        match name.and_then(|name| name.ancestors().find(is_holder)) {
+            Some(holder) if holder.fields("declarator").count() == 1 => {
+                self.declaration(file, holder, name)
+            }
+            _ if matches!(self.shift, Shift::Const) || self.is_number() => Ok(()),
+            _ => Err(self.stuck(file, value)),
+        }
+    }
+
+    /// Gives the new type to a declaration of one name, or to a prototype's parameter with none.
+    fn declaration(&mut self, file: usize, holder: Node<'_>, name: Option<Node<'_>>) -> Made {
+        let key = (file, name.unwrap_or(holder).range().start);
+        let declared = declared_type(name.unwrap_or(holder));
+        let is_exact = |ty: &Type| matches!(&self.shift, Shift::To(to) if typing::is_same(to, ty, self.work.new));
+        let is_fine = |ty: &Type| {
+            if self.is_number() {
+                is_exact(ty)
+            } else {
+                self.accepts(ty)
+            }
+        };
+        let (Some(base), false) = (
+            holder.field("type"),
+            self.seen.contains(&key) || declared.as_ref().is_none_or(is_fine),
+        ) else {
+            return Ok(());
+        };
+        match &self.shift {
+            Shift::Const => self
+                .edits
+                .push((file, Edit::insert(base.range().start, "const "))),
+            Shift::To(ty) => {
+                let qualifier = holder
+                    .children()
+                    .find(|child| child.kind() == "type_qualifier");
+                let start = qualifier.map_or(base.range().start, |own| {
+                    own.range().start.min(base.range().start)
+                });
+                let end = name.unwrap_or(holder).range().end;
+                let code = ty.declare(&name.map(tokens::show).unwrap_or_default());
+                let edits = respell(&self.work.files[file], start..end, &code);
+                self.edits
+                    .extend(edits.into_iter().map(|edit| (file, edit)));
+            }
+        }
+        name.map_or(Ok(()), |name| self.variable(file, name))
+    }
+}

@@ -1,0 +1,86 @@
+//! The kinds of fix. Each file holds one kind: its data, which is its form in a migration file, and
+//! the edit that it makes in a driver.
+
+mod adapter;
+pub mod build_variable;
+pub mod callback;
+pub mod carry;
+pub mod clash;
+mod follow;
+pub mod include;
+pub mod namespace;
+pub mod relocate;
+pub mod rename;
+mod results;
+pub mod retype;
+pub mod rewrite;
+mod scope;
+
+use serde::{Deserialize, Serialize};
+
+use crate::draft::Work;
+
+/// Why a way does not fit a driver, in a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal(pub String);
+
+impl<T: Into<String>> From<T> for Refusal {
+    fn from(reason: T) -> Self {
+        Self(reason.into())
+    }
+}
+
+pub(crate) type Made<T = ()> = Result<T, Refusal>;
+
+pub(crate) trait Act {
+    /// Changes every use of the API, or refuses. After a refusal, the work is thrown away.
+    fn make(&self, work: &mut Work) -> Made;
+
+    /// Finds mistakes in a hand-written action when its file is read.
+    fn validate(&self) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+macro_rules! actions {
+    ($($kind:literal => $variant:ident($data:ty),)*) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub enum Action {
+            $(#[serde(rename = $kind)] $variant($data),)*
+        }
+
+        impl Action {
+            /// Its key in a migration file.
+            pub fn kind(&self) -> &'static str {
+                match self { $(Self::$variant(_) => $kind,)* }
+            }
+
+            fn act(&self) -> &dyn Act {
+                match self { $(Self::$variant(data) => data,)* }
+            }
+        }
+    };
+}
+
+actions! {
+    "build-variable" => BuildVariable(build_variable::BuildVariable),
+    "callback" => Callback(callback::Callback),
+    "carry" => Carry(carry::Carry),
+    "clash" => Clash(clash::Clash),
+    "include" => Include(include::Include),
+    "namespace" => Namespace(namespace::Namespace),
+    "relocate" => Relocate(relocate::Relocate),
+    "rename" => Rename(rename::Rename),
+    "retype" => Retype(retype::Retype),
+    "rewrite" => Rewrite(Vec<rewrite::Rule>),
+}
+
+impl Action {
+    pub(crate) fn make(&self, work: &mut Work) -> Made {
+        self.act().make(work)
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), String> {
+        self.act().validate()
+    }
+}

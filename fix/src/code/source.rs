@@ -1,0 +1,97 @@
+//! One file, together with the part of it that the compiler reads.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use prequel_syntax::{Item, ItemKind, LineIndex, Macros, Tree, items};
+
+use super::edit::{self, Edit};
+use super::tokens;
+
+/// `live` has the length and lines of `text`, with spaces for what the preprocessor drops. Trees
+/// are parsed from `live`, and their offsets serve for both.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: String,
+    text: Vec<u8>,
+    live: Vec<u8>,
+    items: OnceCell<Vec<Item>>,
+}
+
+impl Source {
+    pub fn new(path: &str, text: Vec<u8>, live: Vec<u8>) -> Self {
+        Self {
+            path: path.to_owned(),
+            text,
+            live,
+            items: OnceCell::new(),
+        }
+    }
+
+    /// A file of which every branch counts.
+    pub fn whole(path: &str, text: &[u8]) -> Self {
+        Self::new(path, text.to_vec(), text.to_vec())
+    }
+
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
+    pub fn live(&self) -> &[u8] {
+        &self.live
+    }
+
+    pub fn items(&self) -> &[Item] {
+        self.items.get_or_init(|| items::split(&self.live))
+    }
+
+    pub fn parse(&self, item: &Item) -> Tree {
+        Tree::parse(&self.live, item, Macros::builtin())
+    }
+
+    /// The items that mention a name.
+    pub fn items_with<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s Item> {
+        let mut last = None;
+        tokens::occurrences(&self.live, name)
+            .filter_map(|offset| items::at(self.items(), offset))
+            .filter(|item| !matches!(item.kind, ItemKind::Inactive | ItemKind::Include))
+            .filter(move |item| last.replace(item.range.start) != Some(item.range.start))
+    }
+
+    pub fn trees_with<'s>(&'s self, name: &'s str) -> impl Iterator<Item = Tree> {
+        self.items_with(name).map(|item| self.parse(item))
+    }
+
+    pub fn tree_at(&self, offset: usize) -> Option<Tree> {
+        items::at(self.items(), offset).map(|item| self.parse(item))
+    }
+
+    pub fn line(&self, offset: usize) -> u32 {
+        LineIndex::new(&self.live).line(offset)
+    }
+
+    /// `file:line`, for messages.
+    pub fn place(&self, offset: usize) -> String {
+        format!("{}:{}", self.path, self.line(offset))
+    }
+
+    /// Whether the preprocessor drops something in this range.
+    pub fn hides(&self, range: Range<usize>) -> bool {
+        self.text[range.clone()] != self.live[range]
+    }
+
+    /// Makes the edits, whose text is live and has `\n` for a line break. False if they conflict.
+    #[must_use]
+    pub fn edit(&mut self, edits: &mut [Edit]) -> bool {
+        if edit::line_ending(&self.text) != "\n" {
+            for edit in edits.iter_mut() {
+                let lines = edit.text.split(|&byte| byte == b'\n');
+                let bare = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+                edit.text = bare.collect::<Vec<_>>().join(&b"\r\n"[..]);
+            }
+        }
+        let both = edit::apply(&self.text, edits).zip(edit::apply(&self.live, edits));
+        both.map(|(text, live)| *self = Self::new(&self.path, text, live))
+            .is_some()
+    }
+}

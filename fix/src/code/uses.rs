@@ -1,0 +1,122 @@
+//! Finds the places in a tree that use an API.
+
+use prequel_syntax::types::{Definitions, initialized_struct, local_declaration, resolve, type_of};
+use prequel_syntax::{Node, Tree};
+
+use super::typing;
+use crate::migration::Api;
+
+#[derive(Clone, Copy)]
+pub struct Use<'t> {
+    /// The API's name.
+    pub name: Node<'t>,
+    /// False for a member whose struct could not be worked out.
+    pub is_sure: bool,
+}
+
+pub fn of<'t>(api: &Api, tree: &'t Tree, definitions: &dyn Definitions) -> Vec<Use<'t>> {
+    let namesakes = tree
+        .root()
+        .leaves()
+        .filter(|leaf| leaf.text() == api.name().as_bytes());
+    let judged = |name: Node<'t>| {
+        let is_sure = match api {
+            Api::Member { container, .. } if is_member(name) => match owner(name, definitions) {
+                Some(owner) if owner != *container => return None,
+                owner => owner.is_some(),
+            },
+            Api::Tag(_) if is_tag(name) => true,
+            Api::Name(_) if is_plain_use(name) => true,
+            _ => return None,
+        };
+        Some(Use { name, is_sure })
+    };
+    namesakes.filter_map(judged).collect()
+}
+
+fn parent_kind(node: Node<'_>) -> &'static str {
+    node.parent().map_or("", Node::kind)
+}
+
+fn is_member(name: Node<'_>) -> bool {
+    name.field_name() == Some("field")
+        || name.field_name() == Some("designator")
+        || parent_kind(name) == "field_designator"
+}
+
+fn is_tag(name: Node<'_>) -> bool {
+    matches!(
+        parent_kind(name),
+        "struct_specifier" | "union_specifier" | "enum_specifier"
+    )
+}
+
+fn is_plain_use(name: Node<'_>) -> bool {
+    let is_declared = matches!(name.field_name(), Some("declarator" | "name" | "label"));
+    !is_member(name)
+        && !is_tag(name)
+        && !is_declared
+        && name.kind() != "field_identifier"
+        && local_declaration(name).is_none()
+}
+
+/// The tag of the struct that a member belongs to.
+pub fn owner(member: Node<'_>, definitions: &dyn Definitions) -> Option<String> {
+    if member.field_name() != Some("field") {
+        return initialized_struct(member, definitions);
+    }
+    let ty = type_of(member.parent()?.field("argument")?, definitions)?;
+    typing::tag_behind(&resolve(ty, definitions)).map(str::to_owned)
+}
+
+/// The initialiser that a member's name stands in.
+pub fn initializer_of(member: Node<'_>) -> Option<Node<'_>> {
+    let mut outwards = member.ancestors().take(2);
+    outwards
+        .find(|node| node.kind() == "initializer_pair")
+        .filter(|_| is_member(member))
+        .filter(|_| member.field_name() != Some("field"))
+}
+
+/// What an initialiser or an assignment gives to a member.
+pub fn value_given(member: Node<'_>) -> Option<Node<'_>> {
+    if let Some(pair) = initializer_of(member) {
+        let last = pair.fields("designator").last()?;
+        return pair
+            .field("value")
+            .filter(|_| last.range().contains(&member.range().start));
+    }
+    let access = member
+        .parent()
+        .filter(|access| access.field_name() == Some("left"))?;
+    let assignment = access
+        .parent()
+        .filter(|node| node.kind() == "assignment_expression")?;
+    assignment.field("right")
+}
+
+/// The names that a value may stand for: `f`, `&f`, `__exit_p(f)`, `a ? f : g`.
+pub fn names_given(value: Node<'_>) -> Vec<Node<'_>> {
+    let is_candidate = |leaf: &Node<'_>| {
+        leaf.kind() == "identifier"
+            && leaf.field_name() != Some("function")
+            && local_declaration(*leaf).is_none()
+    };
+    value.leaves().filter(is_candidate).collect()
+}
+
+/// Whether the expression is assigned to, stepped, or has its address taken, as a whole or in part.
+pub fn is_written(expression: Node<'_>) -> bool {
+    let Some(parent) = expression.parent() else {
+        return false;
+    };
+    let operator = parent.field("operator").map(Node::kind);
+    match parent.kind() {
+        "assignment_expression" => expression.field_name() == Some("left"),
+        "update_expression" => true,
+        "pointer_expression" => operator == Some("&"),
+        "field_expression" => operator == Some(".") && is_written(parent),
+        "parenthesized_expression" => is_written(parent),
+        _ => false,
+    }
+}

@@ -1,0 +1,150 @@
+//! The driver's compatibility header, which holds carried helpers and old kernels' names.
+
+use prequel_kernel::included_as;
+use prequel_syntax::conditionals;
+
+use super::guarded::{Writer, opening};
+use super::headers::first_use;
+use super::{Draft, Guard, Work};
+use crate::actions::Made;
+use crate::code::source::Source;
+use crate::code::{edit, includes, tokens};
+use crate::learn::header_for;
+use crate::migration::Api;
+
+const NAME: &str = "kernel-compat.h";
+const EMPTY: &str = "/* Lets this driver build on kernels whose interfaces differ. */\n\
+                     #ifndef KERNEL_COMPAT_H\n#define KERNEL_COMPAT_H\n\n#endif\n";
+
+/// Gives old kernels the new name.
+pub fn alias(
+    draft: &Draft,
+    work: &Work,
+    files: &mut Vec<Source>,
+    users: &[usize],
+    guard: &Guard,
+    new: &str,
+) -> Made {
+    let (old, mut code) = (work.api.name(), Writer::default());
+    guard
+        .comment
+        .iter()
+        .for_each(|comment| code.line(comment, "\n"));
+    // A test of the old macro must come after that macro's own header.
+    if let Some(home) =
+        header_for(work.api, work.old).filter(|_| tokens::mentions(guard.fails.as_bytes(), old))
+    {
+        code.shown(format!("#include <{home}>\n").as_bytes());
+    }
+    code.line(&opening(&guard.fails), "\n");
+    code.line(&format!("#ifndef {new}\n#define {new} {old}\n#endif"), "\n");
+    code.line("#endif", "\n");
+    add(draft, files, &code.finish(NAME), users, new)
+}
+
+/// Gives the new kernel a definition of the old name.
+pub fn carry(
+    draft: &Draft,
+    work: &Work,
+    files: &mut Vec<Source>,
+    guard: Option<&Guard>,
+    definition: &str,
+) -> Made {
+    let mut code = Writer::default();
+    if let Some(guard) = guard {
+        guard
+            .comment
+            .iter()
+            .for_each(|comment| code.line(comment, "\n"));
+        code.line(&opening(&guard.holds), "\n");
+    }
+    for header in needed_headers(work, definition) {
+        code.shown(format!("#include <{header}>\n").as_bytes());
+    }
+    code.shown(format!("{definition}\n").as_bytes());
+    guard.into_iter().for_each(|_| code.line("#endif", "\n"));
+    let mut users: Vec<usize> = work.spots().iter().map(|spot| spot.file).collect();
+    users.dedup();
+    add(draft, files, &code.finish(NAME), &users, work.api.name())
+}
+
+/// The header that held the definition gave it all that it needed. If that is gone, each name brings
+/// its own.
+fn needed_headers(work: &Work, definition: &str) -> Vec<String> {
+    let mut headers: Vec<String> = header_for(work.api, work.old).into_iter().collect();
+    headers.retain(|header| work.new.header(header).is_some());
+    let words = tokens::of(definition.as_bytes());
+    for (at, word) in words
+        .iter()
+        .enumerate()
+        .filter(|(at, word)| word.is_name() && !tokens::is_member(&words, *at))
+    {
+        let is_used =
+            tokens::is_tag(&words, at) || words.get(at + 1).is_some_and(|next| next.is("("));
+        let api = if tokens::is_tag(&words, at) {
+            Api::Tag(word.string())
+        } else {
+            Api::Name(word.string())
+        };
+        let is_kin = |path: &str| {
+            work.api
+                .declarations(work.old)
+                .iter()
+                .any(|home| included_as(&home.path) == path)
+        };
+        let header = header_for(&api, work.new)
+            .filter(|header| is_used && !headers.contains(header) && !is_kin(header));
+        headers.extend(header);
+    }
+    headers
+}
+
+fn defines(header: &Source, name: &str) -> bool {
+    !crate::actions::clash::definitions(&Source::whole(NAME, header.text()), name).is_empty()
+}
+
+fn add(draft: &Draft, files: &mut Vec<Source>, code: &Source, users: &[usize], name: &str) -> Made {
+    let at = files
+        .iter()
+        .position(|file| file.path == NAME)
+        .unwrap_or_else(|| {
+            files.push(Source::whole(
+                NAME,
+                &draft.text(NAME).unwrap_or_else(|| EMPTY.into()),
+            ));
+            files.len() - 1
+        });
+    let header = &files[at];
+    let outermost = conditionals::of(header.text())
+        .into_iter()
+        .next()
+        .filter(|_| header.text().starts_with(&EMPTY.as_bytes()[..20]));
+    let end = outermost
+        .ok_or(format!(
+            "The driver has a {NAME} of its own; rename that file."
+        ))?
+        .end
+        .start;
+    let mut out = Writer::default();
+    out.copy(header, 0..end);
+    // An earlier run may have put it there, and the file may only lack the include.
+    if !defines(header, name) {
+        out.copy(code, 0..code.text().len());
+        out.shown(b"\n");
+    }
+    out.copy(header, end..header.text().len());
+    files[at] = out.finish(NAME);
+    for file in users.iter().copied().filter(|file| *file != at) {
+        let source = &mut files[file];
+        let written = format!(
+            "\"{}{NAME}\"",
+            "../".repeat(source.path.matches('/').count())
+        );
+        let above = first_use(source, name).unwrap_or(source.live().len());
+        let edit: Option<edit::Edit> = includes::insertion(source, &written, above);
+        if !edit.is_none_or(|edit| source.edit(&mut [edit])) {
+            return Err(format!("{NAME} could not be included.").into());
+        }
+    }
+    Ok(())
+}

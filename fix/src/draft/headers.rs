@@ -1,0 +1,132 @@
+//! Includes the headers that a fix needs.
+
+use prequel_kernel::{Kernel, included_as};
+
+use super::guard::VERSION_CODE;
+use super::guarded::keep_both;
+use super::{Draft, Guard, Task, Work};
+use crate::actions::Made;
+use crate::code::source::Source;
+use crate::code::{includes, tokens};
+use crate::learn::header_for;
+use crate::migration::Api;
+
+/// A header to include in a file, above the first use of a name or else above an offset.
+pub struct Missing {
+    file: usize,
+    header: String,
+    name: Option<String>,
+    offset: usize,
+}
+
+fn homes(name: &str, kernel: &Kernel) -> Vec<String> {
+    let found = Api::Name(name.to_owned()).declarations(kernel).into_iter();
+    found.map(|found| found.path).collect()
+}
+
+pub fn missing(draft: &Draft, work: &Work) -> Vec<Missing> {
+    let mut found = Vec::new();
+    for (spot, header) in &work.wants.headers {
+        found.push(Missing {
+            file: spot.file,
+            header: header.clone(),
+            name: None,
+            offset: spot.offset,
+        });
+    }
+    for (file, name) in &work.wants.names {
+        let (source, homes) = (&work.files[*file], homes(name, work.new));
+        let reaches = |unit: &String| homes.iter().any(|home| draft.view.reaches(unit, home));
+        if homes.is_empty()
+            || draft.units_of(&source.path).iter().all(reaches)
+            || !work.own_declarations(name).is_empty()
+        {
+            continue;
+        }
+        let chosen = work.wants.headers.first().map(|(_, header)| header.clone());
+        if let Some(header) = chosen.or_else(|| header_for(&Api::Name(name.clone()), work.new)) {
+            found.push(Missing {
+                file: *file,
+                header,
+                name: Some(name.clone()),
+                offset: source.live().len(),
+            });
+        }
+    }
+    found.retain(|own| own.edit(&work.files[own.file]).is_some());
+    found
+}
+
+impl Missing {
+    fn edit(&self, source: &Source) -> Option<crate::code::edit::Edit> {
+        let first_use = self.name.as_ref().and_then(|name| first_use(source, name));
+        includes::insertion(
+            source,
+            &format!("<{}>", self.header),
+            first_use.unwrap_or(self.offset),
+        )
+    }
+}
+
+/// The start of the first item that uses a name. An include belongs outside it.
+pub fn first_use(source: &Source, name: &str) -> Option<usize> {
+    let uses = |item: &&prequel_syntax::Item| {
+        tokens::has_identifier(&source.live()[item.range.clone()], name)
+    };
+    source
+        .items_with(name)
+        .find(uses)
+        .map(|item| item.range.start)
+}
+
+pub fn suit_old(draft: &Draft, work: &Work) -> bool {
+    missing(draft, work)
+        .iter()
+        .all(|own| work.old.header(&own.header).is_some())
+}
+
+/// Whether the old kernel has the header of every name that the fix brings in.
+pub fn names_no_new_header(work: &Work) -> bool {
+    let mut all = work
+        .wants
+        .names
+        .iter()
+        .flat_map(|(_, name)| homes(name, work.new));
+    all.all(|home| work.old.header(included_as(&home)).is_some())
+}
+
+/// Tells whether an include had to be guarded, as one must that the old kernel lacks.
+pub fn add(
+    draft: &Draft,
+    work: &Work,
+    files: &mut [Source],
+    guard: Option<&Guard>,
+    task: &Task,
+) -> Made<bool> {
+    let mut is_guarded = false;
+    for missing in missing(draft, work) {
+        let (file, before) = (missing.file, files[missing.file].clone());
+        if let Some(edit) = missing
+            .edit(&before)
+            .filter(|edit| files[file].edit(&mut [edit.clone()]))
+            && let Some(guard) = guard
+                .filter(|_| work.old.header(&missing.header).is_none() && !edit.text.is_empty())
+        {
+            is_guarded |= keep_both(draft, &before, &mut files[file], guard, task)?;
+        }
+    }
+    Ok(is_guarded)
+}
+
+/// Includes `linux/version.h` above the first version test.
+pub fn add_version_header(source: &mut Source) -> Made {
+    let mut words = tokens::of(source.text()).into_iter();
+    let first = words
+        .find(|word| word.is(VERSION_CODE))
+        .map(|word| word.start);
+    let edit = first.and_then(|first| includes::insertion(source, "<linux/version.h>", first));
+    match edit.is_none_or(|edit| source.edit(&mut [edit])) {
+        true => Ok(()),
+        false => Err("The version header could not be included.".into()),
+    }
+}

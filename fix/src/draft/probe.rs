@@ -1,0 +1,199 @@
+//! Compile tests, which Kbuild runs to find out which form of an API a kernel has.
+
+use std::collections::BTreeMap;
+
+use prequel_kernel::included_as;
+use prequel_syntax::{Declaration, DeclarationKind, Type};
+
+use super::{GuardError, Work};
+use crate::code::{edit, includes, tokens};
+use crate::migration::{Api, Trouble};
+
+pub const TESTS_FILE: &str = "compat-tests.c";
+const TESTS_HEAD: &str =
+    "/* Compile tests. The build defines HAVE_X if this file compiles with TEST_HAVE_X. */\n";
+const RUNNER: &str = "compat-test = ";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Probe {
+    /// The macro that is defined where the test compiles.
+    pub name: String,
+    code: String,
+    pub passes_on_new: bool,
+}
+
+impl Probe {
+    pub fn new(work: &Work, trouble: Trouble) -> Option<Self> {
+        let api = work.api;
+        let (name, test, passes_on_new) = match (trouble, api) {
+            (Trouble::Unreached, _) => {
+                let (_, header) = work.wants.headers.first()?;
+                (header.clone(), format!("#include <{header}>"), true)
+            }
+            (_, Api::Header(header)) => (header.clone(), format!("#include <{header}>"), false),
+            (Trouble::Namespace, _) | (_, Api::BuildVariable(_)) => return None,
+            (Trouble::Clash, _) => (api.to_string(), exists(api), true),
+            _ => match api.declarations(work.new).first() {
+                Some(now) => changed(work, &now.declaration)?,
+                None => (api.to_string(), exists(api), false),
+            },
+        };
+        let name = name
+            .to_ascii_uppercase()
+            .replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        let includes = if test.starts_with("#include") {
+            "#include <linux/module.h>\n".to_owned()
+        } else {
+            include_lines(work)
+        };
+        Some(Self {
+            name: format!("HAVE_{name}"),
+            code: includes + &test,
+            passes_on_new,
+        })
+    }
+
+    /// Adds the test to the tests file, and the line that runs it to each Kbuild file.
+    pub fn install(
+        &self,
+        tests: Option<Vec<u8>>,
+        files: &mut BTreeMap<String, Vec<u8>>,
+    ) -> Result<(), GuardError> {
+        let mut tests = tests.unwrap_or_else(|| TESTS_HEAD.into());
+        if !tests.starts_with(TESTS_HEAD.trim_end().as_bytes()) {
+            return Err(GuardError::TestsFileExists(TESTS_FILE));
+        }
+        if !tokens::mentions(&tests, &format!("TEST_{}", self.name)) {
+            tests.extend(format!("\n#ifdef TEST_{}\n{}\n#endif\n", self.name, self.code).bytes());
+        }
+        let is_kbuild =
+            |(_, text): &(&String, &mut Vec<u8>)| memchr::memmem::find(text, b"obj-").is_some();
+        let mut kbuilds = files.iter_mut().filter(is_kbuild).peekable();
+        kbuilds.peek().ok_or(GuardError::NoKbuildFile)?;
+        for (path, text) in kbuilds {
+            self.add_to_kbuild(text, path.matches('/').count());
+        }
+        files.insert(TESTS_FILE.to_owned(), tests);
+        Ok(())
+    }
+
+    fn add_to_kbuild(&self, text: &mut Vec<u8>, depth: usize) {
+        let newline = edit::line_ending(text);
+        let line = format!("ccflags-y += $(call compat-test,{})", self.name);
+        if memchr::memmem::find(text, line.as_bytes()).is_some() {
+            return;
+        }
+        if memchr::memmem::find(text, RUNNER.as_bytes()).is_none() {
+            let runner = format!(
+                "\n# Vendor kernels backport APIs, so ask the compiler and not the version number.\n\
+                 ifneq ($(NOSTDINC_FLAGS),)\n\
+                 {RUNNER}$(shell $(CC) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) $(KBUILD_CPPFLAGS) \\\n\
+                 \t$(KBUILD_CFLAGS) -DKBUILD_MODNAME='\"test\"' -DMODULE -DTEST_$(1) -w -fsyntax-only \\\n\
+                 \t'$(src)/{}{TESTS_FILE}' >/dev/null 2>&1 && echo -D$(1))\nendif\n",
+                "../".repeat(depth)
+            );
+            text.extend(runner.replace('\n', newline).bytes());
+        }
+        let start = memchr::memmem::find(text, RUNNER.as_bytes()).unwrap_or(0);
+        let end = memchr::memmem::find(&text[start..], b"\nendif")
+            .map_or(text.len(), |at| start + at + 1);
+        text.splice(end..end, format!("{line}{newline}").into_bytes());
+    }
+}
+
+fn object(api: &Api) -> String {
+    match api {
+        Api::Member { container, name } => format!("((struct {container} *)0)->{name}"),
+        _ => api.name().to_owned(),
+    }
+}
+
+fn exists(api: &Api) -> String {
+    let object = object(api);
+    match api {
+        Api::Tag(_) => format!("int test = sizeof({api});"),
+        // A bit-field has no type to take, but it can be negated.
+        Api::Member { .. } => format!("int test = sizeof(({object}, 0));"),
+        _ => format!("#ifndef {object}\nextern __typeof__({object}) *test;\n#endif"),
+    }
+}
+
+/// A test for a name that both kernels have.
+fn changed(work: &Work, now: &Declaration) -> Option<(String, String, bool)> {
+    let (api, object) = (work.api, object(work.api));
+    let was = api
+        .declarations(work.old)
+        .into_iter()
+        .next()
+        .map(|found| found.declaration);
+    if was
+        .as_ref()
+        .is_some_and(|was| was.signature() == now.signature())
+        && now.kind == DeclarationKind::Macro
+    {
+        return None;
+    }
+    if now.kind == DeclarationKind::Macro {
+        let count = now
+            .text
+            .split_once('(')?
+            .1
+            .trim_end_matches(')')
+            .split_terminator(',')
+            .count();
+        let call = format!("{object}({})", vec!["x"; count].join(", "));
+        let test = format!(
+            "#ifndef {object}\n#error\n#endif\n#define QUOTE(...) #__VA_ARGS__\n\
+             #define EXPAND(...) QUOTE(__VA_ARGS__)\nconst char *test = EXPAND({call});"
+        );
+        return Some((format!("changed_{api}"), test, true));
+    }
+    let (old, new) = (was.and_then(|was| was.ty()), now.ty()?);
+    if matches!(new, Type::Const(_)) && !matches!(old, Some(Type::Const(_))) {
+        let test = format!("void test(void);\nvoid test(void) {{ {object} = {object}; }}");
+        return Some((format!("writable_{api}"), test, false));
+    }
+    // A typedef may be spelt the same and mean another type, so the test spells it out.
+    let new = prequel_syntax::types::resolve(new, work.new);
+    let old = old.map(|old| prequel_syntax::types::resolve(old, work.old));
+    let test = format!(
+        "_Static_assert(__builtin_types_compatible_p(__typeof__({object}),\n\t{new}), \"\");"
+    );
+    (old.as_ref() != Some(&new)).then(|| (format!("changed_{api}"), test, true))
+}
+
+/// What the files that use the API include, as far as both kernels have it.
+fn include_lines(work: &Work) -> String {
+    let is_relevant = |(at, file): &(usize, &crate::code::source::Source)| {
+        !work.reported[*at].is_empty() || file.path.ends_with(".h")
+    };
+    let included = work
+        .files
+        .iter()
+        .enumerate()
+        .filter(is_relevant)
+        .flat_map(|(_, file)| includes::of(file));
+    let mut paths = vec!["linux/module.h".to_owned()];
+    paths.extend(
+        included
+            .filter(|include| include.is_system)
+            .map(|include| include.path),
+    );
+    paths.retain(|path| work.old.header(path).is_some() && work.new.header(path).is_some());
+    // The driver reaches a header that is gone only on the old kernel, where the test must pass.
+    let homes = work
+        .api
+        .declarations(work.old)
+        .into_iter()
+        .map(|found| included_as(&found.path).to_owned());
+    paths.extend(
+        homes
+            .filter(|home| work.new.header(home).is_none() && !work.api.is_in(work.new))
+            .take(1),
+    );
+    let mut lines: Vec<String> = Vec::new();
+    for line in paths.iter().map(|path| format!("#include <{path}>\n")) {
+        lines.extend((!lines.contains(&line)).then_some(line));
+    }
+    lines.concat()
+}

@@ -1,0 +1,303 @@
+//! One fix in the making: a private copy of the driver's files, and what the fix still asks for.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use prequel_kernel::Kernel;
+use prequel_syntax::types::{Definitions, FileDefinitions};
+use prequel_syntax::{Declaration, DeclarationKind, ItemKind, LineIndex, Tree, declarations};
+use rustc_hash::FxHashMap;
+
+use super::Task;
+use super::lines::Lines;
+use crate::actions::Made;
+use crate::code::edit::Edit;
+use crate::code::function::Function;
+use crate::code::source::Source;
+use crate::code::typing::Chain;
+use crate::code::{tokens, uses};
+use crate::migration::Api;
+use crate::smpl::Smpl;
+
+/// Where a use of the API starts: a position in [`Work::files`], and an offset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Spot {
+    pub file: usize,
+    pub offset: usize,
+}
+
+pub struct Work<'w> {
+    pub api: &'w Api,
+    pub old: &'w Kernel<'w>,
+    pub new: &'w Kernel<'w>,
+    /// The user picked this way, so it may lose something.
+    pub is_chosen: bool,
+    pub files: Vec<Source>,
+    pub build_files: BTreeMap<String, Vec<u8>>,
+    /// For each file, the lines at which the issue was reported.
+    pub reported: Vec<Vec<Lines>>,
+    pub wants: Wants,
+    own: OnceCell<Own>,
+}
+
+/// What a fix needs beside its edits.
+#[derive(Clone, Default)]
+pub struct Wants {
+    /// Kernel names that a file now uses, whose headers it must reach.
+    pub names: Vec<(usize, String)>,
+    /// Headers that a file must include, above this offset.
+    pub headers: Vec<(Spot, String)>,
+    /// Code for the compatibility header, which stands in for the API.
+    pub carried: Option<String>,
+    /// The edits only put this name for the API's, so one definition can serve old kernels.
+    pub alias: Option<String>,
+    /// The old kernel takes the edits too.
+    pub suits_old: bool,
+    /// The edits are to `#if` lines, which decide what else is live.
+    pub changes_tests: bool,
+    /// What a person should look at.
+    pub checks: Vec<String>,
+    pub smpl: Vec<String>,
+}
+
+/// What the driver's live code declares.
+#[derive(Default)]
+struct Own {
+    by_name: FxHashMap<String, Vec<Declaration>>,
+}
+
+impl Definitions for Own {
+    fn lookup(&self, name: &str) -> Vec<Declaration> {
+        let all = self.by_name.get(name).into_iter().flatten();
+        all.filter(|found| is_ordinary(found)).cloned().collect()
+    }
+
+    fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
+        let mut all = self.by_name.get(name)?.iter();
+        all.find(|found| found.container.as_deref() == Some(tag))
+            .cloned()
+    }
+}
+
+fn is_ordinary(declaration: &Declaration) -> bool {
+    use DeclarationKind::{Enumerator, Function, Macro, Typedef, Variable};
+    matches!(
+        declaration.kind,
+        Function | Macro | Typedef | Enumerator | Variable
+    )
+}
+
+impl<'w> Work<'w> {
+    pub(super) fn new(
+        task: &Task<'w>,
+        files: Vec<Source>,
+        build_files: BTreeMap<String, Vec<u8>>,
+        reported: Vec<Vec<Lines>>,
+    ) -> Self {
+        Self {
+            api: &task.migration.api,
+            old: task.old,
+            new: task.new,
+            is_chosen: task.choice.is_some(),
+            files,
+            build_files,
+            reported,
+            wants: Wants::default(),
+            own: OnceCell::new(),
+        }
+    }
+
+    fn own(&self) -> &Own {
+        self.own.get_or_init(|| {
+            let mut own = Own::default();
+            for found in self
+                .files
+                .iter()
+                .flat_map(|file| declarations::of_file(file.live()))
+            {
+                own.by_name
+                    .entry(found.name.clone())
+                    .or_default()
+                    .push(found);
+            }
+            own
+        })
+    }
+
+    /// Runs `read` with the declarations that a file sees: its own, the driver's, the kernels'.
+    pub fn typed<T>(&self, file: usize, read: impl FnOnce(&dyn Definitions) -> T) -> T {
+        let outside = Chain(vec![self.own(), self.old, self.new]);
+        read(&FileDefinitions::new(self.files[file].live(), &outside))
+    }
+
+    pub fn own_declarations(&self, name: &str) -> Vec<Declaration> {
+        self.own().lookup(name)
+    }
+
+    pub fn is_reported(&self, spot: Spot) -> bool {
+        let lines = &self.reported[spot.file];
+        !lines.is_empty() && {
+            let line = self.files[spot.file].line(spot.offset);
+            lines.iter().any(|lines| lines.contains(&line))
+        }
+    }
+
+    /// The start of the first reported line in each file that has one.
+    pub fn first_reports(&self) -> Vec<Spot> {
+        let first = |(file, lines): (usize, &Vec<Lines>)| {
+            let line = lines.iter().map(|lines| lines.start).min()?;
+            let offset = LineIndex::new(self.files[file].live()).offset(line);
+            Some(Spot { file, offset })
+        };
+        self.reported.iter().enumerate().filter_map(first).collect()
+    }
+
+    /// Every live use of the API, in order.
+    pub fn spots(&self) -> Vec<Spot> {
+        let name = self.api.name();
+        let mut found = Vec::new();
+        for (file, source) in self.files.iter().enumerate() {
+            if !tokens::mentions(source.live(), name) || self.has_own_version(file) {
+                continue;
+            }
+            self.typed(file, |definitions| {
+                for tree in source.trees_with(name) {
+                    for usage in uses::of(self.api, &tree, definitions) {
+                        let offset = usage.name.range().start;
+                        let spot = Spot { file, offset };
+                        if usage.is_sure || self.is_reported(spot) || self.has_no_namesake() {
+                            found.push(spot);
+                        }
+                    }
+                }
+            });
+        }
+        found
+    }
+
+    /// Whether the name in this file means a function or macro that the driver defines.
+    fn has_own_version(&self, file: usize) -> bool {
+        let name = self.api.name();
+        let defines = |source: &Source| {
+            source.items_with(name).any(|item| {
+                matches!(item.kind, ItemKind::Function | ItemKind::Define)
+                    && declarations::of_item(source.live(), item)
+                        .iter()
+                        .any(|own| own.name == name)
+            })
+        };
+        let is_seen =
+            |(other, source): &(usize, &Source)| *other == file || !source.path.ends_with(".c");
+        matches!(self.api, Api::Name(_))
+            && self.reported[file].is_empty()
+            && self
+                .files
+                .iter()
+                .enumerate()
+                .filter(is_seen)
+                .any(|(_, source)| defines(source))
+    }
+
+    /// Whether no other struct has a member of the API's name.
+    fn has_no_namesake(&self) -> bool {
+        let is_other = |found: &Declaration| {
+            found.kind == DeclarationKind::Member
+                && found.container.as_deref() != self.api.container()
+        };
+        let name = self.api.name();
+        !self
+            .own()
+            .by_name
+            .get(name)
+            .into_iter()
+            .flatten()
+            .any(is_other)
+            && !self
+                .old
+                .members_named(name)
+                .iter()
+                .any(|found| is_other(&found.declaration))
+    }
+
+    pub fn tree_at(&self, spot: Spot) -> Made<Tree> {
+        let tree = self.files[spot.file].tree_at(spot.offset);
+        tree.ok_or_else(|| format!("{} could not be read as C.", self.place(spot)).into())
+    }
+
+    pub fn place(&self, spot: Spot) -> String {
+        self.files[spot.file].place(spot.offset)
+    }
+
+    /// The definition and prototypes of the function that `name` means in a file.
+    pub fn declarations_of_function(&self, name: &str, from: usize) -> Vec<(usize, Tree)> {
+        let in_file = |file: usize| {
+            let trees = self.files[file].trees_with(name);
+            let declaring = trees.filter(|tree| Function::named(tree, name).is_some());
+            declaring.map(|tree| (file, tree)).collect::<Vec<_>>()
+        };
+        let is_static = |(_, tree): &(usize, Tree)| {
+            tree.root()
+                .leaves()
+                .take(3)
+                .any(|leaf| leaf.text() == b"static")
+        };
+        let own = in_file(from);
+        let is_defined = own
+            .iter()
+            .any(|(_, tree)| Function::named(tree, name).is_some_and(|own| own.body.is_some()));
+        if is_defined && own.iter().any(is_static) {
+            return own;
+        }
+        let mut all: Vec<_> = (0..self.files.len()).flat_map(in_file).collect();
+        if all
+            .iter()
+            .any(|found| !is_static(found) && self.files[found.0].path.ends_with(".c"))
+        {
+            all.retain(|found| !is_static(found) || found.0 == from);
+        }
+        all
+    }
+
+    pub fn edit(&mut self, file: usize, edits: &mut [Edit]) -> Made {
+        match edits.is_empty() || self.files[file].edit(edits) {
+            true => Ok(()),
+            false => Err(format!("Two edits to {} would overlap.", self.files[file].path).into()),
+        }
+    }
+
+    /// Makes edits that were all worked out from the files as they are now.
+    pub fn edit_all(&mut self, edits: Vec<(usize, Edit)>) -> Made {
+        let mut by_file: BTreeMap<usize, Vec<Edit>> = BTreeMap::new();
+        for (file, edit) in edits {
+            let known = by_file.entry(file).or_default();
+            known.extend((!known.contains(&edit)).then_some(edit));
+        }
+        by_file
+            .into_iter()
+            .try_for_each(|(file, mut edits)| self.edit(file, &mut edits))
+    }
+
+    /// Notes the kernel's names in new code, so that their headers are included.
+    pub fn now_uses(&mut self, file: usize, code: &str) {
+        let words = tokens::of(code.as_bytes());
+        let is_global = |at: &usize| {
+            words[*at].is_name()
+                && !tokens::is_member(&words, *at)
+                && !words[*at].text.starts_with(b"$")
+        };
+        let names = (0..words.len())
+            .filter(is_global)
+            .map(|at| (file, words[at].string()));
+        self.wants.names.extend(names);
+    }
+
+    pub fn ask_to_check(&mut self, sentence: String) {
+        let checks = &mut self.wants.checks;
+        checks.extend((!checks.contains(&sentence)).then_some(sentence));
+    }
+
+    pub fn record(&mut self, rule: &Smpl) {
+        let (rule, rules) = (rule.to_string(), &mut self.wants.smpl);
+        rules.extend((!rules.contains(&rule)).then_some(rule));
+    }
+}

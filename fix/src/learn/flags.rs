@@ -1,0 +1,157 @@
+//! A flag that is gone. If nothing took its place, it is no longer passed.
+
+use super::unfolding::wrapped_expression;
+use super::{Lesson, Offers, Rank};
+use crate::actions::Action;
+use crate::actions::rewrite::Rule;
+use crate::code::tokens;
+use crate::migration::{Api, Basis, Safety, Way};
+use crate::pattern::term::{Shape, Term};
+
+/// Whether the code is one bit: `BIT(3)`, `1 << 3` or `0x08`.
+pub fn is_single_bit(code: &str) -> bool {
+    let words = tokens::of(code.as_bytes());
+    let is_power = |word: &prequel_syntax::words::Word<'_>| {
+        let digits = word.string().to_lowercase();
+        let value = digits
+            .strip_prefix("0x")
+            .and_then(|digits| u64::from_str_radix(digits.trim_end_matches(['u', 'l']), 16).ok());
+        value.is_some_and(u64::is_power_of_two)
+    };
+    !code.contains(['$', '|'])
+        && words
+            .iter()
+            .any(|word| word.is("<<") || word.text.starts_with(b"BIT") || is_power(word))
+}
+
+fn is_in_flags(path: &[&Term]) -> bool {
+    matches!(path, [.., outer, _] if matches!(outer.operator(), Some("|" | "|=")))
+}
+
+/// Whether the API is a constant that is defined as one bit, or that its users join with `|`.
+pub fn is_flag(lesson: &Lesson) -> bool {
+    let name = lesson.api.name();
+    let is_constant = matches!(lesson.api, Api::Name(_))
+        && !name.contains(char::is_lowercase)
+        && super::validity::macro_parameters(lesson.api, lesson.old).is_none();
+    let joined = lesson
+        .sightings
+        .iter()
+        .filter(|own| is_in_flags(&own.path()))
+        .count();
+    is_constant
+        && (2 * joined > lesson.sightings.len()
+            || wrapped_expression(name, lesson.old).is_some_and(|body| is_single_bit(&body)))
+}
+
+pub fn ways(lesson: &Lesson) -> Offers {
+    if !lesson.is_gone() || !is_flag(lesson) {
+        return Vec::new();
+    }
+    let name = lesson.api.name();
+    let dropping = [
+        Rule::new(format!("$a | {name}"), "$a"),
+        Rule::new(format!("$a |= {name};"), ""),
+        Rule::new(format!("$a &= ~{name};"), ""),
+    ];
+    let tested = Rule {
+        check: Some(format!(
+            "`{name}` is gone, so the test of it is now always false."
+        )),
+        ..Rule::new(format!("$a & {name}"), "0")
+    };
+    let rules = dropping
+        .into_iter()
+        .chain([tested, Rule::new(name, "0")])
+        .collect();
+    let way = Way::new(Basis::Examples, Safety::Likely, Action::Rewrite(rules));
+    if let Some(way) = as_member(lesson) {
+        return vec![(Rank::Proven, way)];
+    }
+    // An author who wrote nothing new there only dropped the flag.
+    let only_drops = |own: &&super::sighting::Sighting| {
+        let mut words = own
+            .parting()
+            .into_iter()
+            .flat_map(|(_, after)| after.all())
+            .filter(|part| part.shape == Shape::Word);
+        words.all(|word| word.key == "0" || own.clause.contains(word) && word.key != name)
+    };
+    let (dropped, all) = (
+        lesson.sightings.iter().filter(only_drops).count(),
+        lesson.sightings.len(),
+    );
+    let check = format!(
+        "`{name}` is gone, and is no longer passed. See that nothing else must now ask for what it did."
+    );
+    match (dropped, all) {
+        (2.., _) if 4 * dropped >= 3 * all && !lesson.is_backport => vec![(Rank::Agreed, way)],
+        _ => {
+            let by_choice = 2 * dropped < all || lesson.is_backport;
+            vec![(
+                Rank::LastResort,
+                Way {
+                    basis: Basis::Declarations,
+                    by_choice,
+                    ..way.to_review(check)
+                },
+            )]
+        }
+    }
+}
+
+/// A flag that became a member: authors took it out of `x->flags`, and set `x->name` beside it.
+fn as_member(lesson: &Lesson) -> Option<Way> {
+    let name = lesson.api.name();
+    let moved = |own: &super::sighting::Sighting| {
+        let target = own
+            .clause
+            .kids
+            .first()
+            .filter(|target| own.clause.is_assignment() && target.shape == Shape::Member)?;
+        let mut set = own
+            .partner
+            .iter()
+            .chain(own.added())
+            .filter(|clause| clause.operator() == Some("="));
+        let new = set.find(|clause| {
+            let (place, value) = (&clause.kids[0], &clause.kids[2]);
+            place.shape == Shape::Member
+                && place.kids[0].is_same(&target.kids[0])
+                && matches!(&*value.key, "true" | "1")
+                && name
+                    .to_lowercase()
+                    .contains(place.kids[1].key.split('_').next_back().unwrap_or_default())
+        })?;
+        Some((
+            target.kids[1].key.clone(),
+            new.kids[0].kids[1].key.clone(),
+            new.kids[2].key.clone(),
+        ))
+    };
+    let ((flags, member, value), count) =
+        super::by_frequency(lesson.sightings.iter().filter_map(moved))
+            .into_iter()
+            .next()?;
+    let set = format!("$x->{member} = {value};");
+    let mut rules = vec![
+        Rule::new(format!("$x->{flags} |= {name};"), set.clone()),
+        Rule::new(format!("$x->{flags} & {name}"), format!("$x->{member}")),
+    ];
+    rules.push(Rule::new(
+        format!("$x->{flags} = {name};"),
+        format!("$x->{flags} = 0; {set}"),
+    ));
+    for operator in ["=", "|="] {
+        // The flag may stand at any depth in a chain of `|`.
+        for rest in ["", " | $b", " | $b | $c", " | $b | $c | $d"] {
+            rules.push(Rule::new(
+                format!("$x->{flags} {operator} $a | {name}{rest};"),
+                format!("$x->{flags} {operator} $a{rest}; {set}"),
+            ));
+        }
+    }
+    (count > 1 && 2 * count >= lesson.sightings.len()).then(|| {
+        Way::new(Basis::Examples, Safety::Likely, Action::Rewrite(rules)).replaced_by(member)
+    })
+}

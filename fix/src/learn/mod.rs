@@ -1,0 +1,240 @@
+//! Learns a migration from two kernels and examples, with no driver in view.
+//!
+//! Each learner offers ways with a [`Rank`]. To add one, write its file and name it in [`LEARNERS`].
+
+mod callbacks;
+mod carrying;
+mod clashes;
+mod context;
+mod flags;
+mod generalise;
+mod headers;
+mod kbuild;
+mod members;
+mod namespaces;
+mod outputs;
+mod renames;
+mod replay;
+mod roots;
+mod sighting;
+mod signatures;
+mod similar;
+mod unfolding;
+mod validity;
+mod voting;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use prequel_kernel::Kernel;
+
+pub use self::headers::header_for;
+pub use self::kbuild::lost_variables;
+pub use self::roots::root_of;
+use self::sighting::Sighting;
+pub use self::similar::{brief, likeness};
+pub(crate) use self::unfolding::wrapped_expression;
+pub(crate) use self::validity::fits_kernel;
+pub use self::voting::successor;
+use crate::migration::{Api, Citation, Migration, Safety, Trouble, Way, recipes};
+
+/// One file of the kernel, before and after it was converted.
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub path: String,
+    pub commit: Option<Citation>,
+    /// On the side of the driver's own kernel, so for a backport it is the newer text.
+    pub before: Arc<[u8]>,
+    pub after: Arc<[u8]>,
+    /// Lines of `before` at which a member is known to be of the right struct.
+    pub lines: Vec<Range<u32>>,
+}
+
+/// All that a migration is learnt from.
+pub struct Study<'s> {
+    pub api: &'s Api,
+    pub trouble: Trouble,
+    /// The kernel that the driver was written for.
+    pub old: &'s Kernel<'s>,
+    pub new: &'s Kernel<'s>,
+    /// The last revision with the old form, where history has one. A name often becomes a mere
+    /// wrapper shortly before it goes.
+    pub brink: Option<&'s Kernel<'s>>,
+    pub examples: &'s [Example],
+    /// The header to include or the namespace to import, if the caller knows it.
+    pub hint: Option<&'s str>,
+    pub is_backport: bool,
+    pub uses_recipes: bool,
+}
+
+/// The order in which ways are tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    /// The kernel's own text proves it.
+    Proven,
+    /// Nearly all examples agree on it.
+    Agreed,
+    Recipe,
+    /// It keeps behaviour, but as old code that upstream would not take.
+    Carried,
+    /// Most examples do it, and others do something else.
+    Favoured,
+    /// Only the declarations speak for it.
+    Declared,
+    LastResort,
+}
+
+/// A study with what its examples did at each use of the API.
+struct Lesson<'l> {
+    study: &'l Study<'l>,
+    sightings: Vec<Sighting>,
+}
+
+impl<'l> std::ops::Deref for Lesson<'l> {
+    type Target = Study<'l>;
+
+    fn deref(&self) -> &Self::Target {
+        self.study
+    }
+}
+
+impl Lesson<'_> {
+    fn is_gone(&self) -> bool {
+        self.api.is_lost(self.old, self.new)
+    }
+}
+
+type Offers = Vec<(Rank, Way)>;
+type Learner = fn(&Lesson) -> Offers;
+
+const LEARNERS: [(Trouble, Learner); 15] = [
+    (Trouble::Changed, renames::ways),
+    (Trouble::Changed, unfolding::ways),
+    (Trouble::Changed, callbacks::ways),
+    (Trouble::Changed, outputs::ways),
+    (Trouble::Changed, flags::ways),
+    (Trouble::Changed, voting::ways),
+    (Trouble::Changed, from_recipes),
+    (Trouble::Changed, carrying::ways),
+    (Trouble::Changed, signatures::ways),
+    (Trouble::Changed, members::ways),
+    (Trouble::Changed, headers::for_lost_header),
+    (Trouble::Changed, kbuild::ways),
+    (Trouble::Unreached, headers::for_unreached_name),
+    (Trouble::Clash, clashes::ways),
+    (Trouble::Namespace, namespaces::ways),
+];
+
+pub fn learn(study: &Study) -> Migration {
+    let is_use_changed = study.trouble == Trouble::Changed;
+    let lesson = Lesson {
+        study,
+        sightings: if is_use_changed {
+            sighting::all(study.api, study.examples, study.old)
+        } else {
+            Vec::new()
+        },
+    };
+    let learners = LEARNERS
+        .iter()
+        .filter(|(trouble, _)| *trouble == study.trouble);
+    let mut offers: Offers = learners.flat_map(|(_, learner)| learner(&lesson)).collect();
+    offers.sort_by_key(|(rank, way)| (way.by_choice, *rank));
+    let mut migration = Migration::new(study.api.clone(), study.trouble);
+    for (_, mut way) in offers {
+        if migration
+            .ways
+            .iter()
+            .all(|known| known.action != way.action)
+        {
+            replay::add_support(&lesson, &mut way);
+            migration.ways.push(way);
+        }
+    }
+    let text = |api: &Api, kernel| Some(api.declarations(kernel).first()?.declaration.text.clone());
+    let is_open = |way: &&Way| !way.by_choice && way.when.is_empty();
+    let is_split = migration.ways.iter().any(|way| !way.when.is_empty());
+    let by_ways = migration
+        .ways
+        .iter()
+        .filter(is_open)
+        .find_map(|way| way.replacement.clone());
+    migration.replacement = by_ways.or_else(|| voting::leading_name(&lesson).filter(|_| !is_split));
+    let replacement = migration.replacement.as_deref();
+    migration.was = text(study.api, study.old);
+    migration.now = match lesson.is_gone() {
+        true => replacement.and_then(|name| {
+            text(&study.api.sibling(name), study.new)
+                .or_else(|| text(&Api::Name(name.to_owned()), study.new))
+        }),
+        false => text(study.api, study.new),
+    };
+    migration.observed = sighting::observed(&lesson);
+    if migration.ways.iter().all(|way| way.by_choice) {
+        migration.doubt = Some(doubt(&lesson, &migration));
+    }
+    migration
+}
+
+fn from_recipes(lesson: &Lesson) -> Offers {
+    let own = recipes()
+        .iter()
+        .filter(|recipe| lesson.uses_recipes && recipe.api == *lesson.api);
+    let ways = own
+        .flat_map(|recipe| &recipe.ways)
+        .filter(|way| validity::suits(way, lesson));
+    // A recipe that keeps behaviour is there because examples that compile may not.
+    let rank = |way: &Way| {
+        if way.safety == Safety::Exact {
+            Rank::Proven
+        } else {
+            Rank::Recipe
+        }
+    };
+    ways.map(|way| (rank(way), way.clone())).collect()
+}
+
+/// Says why nothing can be written, and claims no more than the evidence shows.
+fn doubt(lesson: &Lesson, migration: &Migration) -> String {
+    let (api, observed) = (lesson.api, &migration.observed);
+    if let Some(check) = migration.ways.first().and_then(|way| way.check.as_ref()) {
+        return format!("No fix is safe to make unasked. {check}");
+    }
+    match observed.len() {
+        _ if lesson.trouble == Trouble::Namespace => namespaces::DOUBT.to_owned(),
+        _ if !api.is_in(lesson.old) && !matches!(api, Api::Header(_) | Api::BuildVariable(_)) => {
+            format!("The headers of {} do not declare `{api}`, so it is not known what became of it.", lesson.old.name())
+        }
+        0 => "No example shows the change, and the declarations alone do not tell what to write.".to_owned(),
+        1 => "What the examples do depends on more than the use itself, so no rule follows from them.".to_owned(),
+        _ => "The examples do not agree on one rule.".to_owned(),
+    }
+}
+
+/// The distinct values with how often each comes, most frequent first and otherwise in order.
+fn by_frequency<T: PartialEq>(values: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
+    let mut counted: Vec<(T, usize)> = Vec::new();
+    for value in values {
+        match counted.iter_mut().find(|(known, _)| *known == value) {
+            Some((_, count)) => *count += 1,
+            None => counted.push((value, 1)),
+        }
+    }
+    counted.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counted
+}
+
+/// The commits that show the most uses, given the example of each use.
+fn cite<'e>(examples: impl IntoIterator<Item = &'e Example>) -> Vec<Citation> {
+    const MOST_CITED: usize = 5;
+    let commits = by_frequency(
+        examples
+            .into_iter()
+            .filter_map(|example| example.commit.as_ref()),
+    );
+    commits
+        .into_iter()
+        .take(MOST_CITED)
+        .map(|(commit, _)| commit.clone())
+        .collect()
+}

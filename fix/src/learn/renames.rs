@@ -1,0 +1,190 @@
+//! Finds a renaming from the declarations: a name that the new kernel has where the old one was,
+//! with the same type or the same definition.
+
+use prequel_kernel::{Found, Kernel};
+use prequel_syntax::{Declaration, DeclarationKind, declarations};
+
+use super::replay::is_contradicted;
+use super::unfolding::definition;
+use super::validity::is_private;
+use super::{Lesson, Offers, Rank, by_frequency, likeness};
+use crate::actions::Action;
+use crate::actions::rename::Rename;
+use crate::code::tokens;
+use crate::migration::{Api, Basis, Safety, Way};
+
+/// With the same type, a name this much like the old one is its renaming,
+const ALIKE: f64 = 0.45;
+/// and with this much, nobody needs to look.
+const PLAINLY_ALIKE: f64 = 0.7;
+/// A renamed struct keeps at least this share of its members.
+const KEPT_MEMBERS: f64 = 0.6;
+
+pub fn ways(lesson: &Lesson) -> Offers {
+    let Some(was) = lesson
+        .api
+        .declarations(lesson.old)
+        .into_iter()
+        .next()
+        .filter(|_| lesson.is_gone())
+    else {
+        return Vec::new();
+    };
+    let offer = |rank, basis, safety, to: &str| {
+        (
+            rank,
+            Way::new(basis, safety, Action::Rename(Rename { to: to.to_owned() })).replaced_by(to),
+        )
+    };
+    let by_examples = by_frequency(lesson.sightings.iter().filter_map(|own| own.renamed()));
+    let is_type = matches!(
+        was.declaration.kind,
+        DeclarationKind::Struct | DeclarationKind::Enum | DeclarationKind::Typedef
+    );
+    let mut found = newcomers(lesson.api, &was, lesson.old, lesson.new);
+    found.retain(|own| !is_private(&own.name, lesson));
+    if is_type {
+        let agreed = by_examples
+            .first()
+            .filter(|(_, count)| 2 * count > lesson.sightings.len())
+            .map(|(name, _)| name.clone());
+        let names = agreed
+            .iter()
+            .cloned()
+            .chain(found.iter().map(|own| own.name.clone()));
+        let is_same = |name: &String| {
+            lesson.api.sibling(name).is_in(lesson.new)
+                && (was.declaration.kind == DeclarationKind::Typedef
+                    && agreed.as_ref() == Some(name)
+                    || has_same_members(lesson.api.name(), name, lesson.old, lesson.new))
+        };
+        let best = names.into_iter().find(is_same);
+        let basis = if best == agreed {
+            Basis::Examples
+        } else {
+            Basis::Declarations
+        };
+        return best
+            .map(|to| offer(Rank::Agreed, basis, Safety::Likely, &to))
+            .into_iter()
+            .collect();
+    }
+    if let Some(twin) = found
+        .iter()
+        .find(|own| has_same_definition(lesson, &own.name))
+    {
+        return vec![offer(
+            Rank::Proven,
+            Basis::Definition,
+            Safety::Exact,
+            &twin.name,
+        )];
+    }
+    found.retain(|own| {
+        own.signature().replace(&own.name, "")
+            == was.declaration.signature().replace(lesson.api.name(), "")
+    });
+    found.retain(|own| !own.text.starts_with("#define") || own.text.contains('('));
+    let fit = |own: &Declaration| likeness(lesson.api.name(), &own.name);
+    found.sort_by(|left, right| fit(right).total_cmp(&fit(left)));
+    let best = match &found[..] {
+        [only]
+            if fit(only) >= ALIKE
+                || lesson.api.container().is_some() && is_in_place(lesson, only) =>
+        {
+            only
+        }
+        [best, next, ..] if fit(best) >= ALIKE && fit(best) > fit(next) + 0.1 => best,
+        _ => return Vec::new(),
+    };
+    let (rank, mut way) = offer(
+        Rank::Declared,
+        Basis::Declarations,
+        Safety::Likely,
+        &best.name,
+    );
+    if fit(best) < PLAINLY_ALIKE {
+        way = way.to_review(format!(
+            "Only its type and place say that `{}` took over from `{}`.",
+            best.name,
+            lesson.api.name()
+        ));
+    }
+    (!is_contradicted(lesson, &way.action))
+        .then_some((rank, way))
+        .into_iter()
+        .collect()
+}
+
+/// What the API's header or struct declares now, of the same sort, that the old kernel lacked.
+pub fn newcomers(api: &Api, was: &Found, old: &Kernel, new: &Kernel) -> Vec<Declaration> {
+    let mut all = match api.container() {
+        Some(container) => new
+            .members(container)
+            .into_iter()
+            .map(|found| found.declaration)
+            .collect(),
+        None => declarations::of_file(&new.file(&was.path).unwrap_or_default()),
+    };
+    let before = declarations::of_file(&old.file(&was.path).unwrap_or_default());
+    let is_callable = |kind| matches!(kind, DeclarationKind::Function | DeclarationKind::Macro);
+    all.retain(|own| {
+        own.kind == was.declaration.kind
+            || is_callable(own.kind) && is_callable(was.declaration.kind)
+    });
+    all.retain(|own| own.container == was.declaration.container);
+    all.retain(|own| {
+        !before
+            .iter()
+            .any(|known| known.name == own.name && known.container == own.container)
+    });
+    all.retain(|own| !api.sibling(&own.name).is_in(old));
+    all.dedup_by(|left, right| left.name == right.name);
+    all
+}
+
+pub fn has_same_members(old_tag: &str, new_tag: &str, old: &Kernel, new: &Kernel) -> bool {
+    let (was, now) = (old.members(old_tag), new.members(new_tag));
+    let kept = was.iter().filter(|own| {
+        now.iter()
+            .any(|other| other.declaration.name == own.declaration.name)
+    });
+    !was.is_empty() && kept.count() as f64 >= KEPT_MEMBERS * was.len().max(now.len() / 2) as f64
+}
+
+/// Whether the two definitions differ only in the name. For constants, the names must be alike too.
+fn has_same_definition(lesson: &Lesson, other: &str) -> bool {
+    let name = lesson.api.name();
+    let body = |name: &str, kernel| {
+        let text = definition(name, kernel)?.text;
+        Some(
+            tokens::of(text.as_bytes())
+                .iter()
+                .filter(|word| !word.is(name))
+                .map(|word| word.string())
+                .collect::<Vec<_>>(),
+        )
+    };
+    let is_telling = |words: &Vec<String>| words.len() > 12 || likeness(name, other) >= ALIKE;
+    let old = body(name, lesson.old)
+        .filter(is_telling)
+        .filter(|_| lesson.api.container().is_none());
+    old.is_some() && old == body(other, lesson.new)
+}
+
+/// Whether the new member has a neighbour that the old one had.
+fn is_in_place(lesson: &Lesson, new: &Declaration) -> bool {
+    let neighbours = |name: &str, kernel: &Kernel| {
+        let all = kernel.members(lesson.api.container()?);
+        let at = all.iter().position(|own| own.declaration.name == name)?;
+        Some(
+            [at.wrapping_sub(1), at + 1]
+                .map(|at| all.get(at).map(|own| own.declaration.name.clone())),
+        )
+    };
+    let is_distinct = new
+        .ty()
+        .is_some_and(|ty| crate::code::typing::tag_behind(&ty).is_some());
+    let sides = neighbours(lesson.api.name(), lesson.old).zip(neighbours(&new.name, lesson.new));
+    is_distinct && sides.is_some_and(|(was, now)| was[0] == now[0] || was[1] == now[1])
+}

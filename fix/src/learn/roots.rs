@@ -1,0 +1,51 @@
+//! Traces a change to the struct behind it, so that a renamed or abolished type is one issue.
+
+use prequel_kernel::Kernel;
+
+use super::validity::globals;
+use crate::code::tokens;
+use crate::migration::Api;
+
+/// The struct that the new kernel lacks, and that this API was a part of or was declared with.
+pub fn root_of(api: &Api, old: &Kernel, new: &Kernel) -> Option<Api> {
+    let is_lost = |tag: &Api| matches!(tag, Api::Tag(_)) && tag.is_in(old) && !tag.is_in(new);
+    let container = api.container().map(|tag| Api::Tag(tag.to_owned()));
+    if container.as_ref().is_some_and(is_lost) || matches!(api, Api::Tag(_)) {
+        return container;
+    }
+    let text = |kernel| Some(api.declarations(kernel).first()?.declaration.text.clone());
+    let mut was = text(old)?;
+    // A macro has no types, but the function that it wraps has.
+    if let Some(body) = super::wrapped_expression(api.name(), old)
+        .filter(|_| was.starts_with('#') && !api.is_in(new))
+    {
+        let called = globals(&tokens::of(body.as_bytes())).into_iter().next()?.1;
+        was = called.declarations(old).first()?.declaration.text.clone();
+    }
+    let now = text(new).unwrap_or_default();
+    let tags = globals(&tokens::of(was.as_bytes()))
+        .into_iter()
+        .map(|(_, api)| api);
+    // A struct that is only made private is still named by those who pass it on.
+    let root = tags
+        .filter(is_lost)
+        .find(|tag| !tokens::mentions(now.as_bytes(), tag.name()))?;
+    let words = |text: &str| {
+        Some(
+            crate::code::signature::Signature::parse(text)?
+                .parameters
+                .len(),
+        )
+    };
+    (now.is_empty() || words(&was) == words(&now) && is_renamed_in(&root, &now, old, new))
+        .then_some(root)
+}
+
+fn is_renamed_in(tag: &Api, declaration: &str, old: &Kernel, new: &Kernel) -> bool {
+    let mut tags = globals(&tokens::of(declaration.as_bytes()))
+        .into_iter()
+        .map(|(_, api)| api);
+    tags.any(|other| {
+        !other.is_in(old) && super::renames::has_same_members(tag.name(), other.name(), old, new)
+    })
+}

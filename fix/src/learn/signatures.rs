@@ -1,0 +1,209 @@
+//! What a function's two declarations say by themselves: parameters that went, moved or came.
+
+use prequel_syntax::Type;
+
+use super::replay::is_contradicted;
+use super::unfolding::definition;
+use super::validity::macro_parameters;
+use super::{Lesson, Offers, Rank};
+use crate::actions::Action;
+use crate::actions::retype::Retype;
+use crate::actions::rewrite::Rule;
+use crate::code::signature::Signature;
+use crate::code::{tokens, typing};
+use crate::migration::{Api, Basis, Safety, Way};
+
+pub fn ways(lesson: &Lesson) -> Offers {
+    if !matches!(lesson.api, Api::Name(_)) || lesson.is_gone() {
+        return Vec::new();
+    }
+    let signatures =
+        Signature::of(lesson.api, lesson.old).zip(Signature::of(lesson.api, lesson.new));
+    let has_macro = macro_parameters(lesson.api, lesson.old).is_some()
+        || macro_parameters(lesson.api, lesson.new).is_some();
+    let (calls, retypings) = match &signatures {
+        Some((old, new)) if !has_macro => (by_types(lesson, old, new), retypings(lesson, old, new)),
+        _ => (by_names(lesson).or_else(|| quoted(lesson)), Vec::new()),
+    };
+    let calls = calls.map(|mut way| {
+        way.by_choice = is_contradicted(lesson, &way.action);
+        (
+            if way.safety == Safety::Exact {
+                Rank::Proven
+            } else {
+                Rank::Declared
+            },
+            way,
+        )
+    });
+    calls
+        .into_iter()
+        .chain(retypings.into_iter().map(|way| (Rank::Declared, way)))
+        .collect()
+}
+
+fn hole(position: usize) -> String {
+    format!("$a{}", position + 1)
+}
+
+/// Rules that pass `arguments`, given an old call with `count` of them. An argument that goes may
+/// have asked for something, unless it was zero.
+fn rules(lesson: &Lesson, count: usize, arguments: &[String], template: Rule) -> Vec<Rule> {
+    let name = lesson.api.name();
+    let is_kept = |position: usize| {
+        arguments
+            .iter()
+            .any(|own| tokens::mentions(own.as_bytes(), &hole(position)))
+    };
+    let rule = |dropped: Option<&str>| {
+        let given = (0..count).map(|at| {
+            dropped
+                .filter(|_| !is_kept(at))
+                .map_or(hole(at), str::to_owned)
+        });
+        let find = format!("{name}({})", given.collect::<Vec<_>>().join(", "));
+        Rule {
+            find,
+            write: format!("{name}({})", arguments.join(", ")),
+            ..template.clone()
+        }
+    };
+    if (0..count).all(is_kept) {
+        return vec![rule(None)];
+    }
+    let check = format!(
+        "`{name}` no longer takes an argument that is given here. See that nothing else must now be told of it."
+    );
+    let any = (!lesson.is_backport).then(|| Rule {
+        check: Some(check),
+        ..rule(None)
+    });
+    [rule(Some("NULL")), rule(Some("0"))]
+        .into_iter()
+        .chain(any)
+        .collect()
+}
+
+fn by_types(lesson: &Lesson, old: &Signature, new: &Signature) -> Option<Way> {
+    let mut template = Rule::default();
+    let mut arguments = Vec::new();
+    for (parameter, from) in new.parameters.iter().zip(old.layout(new, lesson.new)) {
+        let given = from.map(|from| (hole(from), &old.parameters[from].ty));
+        arguments.push(match given {
+            Some((hole, ty)) if typing::fits(ty, &parameter.ty, lesson.new) => hole,
+            Some((hole, ty)) => {
+                template.check = Some(format!(
+                    "`{}` now takes a `{}`. See that this is the right one.",
+                    lesson.api.name(),
+                    parameter.ty
+                ));
+                super::members::path_between(&hole, ty, &parameter.ty, lesson.new)?
+            }
+            None => {
+                typing::tag_behind(&parameter.ty)?;
+                let name = format!("$new{}", arguments.len() + 1);
+                template
+                    .types
+                    .insert(name.clone(), parameter.ty.to_string());
+                name
+            }
+        });
+    }
+    let is_unchanged = arguments
+        .iter()
+        .cloned()
+        .eq((0..old.parameters.len()).map(hole));
+    let action = Action::Rewrite(rules(lesson, old.parameters.len(), &arguments, template));
+    (!is_unchanged && !old.variadic).then(|| Way::new(Basis::Declarations, Safety::Likely, action))
+}
+
+/// A macro has no types, so only its parameters' names show which of them stayed.
+fn by_names(lesson: &Lesson) -> Option<Way> {
+    let names = |kernel| {
+        let of_function = || {
+            Signature::of(lesson.api, kernel)?
+                .parameters
+                .into_iter()
+                .map(|own| own.name)
+                .collect()
+        };
+        let names: Vec<String> = macro_parameters(lesson.api, kernel).or_else(of_function)?;
+        Some(
+            names
+                .iter()
+                .map(|name| name.trim_matches('_').to_owned())
+                .collect::<Vec<_>>(),
+        )
+    };
+    let (old, new) = (names(lesson.old)?, names(lesson.new)?);
+    let arguments: Vec<String> = new
+        .iter()
+        .map(|name| old.iter().position(|own| own == name).map(hole))
+        .collect::<Option<_>>()?;
+    let action = Action::Rewrite(rules(lesson, old.len(), &arguments, Rule::default()));
+    (old != new && !old.iter().any(|name| name.ends_with("...")))
+        .then(|| Way::new(Basis::Declarations, Safety::Likely, action))
+}
+
+/// Whether a macro puts its argument in quotes itself.
+pub fn quotes_argument(name: &str, kernel: &prequel_kernel::Kernel) -> Option<bool> {
+    let text = definition(name, kernel)?.text;
+    Some(
+        tokens::of(text.as_bytes())
+            .iter()
+            .any(|word| word.is("#") || word.is("__stringify")),
+    )
+}
+
+/// A macro of one argument that no longer quotes it must be given the quotes.
+fn quoted(lesson: &Lesson) -> Option<Way> {
+    let name = lesson.api.name();
+    let is_single = [lesson.old, lesson.new]
+        .iter()
+        .all(|kernel| macro_parameters(lesson.api, kernel).is_some_and(|names| names.len() == 1));
+    let rule = Rule::new(format!("{name}($a)"), format!("{name}(\"$a\")"));
+    (is_single && quotes_argument(name, lesson.old)? && !quotes_argument(name, lesson.new)?).then(
+        || {
+            Way::new(
+                Basis::Definition,
+                Safety::Exact,
+                Action::Rewrite(vec![rule]),
+            )
+        },
+    )
+}
+
+/// A result or an output of a like type is followed into the variables that take it.
+fn retypings(lesson: &Lesson, old: &Signature, new: &Signature) -> Vec<Way> {
+    let outputs = old
+        .parameters
+        .iter()
+        .zip(&new.parameters)
+        .enumerate()
+        .filter(|_| old.parameters.len() == new.parameters.len());
+    let outputs = outputs
+        .filter_map(|(at, (was, now))| Some((Some(at + 1), was.ty.target()?, now.ty.target()?)));
+    let is_followed = |(argument, was, now): &(Option<usize>, &Type, &Type)| {
+        let is_number = typing::is_integer(was, lesson.new);
+        !typing::is_same(was, now, lesson.new)
+            && typing::is_interchangeable(was, now, lesson.new)
+            && if argument.is_some() {
+                is_number || was.target().is_some()
+            } else {
+                !is_number
+            }
+    };
+    let way = |(argument, was, now): (Option<usize>, &Type, &Type)| {
+        let retype = Retype {
+            was: was.to_string(),
+            now: now.to_string(),
+            argument,
+        };
+        Way::new(Basis::Declarations, Safety::Likely, Action::Retype(retype))
+    };
+    outputs
+        .chain([(None, &old.returns, &new.returns)])
+        .filter(is_followed)
+        .map(way)
+        .collect()
+}

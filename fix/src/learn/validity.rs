@@ -1,0 +1,229 @@
+//! Checks new code against the declarations of a kernel, before any example is asked.
+
+use std::collections::BTreeMap;
+
+use prequel_kernel::Kernel;
+use prequel_syntax::words::{self, Word};
+use prequel_syntax::{DeclarationKind, Macros, Type};
+
+use super::Lesson;
+use crate::actions::Action;
+use crate::actions::rewrite::Rule;
+use crate::code::signature::Signature;
+use crate::code::{tokens, typing};
+use crate::migration::{Api, Way};
+use crate::pattern::Pattern;
+use crate::pattern::term::{Shape, Term};
+
+/// The names in the code that are neither holes, members nor the compiler's own.
+pub fn globals(words: &[Word<'_>]) -> Vec<(usize, Api)> {
+    let is_global = |at: &usize| {
+        let word = &words[*at];
+        word.is_name()
+            && !tokens::is_member(words, *at)
+            && !Macros::builtin().is_attribute(word.text)
+            && ![
+                &b"$"[..],
+                b"__builtin_",
+                b"__VA_",
+                b"__func__",
+                b"__LINE__",
+                b"__FILE__",
+            ]
+            .iter()
+            .any(|own| word.text.starts_with(own))
+            && !matches!(word.text, b"NULL" | b"true" | b"false")
+    };
+    let api = |at: usize| match tokens::is_tag(words, at) {
+        true => (at, Api::Tag(words[at].string())),
+        false => (at, Api::Name(words[at].string())),
+    };
+    (0..words.len()).filter(is_global).map(api).collect()
+}
+
+/// Whether the kernel has every name in the code, and takes each call's number of arguments.
+pub fn fits_kernel(code: &str, kernel: &Kernel) -> Result<(), String> {
+    let words = tokens::of(code.as_bytes());
+    for (at, api) in globals(&words) {
+        if !api.is_in(kernel) && !is_designator_argument(&words, at, kernel) {
+            return Err(api.to_string());
+        }
+        let given: Vec<_> = words::split(&words, words::inside(&words, at + 1), ",").collect();
+        let is_open = given
+            .iter()
+            .any(|part| words[part.start].text.starts_with(b"$$"));
+        let is_call = words::text_at(&words, at + 1) == b"(" && !is_open;
+        if is_call && parameter_count(&api, kernel).is_some_and(|count| count != given.len()) {
+            return Err(api.to_string());
+        }
+    }
+    Ok(())
+}
+
+/// Macros such as `container_of` take a bare member's name.
+fn is_designator_argument(words: &[Word<'_>], at: usize, kernel: &Kernel) -> bool {
+    words::text_at(words, at.wrapping_sub(1)) == b","
+        && words::text_at(words, at + 1) == b")"
+        && words[..at].iter().any(|word| word.is("struct"))
+        && !kernel.members_named(&words[at].string()).is_empty()
+}
+
+/// The parameters of a macro that takes arguments.
+pub fn macro_parameters(api: &Api, kernel: &Kernel) -> Option<Vec<String>> {
+    let mut found = api
+        .declarations(kernel)
+        .into_iter()
+        .map(|found| found.declaration);
+    let text = found
+        .find(|found| found.kind == DeclarationKind::Macro && found.text.contains('('))?
+        .text;
+    let list = text.split_once('(')?.1.trim_end_matches(')');
+    Some(
+        list.split_terminator(',')
+            .map(|name| name.trim().to_owned())
+            .collect(),
+    )
+}
+
+/// `None` for what is not called, or takes any number of arguments.
+pub fn parameter_count(api: &Api, kernel: &Kernel) -> Option<usize> {
+    match macro_parameters(api, kernel) {
+        Some(names) => (!names.iter().any(|name| name.ends_with("..."))).then_some(names.len()),
+        None => Signature::of(api, kernel)
+            .filter(|own| !own.variadic)
+            .map(|own| own.parameters.len()),
+    }
+}
+
+/// Two underscores, or `__private`, mark what only the kernel's own core may touch.
+pub fn is_private(name: &str, lesson: &Lesson) -> bool {
+    let is_marked = || {
+        lesson
+            .api
+            .sibling(name)
+            .declarations(lesson.new)
+            .iter()
+            .any(|found| found.declaration.text.contains("__private"))
+    };
+    name.starts_with("__") && !lesson.api.name().starts_with("__") || is_marked()
+}
+
+/// Whether the new kernel takes what the rule writes, with each hole where its type fits.
+pub fn is_sound(rule: &Rule, lesson: &Lesson) -> bool {
+    let mut types: BTreeMap<String, Type> = BTreeMap::new();
+    let terms = |code: &str| {
+        code.split(';')
+            .filter_map(|part| Pattern::parse(part).ok())
+            .map(|own| own.term)
+            .collect::<Vec<_>>()
+    };
+    for term in rule.edits().iter().flat_map(|(find, _)| terms(find)) {
+        types.extend(typed_holes(&term, lesson.api, lesson.old));
+    }
+    rule.edits().iter().all(|(_, write)| {
+        let mut wanted = terms(write)
+            .into_iter()
+            .flat_map(|term| typed_holes(&term, lesson.api, lesson.new));
+        fits_kernel(write, lesson.new).is_ok()
+            && wanted.all(|(hole, ty)| {
+                types
+                    .get(&hole)
+                    .is_none_or(|given| typing::fits(given, &ty, lesson.new))
+            })
+            && terms(write)
+                .iter()
+                .all(|term| has_members(term, &types, lesson.new))
+    })
+}
+
+/// The holes whose types follow from where they stand.
+fn typed_holes(term: &Term, api: &Api, kernel: &Kernel) -> Vec<(String, Type)> {
+    let mut found = Vec::new();
+    for part in term.all() {
+        if let Some(signature) = part
+            .callee()
+            .and_then(|name| Signature::of(&Api::Name(name.to_owned()), kernel))
+        {
+            let is_macro = macro_parameters(&Api::Name(part.kids[0].key.clone()), kernel).is_some();
+            let pairs = part.kids[1..]
+                .iter()
+                .zip(signature.parameters)
+                .filter(|_| !is_macro);
+            found.extend(pairs.map(|(argument, parameter)| (argument.key.clone(), parameter.ty)));
+        }
+        let member = |name: &str| {
+            Some(
+                api.sibling(name.trim_start_matches(['.', ' ']))
+                    .declarations(kernel)
+                    .first()?
+                    .declaration
+                    .ty()?,
+            )
+        };
+        match (part.shape, &part.kids[..], api.container()) {
+            (Shape::Member, [base, name], Some(tag)) if name.key == api.name() => {
+                found.push((
+                    base.key.clone(),
+                    Type::Pointer(Type::Struct(tag.to_owned()).into()),
+                ));
+            }
+            (Shape::Initializer, [.., name, value], Some(_)) => {
+                found.extend(member(&name.key).map(|ty| (value.key.clone(), ty)))
+            }
+            (Shape::Binary, [left, _, value], Some(_))
+                if part.operator() == Some("=") && left.shape == Shape::Member =>
+            {
+                found.extend(member(&left.kids[1].key).map(|ty| (value.key.clone(), ty)));
+            }
+            _ => {}
+        }
+    }
+    found.retain(|(key, _)| key.starts_with('$') && !key.starts_with("$$"));
+    found
+}
+
+/// Whether each `$hole->member` is a member of the hole's struct.
+fn has_members(term: &Term, types: &BTreeMap<String, Type>, kernel: &Kernel) -> bool {
+    term.all()
+        .into_iter()
+        .filter(|part| part.shape == Shape::Member)
+        .all(|access| {
+            let tag = types.get(&access.kids[0].key).and_then(typing::tag_behind);
+            let members = tag.map(|tag| kernel.members(tag)).unwrap_or_default();
+            members.is_empty()
+                || members
+                    .iter()
+                    .any(|found| found.declaration.name == access.kids[1].key)
+        })
+}
+
+/// Whether a way that was written for some pair of kernels suits this pair.
+pub fn suits(way: &Way, lesson: &Lesson) -> bool {
+    match &way.action {
+        Action::Rewrite(rules) => rules.iter().all(|rule| {
+            let writes = rule.edits().into_iter().map(|(_, write)| write);
+            writes
+                .into_iter()
+                .all(|write| fits_kernel(write, lesson.new).is_ok())
+                && (lesson.is_gone() || rule.find != rule.write)
+        }),
+        Action::Rename(rename) => {
+            lesson.is_gone() && lesson.api.sibling(&rename.to).is_in(lesson.new)
+        }
+        Action::Carry(carry) => {
+            lesson.is_gone() && super::carrying::lost_names(&carry.code, lesson.new).is_empty()
+        }
+        Action::Callback(callback) => {
+            let now = callback
+                .member
+                .as_ref()
+                .map_or(lesson.api.clone(), |member| lesson.api.sibling(member));
+            let same = |text: &str, api: &Api, kernel: &Kernel| {
+                let pair = Signature::parse(text).zip(Signature::of(api, kernel));
+                pair.is_some_and(|(written, real)| written.has_types_of(&real, kernel))
+            };
+            same(&callback.was, lesson.api, lesson.old) && same(&callback.now, &now, lesson.new)
+        }
+        _ => true,
+    }
+}

@@ -1,0 +1,640 @@
+//! Chooses among the rules that the examples propose.
+//!
+//! An author's *choice* is the name that they put in the API's place. A rule must explain most uses
+//! that made its choice. Choices then compete: one that nearly all made is agreed, and one that only
+//! leads is favoured.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use prequel_syntax::types::{NoDefinitions, local_declaration};
+use rayon::prelude::*;
+
+use super::replay::{Verdict, verdict};
+use super::sighting::{self, Sighting};
+use super::validity::{globals, is_private, is_sound};
+use super::{Example, Lesson, Offers, Rank, by_frequency, context, generalise, likeness};
+use crate::actions::Action;
+use crate::actions::rename::Rename;
+use crate::actions::rewrite::Rule;
+use crate::code::signature::Signature;
+use crate::code::{tokens, typing};
+use crate::migration::{Api, Basis, Safety, Way};
+use crate::pattern::term::{Shape, Term};
+use crate::pattern::{Pattern, holes_in};
+
+/// Only the rules that the most uses propose are replayed.
+const MOST_CANDIDATES: usize = 48;
+const MOST_CONTENDERS: usize = 6;
+/// The share of the uses that made its choice which a rule must explain.
+const PRECISE: f64 = 0.7;
+/// The share of all uses that makes a choice agreed.
+const AGREED: f64 = 0.75;
+/// A choice that leads must have this share, and twice that of the next.
+const FAVOURED: f64 = 0.3;
+/// A name this much like the old one needs less support.
+const ALIKE: f64 = 0.4;
+/// So many files must use a private name before a driver may.
+const PRIVATE_FILES: usize = 3;
+
+/// What an author put in the API's place: a name, the API's own if it stays, or nothing.
+pub fn choice(sighting: &Sighting, is_api: &dyn Fn(&str, bool) -> bool) -> Option<String> {
+    let (_, after) = sighting.parting()?;
+    let own = tokens::string(sighting.name().text());
+    let old = sighting.clause.all();
+    let words = after.all().into_iter().filter(|word| word.kids.is_empty());
+    let words = words.map(|word| (word.key.rsplit(' ').next().unwrap_or_default(), word));
+    let mut found: Vec<_> = words
+        .filter(|(name, _)| tokens::is_name(name) && !matches!(*name, "NULL" | "true" | "false"))
+        .collect();
+    if found.iter().any(|(name, _)| *name == own)
+        && after
+            .callee()
+            .is_none_or(|callee| callee == own || old.iter().any(|word| word.key == callee))
+    {
+        return Some(own);
+    }
+    let is_local = |word: &Term| {
+        word.shape == Shape::Word && local_declaration(sighting.after.node(word.node)).is_some()
+    };
+    found.retain(|(_, word)| !old.iter().any(|known| known.key == word.key) && !is_local(word));
+    let is_called = |name: &str| after.all().iter().any(|part| part.callee() == Some(name));
+    let fit = |name: &str| {
+        likeness(&own, name)
+            + 0.5 * f64::from(is_called(name))
+            + 0.2 * f64::from(after.callee() == Some(name))
+    };
+    found.sort_by(|left, right| fit(right.0).total_cmp(&fit(left.0)));
+    // Each look-up may read history, so only the likeliest names are asked about.
+    let best = found
+        .into_iter()
+        .take(3)
+        .find(|(name, word)| is_api(name, word.shape == Shape::Mark));
+    Some(best.map_or("", |(name, _)| name).to_owned())
+}
+
+/// The name that most examples put in the API's place, for a timeline. `is_api` tells the kernel's
+/// names from a driver's own; its second argument is true for a member or a tag.
+pub fn successor(
+    api: &Api,
+    examples: &[Example],
+    is_api: &dyn Fn(&str, bool) -> bool,
+) -> Option<String> {
+    match api {
+        Api::Header(_) => super::headers::favourite(examples, |_| true),
+        _ => leader(api, &sighting::all(api, examples, &NoDefinitions), is_api),
+    }
+}
+
+/// The public name of the new kernel that most authors chose in place of one that is gone.
+pub fn leading_name(lesson: &Lesson) -> Option<String> {
+    let is_api = |name: &str, is_member: bool| match is_member {
+        true => lesson.api.sibling(name).is_in(lesson.new) && !matches!(lesson.api, Api::Name(_)),
+        false => Api::Name(name.to_owned()).is_in(lesson.new),
+    };
+    let is_believable = |name: &String| {
+        !is_private(name, lesson)
+            && (lesson.sightings.len() > 1 || likeness(lesson.api.name(), name) >= ALIKE)
+    };
+    leader(lesson.api, &lesson.sightings, &is_api)
+        .filter(is_believable)
+        .filter(|_| lesson.is_gone())
+}
+
+fn leader(
+    api: &Api,
+    sightings: &[Sighting],
+    is_api: &dyn Fn(&str, bool) -> bool,
+) -> Option<String> {
+    // A name that few authors brought in cannot lead, so it is not worth a look-up.
+    let wishes = by_frequency(sightings.iter().filter_map(|own| choice(own, &|_, _| true)));
+    let known = RefCell::new(BTreeMap::new());
+    let is_api = |name: &str, is_member: bool| {
+        let is_contender = wishes
+            .iter()
+            .take(MOST_CONTENDERS)
+            .any(|(wish, _)| wish == name)
+            || sightings.len() <= MOST_CONTENDERS;
+        is_contender
+            && *known
+                .borrow_mut()
+                .entry((name.to_owned(), is_member))
+                .or_insert_with(|| is_api(name, is_member))
+    };
+    let choices: Vec<Option<String>> = sightings.iter().map(|own| choice(own, &is_api)).collect();
+    let counts = by_frequency(
+        choices
+            .iter()
+            .flatten()
+            .filter(|name| !name.is_empty() && *name != api.name()),
+    );
+    let (name, count) = counts.first()?;
+    let next = counts.get(1).map_or(0, |(_, count)| *count);
+    leads(api, name, *count, next, choices.len()).then(|| (*name).clone())
+}
+
+fn leads(api: &Api, name: &str, count: usize, next: usize, all: usize) -> bool {
+    let is_alike = likeness(api.name(), name) >= ALIKE;
+    let is_ahead = count >= 2 * next || is_alike && count > next;
+    count as f64 >= FAVOURED * all as f64 && is_ahead && (count > 1 || all == 1 || is_alike)
+}
+
+/// A rule with its verdict on each sighting.
+struct Candidate {
+    rule: Rule,
+    verdicts: Vec<Verdict>,
+    choice: Option<String>,
+}
+
+impl Candidate {
+    fn those(&self, wanted: Verdict) -> impl Iterator<Item = usize> {
+        (0..self.verdicts.len()).filter(move |&at| self.verdicts[at] == wanted)
+    }
+}
+
+pub fn ways(lesson: &Lesson) -> Offers {
+    if matches!(lesson.api, Api::Tag(_)) {
+        return Vec::new();
+    }
+    let is_api = |name: &str, is_member: bool| match is_member {
+        true => lesson.api.container().is_some(),
+        false => Api::Name(name.to_owned()).is_in(lesson.new),
+    };
+    let choices: Vec<Option<String>> = lesson
+        .sightings
+        .iter()
+        .map(|own| choice(own, &is_api))
+        .collect();
+    let candidates = candidates(lesson, &choices);
+    let accepted = accepted(&candidates, &choices);
+    // The uses of a member take different forms, such as reads and writes. Each has its own choice.
+    if lesson.api.container().is_some() {
+        return for_member(lesson, &accepted);
+    }
+    let informative = |own: &&Option<String>| {
+        own.as_deref() != Some("") || accepted.iter().any(|rule| rule.choice == **own)
+    };
+    let counts = by_frequency(choices.iter().filter(informative));
+    let all: usize = counts.iter().map(|(_, count)| count).sum();
+    let mut offers = Offers::new();
+    for (place, (name, count)) in counts.iter().enumerate() {
+        let rules: Vec<&Candidate> = accepted
+            .iter()
+            .copied()
+            .filter(|rule| rule.choice == **name)
+            .collect();
+        let Some(mut way) = way_of(lesson, &rules) else {
+            continue;
+        };
+        let next = counts.get(1).map_or(0, |(_, count)| *count);
+        // A name that stays is adapted, whatever other authors moved on to.
+        let stays = name.as_deref() == Some(lesson.api.name());
+        let rank = if stays || *count as f64 >= AGREED * all as f64 {
+            Rank::Agreed
+        } else {
+            Rank::Favoured
+        };
+        let is_leading = place == 0
+            && name
+                .as_ref()
+                .is_some_and(|name| leads(lesson.api, name, *count, next, all));
+        way.by_choice |= rank != Rank::Agreed && !is_leading;
+        if !stays && !lesson.is_gone() && place > 0 {
+            way.by_choice = true;
+        }
+        offers.push((rank, way));
+    }
+    context::tell_apart(lesson, &choices, &mut offers);
+    offers
+}
+
+fn for_member(lesson: &Lesson, accepted: &[&Candidate]) -> Offers {
+    let share = |rule: &Candidate| {
+        let earlier = accepted
+            .iter()
+            .take_while(|other| !std::ptr::eq(**other, rule));
+        let is_left = |at: &usize| {
+            earlier.clone().all(|other| {
+                other.rule.find == rule.rule.find || other.verdicts[*at] != Verdict::Agrees
+            })
+        };
+        let agreeing = rule.those(Verdict::Agrees).count();
+        agreeing as f64 / (agreeing + rule.those(Verdict::Differs).filter(is_left).count()) as f64
+    };
+    let least = |rule: &Candidate| if rule.rule.write.is_empty() { 0.6 } else { 0.5 };
+    let (main, rest): (Vec<&Candidate>, Vec<&Candidate>) =
+        accepted.iter().partition(|rule| share(rule) > least(rule));
+    let rank = if main.iter().all(|rule| share(rule) >= AGREED) {
+        Rank::Agreed
+    } else {
+        Rank::Favoured
+    };
+    let others = rest
+        .into_iter()
+        .take(2)
+        .filter_map(|rule| way_of(lesson, &[rule]));
+    let others = others.map(|way| {
+        (
+            Rank::Favoured,
+            Way {
+                by_choice: true,
+                ..way
+            },
+        )
+    });
+    way_of(lesson, &main)
+        .map(|way| (rank, way))
+        .into_iter()
+        .chain(others)
+        .collect()
+}
+
+fn candidates(lesson: &Lesson, choices: &[Option<String>]) -> Vec<Candidate> {
+    let proposed: Vec<Vec<Rule>> = lesson
+        .sightings
+        .par_iter()
+        .map(|own| generalise::rules(lesson, own))
+        .collect();
+    let mut rules = by_frequency(
+        proposed
+            .into_iter()
+            .flatten()
+            .map(|rule| with_rest(lesson, rule)),
+    );
+    rules.truncate(4 * MOST_CANDIDATES);
+    rules.retain(|(rule, _)| {
+        is_sound(rule, lesson) && !(lesson.is_backport && rule.write.is_empty())
+    });
+    let replayed = rules
+        .into_par_iter()
+        .take(MOST_CANDIDATES)
+        .filter_map(|(rule, _)| {
+            let compiled = rule.compile().ok()?;
+            let verdicts: Vec<Verdict> = lesson
+                .sightings
+                .iter()
+                .map(|own| verdict(lesson, &compiled, own))
+                .collect();
+            let agreeing = (0..verdicts.len()).filter(|&at| verdicts[at] == Verdict::Agrees);
+            let choice = by_frequency(agreeing.map(|at| &choices[at]))
+                .first()?
+                .0
+                .clone();
+            Some(Candidate {
+                rule,
+                verdicts,
+                choice,
+            })
+            .filter(|own| has_enough_authors(lesson, own))
+        });
+    replayed.collect()
+}
+
+/// A call that takes any number of arguments passes its last ones on as they are.
+fn with_rest(lesson: &Lesson, mut rule: Rule) -> Rule {
+    let fixed = match super::validity::macro_parameters(lesson.api, lesson.old) {
+        Some(names) => names.iter().position(|name| name.ends_with("...")),
+        None => Signature::of(lesson.api, lesson.old)
+            .filter(|own| own.variadic)
+            .map(|own| own.parameters.len()),
+    };
+    let holes = holes_in(&rule.find);
+    let Some(rest) = fixed.and_then(|fixed| holes.get(fixed..)) else {
+        return rule;
+    };
+    let tail = format!("{})", rest.join(", "));
+    if rule.find.starts_with(&format!("{}(", lesson.api.name()))
+        && rule.find.ends_with(&tail)
+        && rule.write.ends_with(&tail)
+    {
+        for code in [&mut rule.find, &mut rule.write] {
+            code.truncate(code.len() - tail.len());
+            *code += if rest.is_empty() && !code.ends_with('(') {
+                ", $$rest)"
+            } else {
+                "$$rest)"
+            };
+        }
+    }
+    rule
+}
+
+/// Accepts a new constant only if several files pass it. In a backport, drops any value only if
+/// the examples dropped different ones, since the old call may stand for just one of them.
+fn has_enough_authors(lesson: &Lesson, candidate: &Candidate) -> bool {
+    let (rule, agreeing) = (&candidate.rule, || {
+        candidate
+            .those(Verdict::Agrees)
+            .map(|at| &lesson.sightings[at])
+    });
+    let files = agreeing()
+        .map(|own| own.example)
+        .collect::<BTreeSet<_>>()
+        .len();
+    let (old, new) = (
+        tokens::of(rule.find.as_bytes()),
+        tokens::of(rule.write.as_bytes()),
+    );
+    let is_new =
+        |word: &&prequel_syntax::words::Word<'_>| old.iter().all(|known| known.text != word.text);
+    let is_value = |word: &prequel_syntax::words::Word<'_>| match word.kind {
+        prequel_syntax::TokenKind::Number => !word.is("0"),
+        prequel_syntax::TokenKind::String => !word.text.starts_with(b"\"$"),
+        _ => {
+            word.is_name()
+                && !word.is("NULL")
+                && !word.text.iter().any(u8::is_ascii_lowercase)
+                && Some(word.string()) != candidate.choice
+        }
+    };
+    let has_private = new.iter().filter(is_new).any(|word| {
+        word.is_name()
+            && is_private(&word.string(), lesson)
+            && !prequel_syntax::Macros::builtin().is_attribute(word.text)
+    });
+    let is_member_private = has_private
+        && (0..new.len()).any(|at| tokens::is_member(&new, at) && new[at].text.starts_with(b"__"));
+    let varies = |hole: &String| {
+        let compiled = rule.compile().ok();
+        let values = agreeing().filter_map(|own| {
+            Some(
+                compiled
+                    .as_ref()?
+                    .at(own.name(), &own.clause)?
+                    .bindings
+                    .get(hole)?
+                    .first()?
+                    .key
+                    .clone(),
+            )
+        });
+        values.collect::<BTreeSet<_>>().len() > 1
+    };
+    (files > 1 || !new.iter().filter(is_new).any(is_value))
+        && (files >= PRIVATE_FILES || !has_private)
+        && !is_member_private
+        && (!lesson.is_backport || rule.dropped_holes().iter().all(varies))
+}
+
+/// The rules that explain the uses of their own choice, the narrow ones first.
+fn accepted<'c>(candidates: &'c [Candidate], choices: &[Option<String>]) -> Vec<&'c Candidate> {
+    let mut taken: Vec<&Candidate> = Vec::new();
+    loop {
+        let is_open = |at: &usize| {
+            taken
+                .iter()
+                .all(|rule| rule.verdicts[*at] != Verdict::Agrees)
+        };
+        let merit = |rule: &&'c Candidate| {
+            let agreeing = rule.those(Verdict::Agrees).filter(is_open).count();
+            let differing = rule
+                .those(Verdict::Differs)
+                .filter(is_open)
+                .filter(|at| choices[*at] == rule.choice)
+                .count();
+            let is_precise =
+                agreeing > 0 && agreeing as f64 >= PRECISE * (agreeing + differing) as f64;
+            // Of two rules that explain the same, the one that asks less of the code is the more use.
+            is_precise.then(|| {
+                (
+                    agreeing,
+                    holes_in(&rule.rule.find).len(),
+                    usize::MAX - rule.rule.find.len(),
+                )
+            })
+        };
+        let Some(best) = candidates
+            .iter()
+            .filter(|rule| merit(rule).is_some())
+            .max_by_key(merit)
+        else {
+            break;
+        };
+        taken.push(best);
+    }
+    // A later rule that one author alone supports must not override an earlier one.
+    let overrides = |rule: &Candidate| rule.those(Verdict::Agrees).count() > 1;
+    let width = |rule: &Candidate| {
+        (
+            rule.rule.with.len(),
+            tokens::of(rule.rule.find.as_bytes())
+                .iter()
+                .filter(|word| !word.text.starts_with(b"$"))
+                .count(),
+        )
+    };
+    let is_wider = |rule: &Candidate| {
+        Pattern::parse(&rule.rule.find).is_ok_and(|own| own.term.shape == Shape::Binary)
+    };
+    taken.sort_by_key(|rule| std::cmp::Reverse((overrides(rule) || is_wider(rule), width(rule))));
+    taken
+}
+
+fn way_of(lesson: &Lesson, rules: &[&Candidate]) -> Option<Way> {
+    let main = rules
+        .iter()
+        .max_by_key(|rule| rule.those(Verdict::Agrees).count())?;
+    let name = main
+        .choice
+        .clone()
+        .filter(|name| !name.is_empty() && name != lesson.api.name());
+    let renamed = name
+        .as_ref()
+        .filter(|name| rules.iter().all(|rule| is_rename(lesson, &rule.rule, name)));
+    let action = match renamed {
+        Some(to) if has_same_type(lesson, to) => Action::Rename(Rename { to: to.clone() }),
+        Some(_) if lesson.api.container().is_some() => return None,
+        _ => Action::Rewrite(
+            rules
+                .iter()
+                .flat_map(|rule| finished(lesson, &rule.rule))
+                .collect(),
+        ),
+    };
+    let mut way = Way {
+        replacement: name,
+        ..Way::new(Basis::Examples, Safety::Likely, action)
+    };
+    let agreeing: Vec<&Sighting> = main
+        .those(Verdict::Agrees)
+        .map(|at| &lesson.sightings[at])
+        .collect();
+    let files = agreeing
+        .iter()
+        .map(|own| own.example)
+        .collect::<BTreeSet<_>>()
+        .len();
+    let loses_something = main.rule.write.is_empty() || !main.rule.dropped_holes().is_empty();
+    if let Some(other) = companion(lesson, &main.rule, &agreeing)
+        .filter(|_| files >= PRIVATE_FILES || loses_something && main.rule.write.is_empty())
+    {
+        way = way.to_review(format!(
+            "The examples also bring in `{other}`, which this edit does not."
+        ));
+        way.by_choice = main.rule.write.is_empty() && lesson.api.container().is_none();
+    } else if files == 1
+        && lesson.is_gone()
+        && way
+            .replacement
+            .as_ref()
+            .is_none_or(|name| likeness(lesson.api.name(), name) < ALIKE)
+    {
+        let path = &lesson.examples[agreeing[0].example].path;
+        way = way.to_review(format!(
+            "Only {path} shows this change. See that it suits your driver."
+        ));
+    }
+    Some(way)
+}
+
+/// A name that is new to the kernel, and that most authors brought into the same function.
+fn companion(lesson: &Lesson, rule: &Rule, agreeing: &[&Sighting]) -> Option<String> {
+    let gained = |sighting: &Sighting| -> BTreeSet<String> {
+        let words = sighting
+            .added()
+            .flat_map(|clause| clause.all())
+            .filter_map(|part| part.callee());
+        let is_new = |name: &&str| {
+            !tokens::mentions(sighting.before.root().text(), name)
+                && rule
+                    .edits()
+                    .iter()
+                    .all(|(_, write)| !tokens::mentions(write.as_bytes(), name))
+        };
+        let own = sighting.others.iter().filter(|(old, _)| {
+            old.as_ref()
+                .is_some_and(|old| old.key.contains(lesson.api.name()))
+        });
+        let replaces_same_api = |name: &&str| {
+            own.clone()
+                .any(|(_, new)| new.as_ref().is_some_and(|new| new.key.contains(*name)))
+        };
+        words
+            .filter(is_new)
+            .filter(|name| !replaces_same_api(name))
+            .map(str::to_owned)
+            .collect()
+    };
+    let counts = by_frequency(agreeing.iter().flat_map(|own| gained(own)));
+    let mut common = counts
+        .into_iter()
+        .filter(|(_, count)| *count as f64 >= AGREED * agreeing.len() as f64);
+    common
+        .find(|(name, _)| Api::Name(name.clone()).is_in(lesson.new))
+        .map(|(name, _)| name)
+}
+
+fn is_rename(lesson: &Lesson, rule: &Rule, to: &str) -> bool {
+    let renamed = tokens::of(rule.find.as_bytes()).into_iter().map(|word| {
+        if word.is(lesson.api.name()) {
+            to.to_owned()
+        } else {
+            word.string()
+        }
+    });
+    rule.with.is_empty()
+        && renamed.eq(tokens::of(rule.write.as_bytes())
+            .iter()
+            .map(|word| word.string()))
+        && lesson.api.sibling(to).is_in(lesson.new)
+}
+
+/// Whether the new name can stand wherever the old one did.
+pub fn has_same_type(lesson: &Lesson, to: &str) -> bool {
+    let other = lesson.api.sibling(to);
+    let ty = |api: &Api, kernel| api.declarations(kernel).first()?.declaration.ty();
+    match (
+        Signature::of(lesson.api, lesson.old),
+        Signature::of(&other, lesson.new),
+    ) {
+        (Some(old), Some(new)) if lesson.api.container().is_some() => {
+            old.has_types_of(&new, lesson.new)
+        }
+        (Some(old), _) => has_same_result(lesson, &old.returns, to),
+        _ => ty(lesson.api, lesson.old)
+            .zip(ty(&other, lesson.new))
+            .is_none_or(|(old, new)| typing::is_interchangeable(&old, &new, lesson.new)),
+    }
+}
+
+/// Whether a caller that uses the result can go on as it did. A count that became signed, or that a
+/// macro now gives, may also carry an error.
+fn has_same_result(lesson: &Lesson, old: &prequel_syntax::Type, callee: &str) -> bool {
+    let is_signed = |ty: &prequel_syntax::Type| {
+        !prequel_syntax::types::resolve(ty.clone(), lesson.new)
+            .to_string()
+            .contains("unsigned")
+            && ty.to_string() != "size_t"
+    };
+    match Signature::of(&Api::Name(callee.to_owned()), lesson.new) {
+        _ if typing::is_void(old) => true,
+        Some(new) => {
+            typing::fits(&new.returns, old, lesson.new)
+                && (is_signed(old) || !is_signed(&new.returns) || old.target().is_some())
+        }
+        None => old.to_string() != "size_t",
+    }
+}
+
+/// The rule as it is stored. If the value of the new code is not that of the old, it is safe only
+/// as a whole statement.
+fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
+    let (find, write) = (Pattern::parse(&rule.find), Pattern::parse(&rule.write));
+    let (Ok(find), Ok(write), false) = (find, write, rule.find.ends_with(';')) else {
+        return with_other_form(lesson, rule);
+    };
+    let result = |name: &str, kernel| {
+        Signature::of(&Api::Name(name.to_owned()), kernel).map(|own| own.returns)
+    };
+    let old = match find.term.callee() {
+        Some(name) => result(name, lesson.old),
+        None if find.term.is_assignment() => lesson
+            .api
+            .declarations(lesson.old)
+            .first()
+            .and_then(|found| found.declaration.ty()),
+        None => None,
+    };
+    let (Some(old), Some(callee)) = (old, write.term.callee()) else {
+        return vec![rule.clone()];
+    };
+    if has_same_result(lesson, &old, callee) {
+        return vec![rule.clone()];
+    }
+    let statement = Rule {
+        find: format!("{};", rule.find),
+        write: format!("{};", rule.write),
+        ..rule.clone()
+    };
+    let is_number = result(callee, lesson.new)
+        .is_none_or(|new| typing::is_integer(&new, lesson.new))
+        && typing::is_integer(&old, lesson.new);
+    let check = format!(
+        "the result is used, and `{callee}` does not return what `{}` did.",
+        lesson.api.name()
+    );
+    [
+        Some(statement),
+        is_number.then(|| Rule {
+            check: Some(check),
+            ..rule.clone()
+        }),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+/// A member that authors stopped setting goes from initialisers and from assignments alike.
+fn with_other_form(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
+    let name = lesson.api.name();
+    let forms = [format!(".{name} = $a"), format!("$a->{name} = $b;")];
+    match rule.write.is_empty()
+        && lesson.api.container().is_some()
+        && forms.contains(&rule.find)
+        && globals(&tokens::of(rule.find.as_bytes())).is_empty()
+    {
+        true => forms.map(|find| Rule::new(find, "")).into(),
+        false => vec![rule.clone()],
+    }
+}

@@ -1,0 +1,167 @@
+//! The part of a kernel's interface that a migration is about.
+
+use std::fmt;
+
+use prequel_kernel::{Found, Kernel};
+use prequel_syntax::DeclarationKind;
+use serde::{Deserialize, Serialize};
+
+/// Written `strlcpy`, `struct file`, `file.f_op`, `<linux/fs.h>` or `$(EXTRA_CFLAGS)`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum Api {
+    /// A function, macro, constant, variable or typedef.
+    Name(String),
+    /// A struct, union or enum.
+    Tag(String),
+    Member {
+        container: String,
+        name: String,
+    },
+    Header(String),
+    BuildVariable(String),
+}
+
+/// What goes wrong in a driver that was written for the old kernel.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trouble {
+    /// The API is gone, or has another form.
+    #[default]
+    Changed,
+    /// It is still there, in a header that the driver no longer pulls in.
+    Unreached,
+    /// The kernel has taken a name that the driver defines.
+    Clash,
+    /// Its export is now in a namespace.
+    Namespace,
+}
+
+impl Api {
+    pub fn name(&self) -> &str {
+        let (Self::Name(name)
+        | Self::Tag(name)
+        | Self::Member { name, .. }
+        | Self::Header(name)
+        | Self::BuildVariable(name)) = self;
+        name
+    }
+
+    pub fn container(&self) -> Option<&str> {
+        match self {
+            Self::Member { container, .. } => Some(container),
+            _ => None,
+        }
+    }
+
+    /// Another name of the same sort, such as another member of the same struct.
+    pub fn sibling(&self, name: &str) -> Self {
+        let name = name.to_owned();
+        match self {
+            Self::Name(_) => Self::Name(name),
+            Self::Tag(_) => Self::Tag(name),
+            Self::Member { container, .. } => Self::Member {
+                container: container.clone(),
+                name,
+            },
+            Self::Header(_) => Self::Header(name),
+            Self::BuildVariable(_) => Self::BuildVariable(name),
+        }
+    }
+
+    /// Where a kernel declares it. Functions come before macros, since they have types.
+    pub fn declarations(&self, kernel: &Kernel) -> Vec<Found> {
+        let mut found = match self {
+            Self::Name(name) | Self::Tag(name) => kernel.declared(name),
+            Self::Member { container, .. } => kernel.members(container),
+            Self::Header(_) | Self::BuildVariable(_) => Vec::new(),
+        };
+        found.retain(|Found { declaration, .. }| {
+            let is_tag = matches!(
+                declaration.kind,
+                DeclarationKind::Struct | DeclarationKind::Enum
+            );
+            declaration.name == self.name() && is_tag == matches!(self, Self::Tag(_))
+        });
+        found.sort_by_key(|found| match found.declaration.kind {
+            DeclarationKind::Macro => 1,
+            DeclarationKind::Typedef => 2,
+            _ => 0,
+        });
+        found
+    }
+
+    pub fn is_in(&self, kernel: &Kernel) -> bool {
+        match self {
+            Self::Header(name) => kernel.header(name).is_some(),
+            _ => !self.declarations(kernel).is_empty(),
+        }
+    }
+
+    /// Whether the new kernel lacks it. A typedef that shares a lost function's name is not it.
+    pub fn is_lost(&self, old: &Kernel, new: &Kernel) -> bool {
+        let is_type = |found: &Found| found.declaration.kind == DeclarationKind::Typedef;
+        let was_only_type = || self.declarations(old).iter().all(is_type);
+        !self.is_in(new)
+            || matches!(self, Self::Name(_))
+                && self.declarations(new).iter().all(is_type)
+                && !was_only_type()
+    }
+
+    /// The identifiers that a file must hold to use it.
+    pub fn telling_names(&self) -> Vec<&str> {
+        match self {
+            Self::Header(path) => path
+                .trim_end_matches(".h")
+                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                .collect(),
+            _ => self.container().into_iter().chain([self.name()]).collect(),
+        }
+    }
+}
+
+impl fmt::Display for Api {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name(name) => write!(out, "{name}"),
+            Self::Tag(name) => write!(out, "struct {name}"),
+            Self::Member { container, name } => write!(out, "{container}.{name}"),
+            Self::Header(name) => write!(out, "<{name}>"),
+            Self::BuildVariable(name) => write!(out, "$({name})"),
+        }
+    }
+}
+
+impl From<Api> for String {
+    fn from(api: Api) -> Self {
+        api.to_string()
+    }
+}
+
+impl TryFrom<String> for Api {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let between = |open, close| Some(text.strip_prefix(open)?.strip_suffix(close)?.to_owned());
+        if let Some(path) = between("<", ">").filter(|path| !path.is_empty()) {
+            return Ok(Self::Header(path));
+        }
+        let api = match (between("$(", ")"), text.rsplit_once('.')) {
+            (Some(variable), _) => Self::BuildVariable(variable),
+            (None, Some((container, name))) => Self::Member {
+                container: container.to_owned(),
+                name: name.to_owned(),
+            },
+            (None, None) => between("struct ", "").map_or(Self::Name(text.clone()), Self::Tag),
+        };
+        match crate::code::tokens::is_name(api.name()) {
+            true => Ok(api),
+            false => Err(format!(
+                "'{text}' names no API; write `name`, `struct tag`, `tag.member`, `<header.h>` \
+                 or `$(VARIABLE)`"
+            )),
+        }
+    }
+}

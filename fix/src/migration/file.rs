@@ -1,0 +1,114 @@
+//! The file form of migrations: recipes, learnt files, the cache and a driver's own rules.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Basis, Migration};
+
+const FORMAT: i64 = 1;
+const MAX_BYTES: usize = 256 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("it is larger than {} MB", MAX_BYTES >> 20)]
+    TooLarge,
+    #[error("it is damaged or is not a file of migrations: {0}")]
+    Malformed(String),
+    #[error("it has no `format = {FORMAT}` line, so it is not a file of migrations")]
+    NoFormat,
+    #[error("it has format {0}, and this Prequel reads format {FORMAT}; upgrade Prequel")]
+    Newer(i64),
+    #[error("a rule for {api} is wrong: {reason}")]
+    BadRule { api: String, reason: String },
+    #[error("it should hold {expected} migrations and holds {found}, so it was cut short")]
+    Cut { expected: usize, found: usize },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MigrationFile {
+    format: i64,
+    /// The two kernels that it was learnt from, if it was.
+    pub from: Option<String>,
+    pub to: Option<String>,
+    /// A file cut between two lines is still good TOML, so learnt files give their count.
+    count: Option<usize>,
+    /// For a migration's id, `skip` or the id of a way.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub choices: BTreeMap<String, String>,
+    #[serde(default, rename = "migration")]
+    pub migrations: Vec<Migration>,
+}
+
+impl MigrationFile {
+    pub fn learnt(from: &str, to: &str, migrations: Vec<Migration>) -> Self {
+        Self {
+            format: FORMAT,
+            from: Some(from.to_owned()),
+            to: Some(to.to_owned()),
+            count: Some(migrations.len()),
+            choices: BTreeMap::new(),
+            migrations,
+        }
+    }
+
+    pub fn parse(saved: &[u8]) -> Result<Self, FileError> {
+        #[derive(Deserialize)]
+        struct Head {
+            format: Option<i64>,
+        }
+        if saved.len() > MAX_BYTES {
+            return Err(FileError::TooLarge);
+        }
+        let bytes = prequel_syntax::decode(saved);
+        let text = prequel_indexer::text::decode(&bytes);
+        let text = text.trim_start_matches('\u{feff}');
+        let malformed = |error: toml::de::Error| {
+            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
+            let line = memchr::memchr_iter(b'\n', before).count() + 1;
+            FileError::Malformed(format!("line {line}: {}", error.message()))
+        };
+        match toml::from_str::<Head>(text).map_err(malformed)?.format {
+            Some(FORMAT) => {}
+            Some(newer) if newer > FORMAT => return Err(FileError::Newer(newer)),
+            _ => return Err(FileError::NoFormat),
+        }
+        let file: Self = toml::from_str(text).map_err(malformed)?;
+        let found = file.migrations.len();
+        if let Some(expected) = file.count.filter(|&expected| expected > found) {
+            return Err(FileError::Cut { expected, found });
+        }
+        for migration in &file.migrations {
+            for way in &migration.ways {
+                way.action.validate().map_err(|reason| FileError::BadRule {
+                    api: migration.api.to_string(),
+                    reason,
+                })?;
+            }
+        }
+        Ok(file)
+    }
+
+    pub fn to_text(&self) -> String {
+        toml::to_string(self).expect("migrations are plain tables")
+    }
+}
+
+/// The migrations that we wrote, for changes that no inference reaches.
+pub fn recipes() -> &'static [Migration] {
+    static RECIPES: LazyLock<Vec<Migration>> = LazyLock::new(|| {
+        let files: &[&str] = &include!(concat!(env!("OUT_DIR"), "/recipes.rs"));
+        let parse = |text: &&str| MigrationFile::parse(text.as_bytes()).expect("a valid recipe");
+        let mut all: Vec<_> = files
+            .iter()
+            .flat_map(|text| parse(text).migrations)
+            .collect();
+        for way in all.iter_mut().flat_map(|migration| &mut migration.ways) {
+            way.basis = Basis::Recipe;
+        }
+        all
+    });
+    &RECIPES
+}

@@ -1,0 +1,231 @@
+//! One change of one API, as data. Explanations, patches and guards all read it.
+
+mod api;
+mod file;
+
+use std::hash::{Hash, Hasher};
+
+use prequel_syntax::Version;
+use serde::{Deserialize, Serialize};
+
+pub use self::api::{Api, Trouble};
+pub use self::file::{FileError, MigrationFile, recipes};
+use crate::actions::Action;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Migration {
+    pub api: Api,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub trouble: Trouble,
+    /// The old kernel's declaration.
+    pub was: Option<String>,
+    /// The new kernel's declaration, of the replacement if the name is gone.
+    pub now: Option<String>,
+    /// The name or header that took its place, even if no rule can write the change.
+    pub replacement: Option<String>,
+    /// The release from which the change holds, where history shows it.
+    pub since: Option<Version>,
+    pub commit: Option<Citation>,
+    pub author: Option<String>,
+    /// Of the commit, in seconds since 1970.
+    pub date: Option<i64>,
+    /// Why no way was found.
+    pub doubt: Option<String>,
+    /// Best first. A driver takes the first that fits all its uses of the API.
+    #[serde(default, rename = "way", skip_serializing_if = "Vec::is_empty")]
+    pub ways: Vec<Way>,
+    /// What the kernel's own drivers did, commonest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub observed: Vec<Observed>,
+}
+
+/// One way to make the change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Way {
+    #[serde(default)]
+    pub basis: Basis,
+    pub safety: Safety,
+    /// What a person should look at.
+    pub check: Option<String>,
+    /// The name or header to use in place of the old one.
+    pub replacement: Option<String>,
+    /// The way suits only a driver that mentions one of these names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub when: Vec<String>,
+    /// It loses something, or is a guess, so it is made only if the user picks it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by_choice: bool,
+    pub support: Option<Support>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commits: Vec<Citation>,
+    #[serde(flatten)]
+    pub action: Action,
+}
+
+/// Where a way comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Basis {
+    /// The old kernel's own definition.
+    Definition,
+    /// A comparison of the two kernels' declarations.
+    Declarations,
+    Examples,
+    Recipe,
+    #[default]
+    User,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Safety {
+    /// The driver does what it did.
+    Exact,
+    /// It is what the kernel's own drivers did, or all that the declarations allow.
+    Likely,
+    /// It needs a judgement that only a person can make.
+    Review,
+}
+
+/// Of the examples' uses that a way applies to, how many it changes as their authors did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Support {
+    pub agreeing: usize,
+    pub sites: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Citation {
+    pub id: String,
+    pub subject: String,
+}
+
+/// One thing that authors did, shown by one use before and after.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Observed {
+    pub before: String,
+    pub after: String,
+    pub sites: usize,
+    #[serde(default)]
+    pub commits: Vec<Citation>,
+}
+
+/// The whole conversion in the driver that is most like the user's.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Brief {
+    pub path: String,
+    pub diff: String,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Migration {
+    pub fn new(api: Api, trouble: Trouble) -> Self {
+        Self {
+            api,
+            trouble,
+            was: None,
+            now: None,
+            replacement: None,
+            since: None,
+            commit: None,
+            author: None,
+            date: None,
+            doubt: None,
+            ways: Vec::new(),
+            observed: Vec::new(),
+        }
+    }
+
+    /// What a driver that mentions these names should use in place of the API.
+    pub fn replacement_for(&self, mentions: impl Fn(&str) -> bool) -> Option<&str> {
+        let mut suiting = self
+            .ways
+            .iter()
+            .filter(|way| way.when.iter().any(|name| mentions(name)));
+        suiting
+            .find_map(|way| way.replacement.as_deref())
+            .or(self.replacement.as_deref())
+    }
+
+    /// Names the migration in a user's choices.
+    pub fn id(&self) -> String {
+        let prefix = match self.trouble {
+            Trouble::Changed => "",
+            Trouble::Unreached => "include:",
+            Trouble::Clash => "clash:",
+            Trouble::Namespace => "namespace:",
+        };
+        let name = match &self.api {
+            Api::Member { .. } => self.api.to_string(),
+            other => other.name().to_owned(),
+        };
+        format!("{prefix}{name}")
+    }
+}
+
+impl Way {
+    pub fn new(basis: Basis, safety: Safety, action: Action) -> Self {
+        Self {
+            basis,
+            safety,
+            check: None,
+            replacement: None,
+            when: Vec::new(),
+            by_choice: false,
+            support: None,
+            commits: Vec::new(),
+            action,
+        }
+    }
+
+    pub fn replaced_by(self, name: impl Into<String>) -> Self {
+        Self {
+            replacement: Some(name.into()),
+            ..self
+        }
+    }
+
+    pub fn to_review(self, check: impl Into<String>) -> Self {
+        Self {
+            safety: Safety::Review,
+            check: Some(check.into()),
+            ..self
+        }
+    }
+
+    /// Names the way in a user's choices. It depends only on what the way does, so it survives
+    /// more evidence and a later release.
+    pub fn id(&self) -> String {
+        let kind = self.action.kind();
+        if let Some(name) = &self.replacement {
+            return format!("{kind}:{name}");
+        }
+        match &self.action {
+            Action::Rewrite(rules) if rules.iter().all(|rule| rule.write.is_empty()) => {
+                "delete".to_owned()
+            }
+            Action::Rewrite(rules) => {
+                let mut hasher = rustc_hash::FxHasher::default();
+                rules.first().map(|rule| &rule.write).hash(&mut hasher);
+                format!("{kind}:{:04x}", hasher.finish() as u16)
+            }
+            _ => kind.to_owned(),
+        }
+    }
+
+    /// Where the way comes from, in a sentence.
+    pub fn origin(&self) -> String {
+        let source = match self.basis {
+            Basis::Definition => "Follows from the old kernel's definition",
+            Basis::Declarations => "Follows from the declarations",
+            Basis::Examples => "Learnt from the kernel's own drivers",
+            Basis::Recipe => "From a recipe",
+            Basis::User => "From your own rule",
+        };
+        format!("{source}.")
+    }
+}

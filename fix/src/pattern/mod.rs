@@ -1,0 +1,99 @@
+//! Patterns: C with holes. `$x` stands for any expression, and `$$rest` for the last arguments of a
+//! call. A hole that comes twice stands for the same code.
+
+pub mod clause;
+mod template;
+pub mod term;
+
+use std::collections::BTreeMap;
+
+use prequel_syntax::{Fragment, Macros, Tree};
+
+pub use self::template::{fill, holes_in, needs_parentheses};
+use self::term::{Shape, Term};
+
+const MAX_BYTES: usize = 4096;
+
+/// What each hole stands for, by its name with the `$`.
+pub type Bindings = BTreeMap<String, Vec<Term>>;
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub term: Term,
+    /// It ends in `;`, so it matches only where the value is not used.
+    pub is_statement: bool,
+}
+
+impl Pattern {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if text.len() > MAX_BYTES {
+            return Err(format!("a pattern is longer than {MAX_BYTES} bytes"));
+        }
+        let code = text.trim().trim_end_matches([';', ',']);
+        let fragment = match code.starts_with('.') {
+            true => Fragment::Initializers,
+            false => Fragment::Expression,
+        };
+        let tree = Tree::fragment(code.as_bytes(), fragment, Macros::builtin());
+        let mut tops = tree.root().named_children();
+        match (tree.has_error(), tops.next(), tops.next()) {
+            (false, Some(top), None) => Ok(Self {
+                term: Term::of(top),
+                is_statement: text.trim_end().ends_with(';'),
+            }),
+            _ => Err(format!(
+                "`{text}` is not one expression, statement or initialiser"
+            )),
+        }
+    }
+
+    /// The bindings with those that the match adds, if it matches.
+    pub fn matches(&self, code: &Term, known: &Bindings) -> Option<Bindings> {
+        let mut bindings = known.clone();
+        unify(&self.term, code, &mut bindings).then_some(bindings)
+    }
+}
+
+fn is_hole(term: &Term) -> bool {
+    term.shape == Shape::Word && term.key.starts_with('$') && !term.key.contains(' ')
+}
+
+fn bind(hole: &Term, code: &[Term], bindings: &mut Bindings) -> bool {
+    let bound = bindings
+        .entry(hole.key.clone())
+        .or_insert_with(|| code.to_vec());
+    bound
+        .iter()
+        .map(|term| &term.key)
+        .eq(code.iter().map(|term| &term.key))
+}
+
+fn unify(pattern: &Term, code: &Term, bindings: &mut Bindings) -> bool {
+    if is_hole(pattern) {
+        return bind(pattern, std::slice::from_ref(code), bindings);
+    }
+    if pattern.kids.is_empty() || pattern.shape != code.shape {
+        return pattern.kids.is_empty() && pattern.key == code.key;
+    }
+    // The order of flags, and of the sides of a comparison, means nothing.
+    if matches!(pattern.operator(), Some("|" | "==" | "!=")) && pattern.shape == Shape::Binary {
+        let mut tried = bindings.clone();
+        let mut swapped = pattern.kids.iter().zip(code.kids.iter().rev());
+        if !unify_all(&pattern.kids, &code.kids, &mut tried) {
+            return swapped.all(|(own, other)| unify(own, other, bindings));
+        }
+        *bindings = tried;
+        return true;
+    }
+    unify_all(&pattern.kids, &code.kids, bindings)
+}
+
+fn unify_all(patterns: &[Term], code: &[Term], bindings: &mut Bindings) -> bool {
+    match (patterns, code) {
+        ([rest], _) if is_hole(rest) && rest.key.starts_with("$$") => bind(rest, code, bindings),
+        ([first, patterns @ ..], [own, code @ ..]) => {
+            unify(first, own, bindings) && unify_all(patterns, code, bindings)
+        }
+        _ => patterns.is_empty() && code.is_empty(),
+    }
+}

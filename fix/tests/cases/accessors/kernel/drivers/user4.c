@@ -1,0 +1,4 @@
+void f(struct dev *d, int n)
+{
+	[-d->priv = &n-]{+set(d, &n)+};
+}

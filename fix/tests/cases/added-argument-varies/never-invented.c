@@ -1,0 +1,6 @@
+// refused: do not agree
+#include <linux/api.h>
+void f(struct dev *d, int n)
+{
+	init(d, 0); //!
+}

@@ -1,0 +1,1 @@
+void set(int a{+, int priority+});

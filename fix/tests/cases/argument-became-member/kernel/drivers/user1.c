@@ -1,0 +1,5 @@
+void f(struct dev *d, int n)
+{
+	{+d->mode = n;
+	+}enable(d[-, n-]);
+}

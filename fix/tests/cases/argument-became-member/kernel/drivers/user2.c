@@ -1,0 +1,5 @@
+void f(struct dev *d, int n)
+{
+	{+d->mode = n + 1;
+	+}enable(d[-, n + 1-]);
+}

@@ -1,0 +1,7 @@
+// likely
+#include <linux/api.h>
+void f(struct dev *d, int n)
+{
+	{+d->up->mode = n;
+	+}enable(d->up[-, n-]); //!
+}

@@ -1,0 +1,2 @@
+void prepare(struct dev *d{+, int depth+});
+void start(struct dev *d[-, int depth-]);

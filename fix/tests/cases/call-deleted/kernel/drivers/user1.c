@@ -1,0 +1,6 @@
+void f(struct dev *d, int n)
+{
+	find();
+[-	attach(n);
+-]
+}

@@ -1,0 +1,2 @@
+[-void attach(int a);-]
+void find(void);

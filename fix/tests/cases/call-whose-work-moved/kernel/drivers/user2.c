@@ -1,0 +1,7 @@
+void f(struct dev *d, int n)
+{
+	[-find-]{+connect+}();
+	go();
+[-	attach(n);
+-]
+}

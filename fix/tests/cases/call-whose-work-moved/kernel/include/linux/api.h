@@ -1,0 +1,3 @@
+[-void attach(int a);-]
+void find(void);
+void connect(void);

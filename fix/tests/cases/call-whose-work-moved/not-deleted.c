@@ -1,0 +1,7 @@
+// refused: also bring in
+#include <linux/api.h>
+void f(struct dev *d, int n)
+{
+	find();
+	attach(2); //!
+}

@@ -1,0 +1,1 @@
+struct ops { {+const +}char *(*run)({+const +}struct dev *d); };

@@ -1,0 +1,2 @@
+struct ops { int (*run)(struct dev *d[-, struct id *id-]); };
+struct id *id_of(struct dev *d);

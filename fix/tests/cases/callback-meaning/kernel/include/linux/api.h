@@ -1,0 +1,1 @@
+struct ops { int (*run)({+const +}struct dev *d); };

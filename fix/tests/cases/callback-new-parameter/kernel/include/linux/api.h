@@ -1,0 +1,1 @@
+struct ops { int (*run)(struct dev *d{+, int flags+}); };

@@ -1,0 +1,6 @@
+// refused: what to write through
+#include <linux/api.h>
+int run(struct dev *d) { return 0; }
+struct ops o = {
+	.run = run, //!
+};

@@ -1,0 +1,1 @@
+struct ops { [-int (*ioctl)(char *a, int b);-] long (*unlocked_ioctl)(int b); };

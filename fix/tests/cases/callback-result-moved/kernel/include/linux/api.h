@@ -1,0 +1,1 @@
+struct ops { [-int-]{+long+} (*run)(struct dev *d[-, long *count-]); };

@@ -1,0 +1,1 @@
+struct ops { int (*run)(struct [-addr-]{+any_addr+} *a); };

@@ -1,0 +1,1 @@
+struct ops { [-void-]{+int+} (*run)(struct dev *d); };

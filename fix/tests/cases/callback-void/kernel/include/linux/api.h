@@ -1,0 +1,1 @@
+struct ops { [-int-]{+void+} (*run)(struct dev *d); };

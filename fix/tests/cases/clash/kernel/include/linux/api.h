@@ -1,0 +1,3 @@
+int x;
+{+#define TWICE(a) ((a) * 2)
++}

@@ -1,0 +1,2 @@
+struct text { int n; };
+struct dev { {+const +}struct text name; };

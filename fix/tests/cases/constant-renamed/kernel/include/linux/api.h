@@ -1,0 +1,1 @@
+enum t { A, [-RAW_ETY-]{+RAW_ETHER+}, B };

@@ -1,0 +1,5 @@
+void f(struct dev *d, int n)
+{
+	go(SHMEM_OPS);
+	fbdev_[-generic-]{+shmem+}_setup(n);
+}

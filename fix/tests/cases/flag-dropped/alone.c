@@ -1,0 +1,6 @@
+// likely
+#include <linux/api.h>
+void f(struct dev *d, int n)
+{
+	open([-QUIET-]{+0+}); //!
+}

@@ -1,0 +1,3 @@
+#define LOUD 0x01
+[-#define QUIET 0x02
+-]void open(int flags);

@@ -1,0 +1,4 @@
+void f(struct dev *d, int n)
+{
+	use([-d->up->priv-]{+get(d->up)+});
+}

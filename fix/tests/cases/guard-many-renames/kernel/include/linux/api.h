@@ -1,0 +1,1 @@
+struct [-plat-]{+config+} { int a; };

@@ -1,0 +1,7 @@
+// likely
+#include <linux/api.h>
+{+#include "kernel-compat.h"
++}struct [-plat-]{+config+} *a;
+struct [-plat-]{+config+} *a;
+struct [-plat-]{+config+} *a;
+struct [-plat-]{+config+} *a;

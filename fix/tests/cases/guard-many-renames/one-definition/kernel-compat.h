@@ -1,0 +1,14 @@
+{+/* Lets this driver build on kernels whose interfaces differ. */
+#ifndef KERNEL_COMPAT_H
+#define KERNEL_COMPAT_H
+
+#include <linux/version.h>
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
+#ifndef config
+#define config plat
+#endif
+#endif
+
+#endif
++}

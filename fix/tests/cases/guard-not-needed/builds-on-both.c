@@ -1,0 +1,6 @@
+// exact
+#include <linux/api.h>
+void f(struct dev *d, int n)
+{
+	[-old-]{+older+}(n); //!
+}

@@ -1,0 +1,3 @@
+int older(int a);
+[-#define old(a) older(a)
+-]

@@ -1,0 +1,1 @@
+void make([-void *owner, -]int n);

@@ -1,0 +1,3 @@
+// likely
+[-#include <linux/a.h> //!
+-]int x;

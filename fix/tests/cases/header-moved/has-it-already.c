@@ -1,0 +1,4 @@
+// likely
+#include <linux/b.h>
+[-#include <asm/a.h> //!
+-]int x;

@@ -1,0 +1,2 @@
+// likely
+#include <[-asm/a.h-]{+linux/b.h+}> //!

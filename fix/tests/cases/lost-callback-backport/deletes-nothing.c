@@ -1,0 +1,5 @@
+// refused
+#include <linux/api.h>
+struct ops o = {
+	.poll = helper, //!
+};

@@ -1,0 +1,1 @@
+struct ops o = { .open = a, [-.poll = helper,-] };

@@ -1,0 +1,2 @@
+struct ops { int (*open)(void); [-int (*poll)(void);-] };
+int helper(void);

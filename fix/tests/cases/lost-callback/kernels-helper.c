@@ -1,0 +1,6 @@
+// likely
+#include <linux/api.h>
+struct ops o = {
+	.open = NULL,
+[-	.poll = helper, //!
+-]};

@@ -1,0 +1,1 @@
+#define IMPORT(ns) INFO([-__stringify(ns)-]{+ns+})

@@ -1,0 +1,3 @@
+// exact
+#include <linux/api.h>
+IMPORT([-DMA-]{+"DMA"+}); //!

@@ -1,0 +1,2 @@
+struct limits { {+int size;+} };
+struct dev { [-int size;-] struct limits limits; };

@@ -1,0 +1,2 @@
+struct dev { struct bus *bus; };
+void go([-struct dev-]{+struct bus+} *d);

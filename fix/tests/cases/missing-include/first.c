@@ -1,0 +1,5 @@
+// exact
+/* Licence. */
+{+#include <linux/slab.h>
+
++}int x; //!

@@ -1,0 +1,2 @@
+[-void old(int a);-]
+int other;

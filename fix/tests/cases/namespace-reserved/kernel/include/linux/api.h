@@ -1,0 +1,1 @@
+#define MODULE_IMPORT_NS(ns) INFO(ns)

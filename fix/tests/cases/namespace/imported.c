@@ -1,0 +1,4 @@
+// exact
+#include <linux/api.h>
+{+MODULE_IMPORT_NS("DMA");
++}MODULE_LICENSE("GPL");

@@ -1,0 +1,1 @@
+void walk(int *pre, {+long *post, +}struct dev *data);

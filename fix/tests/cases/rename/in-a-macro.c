@@ -1,0 +1,4 @@
+// likely
+#include <linux/api.h>
+#define GO(n) \
+	[-old-]{+older+}(n, 1)

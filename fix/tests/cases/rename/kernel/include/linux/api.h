@@ -1,0 +1,1 @@
+int [-old-]{+older+}(int a, int b);

@@ -1,0 +1,1 @@
+void go([-int a, struct dev *d-]{+struct dev *d, int a+});

@@ -1,0 +1,1 @@
+[-unsigned lcpy-]{+int scpy+}(char *to);

@@ -1,0 +1,1 @@
+struct [-plat-]{+other+} x = { .[-add-]{+probe+} = 1 };

@@ -1,0 +1,2 @@
+[-struct plat { int add, ids; };-]
+struct other { int probe; };

@@ -1,0 +1,3 @@
+// refused
+#include <linux/api.h>
+struct plat p = { .add = 1 }; //!

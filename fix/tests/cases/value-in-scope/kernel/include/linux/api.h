@@ -1,0 +1,1 @@
+void alloc({+struct dev *d, +}int size);

@@ -1,0 +1,6 @@
+// refused: not exactly one
+#include <linux/api.h>
+void g(struct dev *a, struct dev *b)
+{
+	alloc(8); //!
+}

@@ -1,0 +1,2 @@
+void go([-struct dev-]{+struct node+} *d);
+struct node *node(struct dev *d);

@@ -1,0 +1,6 @@
+// likely
+#include <linux/api.h>
+void f(struct dev *d, int n)
+{
+	go({+node(+}d->up{+)+}); //!
+}

@@ -1,0 +1,3 @@
+struct dev { int a; [-char *text;-] };
+[-#define label(d) ((d)->text)
+-]

@@ -1,0 +1,4 @@
+void sema(int *s, int n);
+void mutex(int *s);
+[-#define once(s) sema((s), 1)
+-]

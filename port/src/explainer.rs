@@ -1,0 +1,264 @@
+//! Explains issues from history: the commit that changed the API, its steps, and the best examples.
+
+use std::sync::OnceLock;
+
+use prequel_indexer::{Index, Monitor, Pathspecs, Posting};
+use prequel_kernel::Kernel;
+use prequel_reduce::{Issue, Log, Reduction, Sources};
+
+use crate::Result;
+use crate::api_change::ApiChange;
+use crate::configs::lost_configs;
+use crate::context::Context;
+use crate::diagnosis::{Diagnosis, diagnose};
+use crate::driver::Driver;
+use crate::examples::Effort;
+use crate::findings::{Findings, query_for};
+use crate::headers::Headers;
+use crate::links::Elixir;
+use crate::maintainers::Maintainers;
+use crate::report::{LostConfig, PortIssue};
+use crate::succession::{Succession, follow};
+use crate::timeline::{Event, Space, Story, Subject};
+use crate::versions::{Versions, check_direction};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The version that the driver was written for; chosen if `None`.
+    pub from: Option<String>,
+    /// The version that it failed against; taken from the log if `None`.
+    pub to: Option<String>,
+    /// Pathspecs of files whose changes are hidden.
+    pub exclude: Vec<String>,
+    /// Commits for each issue; 0 for all.
+    pub limit: usize,
+    /// Read as many examples as inferring a rule needs.
+    pub thorough: bool,
+}
+
+pub struct Explainer<'a> {
+    context: Context<'a>,
+    versions: Versions,
+    warnings: Vec<String>,
+    limit: usize,
+    effort: Effort,
+    maintainers: OnceLock<Maintainers>,
+    elixir: Option<Elixir>,
+}
+
+impl<'a> Explainer<'a> {
+    /// Indexes the range between the two versions, if that has not been done.
+    pub fn new(
+        index: &'a Index,
+        log: &Log,
+        sources: &'a Sources,
+        options: &Options,
+        monitor: &'a dyn Monitor,
+    ) -> Result<Self> {
+        let excluded = Pathspecs::new(&options.exclude)?;
+        let kernel = log.kernel.as_deref();
+        let versions = Versions::settle(
+            index.repo(),
+            options.from.as_deref(),
+            options.to.as_deref(),
+            kernel,
+        )?;
+        let mut scope = index.ensure(&versions.range(), monitor)?;
+        scope.changes -= index.changes_matching(&excluded, &scope.changes)?;
+        let mut warnings = std::mem::take(&mut scope.warnings);
+        let ends = [versions.source.id, versions.target.id];
+        let mut context = Context::new(
+            index,
+            monitor,
+            scope,
+            ends,
+            versions.direction,
+            Driver::new(sources, &[], kernel),
+        );
+        let issues = prequel_reduce::reduce(log, sources, Some(&Headers::new(&context))).issues;
+        context.driver = Driver::new(sources, &issues, kernel);
+        let doubt = check_direction(&context, &versions, &issues)?;
+        warnings.extend(versions.warning.clone().or(doubt));
+        let mut releases = index.releases()?.into_iter();
+        let release = releases
+            .find(|release| release.commit == context.target)
+            .map(|release| release.name);
+        let elixir = Elixir::of(index.repo(), context.target, release.as_deref());
+        let effort = match options.thorough && options.limit > 0 {
+            true => Effort::THOROUGH,
+            false => Effort::for_commits(options.limit),
+        };
+        Ok(Self {
+            context,
+            versions,
+            warnings,
+            limit: options.limit,
+            effort,
+            maintainers: OnceLock::new(),
+            elixir,
+        })
+    }
+
+    pub fn versions(&self) -> &Versions {
+        &self.versions
+    }
+
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The names of the headers that the driver's failing files include.
+    pub(crate) fn included_names(&self) -> Vec<String> {
+        self.context.driver.included_names.iter().cloned().collect()
+    }
+
+    pub(crate) fn read(&self, log: &Log, sources: &Sources) -> Reduction {
+        prequel_reduce::reduce(log, sources, Some(&Headers::new(&self.context)))
+    }
+
+    pub(crate) fn diagnose(&self, issues: Vec<Issue>) -> Result<Vec<Diagnosis>> {
+        diagnose(&self.context, issues)
+    }
+
+    /// The issues as the two versions' headers correct them, and the query of each.
+    pub fn reduce(&self, log: &Log, sources: &Sources) -> Result<(Reduction, Vec<Option<String>>)> {
+        let mut reduction = self.read(log, sources);
+        let diagnoses = self.diagnose(reduction.issues)?;
+        let query = |found: &Diagnosis| query_for(&self.context, &found.issue, found.header());
+        let queries = diagnoses.iter().map(query).collect();
+        reduction.issues = diagnoses.into_iter().map(|found| found.issue).collect();
+        reduction.warnings.extend_from_slice(&self.warnings);
+        Ok((reduction, queries))
+    }
+
+    pub(crate) fn lost_configs(&self) -> Result<Vec<LostConfig>> {
+        lost_configs(&self.context)
+    }
+
+    /// Adds the subsystem, and a link to what the issue says to use.
+    pub(crate) fn link(&self, issue: &mut PortIssue) {
+        let read = || Maintainers::at(self.context.index.repo(), self.versions.newer().id);
+        let maintainers = self.maintainers.get_or_init(read);
+        issue.subsystem = issue
+            .steps
+            .iter()
+            .find_map(|step| maintainers.subsystem(&step.path));
+        let name = issue.replacement.as_ref().or(issue.issue.symbol.as_ref());
+        let name = name.filter(|_| issue.target_declaration.is_some());
+        issue.links.extend(
+            self.elixir
+                .as_ref()
+                .zip(name)
+                .map(|(elixir, name)| elixir.name(name)),
+        );
+    }
+
+    /// The revision next to the change that still has the driver's form of the API.
+    pub(crate) fn brink(&self, issue: &PortIssue) -> Result<Option<Kernel<'a>>> {
+        let Context { index, monitor, .. } = self.context;
+        let commit = match &issue.api_commit {
+            Some(commit) if self.context.is_backport() => Some(commit.id),
+            Some(commit) => index.repo().commit(commit.id)?.parents.first().copied(),
+            None => None,
+        };
+        let kernel = commit
+            .map(|id| Kernel::at(index, id, &id.to_string(), monitor))
+            .transpose()?;
+        Ok(kernel.map(|kernel| kernel.with_architecture(self.context.driver.architecture)))
+    }
+
+    /// How many changes between the two versions were near all these names.
+    pub(crate) fn popularity(&self, names: &[&str]) -> Result<u64> {
+        let mut changes = self.context.scope.changes.clone();
+        for name in names {
+            changes &= self.context.index.postings(Posting::Nearby, name)?;
+        }
+        Ok(changes.len())
+    }
+
+    pub(crate) fn explain(&self, diagnosis: Diagnosis) -> Result<PortIssue> {
+        let context = &self.context;
+        let issue = &diagnosis.issue;
+        let mut change = ApiChange::behind(context, issue)?;
+        let findings = Findings::of(
+            context,
+            issue,
+            diagnosis.header(),
+            &change,
+            self.effort,
+            self.limit,
+        )?;
+        let mut succession = Succession::default();
+        if let Some(successor) = findings.successor {
+            if let Some(step) = change.steps.first_mut() {
+                step.replaced_by = Some(successor.name().to_owned());
+            }
+            succession = follow(context, successor, Space::of_issue(issue), self.effort)?;
+            change.steps.append(&mut succession.steps);
+        }
+        let (old_form_stops, new_form_since) =
+            self.releases(&change, &succession, diagnosis.header())?;
+        let moved_header = match &succession.last {
+            Some(Subject::Header(name)) => Some(name.clone()),
+            _ => None,
+        };
+        Ok(PortIssue {
+            query: findings.query,
+            api_commit: change.event.map(|event| event.commit),
+            source_declaration: change.source_declaration,
+            target_declaration: succession.declaration.or(change.target_declaration),
+            replacement: succession.last.map(|last| last.name().to_owned()),
+            header: diagnosis
+                .include
+                .map(|include| include.header)
+                .or(moved_header),
+            steps: change.steps,
+            old_form_stops,
+            new_form_since,
+            commits: findings.commits,
+            examples: findings.examples,
+            ..PortIssue::unexplained(diagnosis.issue, context.direction)
+        })
+    }
+
+    /// The first release without the older form, and the first with the newer. A newer form that
+    /// was there at the start of the range has none.
+    fn releases(
+        &self,
+        change: &ApiChange,
+        succession: &Succession,
+        include: Option<&str>,
+    ) -> Result<(Option<String>, Option<String>)> {
+        let context = &self.context;
+        let arrival = match include {
+            Some(header) => {
+                let story = Story::of(context, &Subject::Header(header.to_owned()), Space::File)?;
+                story.gain(context).cloned()
+            }
+            None if succession.last.is_some() => succession.arrival.clone(),
+            None => change.arrival.clone(),
+        };
+        let release = |event: Option<&Event>| event.and_then(|event| event.commit.release.clone());
+        Ok(context.oriented(release(change.event.as_ref()), release(arrival.as_ref())))
+    }
+
+    pub(crate) fn unexplained_warning(&self, issues: &[PortIssue]) -> Option<String> {
+        let versions = &self.versions;
+        let is_unexplained = |issue: &&PortIssue| {
+            issue.query.is_some() && issue.api_commit.is_none() && issue.header.is_none()
+        };
+        let names: Vec<_> = issues
+            .iter()
+            .filter(is_unexplained)
+            .map(|issue| Issue::name(&issue.issue))
+            .collect();
+        (!names.is_empty() && versions.source.chosen_because.is_some()).then(|| {
+        format!(
+            "no change to {} was found since {}; give --from the version that the driver was written \
+             for, which for a backport is newer than the target",
+            names.join(", "),
+            versions.source.name
+        )
+    })
+    }
+}

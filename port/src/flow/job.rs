@@ -1,0 +1,98 @@
+//! One issue on its way to a fix.
+
+use prequel_fix::{Api, Applied, Lines, Migration, Trouble, touch};
+use prequel_reduce::{Issue, Kind};
+
+use super::topic::Topic;
+use crate::report::PortIssue;
+
+/// Lines of the user's own files.
+pub type Places = Vec<(String, Lines)>;
+
+pub struct Job {
+    pub issue: PortIssue,
+    /// `None` if no edit can be the answer.
+    pub migration: Option<Migration>,
+    /// Where builds have reported it.
+    pub places: Places,
+    /// The ways that builds have shown to be no good, with what showed it.
+    pub rejected: Vec<(String, String)>,
+    pub state: State,
+    /// No compiler reported it, so it is shown only if it has a fix.
+    pub is_silent: bool,
+    /// A later build read its files and no longer had it.
+    pub is_cured: bool,
+}
+
+pub enum State {
+    Untried,
+    Applied(Box<Applied>),
+    /// Nothing was left to change.
+    Idle,
+    Refused(String),
+}
+
+pub fn places_of(issue: &Issue) -> Places {
+    let places = issue.locations.iter();
+    places
+        .map(|own| (own.file.clone(), own.line..own.line.saturating_add(1)))
+        .collect()
+}
+
+pub fn meet(left: &Places, right: &Places) -> bool {
+    left.iter().any(|(path, lines)| {
+        right
+            .iter()
+            .any(|(other, own)| path == other && touch(lines, own))
+    })
+}
+
+impl Job {
+    pub fn applied(&self) -> Option<&Applied> {
+        match &self.state {
+            State::Applied(applied) => Some(applied),
+            _ => None,
+        }
+    }
+
+    pub fn is_about(&self, topic: &Topic) -> bool {
+        self.migration
+            .as_ref()
+            .is_some_and(|own| own.api == topic.api && own.trouble == topic.trouble)
+    }
+
+    /// Whether an issue that has no topic is this one again.
+    pub fn is_same(&self, other: &Issue) -> bool {
+        let own = &self.issue.issue;
+        let is_told_apart = own.kind == Kind::Other
+            && !meet(&self.places, &places_of(other))
+            && !other.locations.is_empty();
+        self.migration.is_none()
+            && (own.kind, own.name()) == (other.kind, other.name())
+            && !is_told_apart
+    }
+
+    /// What decides which code is live comes first. Then come the changes in the order of their
+    /// releases, so that guards nest. Within one release, types come before the callbacks that
+    /// take them, and callbacks before the calls that pass their new parameters on.
+    pub fn turn(&self, is_backport: bool) -> (bool, i64, u8) {
+        let Some(migration) = &self.migration else {
+            return (true, 0, 0);
+        };
+        let rank = match (&migration.api, migration.trouble, self.issue.issue.kind) {
+            (Api::BuildVariable(_), ..) => return (false, 0, 0),
+            _ if self.is_silent => return (false, 0, 1),
+            (_, Trouble::Clash, _) => return (false, 0, 2),
+            (Api::Header(_), ..) => 0,
+            (Api::Tag(_), Trouble::Changed, _) => 1,
+            (.., Kind::CallbackType) => 2,
+            (.., Kind::UnknownField | Kind::UnknownFunction | Kind::ArgCount | Kind::MacroArgs) => {
+                3
+            }
+            (_, Trouble::Changed, _) => 4,
+            _ => 5,
+        };
+        let release = migration.since.map_or(i64::MAX, |since| since.code());
+        (true, if is_backport { -release } else { release }, rank)
+    }
+}

@@ -1,0 +1,148 @@
+//! Learns the migrations between two kernels ahead of time, as one portable file.
+
+use std::collections::BTreeSet;
+
+use prequel_fix::{Api, Migration, MigrationFile, lost_variables, mentions};
+use prequel_kernel::included_as;
+use prequel_reduce::{Log, Sources};
+use prequel_syntax::{DeclarationKind, declarations};
+use rayon::prelude::*;
+
+use super::pair::Pair;
+use super::teacher::{Library, Teacher};
+use super::topic::{Topic, has_changed};
+use super::{Means, Request};
+use crate::Result;
+use crate::diagnosis::Diagnosis;
+use crate::report::PortIssue;
+
+/// With no driver to go by, only this many of the most used APIs are learnt.
+const MOST_LEARNT: usize = 500;
+
+/// The text of a file with what the driver in `request.source` needs, or else the changes that
+/// touched most of the kernel's own drivers.
+pub fn learn(request: &Request, means: Means<'_>) -> Result<String> {
+    let request = Request {
+        wants_patch: true,
+        limit: 1,
+        ..request.clone()
+    };
+    let sources = Sources::at(request.source.as_deref())?;
+    let specs = [
+        request.from.as_deref(),
+        request.to.first().map(String::as_str),
+    ];
+    let pair = Pair::open(&request, specs, &Log::default(), &sources, means)?;
+    let library = Library::default();
+    let teacher = Teacher::new(&pair, &library, &request)?;
+    means.monitor.progress("Comparing the headers", 0, 0);
+    let mut apis = changed_apis(&pair);
+    if request.source.is_some() {
+        let texts: Vec<_> = sources
+            .files()
+            .filter_map(|path| sources.read(path))
+            .collect();
+        let is_used = |name: &str| texts.iter().any(|text| mentions(text, name));
+        apis.retain(|api| {
+            is_used(api.name())
+                && api
+                    .container()
+                    .is_none_or(|tag| is_used(tag) || !api.is_in(&pair.new))
+        });
+    } else {
+        let trees = pair.trees(true)?;
+        let users = |api: &Api| match (&pair.history, trees) {
+            (Some(history), _) => history.popularity(&api.telling_names()),
+            (None, Some([old, _])) => Ok(old.users(&api.telling_names()).len() as u64),
+            (None, None) => Ok(u64::from(
+                api.declarations(&pair.old)
+                    .iter()
+                    .any(|found| found.path.starts_with("include/linux/")),
+            )),
+        };
+        let mut counted: Vec<_> = apis
+            .into_iter()
+            .map(|api| Ok((users(&api)?, api)))
+            .collect::<Result<_>>()?;
+        counted.sort_by_key(|(count, api)| {
+            (
+                !matches!(api, Api::BuildVariable(_)),
+                std::cmp::Reverse(*count),
+            )
+        });
+        apis = counted.into_iter().map(|(_, api)| api).collect();
+    }
+    let most = if request.source.is_some() {
+        usize::MAX
+    } else {
+        MOST_LEARNT
+    };
+    let topics = apis.into_iter().filter(|api| {
+        matches!(api, Api::BuildVariable(_)) || has_changed(api, &pair.old, &pair.new)
+    });
+    let topics: Vec<Topic> = topics.take(most).map(Topic::changed).collect();
+    let learn_one = |(done, topic): (usize, &Topic)| -> Result<Migration> {
+        means
+            .monitor
+            .progress("Learning", done as u64, topics.len() as u64);
+        let issue = topic.issue(&pair.old, &pair.new);
+        let issue = match &pair.history {
+            Some(history) => history.explain(Diagnosis {
+                issue,
+                include: None,
+            })?,
+            None => PortIssue::unexplained(issue, pair.versions.direction),
+        };
+        teacher.migration(topic, &issue)
+    };
+    let migrations = topics
+        .iter()
+        .enumerate()
+        .map(learn_one)
+        .collect::<Result<_>>()?;
+    Ok(MigrationFile::learnt(pair.old.name(), pair.new.name(), migrations).to_text())
+}
+
+/// What a header of the old kernel declares, and the same header of the new one does not, or not so.
+fn changed_apis(pair: &Pair) -> Vec<Api> {
+    let (old, new) = (&pair.old, &pair.new);
+    let in_header = |path: &String| -> Vec<Api> {
+        let (before, after) = (old.file(path).unwrap_or_default(), new.file(path));
+        if after.as_ref() == Some(&before) {
+            return Vec::new();
+        }
+        let key = |own: &prequel_syntax::Declaration| {
+            (own.container.clone(), own.name.clone(), own.signature())
+        };
+        let kept: BTreeSet<_> = declarations::of_file(after.as_deref().unwrap_or_default())
+            .iter()
+            .map(key)
+            .collect();
+        let gone = declarations::of_file(&before)
+            .into_iter()
+            .filter(|own| !kept.contains(&key(own)));
+        let apis = gone.filter_map(|own| match own.kind {
+            DeclarationKind::Include | DeclarationKind::Export => None,
+            DeclarationKind::Member => Some(Api::Member {
+                container: own.container?,
+                name: own.name,
+            }),
+            DeclarationKind::Struct | DeclarationKind::Enum => Some(Api::Tag(own.name)),
+            _ => Some(Api::Name(own.name)),
+        });
+        let header = included_as(path).replace("asm-generic/", "asm/");
+        apis.chain(after.is_none().then_some(Api::Header(header)))
+            .collect()
+    };
+    let mut apis: BTreeSet<Api> = old
+        .public_headers()
+        .par_iter()
+        .flat_map_iter(in_header)
+        .collect();
+    apis.extend(
+        lost_variables(old, new)
+            .into_iter()
+            .map(|(name, _)| Api::BuildVariable(name)),
+    );
+    apis.into_iter().collect()
+}

@@ -1,0 +1,188 @@
+//! The port to one target kernel: gathers the issues, and drives the patcher until it is done.
+
+use prequel_fix::Draft;
+use prequel_reduce::{Log, Reduction, Sources, parse_log};
+
+use super::pair::Pair;
+use super::patcher::Patcher;
+use super::teacher::{Library, Teacher};
+use super::{
+    Built, Files, KernelResult, Means, Progress, Request, check_cancelled, coccinelle, silent,
+};
+use crate::report::Report;
+use crate::{Error, Result};
+
+/// One error hides others, but real drivers are done well before this.
+const MOST_BUILDS: usize = 16;
+
+pub struct Leg<'l> {
+    pub request: &'l Request,
+    pub sources: &'l Sources,
+    pub library: &'l Library,
+    pub means: Means<'l>,
+    pub from: Option<String>,
+    pub to: Option<String>,
+}
+
+impl Leg<'_> {
+    fn build(&self, files: &Files) -> Result<Option<Built>> {
+        let built = self
+            .means
+            .builder
+            .and_then(|builder| builder.build(self.to.as_deref().unwrap_or_default(), files));
+        check_cancelled(self.means.monitor)?;
+        Ok(built)
+    }
+
+    pub fn run(&self, log: Option<Log>, progress: &mut Progress) -> Result<()> {
+        let earlier = progress
+            .draft
+            .as_ref()
+            .map(|draft| draft.changed().clone())
+            .unwrap_or_default();
+        let first = if log.is_none() {
+            self.build(&earlier)?
+        } else {
+            None
+        };
+        let is_static = log.is_none() && first.is_none();
+        let log = match (log, &first) {
+            (Some(log), _) => log,
+            (None, Some(built)) => read_log(built)?,
+            (None, None) => Log::default(),
+        };
+        let specs = [self.from.as_deref(), self.to.as_deref()];
+        let pair = Pair::open(self.request, specs, &log, self.sources, self.means)?;
+        let teacher = Teacher::new(&pair, self.library, self.request)?;
+        let mut reduction = match &first {
+            Some(built) => reduce(&pair, &log, &Sources::open(&built.folder)?),
+            None => reduce(&pair, &log, self.sources),
+        };
+        reduction.warnings.extend(
+            pair.history
+                .iter()
+                .flat_map(|history| history.warnings().to_vec()),
+        );
+        let mut patcher = Patcher::new(
+            &teacher,
+            self.request,
+            self.means,
+            self.sources,
+            progress.driver.clone(),
+            progress.draft.take(),
+        );
+        if is_static {
+            reduction.issues = patcher.forecast();
+        }
+        patcher.begin(&reduction.issues, first.as_ref());
+        if self.request.wants_patch {
+            patcher.take_silent(silent::issues(&patcher.driver(), &pair))?;
+        }
+        patcher.take(std::mem::take(&mut reduction.issues), first.as_ref())?;
+        if self.request.wants_patch {
+            reduction.warnings.extend(self.converge(
+                &pair,
+                &mut patcher,
+                first.map(|_| earlier),
+            )?);
+            reduction.warnings.extend(patcher.warnings());
+        }
+        let mut report = self.report(&pair, &teacher, &patcher, reduction)?;
+        if self.request.checks_with_coccinelle && self.request.to.len() < 2 {
+            coccinelle::confirm(&patcher, &mut report, self.means.monitor)?;
+        }
+        progress.rules += &patcher.rules();
+        progress.draft = patcher.into_draft();
+        progress.report = Some(match progress.report.take() {
+            Some(earlier) => earlier.continued_by(report),
+            None => report,
+        });
+        Ok(())
+    }
+
+    /// Makes the fixes and builds, until the patch stops changing. `built` has the files of the
+    /// build that has been made already. Gives a warning if it does not stop.
+    fn converge(
+        &self,
+        pair: &Pair,
+        patcher: &mut Patcher,
+        mut built: Option<Files>,
+    ) -> Result<Option<String>> {
+        for _ in 0..MOST_BUILDS {
+            patcher.solve()?;
+            let files = patcher
+                .draft()
+                .map(Draft::changed)
+                .cloned()
+                .unwrap_or_default();
+            if built.as_ref() == Some(&files) {
+                return Ok(None);
+            }
+            let Some(build) = self.build(&files)? else {
+                return Ok(None);
+            };
+            let issues = reduce(pair, &read_log(&build)?, &Sources::open(&build.folder)?).issues;
+            patcher.take(issues, Some(&build))?;
+            built = Some(files);
+        }
+        Ok(Some(format!(
+            "the patch was still changing after {MOST_BUILDS} builds; apply it and go on"
+        )))
+    }
+
+    fn report(
+        &self,
+        pair: &Pair,
+        teacher: &Teacher,
+        patcher: &Patcher,
+        reduction: Reduction,
+    ) -> Result<Report> {
+        let Reduction {
+            message_count,
+            ignored,
+            mut warnings,
+            ..
+        } = reduction;
+        let issues = patcher.issues()?;
+        let mut lost_configs = Vec::new();
+        if let Some(history) = &pair.history {
+            warnings.extend(history.unexplained_warning(&issues));
+            lost_configs = history.lost_configs()?;
+        }
+        let result = |name: &str, builds| KernelResult {
+            name: name.to_owned(),
+            builds,
+        };
+        Ok(Report {
+            kernels: vec![
+                result(&pair.versions.source.name, None),
+                result(&pair.versions.target.name, patcher.builds()),
+            ],
+            versions: pair.versions.clone(),
+            issues,
+            lost_configs,
+            message_count,
+            ignored,
+            warnings,
+            evidence: pair.evidence(teacher.used_archives()),
+            summary: None,
+            patch: None,
+        })
+    }
+}
+
+fn read_log(built: &Built) -> Result<Log> {
+    let log = parse_log(&built.log[..]).map_err(|cause| Error::Unreadable {
+        path: built.folder.clone(),
+        cause,
+    })?;
+    Ok(log)
+}
+
+/// The target's declarations name the struct of a member where the log and the driver cannot.
+fn reduce(pair: &Pair, log: &Log, sources: &Sources) -> Reduction {
+    match &pair.history {
+        Some(history) => history.read(log, sources),
+        None => prequel_reduce::reduce(log, sources, Some(&pair.new)),
+    }
+}

@@ -1,0 +1,276 @@
+//! The whole of a port, behind [`port`]: from a log, a build or the source alone to a report and
+//! a patch.
+//!
+//! For each target kernel, a `leg` gathers issues, the `teacher` gives each its migration, and the
+//! `patcher` makes the fixes and corrects them by what builds show.
+
+mod coccinelle;
+mod fixes;
+mod job;
+mod learning;
+mod leg;
+mod pair;
+mod patcher;
+mod silent;
+mod teacher;
+mod topic;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use prequel_fix::{Compat, Draft};
+use prequel_indexer::{Index, Monitor};
+use prequel_kernel::{Driver, Evidence};
+use prequel_reduce::{Log, Sources};
+use serde::{Deserialize, Serialize};
+
+pub use self::fixes::Fix;
+pub use self::learning::learn;
+use self::leg::Leg;
+use self::teacher::Library;
+pub(crate) use self::topic::api_of;
+use crate::report::{PortIssue, Report};
+use crate::{Error, Result};
+
+/// Contents by path, relative to the driver's folder.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    #[serde(skip)]
+    pub source: Option<PathBuf>,
+    /// The kernel that the driver was written for; chosen from history if `None`.
+    pub from: Option<String>,
+    /// The kernels to port to; taken from the log if there is none.
+    pub to: Vec<String>,
+    /// Pathspecs of the kernel's files that are not to be learnt from.
+    pub exclude: Vec<String>,
+    /// Commits for each issue; 0 for all.
+    pub limit: usize,
+    pub wants_patch: bool,
+    pub compat: Option<Compat>,
+    /// For a fix's id, `skip` or the id of a way. These override the driver's own file.
+    pub choices: BTreeMap<String, String>,
+    pub learnt: Vec<PathBuf>,
+    pub skips_recipes: bool,
+    pub skips_installed_sources: bool,
+    pub checks_with_coccinelle: bool,
+}
+
+pub struct Built {
+    pub log: Vec<u8>,
+    pub succeeded: bool,
+    /// The copy of the driver that was built.
+    pub folder: PathBuf,
+}
+
+/// Builds a copy of the driver with some files changed.
+pub trait Builder: Sync {
+    /// `kernel` is as the request names it, or empty. `None` if it cannot build for that kernel.
+    fn build(&self, kernel: &str, files: &Files) -> Option<Built>;
+}
+
+/// A clone whose index is opened only if a kernel turns out to be a revision.
+pub trait Indexed: Sync {
+    fn index(&self) -> prequel_indexer::Result<&Index>;
+}
+
+/// What a port runs with.
+#[derive(Clone, Copy)]
+pub struct Means<'m> {
+    pub clone: Option<&'m dyn Indexed>,
+    pub builder: Option<&'m dyn Builder>,
+    pub monitor: &'m dyn Monitor,
+    /// Is told of each issue as soon as it is explained.
+    pub announce: &'m (dyn Fn(&PortIssue) + Sync),
+}
+
+impl<'m> Means<'m> {
+    fn index(self) -> Result<&'m Index> {
+        Ok(self.clone.ok_or(Error::NoRepository)?.index()?)
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Summary {
+    pub fixed: usize,
+    pub review: usize,
+    pub left: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct EvidenceUsed {
+    pub level: Evidence,
+    /// What would give more.
+    pub more: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct KernelResult {
+    pub name: String,
+    pub builds: Option<bool>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Patch {
+    /// With U+FFFD for bytes that are not UTF-8. [`Outcome::diff`] is exact.
+    pub diff: String,
+    pub rules: String,
+    pub files: Vec<String>,
+    pub builds: Option<bool>,
+}
+
+/// One file that the patch changes. `old` is `None` if it is new.
+pub struct FileEdit {
+    pub path: String,
+    pub old: Option<Vec<u8>>,
+    pub new: Vec<u8>,
+}
+
+pub struct Outcome {
+    pub report: Report,
+    pub diff: Vec<u8>,
+    pub edits: Vec<FileEdit>,
+}
+
+pub fn port(request: &Request, mut log: Option<Log>, means: Means<'_>) -> Result<Outcome> {
+    let sources = Sources::at(request.source.as_deref())?;
+    if log.is_none() && request.source.is_none() {
+        return Err(Error::NothingToRead);
+    }
+    let library = Library::open(request, &sources)?;
+    let mut request = request.clone();
+    // One patch can serve several kernels only if it keeps each one's code.
+    request.compat = request
+        .compat
+        .or((request.to.len() > 1).then_some(Compat::Version));
+    let mut progress = Progress {
+        driver: Driver::read(&sources),
+        draft: None,
+        report: None,
+        rules: String::new(),
+    };
+    let targets = pair::in_order(&request, means)?;
+    for (position, target) in targets.iter().enumerate() {
+        let from = match position {
+            0 => request.from.clone(),
+            _ => targets[position - 1].clone(),
+        };
+        let leg = Leg {
+            request: &request,
+            sources: &sources,
+            library: &library,
+            means,
+            from,
+            to: target.clone(),
+        };
+        leg.run(log.take(), &mut progress)?;
+    }
+    let Progress {
+        draft,
+        report,
+        rules,
+        ..
+    } = progress;
+    let mut report = report.expect("there is always a target");
+    let Some(draft) = draft else {
+        return Ok(Outcome {
+            report,
+            diff: Vec::new(),
+            edits: Vec::new(),
+        });
+    };
+    build_the_rest(&request, &targets, &draft, means, &mut report)?;
+    Ok(finish(report, &draft, rules))
+}
+
+/// What the legs so far have made.
+struct Progress {
+    driver: Driver,
+    draft: Option<Draft>,
+    report: Option<Report>,
+    rules: String,
+}
+
+/// Builds the finished patch on the old kernel and on the earlier targets, which its guards must
+/// leave working.
+fn build_the_rest(
+    request: &Request,
+    targets: &[Option<String>],
+    draft: &Draft,
+    means: Means<'_>,
+    report: &mut Report,
+) -> Result<()> {
+    let Some(builder) = means
+        .builder
+        .filter(|_| request.compat.is_some() && !draft.changed().is_empty())
+    else {
+        return Ok(());
+    };
+    let specs = [&request.from]
+        .into_iter()
+        .chain(&targets[..targets.len() - 1]);
+    for (spec, result) in specs.zip(&mut report.kernels) {
+        let built = spec
+            .as_ref()
+            .and_then(|spec| builder.build(spec, draft.changed()));
+        check_cancelled(means.monitor)?;
+        let builds = built.map(|built| built.succeeded);
+        if builds == Some(false) && result.builds != Some(false) {
+            report.warnings.push(format!(
+                "the patched driver does not build on {}",
+                result.name
+            ));
+        }
+        result.builds = builds;
+    }
+    Ok(())
+}
+
+fn finish(mut report: Report, draft: &Draft, rules: String) -> Outcome {
+    let diff = draft.diff();
+    let targets = || report.kernels.iter().skip(1).map(|result| result.builds);
+    let builds = targets()
+        .find(|builds| *builds != Some(true))
+        .unwrap_or(Some(true));
+    let breaks_old = report
+        .kernels
+        .first()
+        .is_some_and(|old| old.builds == Some(false));
+    let mut summary = Summary::default();
+    for fix in report
+        .issues
+        .iter_mut()
+        .filter_map(|issue| issue.fix.as_mut())
+    {
+        *fix.tally(&mut summary) += 1;
+        if breaks_old {
+            fix.doubt_compilation();
+        }
+    }
+    report.summary = Some(summary);
+    report.patch = Some(Patch {
+        diff: String::from_utf8_lossy(&diff).into_owned(),
+        rules,
+        files: draft.changed().keys().cloned().collect(),
+        builds,
+    });
+    let edit = |(path, new): (&String, &Vec<u8>)| FileEdit {
+        path: path.clone(),
+        old: draft.original(path).map(|old| old.to_vec()),
+        new: new.clone(),
+    };
+    Outcome {
+        report,
+        diff,
+        edits: draft.changed().iter().map(edit).collect(),
+    }
+}
+
+fn check_cancelled(monitor: &dyn Monitor) -> Result<()> {
+    match monitor.cancelled() {
+        true => Err(prequel_indexer::Error::Cancelled.into()),
+        false => Ok(()),
+    }
+}

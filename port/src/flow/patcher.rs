@@ -1,0 +1,614 @@
+//! Turns issues into jobs, makes their fixes, and corrects them by what each build shows.
+
+use std::collections::BTreeSet;
+
+use prequel_fix::{Applied, Draft, Lines, Migration, Task, Trouble, mentions, root_of};
+use prequel_kernel::Driver;
+use prequel_reduce::{Issue, Kind, Sources};
+
+use super::job::{Job, Places, State, meet, places_of};
+use super::teacher::Teacher;
+use super::topic::{Topic, blame_suspect, has_changed};
+use super::{Built, Means, Request};
+use crate::diagnosis::{Diagnosis, absorb};
+use crate::report::PortIssue;
+use crate::{Error, Result};
+
+const SKIP: &str = "skip";
+
+pub struct Patcher<'p, 'k> {
+    pub teacher: &'p Teacher<'p, 'k>,
+    pub request: &'p Request,
+    means: Means<'p>,
+    sources: &'p Sources,
+    /// The user's files, with what builds have taught of how they are compiled.
+    driver: Driver,
+    /// The driver before this kernel's fixes, and with them. Only a patch needs either.
+    start: Option<Draft>,
+    draft: Option<Draft>,
+    pub jobs: Vec<Job>,
+    /// The jobs whose fixes are in the draft, in the order that they were made.
+    pub order: Vec<usize>,
+    /// The units that a compiler has read to the end, as they now are.
+    pub read_through: BTreeSet<String>,
+    /// The places at which the last build still had an issue.
+    pub faulty: Places,
+    last_build: Option<LastBuild>,
+}
+
+struct LastBuild {
+    succeeded: bool,
+    last_words: String,
+}
+
+impl<'p, 'k> Patcher<'p, 'k> {
+    pub fn new(
+        teacher: &'p Teacher<'p, 'k>,
+        request: &'p Request,
+        means: Means<'p>,
+        sources: &'p Sources,
+        driver: Driver,
+        start: Option<Draft>,
+    ) -> Self {
+        Self {
+            teacher,
+            request,
+            means,
+            sources,
+            driver,
+            draft: start.clone(),
+            start,
+            jobs: Vec::new(),
+            order: Vec::new(),
+            read_through: BTreeSet::new(),
+            faulty: Places::new(),
+            last_build: None,
+        }
+    }
+
+    pub fn draft(&self) -> Option<&Draft> {
+        self.draft.as_ref()
+    }
+
+    pub fn start(&self) -> Option<&Draft> {
+        self.start.as_ref()
+    }
+
+    pub fn into_draft(self) -> Option<Draft> {
+        self.draft
+    }
+
+    /// The driver with the fixes for earlier kernels.
+    pub fn driver(&self) -> Driver {
+        self.start
+            .as_ref()
+            .map_or_else(|| self.driver.clone(), Draft::driver)
+    }
+
+    /// The issues that a build would show, found from the source alone.
+    pub fn forecast(&self) -> Vec<Issue> {
+        let pair = self.teacher.pair;
+        prequel_check::detect(&self.driver(), &pair.old, &pair.new).issues
+    }
+
+    /// Works out which code is live, with the first build's own flags if there was one.
+    pub fn begin(&mut self, issues: &[Issue], built: Option<&Built>) {
+        if !self.request.wants_patch {
+            return;
+        }
+        let mut named: Vec<String> = issues
+            .iter()
+            .flat_map(places_of)
+            .map(|(path, _)| path)
+            .collect();
+        named.retain(|path| path.ends_with(".c") && self.driver.text(path).is_some());
+        self.driver = self.driver.clone().only_beside(&named);
+        if let Some(built) = built {
+            self.driver.learn_from_build(&built.log, &built.folder);
+        }
+        self.review();
+        self.draft.clone_from(&self.start);
+    }
+
+    fn review(&mut self) {
+        let (driver, kernel) = (self.driver.clone(), &self.teacher.pair.new);
+        match &mut self.start {
+            Some(start) => start.review(driver, kernel),
+            None => self.start = Some(Draft::new(driver, kernel)),
+        }
+    }
+
+    pub fn take_silent(&mut self, issues: Vec<(Topic, Issue)>) -> Result<()> {
+        for (topic, mut issue) in issues {
+            self.to_original(&mut issue);
+            let job = self.job(
+                Diagnosis {
+                    issue,
+                    include: None,
+                },
+                Some(&topic),
+            )?;
+            let is_mendable = |migration: &Migration| {
+                migration
+                    .ways
+                    .first()
+                    .is_some_and(|way| matches!(way.action.kind(), "rename" | "build-variable"))
+            };
+            self.jobs.extend(
+                job.migration
+                    .as_ref()
+                    .is_some_and(is_mendable)
+                    .then_some(Job {
+                        is_silent: true,
+                        ..job
+                    }),
+            );
+        }
+        Ok(())
+    }
+
+    /// Moves an issue's places from the draft's lines to the user's own.
+    fn to_original(&self, issue: &mut Issue) -> Places {
+        let mut places = Places::new();
+        for location in &mut issue.locations {
+            let lines: Lines = location.line..location.line.saturating_add(1);
+            let lines = self.draft.as_ref().map_or(lines.clone(), |draft| {
+                draft.line_map(&location.file).backward(&lines)
+            });
+            location.line = lines.start;
+            places.push((location.file.clone(), lines));
+        }
+        places
+    }
+
+    /// Takes the issues of a log, or of a build of the draft as it is.
+    pub fn take(&mut self, mut issues: Vec<Issue>, built: Option<&Built>) -> Result<()> {
+        let pair = self.teacher.pair;
+        if let Some(built) = built.filter(|_| self.request.wants_patch) {
+            self.record(built, &issues);
+        }
+        self.faulty = issues
+            .iter_mut()
+            .flat_map(|issue| self.to_original(issue))
+            .collect();
+        let diagnoses = match &pair.history {
+            Some(history) => history.diagnose(issues)?,
+            None => issues
+                .into_iter()
+                .map(|issue| Diagnosis {
+                    issue,
+                    include: None,
+                })
+                .collect(),
+        };
+        let (known, total) = (self.jobs.len(), diagnoses.len() as u64);
+        let mut seen = BTreeSet::new();
+        for (done, mut diagnosis) in diagnoses.into_iter().enumerate() {
+            self.means
+                .monitor
+                .progress("Explaining the issues", done as u64, total);
+            blame_suspect(&mut diagnosis.issue, &pair.old, &pair.new);
+            let topic = Topic::of(&mut diagnosis.issue, &pair.old, &pair.new);
+            let topic = topic.map(|topic| self.traced_to_type(topic, &mut diagnosis));
+            seen.insert(self.admit(diagnosis, topic.as_ref(), &seen)?);
+        }
+        let was_read = |(path, _): &(String, Lines)| self.was_read(path);
+        let cured: Vec<bool> = (0..known)
+            .map(|job| !seen.contains(&job) && self.jobs[job].places.iter().all(was_read))
+            .collect();
+        let has_succeeded = built.is_some_and(|built| built.succeeded);
+        for (job, is_cured) in self.jobs.iter_mut().zip(cured).filter(|_| built.is_some()) {
+            // An issue with no place, such as one of linking, is known to be gone only at the end.
+            job.is_cured = is_cured && (has_succeeded || !job.places.is_empty());
+        }
+        Ok(())
+    }
+
+    /// Whether a compiler has read this file through. One that is not C has no units, and counts.
+    pub fn was_read(&self, path: &str) -> bool {
+        let units = self
+            .draft
+            .as_ref()
+            .map(|draft| draft.units_of(path))
+            .unwrap_or_default();
+        match units.is_empty() {
+            true => !self.read_through.is_empty(),
+            false => units.iter().any(|unit| self.read_through.contains(unit)),
+        }
+    }
+
+    fn record(&mut self, built: &Built, issues: &[Issue]) {
+        let had_flags = self.last_build.is_some()
+            || self.order.is_empty() && self.driver.built_against().is_some();
+        let before = self.driver.units();
+        let mut compiled = self.driver.learn_from_build(&built.log, &built.folder);
+        // A silent build shows what it compiled by the objects that it leaves.
+        let has_object = |unit: &String| built.folder.join(unit).with_extension("o").exists();
+        compiled.extend(self.driver.units().into_iter().filter(has_object));
+        let units_with = |is_fatal: bool| -> Vec<String> {
+            let own = issues.iter().filter(|issue| {
+                matches!(issue.kind, Kind::MissingHeader | Kind::BuildSetup) == is_fatal
+            });
+            let paths = own.flat_map(places_of).map(|(path, _)| path);
+            paths
+                .flat_map(|path| {
+                    self.draft
+                        .as_ref()
+                        .map(|draft| draft.units_of(&path))
+                        .unwrap_or_default()
+                })
+                .collect()
+        };
+        compiled.extend(units_with(false).into_iter().filter(|unit| {
+            issues
+                .iter()
+                .flat_map(places_of)
+                .any(|(path, _)| path == *unit)
+        }));
+        let stopped = if built.succeeded {
+            Vec::new()
+        } else {
+            units_with(true)
+        };
+        self.read_through.extend(compiled);
+        self.read_through.retain(|unit| !stopped.contains(unit));
+        let text = String::from_utf8_lossy(&built.log);
+        let last_lines: Vec<&str> = text
+            .lines()
+            .rev()
+            .filter(|line| !line.trim().is_empty())
+            .take(3)
+            .collect();
+        let last_words = last_lines
+            .into_iter()
+            .rev()
+            .map(|line| format!("{:.200}", line.trim()))
+            .collect::<Vec<_>>()
+            .join(" / ");
+        self.last_build = Some(LastBuild {
+            succeeded: built.succeeded,
+            last_words,
+        });
+        if !built.succeeded && (!had_flags || before != self.driver.units()) {
+            self.review();
+        }
+    }
+
+    /// A struct that was renamed or abolished is one issue, wherever it shows.
+    fn traced_to_type(&self, topic: Topic, diagnosis: &mut Diagnosis) -> Topic {
+        let pair = self.teacher.pair;
+        let root = root_of(&topic.api, &pair.old, &pair.new)
+            .filter(|_| self.request.wants_patch && topic.trouble == Trouble::Changed);
+        let is_settled = |root: &Topic| {
+            self.jobs
+                .iter()
+                .any(|job| job.is_about(root) && job.applied().is_some())
+        };
+        let Some(root) = root
+            .map(Topic::changed)
+            .filter(|root| !is_settled(root) && !self.jobs.iter().any(|job| job.is_about(&topic)))
+        else {
+            return topic;
+        };
+        let Issue {
+            locations,
+            messages,
+            messages_omitted,
+            ..
+        } = diagnosis.issue.clone();
+        diagnosis.issue = Issue {
+            locations,
+            messages,
+            messages_omitted,
+            ..root.issue(&pair.old, &pair.new)
+        };
+        root
+    }
+
+    /// Makes a job of an issue, or adds it to the job that it belongs to. Gives that job.
+    fn admit(
+        &mut self,
+        diagnosis: Diagnosis,
+        topic: Option<&Topic>,
+        seen: &BTreeSet<usize>,
+    ) -> Result<usize> {
+        let places = places_of(&diagnosis.issue);
+        let is_known = |job: &Job| {
+            topic.map_or_else(
+                || job.is_same(&diagnosis.issue),
+                |topic| job.is_about(topic),
+            )
+        };
+        let (number, issue) = match self.jobs.iter().position(is_known) {
+            Some(number) => (number, diagnosis.issue),
+            None => {
+                let job = self.job(diagnosis, topic)?;
+                let is_include = |job: &Job| {
+                    job.issue.issue.kind == Kind::MissingInclude && job.issue.header.is_some()
+                };
+                let has_same_cure = |other: &Job| {
+                    is_include(&job) && is_include(other) && other.issue.header == job.issue.header
+                };
+                let Some(number) = self.jobs.iter().position(has_same_cure) else {
+                    (self.means.announce)(&job.issue);
+                    self.jobs.push(job);
+                    return Ok(self.jobs.len() - 1);
+                };
+                (number, job.issue.issue)
+            }
+        };
+        let job = &mut self.jobs[number];
+        let news: Places = places
+            .iter()
+            .filter(|place| !meet(&job.places, &vec![(*place).clone()]))
+            .cloned()
+            .collect();
+        let persists = news.len() < places.len() || places.is_empty();
+        match job.applied().map(|applied| applied.way.id()) {
+            Some(way) if persists && !seen.contains(&number) => {
+                job.rejected.push((
+                    way,
+                    "The edit was tried, and the build still had this issue.".to_owned(),
+                ));
+            }
+            _ if !news.is_empty() || seen.contains(&number) => absorb(&mut job.issue.issue, issue),
+            _ => {}
+        }
+        job.is_silent &= matches!(job.state, State::Untried)
+            && job.issue.issue.kind != Kind::BuildSetup
+            || job.applied().is_some();
+        job.places.extend(news);
+        Ok(number)
+    }
+
+    fn job(&self, diagnosis: Diagnosis, topic: Option<&Topic>) -> Result<Job> {
+        let pair = self.teacher.pair;
+        let places = places_of(&diagnosis.issue);
+        let mut issue = match &pair.history {
+            Some(history) => history.explain(diagnosis)?,
+            None => PortIssue::unexplained(diagnosis.issue, pair.versions.direction),
+        };
+        issue.kernel.clone_from(&pair.versions.target.name);
+        let migration = topic
+            .map(|topic| self.teacher.migration(topic, &issue))
+            .transpose()?;
+        if let Some(migration) = &migration {
+            let is_mentioned = |name: &str| {
+                self.sources.c_files().any(|path| {
+                    self.sources
+                        .read(path)
+                        .is_some_and(|text| mentions(&text, name))
+                })
+            };
+            issue.adopt(
+                migration,
+                migration.replacement_for(is_mentioned),
+                &pair.new,
+            );
+        }
+        if let Some(history) = &pair.history {
+            history.link(&mut issue);
+        }
+        Ok(Job {
+            issue,
+            migration,
+            places,
+            rejected: Vec::new(),
+            state: State::Untried,
+            is_silent: false,
+            is_cured: false,
+        })
+    }
+
+    pub fn task<'t>(
+        &'t self,
+        job: &'t Job,
+        migration: &'t Migration,
+        rejected: &'t [String],
+    ) -> Task<'t> {
+        let pair = self.teacher.pair;
+        Task {
+            migration,
+            old: &pair.old,
+            new: &pair.new,
+            reported: &job.places,
+            choice: self.teacher.choice(migration),
+            rejected,
+            compat: self.request.compat,
+        }
+    }
+
+    /// Makes all the fixes anew, and withdraws those that led to an issue with no fix.
+    pub fn solve(&mut self) -> Result<()> {
+        let made: Vec<Option<(String, Places)>> = self
+            .jobs
+            .iter()
+            .map(|job| job.applied().map(|own| (own.way.id(), own.touched.clone())))
+            .collect();
+        let is_new: Vec<bool> = self
+            .jobs
+            .iter()
+            .map(|job| matches!(job.state, State::Untried))
+            .collect();
+        self.redraft()?;
+        let mut harms = Vec::new();
+        for (late, job) in self
+            .jobs
+            .iter()
+            .enumerate()
+            .filter(|(at, job)| is_new[*at] && job.applied().is_none())
+        {
+            let cause = made.iter().rposition(|own| {
+                own.as_ref()
+                    .is_some_and(|(_, touched)| meet(touched, &job.places))
+            });
+            harms.extend(
+                cause
+                    .filter(|_| !self.was_there_before(job))
+                    .map(|cause| (cause, late)),
+            );
+        }
+        for &(cause, late) in &harms {
+            let reason = format!(
+                "The edit was tried, and led to another issue: {}",
+                self.jobs[late].issue.issue.summary
+            );
+            self.jobs[cause]
+                .rejected
+                .extend(made[cause].as_ref().map(|(way, _)| (way.clone(), reason)));
+        }
+        for (_, late) in harms.iter().rev() {
+            self.jobs.remove(*late);
+        }
+        if harms.is_empty() {
+            Ok(())
+        } else {
+            self.redraft()
+        }
+    }
+
+    /// Whether the user's own line uses an API that changed, so that no edit brought the issue.
+    fn was_there_before(&self, job: &Job) -> bool {
+        let (pair, Some(migration)) = (self.teacher.pair, &job.migration) else {
+            return false;
+        };
+        let has_name = |(path, lines): &(String, Lines)| {
+            self.driver.text(path).is_some_and(|text| {
+                let index = prequel_syntax::LineIndex::new(&text);
+                mentions(
+                    &text[index.offset(lines.start.saturating_sub(2))..index.offset(lines.end + 2)],
+                    migration.api.name(),
+                )
+            })
+        };
+        migration.api.is_in(&pair.old)
+            && has_changed(&migration.api, &pair.old, &pair.new)
+            && job.places.iter().any(has_name)
+    }
+
+    fn redraft(&mut self) -> Result<()> {
+        let Some(mut draft) = self.start.clone() else {
+            return Ok(());
+        };
+        self.order.clear();
+        let mut queue: Vec<usize> = (0..self.jobs.len()).collect();
+        queue.sort_by_key(|&job| self.jobs[job].turn(self.teacher.pair.is_backport()));
+        let total = queue.len() as u64;
+        // One fix may clear the way for another, so those refused are tried again while any is made.
+        loop {
+            let made = self.order.len();
+            for &number in &queue {
+                self.means
+                    .monitor
+                    .progress("Making the fixes", self.order.len() as u64, total);
+                self.teacher.pair.check()?;
+                let state = self.attempt(&self.jobs[number], &mut draft)?;
+                self.order
+                    .extend(matches!(state, State::Applied(_)).then_some(number));
+                self.jobs[number].state = state;
+            }
+            queue.retain(|&job| matches!(self.jobs[job].state, State::Refused(_)));
+            if queue.is_empty() || self.order.len() == made {
+                break;
+            }
+        }
+        self.draft = Some(draft);
+        Ok(())
+    }
+
+    fn attempt(&self, job: &Job, draft: &mut Draft) -> Result<State> {
+        let Some(migration) = &job.migration else {
+            return Ok(State::Refused(hopeless(&job.issue.issue)));
+        };
+        let rejected: Vec<String> = job.rejected.iter().map(|(way, _)| way.clone()).collect();
+        let task = self.task(job, migration, &rejected);
+        match task.choice {
+            Some(SKIP) => return Ok(State::Refused("You chose to skip it.".to_owned())),
+            Some(choice) if migration.ways.iter().all(|way| way.id() != choice) => {
+                let known = migration
+                    .ways
+                    .iter()
+                    .map(|way| way.id())
+                    .chain([SKIP.to_owned()]);
+                return Err(Error::UnknownChoice {
+                    id: migration.id(),
+                    choice: choice.to_owned(),
+                    known: known.collect::<Vec<_>>().join(", "),
+                });
+            }
+            _ => {}
+        }
+        Ok(match draft.make(&task)? {
+            // Mending a test makes the uses under it live, and they are renamed next.
+            Ok(Some(first)) if first.changes_tests && first.way.action.kind() == "rename" => {
+                let second = draft.make(&task)?.ok().flatten();
+                State::Applied(joined(first, second).into())
+            }
+            Ok(Some(applied)) => State::Applied(applied.into()),
+            Ok(None) => job
+                .rejected
+                .last()
+                .map_or(State::Idle, |(_, reason)| State::Refused(reason.clone())),
+            Err(refusal) => State::Refused(
+                job.rejected
+                    .last()
+                    .map_or(refusal.0, |(_, reason)| reason.clone()),
+            ),
+        })
+    }
+
+    /// A build that succeeds says nothing unless it compiled something.
+    pub fn builds(&self) -> Option<bool> {
+        let last = self.last_build.as_ref()?;
+        (!last.succeeded || !self.read_through.is_empty()).then_some(last.succeeded)
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let is_left =
+            |job: &Job| matches!(job.state, State::Refused(_)) && !job.is_cured && !job.is_silent;
+        let mut warnings = Vec::from_iter(self.last_build.as_ref().and_then(|last| match last.succeeded {
+            true if self.read_through.is_empty() => Some("the build succeeded but compiled none of the driver's files, so it shows nothing; check the build command".to_owned()),
+            false if !self.jobs.iter().any(is_left) => Some(format!("the build fails, and not with a compiler's message that is left: {}", last.last_words)),
+            _ => None,
+        }));
+        let versions = &self.teacher.pair.versions;
+        let is_guessed = |job: &&Job| {
+            job.applied()
+                .and_then(|own| own.guard.as_ref())
+                .is_some_and(|guard| guard.is_guessed)
+        };
+        let guessed: Vec<String> = self
+            .jobs
+            .iter()
+            .filter(is_guessed)
+            .map(|job| job.issue.issue.name())
+            .collect();
+        warnings.extend((!guessed.is_empty()).then(|| {
+            format!(
+                "the version guards for {} are known to hold only for {} and {}, since the release that made each change is unknown; --compat-test serves the kernels between them too",
+                guessed.join(", "), versions.source.name, versions.target.name
+            )
+        }));
+        warnings
+    }
+}
+
+fn joined(mut first: Applied, second: Option<Applied>) -> Applied {
+    if let Some(second) = second {
+        first.diff.extend(second.diff);
+        first.smpl.extend(second.smpl);
+        first.touched.extend(second.touched);
+        first.guard = second.guard;
+    }
+    first
+}
+
+fn hopeless(issue: &Issue) -> String {
+    match issue.kind {
+        Kind::ModpostGplOnly => "The export's licence changed, which no edit should get around.",
+        Kind::BuildSetup => "The cause is not in the driver's C code.",
+        _ if issue.lacks_container() => "The struct that has this member is not known.",
+        _ => "The message was not understood.",
+    }
+    .to_owned()
+}
