@@ -12,7 +12,12 @@ const MARK: &str = "sockscan:";
 pub fn present(program: &Program, mut faults: Vec<Fault>) -> Vec<Finding> {
     let place = |fault: &Fault| {
         let text = program.files[fault.site.file as usize].text;
-        (text.path, text.line_of(fault.site.offset), fault.page.id)
+        (
+            text.path,
+            text.line_of(fault.site.offset),
+            fault.page.id,
+            fault.library,
+        )
     };
     // A line reached by several callers is one finding, the surest.
     faults.sort_by_key(|it| (place(it), std::cmp::Reverse(it.confidence), it.site));

@@ -38,7 +38,7 @@ pub fn detect(files: &[File], other: &[Input]) -> Vec<Framework> {
         .collect()
 }
 
-fn include_of(files: &[File], starts: &[&str]) -> Option<Evidence> {
+pub fn include_of(files: &[File], starts: &[&str]) -> Option<Evidence> {
     // Many packages have an event.h of their own.
     let is_own = |header: &str| {
         let before = |file: &&File| {

@@ -2,27 +2,33 @@
 //!
 //! Every file is cut into tokens and outlined (`source`). Only the functions that touch the APIs,
 //! and their callers, become trees (`program`, `tree`). Walking those gives a trace of API calls
-//! with the values that reach them (`flow`), and each rule is a question about it (`rules`).
+//! with the values that reach them (`flow`). The descriptions of TLS libraries (`libraries`) turn
+//! that into judged connections (`tls`), and each rule is a question about both (`rules`).
 
 mod findings;
 mod flow;
 mod frameworks;
 mod indicators;
+mod libraries;
 mod profile;
 mod program;
 mod report;
 mod rules;
 mod source;
+mod tls;
 mod tree;
 mod vocabulary;
 
 use rayon::prelude::*;
 
-pub use report::{Evidence, Finding, Level, Page, Report, Requirement, Verdict};
+pub use report::{
+    Check, Connection, Evidence, Finding, Level, Page, Protection, Report, Requirement, Side,
+    Verdict,
+};
 pub use rules::pages;
 
 use program::Program;
-use source::{File, Text};
+use source::{Build, File, Text};
 
 /// A file's path within its package, and its bytes.
 pub type Input<'a> = (&'a str, &'a [u8]);
@@ -40,22 +46,31 @@ pub struct Options<'a> {
 pub fn scan(code: &[Input], other: &[Input], options: &Options) -> Report {
     let texts: Vec<Text> = code.par_iter().map(Text::decode).collect();
     let counter = indicators::Counter::new(options.indicators);
+    let build = Build::new(options.openssl);
     let files: Vec<File> = texts
         .par_iter()
         .enumerate()
-        .map(|(number, text)| File::read(number as u32, text, &counter, options.openssl))
+        .map(|(number, text)| File::read(number as u32, text, &counter, &build))
         .collect();
     let program = Program::new(&files, rules::watched());
     let trace = flow::follow(&program);
+    let calls = tls::Calls::new(&program, &trace);
+    let connections = tls::connections(&calls);
     let subject = rules::Subject {
         program: &program,
         trace: &trace,
+        calls: &calls,
+        connections: &connections,
         openssl: options.openssl,
     };
     let faults = rules::check(&subject);
     Report {
         lines: texts.iter().map(Text::line_count).sum(),
         indicators: counter.totals(&files),
+        connections: tls::listed(&program, &connections),
+        unmodelled: (libraries::unmodelled(&files).into_iter())
+            .chain(tls::unfollowed(&calls, &connections))
+            .collect(),
         frameworks: frameworks::detect(&files, other),
         profile: options.profile.then(|| profile::judge(&subject, &faults)),
         findings: findings::present(&program, faults),

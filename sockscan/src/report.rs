@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize)]
 pub struct Report {
     pub lines: usize,
     pub indicators: BTreeMap<String, u64>,
     pub findings: Vec<Finding>,
+    pub connections: Vec<Connection>,
+    /// The uses of TLS that could not be judged.
+    pub unmodelled: Vec<Evidence>,
     pub frameworks: Vec<Framework>,
     pub profile: Option<Vec<Requirement>>,
     pub problems: Vec<Problem>,
@@ -52,6 +55,43 @@ pub struct Finding {
     pub excerpt: Excerpt,
     pub fingerprint: String,
     pub suppressed: Option<&'static str>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Client,
+    Server,
+    Unknown,
+}
+
+/// From the least protection to the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Protection {
+    Off,
+    CannotTell,
+    Optional,
+    Checked,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Check {
+    pub verdict: Protection,
+    pub reason: &'static str,
+    pub evidence: Vec<Evidence>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Connection {
+    pub library: &'static str,
+    pub role: Side,
+    pub file: String,
+    pub line: u32,
+    pub function: String,
+    pub chain: Check,
+    pub host_name: Option<Check>,
+    pub protocol_floor: Check,
 }
 
 #[derive(Debug, Serialize)]

@@ -1,25 +1,11 @@
-//! The API's constants, and the calls that give birth to sockets and TLS objects.
+//! The constants of the Sockets API, and the words and strings that are worth following.
 
 use crate::flow::Value;
+use crate::libraries;
 
 pub type Names = &'static [&'static str];
 
-pub const TLS_1_2: i64 = 0x0303;
-pub const DTLS_1_0: i64 = 0xFEFF;
-pub const VERIFY_PEER: i64 = 1;
-pub const VERIFY_REQUIRES_CERTIFICATE: i64 = 2;
-pub const GNUTLS_SERVER: i64 = 1;
-pub const GNUTLS_CLIENT: i64 = 2;
-
 pub const SOCKETS: Names = &["socket", "WSASocket", "WSASocketA", "WSASocketW"];
-pub const CONTEXTS: Names = &["SSL_CTX_new", "SSL_CTX_new_ex"];
-pub const CONNECTIONS: Names = &[
-    "SSL_new",
-    "BIO_new_ssl",
-    "BIO_new_ssl_connect",
-    "BIO_new_buffer_ssl_connect",
-    "gnutls_init",
-];
 pub const RECEIVES: Names = &["recvfrom", "recvmsg"];
 
 /// A function with one of these may fill in an address, or choose a setting.
@@ -54,22 +40,8 @@ pub const TELLING_WORDS: Names = &[
 pub fn constant(name: &str) -> Option<Value<'_>> {
     Some(match name {
         "NULL" | "nullptr" | "false" | "FALSE" | "AF_UNSPEC" | "PF_UNSPEC" | "INADDR_ANY"
-        | "in6addr_any" | "IN6ADDR_ANY_INIT" | "SSL_VERIFY_NONE" | "X509_V_OK"
-        | "SSL_ERROR_NONE" | "GNUTLS_E_SUCCESS" | "EXIT_SUCCESS" => Value::Int(0),
+        | "in6addr_any" | "IN6ADDR_ANY_INIT" | "EXIT_SUCCESS" => Value::Int(0),
         "true" | "TRUE" => Value::Int(1),
-        "SSL_VERIFY_PEER" => Value::Int(VERIFY_PEER),
-        "SSL_VERIFY_FAIL_IF_NO_PEER_CERT" => Value::Int(VERIFY_REQUIRES_CERTIFICATE),
-        "SSL_VERIFY_CLIENT_ONCE" => Value::Int(4),
-        "GNUTLS_SERVER" => Value::Int(GNUTLS_SERVER),
-        "GNUTLS_CLIENT" => Value::Int(GNUTLS_CLIENT),
-        "SSL2_VERSION" => Value::Int(2),
-        "SSL3_VERSION" => Value::Int(0x0300),
-        "TLS1_VERSION" => Value::Int(0x0301),
-        "TLS1_1_VERSION" => Value::Int(0x0302),
-        "TLS1_2_VERSION" => Value::Int(TLS_1_2),
-        "TLS1_3_VERSION" => Value::Int(0x0304),
-        "DTLS1_VERSION" => Value::Int(DTLS_1_0),
-        "DTLS1_2_VERSION" => Value::Int(0xFEFD),
         "PF_INET" => Value::Name("AF_INET"),
         "PF_INET6" => Value::Name("AF_INET6"),
         "PF_UNIX" | "PF_LOCAL" | "AF_LOCAL" => Value::Name("AF_UNIX"),
@@ -89,26 +61,34 @@ pub fn constant(name: &str) -> Option<Value<'_>> {
         | "SOCK_CLOEXEC"
         | "SOCK_NONBLOCK"
         | "AI_PASSIVE"
+        | "AI_NUMERICHOST"
         | "IPV6_V6ONLY"
         | "IP_PKTINFO"
         | "IPV6_PKTINFO"
         | "IPV6_RECVPKTINFO"
         | "IP_SENDSRCADDR"
         | "NID_commonName"
-        | "NID_subject_alt_name"
-        | "GNUTLS_CRD_PSK"
-        | "GNUTLS_CRD_SRP"
-        | "BUFFEREVENT_SSL_CONNECTING" => Value::Name(name),
-
-        _ => return None,
+        | "NID_subject_alt_name" => Value::Name(name),
+        _ => return libraries::constant(name),
     })
 }
 
-/// Wildcard addresses and GnuTLS priorities stay as they are. All other strings are made one, so
-/// that calls which differ only in a message need to be followed once.
+/// Wildcard addresses, lists of ciphers and the libraries' options stay as they are. All other
+/// strings are made one, so that calls which differ only in a message need to be followed once.
 pub fn telling_text(text: &str) -> &str {
-    let tells = text.bytes().all(|it| b"0.:".contains(&it)) || text.contains("+VERS-");
+    let is_address = text.bytes().all(|it| b"0.:".contains(&it));
+    let tells = is_address || is_list_of_ciphers(text) || libraries::is_option(text);
     if tells { text } else { "_" }
+}
+
+/// For OpenSSL or GnuTLS, where it says something of old versions or weak ciphers.
+pub fn is_list_of_ciphers(text: &str) -> bool {
+    const PARTS: Names = &[
+        "VERS-", "NULL", "EXP", "LOW", "RC2", "RC4", "ARCFOUR", "DES", "ADH", "AECDH", "ANON-",
+        "SECLEVEL",
+    ];
+    let is_listed = |it: u8| it.is_ascii_alphanumeric() || b":!+-@=%.,_".contains(&it);
+    text.bytes().all(is_listed) && PARTS.iter().any(|part| text.contains(part))
 }
 
 /// For a name that the package does not define itself.

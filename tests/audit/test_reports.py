@@ -123,6 +123,6 @@ def test_explain_prints_a_rules_page():
 
 def test_the_manual_lists_every_rule_with_its_severity():
     manual = (Path(__file__).parents[2] / "docs/sockscan-rules.md").read_text()
-    assert len(audit.rules()) == 12
+    assert len(audit.rules()) == 17
     for rule in audit.rules():
         assert f"| `{rule['id']}` | {rule['severity']} | {rule['cwe'] or 'none'} |" in manual

@@ -1,6 +1,9 @@
+import json
+import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +11,8 @@ from prequel import PrequelError
 from prequel._library import audit
 from support.audit import FAULTY, RESOLVER, scan_json, write_package
 from support.commands import error_of, run
+
+RELEASED = Path(__file__).with_name("released")
 
 
 @pytest.fixture
@@ -78,3 +83,21 @@ def test_the_report_is_not_lost_when_the_store_cannot_be_used(faulty, tmp_path):
     (tmp_path / "notes.txt").write_text("not a database, but long enough to be looked at\n" * 9)
     done = run("sockscan", faulty, "--store", "x", "--database", tmp_path / "notes.txt", status=2)
     assert "cannot use" in done.stderr and "tls-no-verify" in done.stdout
+
+
+def test_what_the_first_release_wrote_opens_whole(tmp_path):
+    """`released/` holds a package, and the store, report and baseline that release wrote for it."""
+    store = shutil.copy(RELEASED / "scans.sqlite", tmp_path)
+    written = json.loads((RELEASED / "report.json").read_text())
+    scan = audit.load_scan("first", store=store)
+    assert [gap["kind"] for gap in scan["not_analysed"]] == ["earlier-version"]
+    for format in ("csv", "sarif", "html"):
+        assert "tls-no-verify" in audit.render(scan, format)
+    assert "Incomplete" in run("sockscan", "--show", "first", "--database", store).stdout
+    del scan["not_analysed"], scan["packages"][0]["connections"]
+    del scan["summary"]["not_analysed"], scan["summary"]["connections"]
+    assert scan == written
+
+    (package,) = audit.scan([RELEASED / "net.c"], baseline=RELEASED / "baseline.json")["packages"]
+    accepted = {finding["fingerprint"] for finding in package["suppressed"]}
+    assert accepted == {finding["fingerprint"] for finding in written["packages"][0]["findings"]}

@@ -10,7 +10,7 @@ RESOLVER = 'void look(void) {\n    gethostbyname("host");\n}\n'
 FAULTY = """void dial(const char *host) {
     gethostbyname(host);
     int fd = socket(AF_INET, SOCK_STREAM, 0);
-    SSL *ssl = SSL_new(SSL_CTX_new(TLS_client_method()));
+    SSL *ssl = SSL_new(SSL_CTX_new(TLSv1_2_method())); SSL_set_tlsext_host_name(ssl, host);
     SSL_connect(ssl);
     SSL_shutdown(ssl);
 }

@@ -118,7 +118,7 @@ def _scan(source: str, contents: Contents, settings: Settings) -> Results:
         "indicators": report["indicators"],
         "findings": [finding for finding in report["findings"] if not finding["suppressed"]],
         "suppressed": [finding for finding in report["findings"] if finding["suppressed"]],
-        "connections": report.get("connections", []),
+        "connections": report["connections"],
         "frameworks": report["frameworks"],
         "profile": report["profile"],
         "set_apart": set_apart,
@@ -130,5 +130,5 @@ def _scan(source: str, contents: Contents, settings: Settings) -> Results:
     return Results(
         [package],
         [{"path": f"{source}: {it['path']}", "message": it["message"]} for it in unread],
-        list(gaps.of_package(package, report.get("unmodelled", []), unread, archives)),
+        list(gaps.of_package(package, report["unmodelled"], unread, archives)),
     )

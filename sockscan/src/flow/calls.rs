@@ -2,7 +2,7 @@
 
 use super::memory::{Object, ObjectId};
 use super::places::Places;
-use super::{Value, Values, Walker};
+use super::{Switch, Value, Values, Walker};
 use crate::program::FunctionId;
 use crate::source::{FunctionOutline, Kind, Site};
 use crate::tree::{Expr, Token};
@@ -13,6 +13,17 @@ const MAX_TARGETS: usize = 6;
 pub(super) struct Passed<'a> {
     pub places: Places,
     pub values: Values<'a>,
+    pub switch: Option<Switch<'a>>,
+}
+
+impl Passed<'_> {
+    pub fn unknown() -> Self {
+        Self {
+            places: Places::new(),
+            values: Values::unknown(),
+            switch: None,
+        }
+    }
 }
 
 impl<'a> Walker<'_, 'a> {
@@ -29,6 +40,11 @@ impl<'a> Walker<'_, 'a> {
                 this = self.this();
                 match self.known_targets(name, *qualifier) {
                     Some(targets) => targets,
+                    None if self.program.api.methods.contains(name.text) => {
+                        let mut passed = self.pass_all(arguments);
+                        passed.insert(0, Passed::unknown());
+                        return self.api_call(name, &passed);
+                    }
                     None if self.is_class(name.text) => return self.create(name, arguments),
                     None if self.program.global_named(name.text, site.file).is_some() => {
                         self.evaluate(callee)
@@ -40,6 +56,25 @@ impl<'a> Walker<'_, 'a> {
                 let (wholes, class, values) = self.wholes(base, *arrow);
                 this = wholes.iter().copied().map(Value::Address).collect();
                 let methods = self.methods(name.text, class);
+                // The package's own getter or method may have the name of a library's.
+                if self.program.api.methods.contains(name.text)
+                    && (methods.is_empty() || !(wanted || self.has_method(class, name.text)))
+                {
+                    let mut passed = self.pass_all(arguments);
+                    let switch = self.switch_of(base, true);
+                    passed.insert(
+                        0,
+                        Passed {
+                            places: wholes,
+                            values,
+                            switch,
+                        },
+                    );
+                    return match self.fitting_calls(name.text, &passed).is_empty() {
+                        true => self.dispatch(&methods, name, &this, &passed[1..], wanted),
+                        false => self.api_call(name, &passed),
+                    };
+                }
                 if methods.is_empty() || (!arrow && values.events().next().is_some()) {
                     let passed = self.pass_all(arguments);
                     if let Some(result) =
@@ -77,7 +112,12 @@ impl<'a> Walker<'_, 'a> {
     {
         let pass = |argument| {
             let (places, values) = self.read(argument);
-            Passed { places, values }
+            let switch = self.switch_of(argument, true);
+            Passed {
+                places,
+                values,
+                switch,
+            }
         };
         arguments.into_iter().map(pass).collect()
     }
@@ -125,6 +165,11 @@ impl<'a> Walker<'_, 'a> {
         found.into_iter().map(Value::Function).collect()
     }
 
+    pub(super) fn has_method(&self, class: &str, name: &str) -> bool {
+        let is_its = |it: &FunctionOutline| it.class == Some(class);
+        !(self.program.functions_named(name, self.frame.file, is_its)).is_empty()
+    }
+
     fn is_class(&self, name: &str) -> bool {
         !self.constructors(name).is_empty()
     }
@@ -167,6 +212,7 @@ impl<'a> Walker<'_, 'a> {
     }
 
     pub(super) fn create(&mut self, class: &Token<'a>, arguments: &[Expr<'a>]) -> Values<'a> {
+        self.library_object(class.text, class.site);
         let object = self.allocate(class);
         self.memory.describe(object, class.text, false, false);
         if !self.construct(object, class.text, class.site, &Vec::from_iter(arguments)) {

@@ -1,6 +1,7 @@
 //! Decides conditions where the values allow it, and notes how API results are tested.
 
-use super::trace::{Fact, Test};
+use super::branching::Guard;
+use super::trace::Test;
 use super::{Value, Values, Walker};
 use crate::source::Site;
 use crate::tree::{Expr, compare};
@@ -8,14 +9,18 @@ use crate::tree::{Expr, compare};
 #[derive(Default)]
 pub(super) struct Verdict<'a> {
     pub truth: Option<bool>,
-    pub checks_a_result: bool,
+    /// The tests of API results that it makes.
+    pub tests: Vec<Test<'a>>,
     /// What is known if it is false, and if it is true.
-    known: [Vec<Fact<'a>>; 2],
+    known: [Guard<'a>; 2],
 }
 
 impl<'a> Verdict<'a> {
-    pub fn facts(&self, outcome: bool) -> Vec<Fact<'a>> {
-        self.known[usize::from(outcome)].clone()
+    pub fn guard(&self, outcome: bool) -> Guard<'a> {
+        Guard {
+            checks_a_result: !self.tests.is_empty(),
+            ..self.known[usize::from(outcome)].clone()
+        }
     }
 
     pub fn values(&self) -> Values<'a> {
@@ -37,10 +42,10 @@ pub(super) fn is_comparison(operator: &str) -> bool {
 
 impl<'a> Walker<'_, 'a> {
     pub(super) fn condition(&mut self, expression: &Expr<'a>) -> Verdict<'a> {
-        match expression {
-            Expr::Unary("!", inner) => self.condition(inner).negated(),
-            Expr::Binary("&&", parts) => self.connective(parts, true),
-            Expr::Binary("||", parts) => self.connective(parts, false),
+        let mut verdict = match expression {
+            Expr::Unary("!", inner) => return self.condition(inner).negated(),
+            Expr::Binary("&&", parts) => return self.connective(parts, true),
+            Expr::Binary("||", parts) => return self.connective(parts, false),
             Expr::Binary(operator, parts) if is_comparison(operator) => {
                 let [left, right] = parts.each_ref().map(|it| self.evaluate(it));
                 let site = expression.site().or(parts[1].site());
@@ -50,7 +55,13 @@ impl<'a> Walker<'_, 'a> {
                 let values = self.evaluate(expression);
                 self.comparison("!=", &values, &Value::Int(0).into(), expression.site())
             }
+        };
+        if verdict.truth.is_none() && verdict.tests.is_empty() {
+            for (outcome, known) in [false, true].into_iter().zip(&mut verdict.known) {
+                known.switches.extend(self.switch_of(expression, outcome));
+            }
         }
+        verdict
     }
 
     /// The right side is reached when the left is `goes_on`: true for `&&`, false for `||`.
@@ -62,11 +73,23 @@ impl<'a> Walker<'_, 'a> {
             None => {}
         }
         let mut second = Verdict::default();
-        self.maybe(|walker| second = walker.condition(right));
-        first.known[usize::from(goes_on)].extend(second.facts(goes_on));
-        first.known[usize::from(!goes_on)].clear();
+        self.only_if(first.guard(goes_on), |walker| {
+            second = walker.condition(right);
+        });
+        for (outcome, (known, more)) in [false, true]
+            .into_iter()
+            .zip(first.known.iter_mut().zip(second.known))
+        {
+            known.facts.extend(more.facts);
+            known.switches.extend(more.switches);
+            if outcome != goes_on {
+                // Either side may have decided.
+                known.facts.clear();
+                known.switches.iter_mut().for_each(|it| it.truth = None);
+            }
+        }
         first.truth = second.truth.filter(|&it| it != goes_on);
-        first.checks_a_result |= second.checks_a_result;
+        first.tests.extend(second.tests);
         first
     }
 
@@ -96,9 +119,9 @@ impl<'a> Walker<'_, 'a> {
                 if !event.tests.contains(&test) {
                     event.tests.push(test);
                 }
-                verdict.checks_a_result = true;
-                verdict.known[0].push((test, false));
-                verdict.known[1].push((test, true));
+                verdict.tests.push(test);
+                verdict.known[0].facts.push((test, false));
+                verdict.known[1].facts.push((test, true));
             }
         }
         verdict

@@ -60,12 +60,13 @@ impl<'a> Walker<'_, 'a> {
     }
 
     fn choice(&mut self, [condition, then, otherwise]: &[Expr<'a>; 3]) -> Values<'a> {
-        if let Some(truth) = self.condition(condition).truth {
+        let verdict = self.condition(condition);
+        if let Some(truth) = verdict.truth {
             return self.evaluate(if truth { then } else { otherwise });
         }
         let mut values = Values::default();
         for (outcome, chosen) in [(true, then), (false, otherwise)] {
-            self.maybe(|walker| {
+            self.only_if(verdict.guard(outcome), |walker| {
                 walker.assume(condition, outcome);
                 values.unite(&walker.evaluate(chosen));
             });

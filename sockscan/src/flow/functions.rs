@@ -2,6 +2,7 @@
 
 use super::calls::Passed;
 use super::places::Places;
+use super::reactions::is_logger;
 use super::{Callback, Frame, Value, Values, Walker};
 use crate::program::FunctionId;
 use crate::source::Site;
@@ -53,9 +54,9 @@ impl<'a> Walker<'_, 'a> {
             constants: given().any(|it| matches!(it, Value::Name(_) | Value::Function(_))),
         };
         if !self.is_worth_walking(id, &motives) {
-            given()
-                .filter_map(Value::event)
-                .for_each(|it| self.trace.events[it].lost = true);
+            if motives.handles && !is_logger(name.text) {
+                given().for_each(|it| self.trace.lose(it));
+            }
             let references = passed
                 .iter()
                 .filter(|_| has_reference)
@@ -146,6 +147,7 @@ impl<'a> Walker<'_, 'a> {
             );
         }
         self.bind_parameters(function, passed);
+        self.frame.parameters = self.frame.locals.len();
         self.block(&function.body);
         self.stack.pop();
         self.memory.leave(mark, self.frame.context);
@@ -197,6 +199,7 @@ impl<'a> Walker<'_, 'a> {
             Callback {
                 name: "this lambda",
                 site,
+                function: None,
                 returns,
                 has_effects,
             },
@@ -230,6 +233,7 @@ impl<'a> Walker<'_, 'a> {
         let given = |_| Passed {
             places: Places::new(),
             values: data.clone(),
+            switch: None,
         };
         let passed: Vec<_> = self
             .program
@@ -245,6 +249,7 @@ impl<'a> Walker<'_, 'a> {
         Some(Callback {
             name: function.outline.name,
             site: function.site(),
+            function: Some(id),
             returns,
             has_effects: self.effects > effects,
         })

@@ -4,11 +4,13 @@ use super::calls::Passed;
 use super::memory::ObjectId;
 use super::places::Places;
 use super::{Argument, Value, Values, Walker};
+use crate::libraries::Call;
+use crate::source::{Kind, Site};
 use crate::tree::Token;
 use crate::vocabulary::Names;
 
 /// These give their first argument in another form.
-const CONVERSIONS: [&str; 12] = [
+const CONVERSIONS: Names = &[
     "htonl",
     "htons",
     "inet_addr",
@@ -21,17 +23,15 @@ const CONVERSIONS: [&str; 12] = [
     "BIO_push",
     "unique_ptr",
     "shared_ptr",
+    "g_object_ref",
+    "G_CALLBACK",
+    "G_OBJECT",
+    "G_TLS_CLIENT_CONNECTION",
+    "G_TLS_CONNECTION",
+    "SOUP_SESSION",
 ];
 /// Which argument these fill in.
-const OUTPUTS: [(&str, usize); 7] = [
-    ("getaddrinfo", 3),
-    ("recvfrom", 4),
-    ("gnutls_init", 0),
-    ("gnutls_certificate_verify_peers", 2),
-    ("gnutls_certificate_verify_peers2", 1),
-    ("gnutls_certificate_verify_peers3", 2),
-    ("gnutls_certificate_allocate_credentials", 0),
-];
+const OUTPUTS: [(&str, usize); 2] = [("getaddrinfo", 3), ("recvfrom", 4)];
 /// No rule asks what becomes of these calls' results.
 const STATUSES: Names = &[
     "bind",
@@ -61,27 +61,64 @@ fn values<'a>(passed: &[Passed<'a>], position: usize) -> Values<'a> {
 }
 
 impl<'a> Walker<'_, 'a> {
+    /// The descriptions of a TLS library's call that these arguments fit.
+    pub(super) fn fitting_calls(&self, name: &str, passed: &[Passed<'a>]) -> Vec<&'static Call> {
+        let described = self
+            .program
+            .api
+            .described(name)
+            .iter()
+            .map(|&(_, call)| call);
+        described
+            .filter(|it| it.fits(passed.iter().map(|it| &it.values)))
+            .collect()
+    }
+
+    /// Making an object of a library's class counts as a call of its name.
+    pub(super) fn library_object(&mut self, class: &'a str, site: Site) {
+        if self.program.api.methods.contains(class) {
+            let name = Token {
+                kind: Kind::Name,
+                text: class,
+                site,
+                written: site,
+            };
+            self.api_call(&name, &[Passed::unknown()]);
+        }
+    }
+
     pub(super) fn api_call(&mut self, name: &Token<'a>, passed: &[Passed<'a>]) -> Values<'a> {
-        if !self.program.watched.contains(name.text) {
+        let calls = self.fitting_calls(name.text, passed);
+        if calls.is_empty() && !self.program.api.described(name.text).is_empty() {
+            return self.external_call(name, passed);
+        }
+        if calls.is_empty() && !self.program.watched.contains(name.text) {
             return Values::unknown();
         }
-        let given = passed.iter().flat_map(|it| it.values.iter());
-        let callbacks = given
-            .filter_map(|it| self.callback(it, name.site, &Values::unknown()))
-            .collect();
-        let arguments = passed.iter().map(|it| self.argument(it)).collect();
         let context = self.context(name.site, name.written);
         let id = *self
             .events
             .entry((context, name.text))
             .or_insert_with(|| self.trace.add(name.text, name.site));
+        let installer = self.installer.replace(id);
+        let given = passed.iter().flat_map(|it| it.values.iter());
+        let callbacks = given
+            .filter_map(|it| self.callback(it, name.site, &Values::unknown()))
+            .collect();
+        self.installer = installer;
+        let arguments = passed.iter().map(|it| self.argument(it)).collect();
         self.trace.clock += 1;
         let event = &mut self.trace.events[id];
         (event.arguments, event.callbacks) = (arguments, callbacks);
         (event.order, event.branch) = (self.trace.clock, self.branch);
         (event.stack, event.in_unused_code) = (self.stack.clone(), self.in_unused_code);
-        let filled = match OUTPUTS.iter().find(|(it, _)| *it == name.text) {
-            Some(&(_, position)) => targets(passed, position),
+        event.installer = installer;
+        let output = OUTPUTS
+            .iter()
+            .find(|(it, _)| *it == name.text)
+            .map(|it| it.1);
+        let filled = match output.or(calls.iter().find_map(|it| it.output)) {
+            Some(position) => targets(passed, position),
             None if name.text == "recvmsg" => event.member(1, &["msg_name"]).addresses().collect(),
             None => Places::new(),
         };
@@ -111,6 +148,7 @@ impl<'a> Walker<'_, 'a> {
         Argument {
             values: passed.values.clone(),
             contents,
+            switch: passed.switch,
         }
     }
 
@@ -128,13 +166,30 @@ impl<'a> Walker<'_, 'a> {
             "CMSG_FIRSTHDR" | "inet_ntop" | "getnameinfo" | "freeaddrinfo" => {}
             text if CONVERSIONS.contains(&text) || is_smart_pointer(text, &first) => return first,
             text if is_accessor(text) => return first.with(Value::Unknown),
-            text if text.contains("alloc") => return Value::Address(self.allocate(name)).into(),
+            "bind" if first.iter().any(|it| matches!(it, Value::Function(_))) => return first,
+            text if text.contains("alloc") => return self.allocation(name, passed),
+            text if is_assertion(text) => {
+                drop(self.comparison("!=", &first, &Value::Int(0).into(), None))
+            }
             _ => {
                 self.follow_callbacks(name, passed);
                 self.hand_over(passed);
             }
         }
         Values::unknown()
+    }
+
+    /// Some allocators give the block through a pointer, and return a status.
+    fn allocation(&mut self, name: &Token<'a>, passed: &[Passed<'a>]) -> Values<'a> {
+        let block = Values::from(Value::Address(self.allocate(name)));
+        if ["malloc", "calloc", "realloc"]
+            .iter()
+            .any(|it| name.text.ends_with(it))
+        {
+            return block;
+        }
+        self.hand_over(passed);
+        block.with(Value::Unknown)
     }
 
     fn copy_bytes(&mut self, passed: &[Passed<'a>], from: usize, to: usize) {
@@ -182,7 +237,9 @@ impl<'a> Walker<'_, 'a> {
         passed: &[Passed<'a>],
     ) -> Option<Values<'a>> {
         match method {
-            "get" | "release" | "front" | "back" | "at" | "value" | "c_str" => Some(held.clone()),
+            "get" | "release" | "front" | "back" | "at" | "value" | "c_str" | "native_handle" => {
+                Some(held.clone())
+            }
             "reset" | "push_back" | "emplace_back" => {
                 self.store(containers, &values(passed, 0), false);
                 Some(Values::unknown())
@@ -195,6 +252,12 @@ impl<'a> Walker<'_, 'a> {
 /// `SSL_get0_param(ssl)` and the like give a part of their argument, which stands for the whole.
 fn is_accessor(name: &str) -> bool {
     (name.starts_with("SSL_") || name.starts_with("X509_")) && name.contains("_get")
+}
+
+fn is_assertion(name: &str) -> bool {
+    ["assert", "ASSERT", "return_if_fail", "return_val_if_fail"]
+        .iter()
+        .any(|it| name.contains(it))
 }
 
 /// `SslPtr(SSL_new(ctx))`, by way of an alias.

@@ -5,6 +5,7 @@
 //! along branches; globals and the heap hold all that was ever stored in them. The result is a
 //! [`Trace`] of the calls to the watched API.
 
+mod branching;
 mod calls;
 mod conditions;
 mod expressions;
@@ -12,20 +13,24 @@ mod functions;
 mod library;
 mod memory;
 mod places;
+mod reactions;
 mod statements;
+mod switches;
 mod trace;
 mod values;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use trace::{Argument, Callback, Event, Test, Trace};
+pub use branching::{Branch, Storage, Switch, Way};
+pub use reactions::{Reaction, is_logger};
+pub use trace::{Argument, Callback, Event, EventId, Test, Trace};
 pub use values::{Value, Values};
 
 use crate::program::{FunctionId, GlobalId, Program};
 use crate::source::Site;
+use branching::{BranchId, Guard};
 use memory::{Context, Memory, ObjectId};
 use places::Meaning;
-use trace::{BranchId, EventId};
 
 /// A function may use what another, walked later, stores. Each pass carries that one step further.
 const MAX_PASSES: usize = 4;
@@ -54,6 +59,8 @@ struct Frame<'a> {
     class: Option<&'a str>,
     context: Context,
     locals: Vec<(&'a str, ObjectId)>,
+    /// How many of the locals are parameters.
+    parameters: usize,
     scope: u32,
     /// How many globals are waiting for this one's initial value.
     initialisers: u32,
@@ -89,6 +96,8 @@ struct Walker<'p, 'a> {
     /// Counts the stores beyond local variables, and the calls that end the program.
     effects: usize,
     in_unused_code: bool,
+    /// The API call whose callback is being walked.
+    installer: Option<EventId>,
     /// Lexemes, over all passes.
     walked: usize,
 }
@@ -111,6 +120,7 @@ impl<'p, 'a> Walker<'p, 'a> {
             initialised: FxHashSet::default(),
             effects: 0,
             in_unused_code: false,
+            installer: None,
             walked: 0,
         }
     }
@@ -139,7 +149,7 @@ impl<'p, 'a> Walker<'p, 'a> {
 
     /// Walks a function whose callers are not known.
     fn enter(&mut self, id: FunctionId) {
-        self.branch = self.trace.open_branch(0, Vec::new(), true);
+        self.branch = self.trace.open_branch(0, Guard::default());
         let result = self.walk(
             id,
             self.program.functions[id].site(),

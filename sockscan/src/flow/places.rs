@@ -2,12 +2,13 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::calls::Passed;
 use super::memory::{Object, ObjectId};
-use super::{Frame, Value, Values, Walker};
+use super::{Frame, Reaction, Value, Values, Walker};
 use crate::program::GlobalId;
 use crate::source::{Enumerator, FunctionOutline};
-use crate::tree::{Expr, Stmt};
-use crate::vocabulary;
+use crate::tree::{Expr, Stmt, Token};
+use crate::{libraries, vocabulary};
 
 /// In lexemes. A longer one is followed only if it names the API.
 const MAX_INITIALISER_SIZE: usize = 200;
@@ -77,9 +78,44 @@ impl<'a> Walker<'_, 'a> {
         (!functions.is_empty()).then(|| functions.into_iter().map(Value::Function).collect())
     }
 
+    /// A C++ library's constant. Naming a method, as for a signal, counts as calling it.
+    fn library_name(&mut self, name: &Token<'a>, qualifier: &str) -> Option<Values<'a>> {
+        let api = &self.program.api;
+        if api.methods.is_empty() || qualifier.is_empty() {
+            return None;
+        }
+        let is_method = api.methods.contains(name.text) && !self.has_method(qualifier, name.text);
+        if is_method || api.is_qualified(qualifier, name.text) {
+            return Some(self.api_call(name, &[Passed::unknown()]));
+        }
+        libraries::qualified_constant(name.text).map(Values::from)
+    }
+
+    /// Notes the use of a look-up's result that nothing has tested.
+    fn note_use(&mut self, pointer: &Values<'a>, member: &Token) {
+        if !member.text.starts_with("h_") && !member.text.starts_with("ai_") {
+            return;
+        }
+        for id in pointer.events() {
+            let lookup = self.trace.event(id);
+            let mut facts = (self.trace.branches_from(self.branch)).flat_map(|it| &it.guard.facts);
+            let is_tested = facts.any(|(test, _)| test.subject.event() == Some(id))
+                || (lookup.tests.iter()).any(|it| lookup.reaction_to(it) != Reaction::Prints);
+            drop(facts);
+            if !is_tested && !lookup.lost && lookup.stack.first() == self.stack.first() {
+                self.trace.events[id].blind_use.get_or_insert(member.site);
+            }
+        }
+    }
+
     /// The objects that an expression denotes, if any, and its values.
     pub(super) fn read(&mut self, expression: &Expr<'a>) -> (Places, Values<'a>) {
         let (places, pointed) = match expression {
+            Expr::Name(name, Some(qualifier))
+                if let Some(values) = self.library_name(name, qualifier) =>
+            {
+                return (Places::new(), values);
+            }
             Expr::Name(name, _) if let Some(id) = self.local(name.text) => (smallvec![id], None),
             Expr::Name(name, qualifier) => match self.meaning(name.text, *qualifier) {
                 Meaning::Constant(values) => return (Places::new(), values),
@@ -88,6 +124,9 @@ impl<'a> Walker<'_, 'a> {
             },
             Expr::Member { base, name, arrow } => {
                 let (wholes, type_name, pointer) = self.wholes(base, *arrow);
+                if *arrow {
+                    self.note_use(&pointer, name);
+                }
                 if let Some(values) = self.resolved_address(&pointer, name.text) {
                     return (Places::new(), values);
                 }

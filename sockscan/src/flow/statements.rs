@@ -1,11 +1,11 @@
 //! Walks statements.
 
+use super::branching::{BranchId, Guard, Switch, Way};
+use super::conditions::Verdict;
 use super::memory::{Arm, Object, ObjectId};
-use super::trace::Fact;
+use super::reactions::{Reaction, inner_conditions, reaction};
 use super::{Value, Values, Walker};
 use crate::tree::{Expr, Stmt, Variable};
-
-const EXITS: [&str; 7] = ["_Exit", "_exit", "abort", "err", "errx", "exit", "longjmp"];
 
 /// How control leaves a statement.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +19,7 @@ pub(super) enum Flow {
 #[derive(Default)]
 struct Arms<'a> {
     walked: Vec<Arm<'a>>,
+    branches: Vec<BranchId>,
     flow: Option<Flow>,
 }
 
@@ -43,11 +44,11 @@ impl<'a> Walker<'_, 'a> {
     fn sequence(&mut self, statements: &[Stmt<'a>]) -> Flow {
         let (mut flow, branch) = (Flow::Continues, self.branch);
         for statement in statements {
-            if matches!(statement, Stmt::Label | Stmt::Case(_)) {
+            if matches!(statement, Stmt::Label(_) | Stmt::Case(_)) {
                 // Control may arrive from anywhere, and nothing is certain any more.
                 (flow, self.branch) = (
                     Flow::Continues,
-                    self.trace.open_branch(branch, Vec::new(), true),
+                    self.trace.open_branch(branch, Guard::default()),
                 );
                 self.frame
                     .locals
@@ -68,7 +69,7 @@ impl<'a> Walker<'_, 'a> {
         match statement {
             Stmt::Expr(expression) => {
                 self.discard(expression);
-                if exits(expression) {
+                if expression.exits() {
                     self.effects += 1;
                     return Flow::Returns;
                 }
@@ -99,8 +100,8 @@ impl<'a> Walker<'_, 'a> {
                 self.effects += 1;
                 return Flow::Returns;
             }
-            Stmt::Jump => return Flow::Jumps,
-            Stmt::Label | Stmt::Case(_) => {}
+            Stmt::Jump(_) => return Flow::Jumps,
+            Stmt::Label(_) | Stmt::Case(_) => {}
         }
         Flow::Continues
     }
@@ -122,16 +123,17 @@ impl<'a> Walker<'_, 'a> {
         self.frame.returns.unite(&values);
     }
 
-    /// Walks one arm and undoes it, for [`Self::join`] to merge. With `facts`, it is optional.
+    /// Walks one arm and undoes it, for [`Self::join`] to merge. With a `guard`, it is optional.
     fn arm(
         &mut self,
         arms: &mut Arms<'a>,
-        facts: Option<Vec<Fact<'a>>>,
+        guard: Option<Guard<'a>>,
         walk: impl FnOnce(&mut Self) -> Flow,
     ) {
         let (mark, branch) = (self.memory.mark(), self.branch);
-        if let Some(facts) = facts {
-            self.branch = self.trace.open_branch(branch, facts, true);
+        if let Some(guard) = guard {
+            self.branch = self.trace.open_branch(branch, guard);
+            arms.branches.push(self.branch);
         }
         let flow = walk(self);
         self.branch = branch;
@@ -145,15 +147,67 @@ impl<'a> Walker<'_, 'a> {
         arms.flow.unwrap_or(Flow::Continues)
     }
 
+    /// Tells the branches of these arms that they exclude each other.
+    fn fork(&mut self, arms: &Arms, ways: usize) {
+        for &arm in &arms.branches {
+            self.trace.place_branch(arm, self.way(arms, arm, ways));
+        }
+    }
+
+    fn way(&self, arms: &Arms, arm: BranchId, ways: usize) -> Way {
+        Way {
+            fork: arms.branches[0],
+            arm,
+            ways,
+            is_rest: false,
+            depth: self.stack.len(),
+        }
+    }
+
     /// Walks something that may or may not happen.
     pub(super) fn maybe(&mut self, walk: impl FnOnce(&mut Self)) {
-        let mut arms = Arms::default();
-        self.arm(&mut arms, Some(Vec::new()), |walker| {
+        self.only_if(Guard::default(), walk);
+    }
+
+    pub(super) fn only_if(&mut self, guard: Guard<'a>, walk: impl FnOnce(&mut Self)) {
+        let (mut arms, is_chosen) = (Arms::default(), !guard.switches.is_empty());
+        self.arm(&mut arms, Some(guard), |walker| {
             walk(walker);
             Flow::Continues
         });
+        if is_chosen {
+            self.fork(&arms, 2);
+        }
         arms.add_empty();
         self.join(&arms);
+    }
+
+    /// Notes on each API result that a condition tests what comes of the test.
+    fn note_reaction(&mut self, verdict: &Verdict<'a>, arms: &[&Stmt<'a>], in_switch: bool) {
+        if verdict.tests.is_empty() {
+            return;
+        }
+        let reaction = reaction(&mut arms.iter().copied(), in_switch);
+        let mut conditions = Vec::new();
+        arms.iter()
+            .for_each(|it| inner_conditions(it, &mut conditions));
+        let mut waivers = verdict.guard(true).switches;
+        waivers.extend(conditions.iter().filter_map(|it| self.switch_of(it, true)));
+        for test in &verdict.tests {
+            let Some(id) = test.subject.event() else {
+                continue;
+            };
+            let event = &mut self.trace.events[id];
+            let is_idle = matches!(reaction, Reaction::Prints | Reaction::Logs);
+            if is_idle && event.reaction_to(test) == Reaction::Acts {
+                event.idle_tests.push((test.site, reaction));
+            }
+            for waiver in &waivers {
+                if !is_idle && event.waivers.iter().all(|it| it.site != waiver.site) {
+                    event.waivers.push(*waiver);
+                }
+            }
+        }
     }
 
     fn choose(&mut self, choices: &[(Expr<'a>, Stmt<'a>)], otherwise: Option<&Stmt<'a>>) -> Flow {
@@ -166,9 +220,13 @@ impl<'a> Walker<'_, 'a> {
             Some(false) => return self.choose(others, otherwise),
             None => {}
         }
+        if !verdict.tests.is_empty() {
+            let bodies = choices.iter().map(|(_, body)| body).chain(otherwise);
+            self.note_reaction(&verdict, &Vec::from_iter(bodies), false);
+        }
         let (mut arms, mut flows) = (Arms::default(), [Flow::Continues; 2]);
         for (taken, flow) in [true, false].into_iter().zip(&mut flows) {
-            self.arm(&mut arms, Some(verdict.facts(taken)), |walker| {
+            self.arm(&mut arms, Some(verdict.guard(taken)), |walker| {
                 walker.assume(condition, taken);
                 *flow = if taken {
                     walker.statement(then)
@@ -179,9 +237,18 @@ impl<'a> Walker<'_, 'a> {
             });
         }
         let [when_true, when_false] = flows.map(|flow| flow == Flow::Continues);
+        self.fork(&arms, 2);
         if when_true != when_false {
-            let (facts, optional) = (verdict.facts(when_true), !verdict.checks_a_result);
-            self.branch = self.trace.open_branch(self.branch, facts, optional);
+            let arm = arms.branches[usize::from(when_false)];
+            let rest = Way {
+                is_rest: true,
+                ..self.way(&arms, arm, 2)
+            };
+            self.branch = self
+                .trace
+                .open_branch(self.branch, verdict.guard(when_true));
+            self.trace.place_branch(arm, rest);
+            self.trace.place_branch(self.branch, rest);
         }
         self.join(&arms)
     }
@@ -196,8 +263,8 @@ impl<'a> Walker<'_, 'a> {
         let verdict = self.condition(condition);
         let mut arms = Arms::default();
         if verdict.truth != Some(false) {
-            let facts = verdict.truth.is_none().then(|| verdict.facts(true));
-            self.arm(&mut arms, facts, |walker| {
+            let guard = verdict.truth.is_none().then(|| verdict.guard(true));
+            self.arm(&mut arms, guard, |walker| {
                 walker.statement(body).min(Flow::Jumps)
             });
         }
@@ -211,6 +278,17 @@ impl<'a> Walker<'_, 'a> {
         let values = self.evaluate(subject);
         let mut arms = Arms::default();
         let (mut matched, mut has_default, mut falls) = (false, false, false);
+        let mut chosen_by = Guard {
+            checks_a_result: values.events().next().is_some(),
+            ..Guard::default()
+        };
+        if !chosen_by.checks_a_result {
+            let switch = self.switch_of(subject, true);
+            chosen_by
+                .switches
+                .extend(switch.map(|it| Switch { truth: None, ..it }));
+        }
+        let (mut tested, mut not_through) = (Verdict::default(), 0);
         let cases = body.chunk_by(|_, next| !matches!(next, Stmt::Case(_)));
         for case in cases {
             let (facts, statements) = match case {
@@ -218,10 +296,9 @@ impl<'a> Walker<'_, 'a> {
                     let label = self.evaluate(label);
                     let verdict = self.comparison("==", &values, &label, subject.site());
                     matched |= verdict.truth == Some(true);
-                    (
-                        (verdict.truth != Some(false)).then(|| verdict.facts(true)),
-                        rest,
-                    )
+                    tested.tests.extend(&verdict.tests);
+                    let facts = (verdict.truth != Some(false)).then(|| verdict.guard(true).facts);
+                    (facts, rest)
                 }
                 [Stmt::Case(None), rest @ ..] => {
                     has_default = true;
@@ -230,9 +307,14 @@ impl<'a> Walker<'_, 'a> {
                 declarations => (Some(Vec::new()), declarations),
             };
             if let Some(facts) = if falls { Some(Vec::new()) } else { facts } {
-                self.arm(&mut arms, Some(facts), |walker| {
+                let guard = Guard {
+                    facts,
+                    ..chosen_by.clone()
+                };
+                self.arm(&mut arms, Some(guard), |walker| {
                     let flow = walker.sequence(statements);
                     falls = flow == Flow::Continues;
+                    not_through += usize::from(flow != Flow::Jumps);
                     flow
                 });
             }
@@ -240,6 +322,8 @@ impl<'a> Walker<'_, 'a> {
         if !matched && !has_default {
             arms.add_empty();
         }
+        self.fork(&arms, (arms.walked.len() - not_through).max(1));
+        self.note_reaction(&tested, &Vec::from_iter(body), true);
         match self.join(&arms) {
             Flow::Returns => Flow::Returns,
             _ => Flow::Continues,
@@ -289,6 +373,9 @@ impl<'a> Walker<'_, 'a> {
             Some(_) => None,
             None => Some(Vec::new()),
         };
+        if !variable.is_pointer && !variable.is_reference {
+            self.library_object(type_name, variable.site);
+        }
         let constructed = !variable.is_pointer
             && arguments
                 .is_some_and(|it: Vec<_>| self.construct(id, type_name, variable.site, &it));
@@ -304,16 +391,9 @@ impl<'a> Walker<'_, 'a> {
     }
 }
 
-fn exits(expression: &Expr) -> bool {
-    let Expr::Call(callee, _) = expression else {
-        return false;
-    };
-    matches!(&**callee, Expr::Name(name, _) if EXITS.contains(&name.text))
-}
-
 fn holds_label(statement: &Stmt) -> bool {
     match statement {
-        Stmt::Label | Stmt::Case(_) => true,
+        Stmt::Label(_) | Stmt::Case(_) => true,
         Stmt::Block(statements) => statements.iter().any(holds_label),
         Stmt::Either(arms) => arms.iter().flatten().any(holds_label),
         _ => false,

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Value, Values};
+use super::branching::{Branch, BranchId, Fact, Guard, Switch, Way};
+use super::{Reaction, Value, Values};
 use crate::program::FunctionId;
 use crate::source::Site;
 use crate::tree::compare;
@@ -12,7 +13,6 @@ use crate::tree::compare;
 const MAX_DERIVATIONS: usize = 4;
 
 pub type EventId = usize;
-pub type BranchId = usize;
 
 /// One call, as reached by one chain of callers.
 #[derive(Default)]
@@ -24,15 +24,25 @@ pub struct Event<'a> {
     pub stack: Vec<FunctionId>,
     pub arguments: Vec<Argument<'a>>,
     pub callbacks: Vec<Callback<'a>>,
+    /// The call that was given the callback in which this one is made.
+    pub installer: Option<EventId>,
     pub tests: Vec<Test<'a>>,
+    /// The places of the tests that lead to no more than a message.
+    pub idle_tests: Vec<(Site, Reaction)>,
+    /// What else has a say in what follows from its tests.
+    pub waivers: Vec<Switch<'a>>,
+    /// Where a look-up's result is first used with no test before.
+    pub blind_use: Option<Site>,
     /// Whether its result is stored or returned to code that may not have been followed.
     pub escapes: bool,
     /// Whether its result is handed to a function of the package that was not walked.
     pub lost: bool,
+    /// Whether what it stored through a pointer escapes or is lost.
+    pub output_escapes: bool,
     pub in_unused_code: bool,
     pub(super) branch: BranchId,
     /// Its place in the last pass, from 1; 0 if that pass did not reach it.
-    pub(super) order: usize,
+    pub order: usize,
 }
 
 #[derive(Default)]
@@ -40,6 +50,8 @@ pub struct Argument<'a> {
     pub values: Values<'a>,
     /// What it pointed at, at the time: each member by name, and the whole as "".
     pub contents: Vec<(&'a str, Values<'a>)>,
+    /// What must hold for it not to be zero, where it is that simple.
+    pub switch: Option<Switch<'a>>,
 }
 
 /// A function given to the API, walked with unknown arguments.
@@ -47,6 +59,7 @@ pub struct Argument<'a> {
 pub struct Callback<'a> {
     pub name: &'a str,
     pub site: Site,
+    pub function: Option<FunctionId>,
     pub returns: Values<'a>,
     /// Whether it stores anything lasting, or can end the program.
     pub has_effects: bool,
@@ -59,16 +72,6 @@ pub struct Test<'a> {
     pub operator: &'a str,
     pub operand: Option<i64>,
     pub site: Site,
-}
-
-/// A test, and how it came out.
-pub type Fact<'a> = (Test<'a>, bool);
-
-struct Branch<'a> {
-    parent: BranchId,
-    facts: Vec<Fact<'a>>,
-    /// False for the code after an error check, which every successful run reaches.
-    optional: bool,
 }
 
 #[derive(Default)]
@@ -124,31 +127,45 @@ impl<'a> Event<'a> {
         names.contains(&self.name)
     }
 
-    /// Whether the program looks at the result, or may do so out of sight.
+    pub fn reaction_to(&self, test: &Test) -> Reaction {
+        let idle = self.idle_tests.iter().find(|(site, _)| *site == test.site);
+        idle.map_or(Reaction::Acts, |&(_, reaction)| reaction)
+    }
+
+    fn acting_tests(&self) -> impl Iterator<Item = &Test<'a>> {
+        (self.tests.iter()).filter(|it| self.reaction_to(it) == Reaction::Acts)
+    }
+
+    /// Whether something depends on the result, or may do so out of sight.
     pub fn is_heeded(&self) -> bool {
-        self.escapes || self.lost || !self.tests.is_empty()
+        self.escapes || self.lost || self.acting_tests().next().is_some()
+    }
+
+    /// The same, for what it stored through a pointer.
+    pub fn is_output_heeded(&self) -> bool {
+        self.output_escapes || (self.acting_tests()).any(|it| it.subject == Value::Output(self.id))
+    }
+
+    pub fn shares_entry_with(&self, other: &Event) -> bool {
+        self.stack.first() == other.stack.first()
     }
 }
 
 impl<'a> Trace<'a> {
     pub(super) fn restart(&mut self) {
         self.branches.clear();
-        self.open_branch(0, Vec::new(), false);
+        self.open_branch(0, Guard::default());
         self.events.iter_mut().for_each(|event| event.order = 0);
     }
 
-    pub(super) fn open_branch(
-        &mut self,
-        parent: BranchId,
-        facts: Vec<Fact<'a>>,
-        optional: bool,
-    ) -> BranchId {
-        self.branches.push(Branch {
-            parent,
-            facts,
-            optional,
-        });
+    pub(super) fn open_branch(&mut self, parent: BranchId, guard: Guard<'a>) -> BranchId {
+        let way = None;
+        self.branches.push(Branch { parent, guard, way });
         self.branches.len() - 1
+    }
+
+    pub(super) fn place_branch(&mut self, id: BranchId, way: Way) {
+        self.branches[id].way = Some(way);
     }
 
     pub(super) fn add(&mut self, name: &'a str, site: Site) -> EventId {
@@ -164,9 +181,22 @@ impl<'a> Trace<'a> {
     }
 
     pub(super) fn escape(&mut self, values: &Values) {
-        values
-            .events()
-            .for_each(|id| self.events[id].escapes = true);
+        for (value, id) in values.iter().filter_map(|it| Some((it, it.event()?))) {
+            self.events[id].escapes = true;
+            self.events[id].output_escapes |= value == Value::Output(id);
+        }
+    }
+
+    pub(super) fn lose(&mut self, value: Value) {
+        if let Some(id) = value.event() {
+            self.events[id].lost = true;
+            self.events[id].output_escapes |= value == Value::Output(id);
+        }
+    }
+
+    /// In the order of their first walk.
+    pub fn all_calls(&self) -> impl Iterator<Item = &Event<'a>> {
+        self.events.iter().filter(|it| it.order > 0)
     }
 
     pub fn event(&self, id: EventId) -> &Event<'a> {
@@ -206,7 +236,17 @@ impl<'a> Trace<'a> {
     /// could not be followed may be on anything, so that it clears a finding and never causes one.
     pub fn may_act_on(&self, call: &Event, target: &Event, makers: &[&str]) -> bool {
         let subject = call.argument(0);
-        let origins = self.origins(&subject, makers);
+        self.may_be(call, &subject, &self.origins(&subject, makers), target)
+    }
+
+    /// As [`Self::may_act_on`], for a subject whose origins are already known.
+    pub fn may_be(
+        &self,
+        call: &Event,
+        subject: &Values,
+        origins: &[&Event],
+        target: &Event,
+    ) -> bool {
         // Where a walk was cut short, what was seen for the target's twins holds for it too.
         let is_unsettled =
             target.lost || (self.unsettled.contains(&target.id) && subject.is_uncertain());
@@ -227,25 +267,43 @@ impl<'a> Trace<'a> {
         })
     }
 
-    fn enclosing(&self, event: &Event) -> impl Iterator<Item = BranchId> {
-        let innermost = (event.order > 0).then_some(event.branch);
-        std::iter::successors(innermost, |&id| (id > 0).then(|| self.branches[id].parent))
+    pub(super) fn branches_from(
+        &self,
+        innermost: BranchId,
+    ) -> impl Iterator<Item = &Branch<'a>> + use<'_, 'a> {
+        let ids = std::iter::successors(Some(innermost), |&id| Some(self.branches[id].parent));
+        ids.take_while(|&id| id > 0).map(|id| &self.branches[id])
+    }
+
+    /// The branches that the call is made in, innermost first.
+    pub fn enclosing(&self, event: &Event) -> impl Iterator<Item = &Branch<'a>> + use<'_, 'a> {
+        self.branches_from(if event.order > 0 { event.branch } else { 0 })
     }
 
     /// What is known to hold where the call is made.
     pub fn facts(&self, event: &Event) -> impl Iterator<Item = &Fact<'a>> {
-        self.enclosing(event)
-            .flat_map(|id| &self.branches[id].facts)
+        self.enclosing(event).flat_map(|it| &it.guard.facts)
     }
 
     /// Whether every successful run that makes the call `given` makes the call `then` too.
     pub fn implies(&self, given: &Event, then: &Event) -> bool {
-        let needed = self.enclosing(then).find(|&id| self.branches[id].optional);
-        needed.is_some_and(|needed| self.enclosing(given).any(|id| id == needed))
+        let needed = self.enclosing(then).find(|it| it.is_optional());
+        needed.is_some_and(|needed| self.enclosing(given).any(|it| std::ptr::eq(it, needed)))
+    }
+
+    /// Whether only early exits and error checks lie between the way to `then` and the call `first`.
+    pub fn always_before(&self, first: &Event, then: &Event) -> bool {
+        let mut arms = (self.enclosing(first).filter(|it| !it.guard.checks_a_result))
+            .filter_map(|it| it.way)
+            .filter(|it| !it.is_rest);
+        arms.all(|way| {
+            self.enclosing(then)
+                .any(|it| it.way.is_some_and(|it| it.arm == way.arm))
+        })
     }
 
     /// Whether one walk made both calls, in this order.
     pub fn precedes(&self, first: &Event, second: &Event) -> bool {
-        first.stack.first() == second.stack.first() && first.order < second.order
+        first.shares_entry_with(second) && first.order < second.order
     }
 }

@@ -1,10 +1,11 @@
 //! Requirements R5.1 to R5.3: TLS.
 
 use super::{Judge, Judgement, first_shown};
-use crate::report::Verdict;
-use crate::rules::tls::connections;
+use crate::libraries::Effect;
+use crate::report::{Level, Protection, Side, Verdict};
+use crate::rules::Fault;
 use crate::source::Site;
-use crate::vocabulary::{CONTEXTS, Names};
+use crate::vocabulary::Names;
 
 const TLS_DEFAULT_RULES: Names = &[
     "tls-no-verify",
@@ -14,37 +15,39 @@ const TLS_DEFAULT_RULES: Names = &[
 
 impl Judge<'_, '_, '_> {
     fn tls_setup(&self) -> Option<Site> {
-        self.call(CONTEXTS, |_| true)
-            .or(self.call(&["gnutls_init"], |_| true))
+        let calls = self.subject.calls;
+        let makers = calls
+            .with(Effect::MakesContext)
+            .chain(calls.with(Effect::MakesConnection));
+        makers.map(|it| it.event.site).next()
     }
 
     pub(super) fn tls(&self) -> Judgement {
-        let handshake = connections(self.subject)
-            .first()
-            .map(|it| it.handshake.site);
+        let handshake = (self.subject.connections.first()).map(|it| it.link.start.event.site);
         first_shown(
             [(
                 Verdict::Met,
-                "It sets up TLS with OpenSSL or GnuTLS.",
+                "It sets up TLS.",
                 handshake.or(self.tls_setup()),
             )],
-            "It does not set up OpenSSL or GnuTLS; it may use another library.",
+            "It sets up no TLS library that is modelled; it may use another.",
         )
     }
 
     pub(super) fn tls_defaults(&self) -> Judgement {
-        let all = connections(self.subject);
-        let always = all.iter().filter(|it| it.is_client).map(|client| {
-            let enforcement = client.enforcement()?;
-            let is_fixed = client.is_gnutls()
-                || (client.modes().len() == 1 && enforcement.argument(1).truth() == Some(true));
-            (is_fixed && self.subject.trace.implies(client.handshake, enforcement))
-                .then_some(enforcement.site)
+        let clients = (self.subject.connections.iter()).filter(|it| it.link.side == Side::Client);
+        let always = clients.map(|it| {
+            let mut checks = it.host_name.iter().chain([&it.chain]);
+            let site = it.chain.verified_at.unwrap_or(it.link.start.event.site);
+            checks
+                .all(|it| it.verdict == Protection::Checked)
+                .then_some(site)
         });
         let verified = always
             .collect::<Option<Vec<_>>>()
             .and_then(|sites| sites.first().copied());
-        let old = self.fault(&["tls-old-protocol"]);
+        let is_old = |it: &&Fault| it.page.id == "tls-old-protocol" && it.severity > Level::Low;
+        let old = self.faults.iter().find(is_old).map(|it| it.site);
         first_shown(
             [
                 (
@@ -82,7 +85,7 @@ impl Judge<'_, '_, '_> {
                     self.tls_setup(),
                 ),
             ],
-            "It does not set up OpenSSL or GnuTLS.",
+            "It sets up no TLS library that is modelled.",
         )
     }
 }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 pub use relevance::Relevance;
 
 use crate::indicators::names_the_api;
+use crate::libraries::Api;
 use crate::report::{Evidence, Problem};
 use crate::source::{
     Enumerator, File, FunctionOutline, Kind, Lexeme, Macro, NameFilter, Site, VariableOutline,
@@ -36,6 +37,7 @@ pub struct Program<'a> {
     pub globals: Vec<Definition<'a, VariableOutline<'a>>>,
     /// The API functions that some rule asks about.
     pub watched: FxHashSet<&'static str>,
+    pub api: Api,
     pub relevance: Relevance<'a>,
     function_names: ByName<'a, FunctionId>,
     global_names: ByName<'a, GlobalId>,
@@ -68,7 +70,9 @@ impl<'a> Definition<'a, FunctionOutline<'a>> {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(files: &'a [File<'a>], watched: FxHashSet<&'static str>) -> Self {
+    pub fn new(files: &'a [File<'a>], mut watched: FxHashSet<&'static str>) -> Self {
+        let api = Api::of(files);
+        watched.extend(&api.functions);
         let functions = definitions(files, |file| &file.outline.functions);
         let globals = definitions(files, |file| &file.outline.variables);
         let macros = files.iter().flat_map(|file| {
@@ -88,6 +92,7 @@ impl<'a> Program<'a> {
             functions,
             globals,
             watched,
+            api,
             relevance: Relevance::default(),
             too_deep: RefCell::default(),
         };
@@ -134,6 +139,29 @@ impl<'a> Program<'a> {
             found.sort_by_key(|it| !leads_to_api(it));
         }
         found
+    }
+
+    /// Of one macro's definitions, one for each TLS library that they call.
+    pub fn back_ends<'m>(
+        &self,
+        definitions: &[(&'m File<'a>, &'m Macro)],
+    ) -> Vec<(&'m File<'a>, &'m Macro)> {
+        let [(_, first), _, ..] = definitions else {
+            return Vec::new();
+        };
+        let arity = |it: &Macro| it.parameters.as_ref().map(Vec::len);
+        let mut seen = FxHashSet::default();
+        let is_new = |(file, it): &(&File, &Macro)| {
+            let mut described = it
+                .body
+                .iter()
+                .flat_map(|word| self.api.described(file.spelling(word)));
+            arity(it) == arity(first)
+                && described
+                    .next()
+                    .is_some_and(|(library, _)| seen.insert(&library.name))
+        };
+        definitions.iter().copied().filter(is_new).collect()
     }
 
     /// `place` gives a candidate's file, and whether only that file and its includers see it.
@@ -259,6 +287,13 @@ impl<'a> Program<'a> {
             .collect()
     }
 
+    /// False for a name that is only taken as a pointer, or that comes from a macro.
+    pub fn is_called(&self, name: &tree::Token) -> bool {
+        let code = &self.files[name.site.file as usize].code;
+        let after = code.partition_point(|it| it.start <= name.site.offset);
+        name.site == name.written && code.get(after).is_some_and(|it| it.symbol == b'(')
+    }
+
     /// The first place where code or a macro has one of these API names.
     pub fn first_mention(&self, names: &[&str]) -> Option<Site> {
         let filter: NameFilter = names.iter().copied().collect();
@@ -272,6 +307,17 @@ impl<'a> Program<'a> {
                 })?;
                 Some(file.site(&code[at]))
             })
+        })
+    }
+
+    /// As [`Self::first_mention`] for watched names, but only within functions, and quicker.
+    pub fn first_use(&self, names: &[&str]) -> Option<Site> {
+        let filter: NameFilter = names.iter().copied().collect();
+        self.relevance.users.iter().find_map(|&id| {
+            let function = &self.functions[id];
+            let is_named =
+                |it: &&Lexeme| filter.may_hold(it) && names.contains(&function.file.spelling(it));
+            Some(function.file.site(function.code().iter().find(is_named)?))
         })
     }
 

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Definition, FunctionId, GlobalId, Program};
 use crate::indicators::names_the_api;
-use crate::source::{File, FunctionOutline, Lexeme, NameFilter};
+use crate::source::{File, FunctionOutline, Kind, Lexeme, NameFilter};
 use crate::vocabulary::TELLING_WORDS;
 
 /// In lexemes; about 3,000 lines.
@@ -33,6 +33,8 @@ pub struct Relevance<'a> {
     pub entries: FxHashSet<FunctionId>,
     /// Functions that nothing names, in a package that is a program.
     pub unused: FxHashSet<FunctionId>,
+    /// Functions that nothing names, other than `main`.
+    pub uncalled: FxHashSet<FunctionId>,
     /// Whether the package is so small that nothing needs to be spared.
     pub is_small: bool,
     chosen: Vec<bool>,
@@ -62,15 +64,25 @@ impl<'s, 'a> Names<'s, 'a> {
 impl<'a> Relevance<'a> {
     pub fn of(program: &Program<'a>) -> Self {
         let package: usize = program.files.iter().map(|file| file.code.len()).sum();
+        let api = &program.api;
         let mut relevance = Self {
             is_small: package <= SMALL_PACKAGE,
             telling_words: TELLING_WORDS.iter().copied().collect(),
-            names: program.watched.iter().copied().collect(),
+            names: (program.watched.difference(&api.general))
+                .chain(
+                    api.methods
+                        .iter()
+                        .chain(&api.qualified)
+                        .chain(&api.general_constants),
+                )
+                .copied()
+                .collect(),
             chosen: vec![false; program.functions.len()],
             ..Self::default()
         };
         relevance.add_aliases(program);
         relevance.users = relevance.next_level(program);
+        relevance.add_users_of_strings(program);
         let affordable = if relevance.is_small {
             package
         } else {
@@ -110,6 +122,22 @@ impl<'a> Relevance<'a> {
 
     pub fn holds(&self, id: FunctionId) -> bool {
         self.chosen[id]
+    }
+
+    fn add_users_of_strings(&mut self, program: &Program<'a>) {
+        let strings = &program.api.general_strings;
+        if strings.is_empty() {
+            return;
+        }
+        let names_one = |&id: &FunctionId| {
+            let function = &program.functions[id];
+            let mut texts = function.code().iter().filter(|it| it.kind == Kind::String);
+            texts.any(|it| strings.contains(&function.file.spelling(it).trim_matches('"')))
+        };
+        self.users
+            .extend((0..program.functions.len()).filter(names_one));
+        self.users.sort_unstable();
+        self.users.dedup();
     }
 
     fn add_aliases(&mut self, program: &Program<'a>) {
@@ -192,6 +220,9 @@ impl<'a> Relevance<'a> {
             if users != Some(&true) {
                 self.entries.insert(id);
             }
+            if users.is_none() && outline.name != "main" && outline.class != Some(outline.name) {
+                self.uncalled.insert(id);
+            }
             // Large programs have plug-ins, and the loader calls constructors.
             let is_free = outline.class.is_none()
                 && outline.name != "main"
@@ -222,6 +253,9 @@ fn mentions<'a>(
         let member = at > 0 && matches!(file.spelling(&code[at - 1]), "." | "->");
         if program.watched.contains(name) && !program.function_names.contains_key(name) {
             names_the_api(file.text.as_str(), code, at)
+        } else if program.api.qualified.contains(name) && !program.function_names.contains_key(name)
+        {
+            at > 1 && program.api.is_qualified(file.spelling(&code[at - 2]), name)
         } else {
             called || !member
         }

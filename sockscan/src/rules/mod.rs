@@ -1,19 +1,22 @@
 //! The rules, one to a file, and what they share.
 
-mod comparisons;
+mod first_address_only;
 mod ipv4_only;
 mod mapped_address;
 mod obsolete_resolver;
 pub mod sockets;
-pub mod tls;
 mod tls_no_hostname_check;
 mod tls_no_init;
 mod tls_no_shutdown;
+mod tls_no_sni;
 mod tls_no_verify;
 mod tls_old_protocol;
 mod tls_verify_callback_accepts_all;
 mod tls_verify_result_without_cert;
+mod tls_weak_cipher;
 mod udp_multihoming;
+mod unchecked_resolver;
+mod weak_key;
 mod x509_result_as_boolean;
 
 use rustc_hash::FxHashSet;
@@ -22,10 +25,13 @@ use crate::flow::{Event, Trace};
 use crate::program::Program;
 use crate::report::{Level, Page};
 use crate::source::Site;
+use crate::tls::{Calls, Connection, Judgement, Link};
 use crate::vocabulary::Names;
 
-static RULES: [&Rule; 12] = [
+static RULES: [&Rule; 17] = [
     &obsolete_resolver::RULE,
+    &unchecked_resolver::RULE,
+    &first_address_only::RULE,
     &ipv4_only::RULE,
     &udp_multihoming::RULE,
     &mapped_address::RULE,
@@ -36,12 +42,15 @@ static RULES: [&Rule; 12] = [
     &tls_verify_result_without_cert::RULE,
     &x509_result_as_boolean::RULE,
     &tls_old_protocol::RULE,
+    &tls_weak_cipher::RULE,
+    &weak_key::RULE,
+    &tls_no_sni::RULE,
     &tls_no_shutdown::RULE,
 ];
 
 struct Rule {
     page: Page,
-    /// The API functions that it asks about, beyond those of `sockets` and `tls`.
+    /// The API functions that it asks about, beyond those of `sockets` and the TLS libraries.
     watches: &'static [Names],
     check: fn(&Subject) -> Vec<Fault>,
 }
@@ -50,6 +59,8 @@ struct Rule {
 pub struct Subject<'p, 'a> {
     pub program: &'p Program<'a>,
     pub trace: &'p Trace<'a>,
+    pub calls: &'p Calls<'p, 'a>,
+    pub connections: &'p [Connection<'p, 'a>],
     pub openssl: i64,
 }
 
@@ -57,6 +68,8 @@ pub struct Fault {
     pub page: &'static Page,
     pub site: Site,
     pub message: String,
+    /// Tells apart the back ends that one line may stand for.
+    pub library: &'static str,
     pub severity: Level,
     pub confidence: Level,
     pub evidence: Vec<(Site, &'static str)>,
@@ -68,6 +81,7 @@ impl Rule {
             page: &self.page,
             site,
             message: message.into(),
+            library: "",
             severity: self.page.severity,
             confidence,
             evidence: Vec::new(),
@@ -76,6 +90,23 @@ impl Rule {
 }
 
 impl Fault {
+    fn of(mut self, link: &Link) -> Self {
+        self.library = &link.library.name;
+        self.message = self
+            .message
+            .replacen("This ", &format!("This {} ", self.library), 1);
+        self
+    }
+
+    fn showing(mut self, judgement: &Judgement) -> Self {
+        let elsewhere = judgement
+            .evidence
+            .iter()
+            .filter(|(site, _)| *site != self.site);
+        self.evidence.extend(elsewhere);
+        self
+    }
+
     fn citing<'e, 'a: 'e>(
         mut self,
         calls: impl IntoIterator<Item = &'e Event<'a>>,
@@ -95,7 +126,7 @@ pub fn watched() -> FxHashSet<&'static str> {
     let lists = RULES
         .iter()
         .map(|rule| rule.watches)
-        .chain([sockets::WATCHED, tls::WATCHED]);
+        .chain([sockets::WATCHED]);
     lists
         .flatten()
         .flat_map(|names| names.iter().copied())

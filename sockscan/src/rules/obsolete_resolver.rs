@@ -4,7 +4,7 @@ use super::{Fault, Rule, Subject};
 use crate::report::{Level, Page};
 use crate::vocabulary::Names;
 
-const RESOLVERS: Names = &[
+pub(super) const RESOLVERS: Names = &[
     "gethostbyname",
     "gethostbyname2",
     "gethostbyname_r",

@@ -2,9 +2,10 @@
 
 use super::{Fault, Rule, Subject};
 use crate::report::{Level, Page};
-use crate::vocabulary::{CONTEXTS, Names};
+use crate::vocabulary::Names;
 
 const SELF_INITIALISING: i64 = 0x1010_0000;
+const CONTEXTS: Names = &["SSL_CTX_new"];
 const INITIALISERS: Names = &[
     "SSL_library_init",
     "OpenSSL_add_ssl_algorithms",

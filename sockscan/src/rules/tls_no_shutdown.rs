@@ -1,13 +1,11 @@
 //! `tls-no-shutdown`: TLS connections are never shut down.
 
-use super::tls::{Connection, connections};
 use super::{Fault, Rule, Subject};
-use crate::flow::Event;
+use crate::libraries::Effect;
 use crate::report::{Level, Page};
+use crate::tls::{Connection, Use};
 use crate::vocabulary::Names;
 
-const SHUTDOWNS: Names = &["SSL_shutdown", "SSL_shutdown_ex", "gnutls_bye"];
-const RELEASES: Names = &["SSL_free", "gnutls_deinit"];
 /// A BIO shuts its connection down when it is freed.
 const ADOPTERS: Names = &["BIO_set_ssl", "BIO_ssl_shutdown"];
 
@@ -33,7 +31,7 @@ SSL_shutdown(ssl);
 SSL_free(ssl);
 ",
     },
-    watches: &[SHUTDOWNS, RELEASES, ADOPTERS],
+    watches: &[ADOPTERS],
     check,
 };
 
@@ -41,46 +39,42 @@ fn check(subject: &Subject) -> Vec<Fault> {
     if subject.trace.calls(ADOPTERS).next().is_some() {
         return Vec::new();
     }
-    let is_left_open = |it: &&Connection| {
-        !it.made.name.starts_with("BIO_")
-            && it.calls(SHUTDOWNS).next().is_none()
-            && !may_be_closed_nearby(subject, it)
-    };
-    let is_program = subject.program.has_main();
-    let all = connections(subject);
-    let faults = all.iter().filter(is_left_open).filter_map(|connection| {
-        let release = connection.calls(RELEASES).next();
+    let fault = |Connection { link, .. }: &Connection| {
+        let made = link.made?;
+        let closer =
+            (link.library.calls.iter()).find(|it| it.has(Effect::ShutsDown) && !it.makes())?;
+        // An event library that is given the connection closes it too.
+        let is_adopted = link.start.call.subject > 0;
+        if is_adopted
+            || link.uses(Effect::ShutsDown).next().is_some()
+            || may_be_closed_nearby(subject, made)
+        {
+            return None;
+        }
+        let release = link.uses(Effect::Frees).next().map(|it| it.event);
         // A library that hands the connection to its caller leaves the ending to the caller too.
-        let ends_here = release.is_some() || is_program || !connection.made.escapes;
-        let shutdown = if connection.is_gnutls() {
-            "gnutls_bye"
-        } else {
-            "SSL_shutdown"
-        };
-        let message = format!("This connection is never closed with {shutdown}.");
+        let ends_here = release.is_some() || subject.program.has_main() || !made.event.escapes;
+        let message = format!("This connection is never closed with {}.", closer.names[0]);
         let confidence = if release.is_some() {
             Level::High
         } else {
             Level::Medium
         };
-        let fault = RULE.fault(connection.handshake.site, confidence, message);
+        let fault = RULE.fault(link.start.event.site, confidence, message);
         ends_here.then(|| {
             fault
-                .citing([connection.made], "it is made here")
+                .citing([made.event], "it is made here")
                 .citing(release, "it is freed here")
         })
-    });
-    faults.collect()
+    };
+    subject.connections.iter().filter_map(fault).collect()
 }
 
 /// In a large package not every call is followed, so a connection that is stored away may reach a
 /// shutdown in its own file unseen.
-fn may_be_closed_nearby(subject: &Subject, connection: &Connection) -> bool {
-    let is_nearby = |call: &Event| {
-        call.site.file == connection.made.site.file
-            && call.name.starts_with("gnutls_") == connection.is_gnutls()
-    };
+fn may_be_closed_nearby(subject: &Subject, made: &Use) -> bool {
+    let mut shutdowns = subject.calls.of(made.library, Effect::ShutsDown);
     !subject.program.relevance.is_small
-        && connection.made.escapes
-        && subject.trace.calls(SHUTDOWNS).any(is_nearby)
+        && made.event.escapes
+        && shutdowns.any(|it| it.event.site.file == made.event.site.file)
 }

@@ -1,9 +1,9 @@
-//! `tls-no-verify`: a TLS client does not verify the server.
+//! `tls-no-verify`: a TLS peer is not verified.
 
-use super::tls::{Connection, GNUTLS_CHECKS, MODE_SETTERS, RESULTS, connections};
 use super::{Fault, Rule, Subject};
-use crate::report::{Level, Page};
-use crate::vocabulary::CONTEXTS;
+use crate::libraries::{Effect, State};
+use crate::report::{Level, Page, Side};
+use crate::tls::{Connection, Why};
 
 pub(super) static RULE: Rule = Rule {
     page: Page {
@@ -11,13 +11,16 @@ pub(super) static RULE: Rule = Rule {
         title: "A TLS client does not verify the server",
         severity: Level::High,
         cwe: Some(295),
-        what: "An OpenSSL or GnuTLS client that neither turns verification on nor checks the result \
-            after the handshake. A client that can be configured to verify, pins the certificate \
-            or uses a shared key is not reported.",
-        why: "Both libraries accept any certificate by default, even with trusted roots loaded. \
-            Whoever is on the path can pose as the server, and read or change everything.",
+        what: "A client that turns verification off, or neither turns it on nor checks the result. \
+            Also, with less confidence, one that verifies on some paths only or only when the \
+            user asks, and a server that asks for a client's certificate and ignores its verdict. \
+            A peer that is known by a pin or a shared key is not reported.",
+        why: "OpenSSL, GnuTLS and Boost.Asio accept any certificate by default, even with trusted \
+            roots loaded. Whoever is on the path can pose as the peer, and read or change \
+            everything.",
         fix: "Call SSL_CTX_set_verify with SSL_VERIFY_PEER and SSL_set1_host; with GnuTLS, \
-            gnutls_session_set_verify_cert.",
+            gnutls_session_set_verify_cert. Where a library verifies by default, remove the call \
+            that turns it off.",
         example: "
 SSL_CTX *context = SSL_CTX_new(TLS_client_method());
 SSL *ssl = SSL_new(context);
@@ -37,42 +40,53 @@ SSL_connect(ssl);
 };
 
 fn check(subject: &Subject) -> Vec<Fault> {
-    let makes_contexts = subject.trace.calls(CONTEXTS).next().is_some();
-    let is_faulty = |it: &&Connection| {
-        // A context that comes from outside the package may well verify.
-        let is_visible = it.is_gnutls() || makes_contexts;
-        it.is_client
-            && is_visible
-            && it.enforcement().is_none()
-            && it.later_check().is_none()
-            && !it.has_known_peer()
-    };
-    connections(subject)
-        .iter()
-        .filter(is_faulty)
-        .map(fault)
-        .collect()
+    subject.connections.iter().flat_map(faults).collect()
 }
 
-fn fault(client: &Connection) -> Fault {
-    let is_traced = client.is_gnutls() || client.context.is_some();
-    let confidence = if is_traced {
+fn faults(connection: &Connection) -> Vec<Fault> {
+    let Connection { link, chain, .. } = connection;
+    let sure = if link.is_whole() {
         Level::High
     } else {
         Level::Medium
     };
-    let message = "This client accepts any certificate: verification is not turned on, and its result is not checked afterwards.";
-    let modes = client.modes();
-    let ignored = client
-        .calls(MODE_SETTERS)
-        .filter(|it| modes.iter().all(|mode| mode.id != it.id));
-    RULE.fault(client.handshake.site, confidence, message)
-        .citing(client.context, "the context is made here")
-        .citing([client.made], "the connection is made here")
-        .citing(ignored, "this is overridden, or comes too late")
-        .citing(modes.iter().copied(), "this leaves verification off")
-        .citing(
-            client.calls(RESULTS).chain(client.calls(GNUTLS_CHECKS)),
-            "nothing depends on this verdict",
-        )
+    let (confidence, message) = match (link.side, chain.why) {
+        (Side::Client, Why::NeverOn) => (
+            sure,
+            "This client accepts any certificate: verification is not turned on, and its result is not checked afterwards.",
+        ),
+        (Side::Client, Why::TurnedOff) => (
+            sure,
+            "This client accepts any certificate: verification is turned off, and its result is not checked afterwards.",
+        ),
+        (Side::Client, Why::RootsUnused) => (
+            Level::Medium,
+            "On one path this client loads trusted roots but never turns verification on, and so accepts any certificate.",
+        ),
+        (Side::Client, Why::OffByDefault) => (
+            Level::Low,
+            "This client accepts any certificate unless the user turns verification on.",
+        ),
+        // A server may know its clients by fingerprints that it compares much later.
+        (Side::Server, Why::NeverOn | Why::TurnedOff)
+            if link.uses(Effect::GetsCertificate).next().is_none() =>
+        {
+            (
+                Level::Medium,
+                "This server asks for a client's certificate, and accepts it whatever the verdict.",
+            )
+        }
+        _ => return Vec::new(),
+    };
+    // Where the default is safe, the line to mend is the one that departs from it.
+    let places = match link.library.defaults.chain == State::On && !chain.culprits.is_empty() {
+        true => chain.culprits.clone(),
+        false => vec![link.start.event.site],
+    };
+    let fault = |site| {
+        RULE.fault(site, confidence, message)
+            .of(link)
+            .showing(chain)
+    };
+    places.into_iter().map(fault).collect()
 }

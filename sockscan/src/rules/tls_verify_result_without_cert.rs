@@ -1,12 +1,9 @@
 //! `tls-verify-result-without-cert`: a verify result is trusted without a certificate.
 
-use super::tls::{
-    CERTIFICATES, Connection, MODE_SETTERS, RESULTS, connections, explains_a_failure,
-};
 use super::{Fault, Rule, Subject};
-use crate::flow::Event;
-use crate::report::{Level, Page};
-use crate::vocabulary::{CONNECTIONS, VERIFY_REQUIRES_CERTIFICATE};
+use crate::libraries::Effect;
+use crate::report::{Level, Page, Side};
+use crate::tls::{Link, Use};
 
 pub(super) static RULE: Rule = Rule {
     page: Page {
@@ -19,8 +16,9 @@ pub(super) static RULE: Rule = Rule {
             exploit that, and the finding is of low severity.",
         why: "With no certificate there is nothing to fail, so the result is X509_V_OK. A client \
             need not send one, nor a server that picks an anonymous cipher suite.",
-        fix: "Require SSL_get0_peer_certificate to be non-NULL too; on a server, add \
-            SSL_VERIFY_FAIL_IF_NO_PEER_CERT.",
+        fix: "Require SSL_get0_peer_certificate to be non-NULL too; on a server, set \
+            SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT. A server ignores the second flag \
+            without the first.",
         example: "
 if (SSL_get_verify_result(ssl) != X509_V_OK)
     return -1;
@@ -35,56 +33,59 @@ if (!SSL_get0_peer_certificate(ssl) || SSL_get_verify_result(ssl) != X509_V_OK)
 };
 
 fn check(subject: &Subject) -> Vec<Fault> {
-    let trace = subject.trace;
-    let all = connections(subject);
-    let is_trusted =
-        |it: &&Event| (it.escapes || !it.tests.is_empty()) && !explains_a_failure(subject, it);
-    let faults = trace
-        .calls(RESULTS)
-        .filter(is_trusted)
+    let calls = subject.calls;
+    let results = calls.with(Effect::PassesWithoutCertificate);
+    let faults = results
+        .filter(|it| calls.is_heeded(it) && (it.event.escapes || !it.event.tests.is_empty()))
         .filter_map(|result| {
-            let made = trace.origins(&result.argument(0), CONNECTIONS);
-            let on_it = |call: &&Event| {
-                made.is_empty()
-                    || made
-                        .iter()
-                        .any(|it| trace.may_act_on(call, it, CONNECTIONS))
+            let is_its_own = |it: &&Link| {
+                it.made
+                    .is_some_and(|made| result.connections.iter().any(|it| it.id == made.event.id))
             };
-            let own: Vec<_> = all
+            let own: Vec<_> = subject
+                .connections
                 .iter()
-                .filter(|it| made.iter().any(|made| made.id == it.made.id))
+                .map(|it| &it.link)
+                .filter(is_its_own)
                 .collect();
             let is_required = match own[..] {
-                [] => trace.calls(MODE_SETTERS).any(requires_certificate),
+                [] => calls
+                    .with(Effect::NeedsCertificate)
+                    .any(|it| !it.only_turns_off()),
                 _ => own
                     .iter()
-                    .any(|it| !it.is_client && it.calls(MODE_SETTERS).any(requires_certificate)),
+                    .any(|it| it.side != Side::Client && it.may_have(Effect::NeedsCertificate)),
             };
-            let is_checked = trace
-                .calls(CERTIFICATES)
-                .filter(on_it)
-                .any(Event::is_heeded);
+            let is_on_it = |getter: &&Use| {
+                let may_be = |it| {
+                    subject
+                        .trace
+                        .may_be(getter.event, &getter.subject, &getter.connections, it)
+                };
+                result.connections.is_empty() || result.connections.iter().copied().any(may_be)
+            };
+            let is_checked = (calls
+                .of(result.library, Effect::GetsCertificate)
+                .filter(is_on_it))
+            .any(|it| it.event.is_heeded() || !it.event.tests.is_empty());
             (!is_required && !is_checked).then(|| fault(result, &own))
         });
     faults.collect()
 }
 
-fn requires_certificate(setter: &Event) -> bool {
-    let mode = setter.argument(1);
-    mode.numbers()
-        .any(|it| it & VERIFY_REQUIRES_CERTIFICATE != 0)
-        || mode.numbers().next().is_none()
-}
-
-fn fault(result: &Event, connections: &[&Connection]) -> Fault {
+fn fault(result: &Use, links: &[&Link]) -> Fault {
     let message = "SSL_get_verify_result gives X509_V_OK when the peer sent no certificate, and nothing checks that it sent one.";
-    let guard = connections
+    let clients = links
         .iter()
-        .filter(|it| it.is_client)
-        .find_map(|it| it.enforcement());
-    let mut fault = RULE.fault(result.site, Level::High, message);
+        .filter(|it| it.side == Side::Client && it.may_have(Effect::Chain));
+    let mut modes = clients.flat_map(|it| it.uses(Effect::Chain));
+    let guard = modes.find(|it| it.holds_on(Side::Client) && !it.only_turns_off());
+    let mut fault = RULE.fault(result.event.site, Level::High, message);
     if guard.is_some() {
         (fault.severity, fault.confidence) = (Level::Low, Level::Low);
     }
-    fault.citing(guard, "this guards against all but anonymous cipher suites")
+    fault.citing(
+        guard.map(|it| it.event),
+        "this guards against all but anonymous cipher suites",
+    )
 }

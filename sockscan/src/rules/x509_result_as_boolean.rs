@@ -1,8 +1,8 @@
 //! `x509-result-as-boolean`: a certificate check's error passes for success.
 
-use super::tls::MODE_SETTERS;
 use super::{Fault, Rule, Subject};
 use crate::flow::{Event, Test, Value};
+use crate::libraries::Effect;
 use crate::report::{Level, Page};
 use crate::vocabulary::Names;
 
@@ -54,10 +54,9 @@ fn judge(subject: &Subject, call: &Event) -> Option<Fault> {
         return None;
     }
     // OpenSSL takes what a verify callback returns as a truth value.
-    let mut callbacks = subject
-        .trace
-        .calls(MODE_SETTERS)
-        .flat_map(|it| &it.callbacks);
+    let mut callbacks = (subject.calls.with(Effect::VerifyCallback))
+        .filter(|it| it.event.name.ends_with("_set_verify"))
+        .flat_map(|it| &it.event.callbacks);
     let returned = callbacks.any(|it| it.returns.holds(Value::Result(call.id)));
     let site = call
         .tests

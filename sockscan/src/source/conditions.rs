@@ -1,81 +1,59 @@
-//! Decides the `#if` conditions that can be decided without a build.
+//! What the conditions of `#if` may take as known: the version of OpenSSL, and nothing else.
 
-use super::lexemes::{Kind, Lexeme, integer};
-use crate::tree::{compare, precedence};
+use prequel_syntax::condition::{Environment, Macro, Meaning, evaluate};
 
-const MAX_LENGTH: usize = 200;
+use super::lexemes::{Kind, Lexeme};
+
 /// Judging for OpenSSL means not judging for its forks.
 const FORKS: [&str; 2] = ["LIBRESSL_VERSION_NUMBER", "OPENSSL_IS_BORINGSSL"];
 
-/// None when it depends on the build. Given `openssl`, that version is taken as known.
-pub fn decide(source: &str, condition: &[Lexeme], openssl: Option<i64>) -> Option<bool> {
-    if condition.len() > MAX_LENGTH {
-        return None;
+/// The macros of one version of OpenSSL.
+pub struct Build(Vec<Macro>);
+
+impl Environment for Build {
+    fn meaning(&self, name: &str) -> Meaning<'_> {
+        let is_absent = FORKS.contains(&name) || name == "OPENSSL_VERSION_MAJOR";
+        match self.0.meaning(name) {
+            Meaning::Unknown if is_absent => Meaning::Undefined,
+            meaning => meaning,
+        }
     }
-    let mut reader = Reader {
-        source,
-        rest: condition,
-        openssl,
-    };
-    let value = reader.binary(1)?;
-    reader.rest.is_empty().then_some(value != 0)
 }
 
-struct Reader<'a> {
-    source: &'a str,
-    rest: &'a [Lexeme],
-    openssl: Option<i64>,
-}
-
-impl<'a> Reader<'a> {
-    fn peek(&self) -> &'a str {
-        self.rest.first().map_or("", |it| it.text(self.source))
+impl Build {
+    pub fn new(openssl: i64) -> Self {
+        let major = openssl >> 28;
+        let definitions = [
+            Some(format!("OPENSSL_VERSION_NUMBER {openssl}")),
+            Some(format!("SSLEAY_VERSION_NUMBER {openssl}")),
+            (major >= 3).then(|| format!("OPENSSL_VERSION_MAJOR {major}")),
+        ];
+        Self(
+            definitions
+                .iter()
+                .flatten()
+                .filter_map(|it| Macro::parse(it))
+                .collect(),
+        )
     }
 
-    fn take(&mut self, wanted: &str) -> bool {
-        self.peek() == wanted && self.rest.split_off_first().is_some()
-    }
-
-    fn binary(&mut self, weakest: u8) -> Option<i64> {
-        let mut left = self.operand();
-        while let Some(strength) = precedence(self.peek()).filter(|&it| it >= weakest) {
-            let operator = self.rest.split_off_first()?.text(self.source);
-            let right = self.binary(strength + 1);
-            let either = |truth| [left, right].iter().flatten().any(|&it| (it != 0) == truth);
-            left = match operator {
-                "&&" if either(false) => Some(0),
-                "||" if either(true) => Some(1),
-                "&&" | "||" => left.and(right),
-                _ => (left.zip(right)).and_then(|(a, b)| compare(operator, a, b).map(i64::from)),
-            };
+    /// Whether a directive's condition holds in every build, and in this one. None where that
+    /// depends on something unknown.
+    pub fn decide(&self, source: &str, directive: &[u8], words: &[Lexeme]) -> [Option<bool>; 2] {
+        let spelled = || words.iter().map(|it| it.text(source));
+        if directive.ends_with(b"def") {
+            let defined = spelled()
+                .next()
+                .and_then(|name| self.meaning(name).is_defined());
+            return [None, defined.map(|it| it != directive.ends_with(b"ndef"))];
         }
-        left
-    }
-
-    fn operand(&mut self) -> Option<i64> {
-        let first = self.rest.split_off_first()?;
-        match first.text(self.source) {
-            "!" => self.operand().map(|it| i64::from(it == 0)),
-            "(" => {
-                let inner = self.binary(1);
-                self.take(")").then_some(inner).flatten()
-            }
-            "defined" => self.operand().map(|it| i64::from(it != 0)),
-            "false" => Some(0),
-            "OPENSSL_VERSION_NUMBER" | "SSLEAY_VERSION_NUMBER" => self.openssl,
-            "OPENSSL_VERSION_MAJOR" => self
-                .openssl
-                .map(|it| if it >> 28 < 3 { 0 } else { it >> 28 }),
-            name if FORKS.contains(&name) => self.openssl.and(Some(0)),
-            number if first.kind == Kind::Number => integer(number),
-            _ => {
-                if self.take("(") {
-                    while !self.take(")") {
-                        self.rest.split_off_first()?;
-                    }
-                }
-                None
-            }
+        // Most conditions hold only the names of features, and need no evaluation.
+        let is_known = |name| name == "false" || self.meaning(name) != Meaning::Unknown;
+        if !words.iter().any(|it| it.kind == Kind::Number) && !spelled().any(is_known) {
+            return [None; 2];
         }
+        let text =
+            Vec::from_iter(spelled().map(|it| if it == "false" { "0" } else { it })).join(" ");
+        [evaluate(&text, &Vec::new()), evaluate(&text, self)]
     }
 }

@@ -6,6 +6,7 @@ mod outline;
 mod preprocess;
 mod text;
 
+pub use conditions::Build;
 pub use lexemes::{Kind, Lexeme, NameFilter, integer};
 pub use outline::{Enumerator, FunctionOutline, Outline, VariableOutline};
 pub use preprocess::Macro;
@@ -34,9 +35,9 @@ pub struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    pub fn read(number: u32, text: &'a Text<'a>, counter: &Counter, openssl: i64) -> Self {
+    pub fn read(number: u32, text: &'a Text<'a>, counter: &Counter, build: &Build) -> Self {
         let source = text.as_str();
-        let read = preprocess::read(source, openssl);
+        let read = preprocess::read(source, build);
         let mut counts = Counts::default();
         let bodies = read.macros.iter().map(|it| &it.body);
         for code in [&read.code, &read.other_builds].into_iter().chain(bodies) {

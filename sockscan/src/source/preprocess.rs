@@ -3,7 +3,7 @@
 
 use prequel_syntax::lexer::directive_name;
 
-use super::conditions::decide;
+use super::conditions::Build;
 use super::lexemes::{Kind, Lexeme, Lexemes};
 
 const BYTES_PER_LEXEME: usize = 6;
@@ -50,17 +50,17 @@ struct Group {
 
 struct Reader<'a> {
     source: &'a str,
-    openssl: i64,
+    build: &'a Build,
     read: Preprocessed,
     groups: Vec<Group>,
     state: State,
     depth: i64,
 }
 
-pub fn read(source: &str, openssl: i64) -> Preprocessed {
+pub fn read(source: &str, build: &Build) -> Preprocessed {
     let mut reader = Reader {
         source,
-        openssl,
+        build,
         read: Preprocessed::default(),
         groups: Vec::new(),
         state: State::Compiled,
@@ -139,11 +139,10 @@ impl Reader<'_> {
     }
 
     fn open_arm(&mut self, start: &Lexeme, name: &[u8], condition: &[Lexeme]) {
-        let holds = |openssl| match name {
-            b"else" => Some(true),
-            _ => decide(self.source, condition, openssl).map(|it| it != name.ends_with(b"ndef")),
+        let [always, here] = match name {
+            b"else" => [Some(true); 2],
+            _ => self.build.decide(self.source, name, condition),
         };
-        let (always, here) = (holds(None), holds(Some(self.openssl)));
         let Some(group) = self.groups.last_mut() else {
             return;
         };

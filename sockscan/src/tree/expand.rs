@@ -40,7 +40,11 @@ struct Expander<'p, 'a> {
 impl<'a> Expander<'_, 'a> {
     fn expand(&mut self, mut input: &[Token<'a>], output: &mut Vec<Token<'a>>, depth: usize) {
         while let Some(&name) = input.split_off_first() {
+            let is_member = output
+                .last()
+                .is_some_and(|it| matches!(it.text, "." | "->"));
             let expandable = name.kind == Kind::Name
+                && !(is_member && self.is_no_member(name.text))
                 && depth < MAX_NESTING
                 && self.allowance > 0
                 && !self.active.contains(&name.text);
@@ -59,6 +63,14 @@ impl<'a> Expander<'_, 'a> {
         }
     }
 
+    /// A macro that could not stand for a member is from a header that this file does not include.
+    fn is_no_member(&self, name: &str) -> bool {
+        let definitions = self.program.macros_named(name, self.file);
+        definitions
+            .first()
+            .is_some_and(|(_, it)| it.body.first().is_none_or(|it| it.kind != Kind::Name))
+    }
+
     /// Takes the macro's arguments, if it has any, from `input`.
     fn replace(
         &mut self,
@@ -67,11 +79,30 @@ impl<'a> Expander<'_, 'a> {
         depth: usize,
     ) -> Option<Vec<Token<'a>>> {
         let definitions = self.program.macros_named(name.text, self.file);
-        let &(file, definition) = definitions.first()?;
-        let Some(parameters) = &definition.parameters else {
+        let &(_, first) = definitions.first()?;
+        let back_ends = self.program.back_ends(&definitions);
+        if first.parameters.is_none() && back_ends.len() < 2 {
             return Some(constant(name, &definitions));
+        }
+        let arguments = match &first.parameters {
+            Some(parameters) => arguments(input, parameters.len())?,
+            None => Vec::new(),
         };
-        let arguments = arguments(input, parameters.len())?;
+        if back_ends.len() < 2 {
+            return Some(self.substitute(name, definitions[0], &arguments, depth));
+        }
+        let each = |&it| self.substitute(name, it, &arguments, depth);
+        Some(either(name, back_ends.iter().map(each).collect()))
+    }
+
+    fn substitute(
+        &mut self,
+        name: Token<'a>,
+        (file, definition): (&File<'a>, &Macro),
+        arguments: &[&[Token<'a>]],
+        depth: usize,
+    ) -> Vec<Token<'a>> {
+        let parameters = definition.parameters.as_deref().unwrap_or_default();
         let mut replacement = Vec::new();
         let mut body = definition.body.iter().map(|it| token(file, it));
         while let Some(word) = body.next() {
@@ -98,7 +129,7 @@ impl<'a> Expander<'_, 'a> {
                 break;
             }
         }
-        Some(self.paste(replacement))
+        self.paste(replacement)
     }
 
     /// Joins the names around `##`, where the result is a name that the program knows.
@@ -112,6 +143,34 @@ impl<'a> Expander<'_, 'a> {
         }
         tokens
     }
+}
+
+/// The bodies that a macro has in different builds, as the arms of an `#if`.
+fn either<'a>(name: Token<'a>, bodies: Vec<Vec<Token<'a>>>) -> Vec<Token<'a>> {
+    let spelled = |kind, text| Token { kind, text, ..name };
+    let starts_statement = |it: &Token| matches!(it.text, "{" | "do" | "if" | "while");
+    let are_statements = bodies.iter().any(|body| {
+        body.first().is_some_and(starts_statement) || body.iter().any(|it| it.text == ";")
+    });
+    let [open, close] = if are_statements {
+        ["{", "}"]
+    } else {
+        ["(", ")"]
+    };
+    let [open, close] = [open, close].map(|it| spelled(Kind::Punct, it));
+    let mut tokens = vec![open];
+    for (number, body) in bodies.into_iter().enumerate() {
+        let kind = if number == 0 {
+            Kind::Fork
+        } else {
+            Kind::Alternative
+        };
+        tokens.extend([spelled(kind, "#"), open]);
+        tokens.extend(body);
+        tokens.push(close);
+    }
+    tokens.extend([spelled(Kind::Join, "#"), close]);
+    tokens
 }
 
 /// The body of a macro without parameters. Where builds give it different one-word values, it

@@ -3,7 +3,7 @@
 use super::parser::Parser;
 use super::{Expr, Function, Stmt, Token, precedence};
 use crate::source::{Kind, integer};
-use crate::vocabulary::telling_text;
+use crate::vocabulary::{is_list_of_ciphers, telling_text};
 
 impl<'a> Parser<'_, 'a> {
     pub(super) fn expression(&mut self) -> Expr<'a> {
@@ -174,17 +174,25 @@ impl<'a> Parser<'_, 'a> {
         match (token.kind, token.text) {
             (Kind::Fork, _) => self.either_value(),
             (Kind::Number, digits) => integer(digits).map_or(Expr::Unknown, Expr::Int),
-            (Kind::String, text) => {
-                while matches!(self.ahead(0).kind, Kind::String | Kind::Name) {
-                    self.at += 1;
-                }
-                Expr::Text(telling_text(text.trim_matches('"')))
-            }
+            (Kind::String, text) => self.text(text),
             (_, "(") if self.peek() == "{" => self.statement_expression(token),
             (_, "(") => self.until_closed(),
             (_, "{") => Expr::List(self.listed("}", Self::designated)),
             _ => Expr::Unknown,
         }
+    }
+
+    /// The telling pieces of a string that is written in several are joined by `^`.
+    fn text(&mut self, first: &'a str) -> Expr<'a> {
+        let piece = |text: &'a str| telling_text(text.trim_matches('"'));
+        let mut whole = Expr::Text(piece(first));
+        while matches!(self.ahead(0).kind, Kind::String | Kind::Name) {
+            let next = self.next();
+            if next.kind == Kind::String && is_list_of_ciphers(piece(next.text)) && self.descend() {
+                whole = Expr::Binary("^", Box::new([whole, Expr::Text(piece(next.text))]));
+            }
+        }
+        whole
     }
 
     /// The arms of an `#if`, as `a ^ b`: either of them, and not known for sure.

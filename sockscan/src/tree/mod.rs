@@ -7,6 +7,7 @@ mod declarations;
 mod expand;
 mod expressions;
 mod parser;
+mod search;
 mod statements;
 
 pub use expand::expand;
@@ -64,11 +65,17 @@ pub enum Stmt<'a> {
     Switch(Expr<'a>, Vec<Stmt<'a>>),
     /// None for `default`.
     Case(Option<Expr<'a>>),
-    Label,
+    Label(&'a str),
     Return(Option<Expr<'a>>),
     Throw(Expr<'a>),
-    /// `break`, `continue` or `goto`.
-    Jump,
+    Jump(Jump<'a>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Jump<'a> {
+    Break,
+    Continue,
+    Goto(&'a str),
 }
 
 pub enum Expr<'a> {

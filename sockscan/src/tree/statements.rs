@@ -1,7 +1,7 @@
 //! Parses statements.
 
 use super::parser::Parser;
-use super::{Expr, Stmt};
+use super::{Expr, Jump, Stmt};
 use crate::source::Kind;
 
 impl<'a> Parser<'_, 'a> {
@@ -37,7 +37,7 @@ impl<'a> Parser<'_, 'a> {
         let statement = if self.descend() {
             self.any_statement()
         } else {
-            Stmt::Jump
+            Stmt::Jump(Jump::Break)
         };
         self.depth = depth;
         statement
@@ -66,11 +66,16 @@ impl<'a> Parser<'_, 'a> {
             "return" | "co_return" => Stmt::Return((!self.take(";")).then(|| self.terminated())),
             "throw" if self.cpp => Stmt::Throw(self.terminated()),
             "break" | "continue" | "goto" => {
+                let jump = match first.text {
+                    "break" => Jump::Break,
+                    "continue" => Jump::Continue,
+                    _ => Jump::Goto(self.peek()),
+                };
                 self.terminated();
-                Stmt::Jump
+                Stmt::Jump(jump)
             }
             "try" if self.peek() == "{" => self.try_block(),
-            _ if first.kind == Kind::Name && self.take(":") => Stmt::Label,
+            _ if first.kind == Kind::Name && self.take(":") => Stmt::Label(first.text),
             _ => {
                 self.at = start;
                 self.simple_statement()

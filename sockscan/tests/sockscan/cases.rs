@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use prequel_sockscan::pages;
+use prequel_sockscan::{Report, pages};
 
 use crate::{OPENSSL_1_0_2, OPENSSL_3, scan_for};
 
@@ -23,7 +23,7 @@ pub fn text_of(rule: &str) -> String {
     fs::read_to_string(folder.join(rule).with_extension("txt")).unwrap()
 }
 
-fn files_of(case: &str) -> Vec<(&str, &str)> {
+pub fn files_of(case: &str) -> Vec<(&str, &str)> {
     let parts = case.split("\n--- ").enumerate().map(|(number, part)| {
         let (name, source) = part.split_once('\n').unwrap_or((part, ""));
         (if number == 0 { "main.c" } else { name }, source)
@@ -31,12 +31,16 @@ fn files_of(case: &str) -> Vec<(&str, &str)> {
     parts.filter(|(_, source)| !source.is_empty()).collect()
 }
 
-fn fired(rule: &str, files: &[(&str, &str)]) -> Vec<(String, u32)> {
+pub fn scan_files(openssl: i64, files: &[(&str, &str)]) -> Report {
     let inputs: Vec<_> = files
         .iter()
         .map(|(name, source)| (*name, source.as_bytes()))
         .collect();
-    let findings = scan_for(openssl_for(rule), &inputs).findings.into_iter();
+    scan_for(openssl, &inputs)
+}
+
+fn fired(rule: &str, files: &[(&str, &str)]) -> Vec<(String, u32)> {
+    let findings = scan_files(openssl_for(rule), files).findings.into_iter();
     findings
         .filter(|it| it.rule == rule)
         .map(|it| (it.file, it.line))

@@ -3,6 +3,7 @@
 mod cases;
 mod counting;
 mod findings;
+mod libraries;
 mod profile;
 mod robustness;
 

@@ -1,0 +1,217 @@
+//! The TLS libraries that are modelled, each from its file in `libraries/`.
+
+mod description;
+mod unmodelled;
+
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use description::{Call, CipherSyntax, Effect, Library, State, Word};
+pub use unmodelled::unmodelled;
+
+use crate::flow::{Value, Values};
+use crate::source::{File, NameFilter};
+
+const DESCRIPTIONS: &[&str] = include!(concat!(env!("OUT_DIR"), "/libraries.rs"));
+/// How the name of a C++ constant starts, if it means something only after a qualifier.
+const QUALIFIED: &str = "::";
+
+static LIBRARIES: LazyLock<Vec<Library>> = LazyLock::new(|| {
+    let parse = |text: &&str| toml::from_str(text).expect("a file of libraries/ is malformed");
+    DESCRIPTIONS.iter().map(parse).collect()
+});
+
+/// The constants and strings that the descriptions name.
+#[derive(Default)]
+struct Words {
+    plain: FxHashMap<&'static str, Value<'static>>,
+    qualified: FxHashMap<&'static str, Value<'static>>,
+    strings: Vec<&'static str>,
+}
+
+static WORDS: LazyLock<Words> = LazyLock::new(|| {
+    let mut words = Words::default();
+    for library in LIBRARIES.iter() {
+        let named = library.calls.iter().flat_map(Call::constants);
+        let numbered = library.constants.iter();
+        let all = (named.map(|name| (name, Value::Name(name))))
+            .chain(numbered.map(|(name, &number)| (name.as_str(), Value::Int(number))));
+        for (name, value) in all {
+            match name.strip_prefix(QUALIFIED) {
+                _ if is_string(name) => words.strings.push(name),
+                Some(bare) => drop(words.qualified.insert(bare, value)),
+                None => drop(words.plain.insert(name, value)),
+            }
+        }
+    }
+    words
+});
+
+/// The properties and signals of GObject have hyphens, which no constant can have.
+fn is_string(option: &str) -> bool {
+    option.contains('-')
+}
+
+pub fn constant(name: &str) -> Option<Value<'static>> {
+    WORDS.plain.get(name).copied()
+}
+
+pub fn qualified_constant(name: &str) -> Option<Value<'static>> {
+    WORDS.qualified.get(name).copied()
+}
+
+pub fn is_option(text: &str) -> bool {
+    WORDS.strings.contains(&text)
+}
+
+impl Word {
+    pub fn is(&self, value: Value) -> bool {
+        match self {
+            Self::Number(number) => value.number() == Some(*number),
+            Self::Name(name) => value == Value::Name(name),
+        }
+    }
+
+    /// As code spells it, without a qualifier.
+    pub fn spelling(&self) -> Option<&str> {
+        match self {
+            Self::Number(_) => None,
+            Self::Name(name) => Some(name.trim_start_matches(QUALIFIED)),
+        }
+    }
+}
+
+impl Call {
+    pub fn has(&self, effect: Effect) -> bool {
+        self.does.contains(&effect)
+    }
+
+    pub fn makes(&self) -> bool {
+        self.has(Effect::MakesContext) || self.has(Effect::MakesConnection)
+    }
+
+    fn constants(&self) -> impl Iterator<Item = &str> {
+        let sides = (self.sides.iter()).flat_map(|it| it.client.iter().chain(&it.server));
+        let words = self.on.iter().flatten().chain(&self.off).chain(sides);
+        let names = words.filter_map(|word| match word {
+            Word::Name(name) => Some(name),
+            Word::Number(_) => None,
+        });
+        names.chain(&self.option).map(String::as_str)
+    }
+
+    /// Which of these arguments is one of its options.
+    pub fn option_among<'v, 'a: 'v>(
+        &self,
+        mut arguments: impl Iterator<Item = &'v Values<'a>>,
+    ) -> Option<usize> {
+        let is_option = |value| matches!(value, Value::Name(it) | Value::Text(it) if self.option.iter().any(|option| option == it));
+        arguments.position(|values| values.iter().any(is_option))
+    }
+
+    pub fn fits<'v, 'a: 'v>(
+        &self,
+        arguments: impl ExactSizeIterator<Item = &'v Values<'a>>,
+    ) -> bool {
+        self.arguments.is_none_or(|count| count == arguments.len())
+            && (self.option.is_empty() || self.option_among(arguments).is_some())
+    }
+}
+
+/// The calls of the libraries that one package may use.
+#[derive(Default)]
+pub struct Api {
+    pub libraries: Vec<&'static Library>,
+    calls: FxHashMap<&'static str, Vec<(&'static Library, &'static Call)>>,
+    /// Plain functions.
+    pub functions: FxHashSet<&'static str>,
+    /// C++ methods and classes.
+    pub methods: FxHashSet<&'static str>,
+    /// C++ constants whose use counts as a call.
+    pub qualified: FxHashSet<&'static str>,
+    /// Functions that are too common to make their callers worth parsing.
+    pub general: FxHashSet<&'static str>,
+    /// The constants and strings that do, in their place.
+    pub general_constants: FxHashSet<&'static str>,
+    pub general_strings: Vec<&'static str>,
+}
+
+impl Api {
+    pub fn of(files: &[File]) -> Self {
+        let marks = marks_in(files);
+        let is_used = |it: &&Library| {
+            it.marks.is_empty() || it.marks.iter().any(|mark| marks.contains(mark.as_str()))
+        };
+        let mut api = Self::default();
+        for library in LIBRARIES.iter().filter(is_used) {
+            api.libraries.push(library);
+            for call in &library.calls {
+                call.names.iter().for_each(|it| api.add(library, call, it));
+            }
+        }
+        api
+    }
+
+    fn add(&mut self, library: &'static Library, call: &'static Call, name: &'static str) {
+        let bare = name.trim_start_matches(QUALIFIED);
+        self.calls.entry(bare).or_default().push((library, call));
+        match library.methods {
+            true if bare != name => self.qualified.insert(bare),
+            true => self.methods.insert(bare),
+            false => self.functions.insert(bare),
+        };
+        if library.general.iter().any(|it| it == name) {
+            self.general.insert(bare);
+            for option in &call.option {
+                match is_string(option) {
+                    true => self.general_strings.push(option),
+                    false => drop(self.general_constants.insert(option)),
+                }
+            }
+        }
+    }
+
+    /// What the descriptions say of this name. Empty for the Sockets API.
+    pub fn described(&self, name: &str) -> &[(&'static Library, &'static Call)] {
+        self.calls.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_qualified(&self, qualifier: &str, name: &str) -> bool {
+        let is_own =
+            |(library, _): &(&Library, _)| library.qualifiers.iter().any(|it| it == qualifier);
+        self.qualified.contains(name) && self.described(name).iter().any(is_own)
+    }
+
+    pub fn names_with(&self, wanted: impl Fn(&Library, &Call) -> bool) -> Vec<&'static str> {
+        let calls = self.libraries.iter().flat_map(|&library| {
+            let wanted = &wanted;
+            library.calls.iter().filter(move |it| wanted(library, it))
+        });
+        let names = calls.flat_map(|it| &it.names);
+        names.map(|it| it.trim_start_matches(QUALIFIED)).collect()
+    }
+}
+
+/// A mark that the package defines as a function shows a namesake, and not the library.
+fn marks_in(files: &[File]) -> FxHashSet<&'static str> {
+    let marks = LIBRARIES.iter().flat_map(|it| &it.marks);
+    let marks: FxHashSet<&str> = marks.map(String::as_str).collect();
+    let filter: NameFilter = marks.iter().copied().collect();
+    let is_header = |mark: &&&str| mark.contains('/') || mark.starts_with('Q');
+    let headers: Vec<_> = marks.iter().filter(is_header).collect();
+    let mut found = FxHashSet::default();
+    for file in files {
+        for include in file.includes.iter().map(|it| file.spelling(it)) {
+            found.extend(headers.iter().filter(|it| include.contains(***it)).copied());
+        }
+        let words = file.code.iter().filter(|it| filter.may_hold(it));
+        found.extend(words.filter_map(|it| marks.get(file.spelling(it))));
+    }
+    if !found.is_empty() {
+        for function in files.iter().flat_map(|it| &it.outline.functions) {
+            found.remove(function.name);
+        }
+    }
+    found
+}

@@ -1,0 +1,206 @@
+//! The program's own checks of the peer, as steps. Each counts only for the connection it guards.
+
+use super::comparisons::{Comparison, comparison_of};
+use super::links::Reach;
+use super::paths::Step;
+use super::{Calls, Link, Use};
+use crate::flow::{Callback, Event};
+use crate::libraries::{Effect, State};
+
+impl<'p, 'a> Calls<'p, 'a> {
+    /// Whether the call is made only after one with these effects has failed.
+    fn follows_failure(&self, event: &Event, effects: &[Effect]) -> bool {
+        self.trace.facts(event).any(|(test, outcome)| {
+            let tested = test.subject.event().map(|id| self.trace.event(id));
+            let call = effects.iter().find_map(|&it| self.description(tested?, it));
+            call.is_some_and(|it| test.outcome(it.success.unwrap_or(0)) == Some(!outcome))
+        })
+    }
+
+    /// Whether the call is made only after a handshake has failed, to say why.
+    pub fn explains_a_failure(&self, event: &Event) -> bool {
+        self.follows_failure(event, &[Effect::Handshake, Effect::ExplainsError])
+    }
+
+    /// Whether something depends on the verdict of a check.
+    pub fn is_heeded(&self, check: &Use) -> bool {
+        let call = check.call;
+        let is_used = match call.output {
+            _ if call.has(Effect::ReadsName) || call.has(Effect::Fingerprint) => {
+                comparison_of(self.program, check.event).is_some()
+            }
+            Some(_) => check.event.is_output_heeded(),
+            None => call.verdict_unseen || call.has(Effect::SharedKey) || check.event.is_heeded(),
+        };
+        is_used && !self.explains_a_failure(check.event)
+    }
+
+    /// Such a callback runs only if the server asks for a certificate.
+    fn picks_client_certificate(&self, check: &Use) -> bool {
+        let types = &check.library.client_certificate_types;
+        let setters = self.with(Effect::ClientCertificateCallback);
+        let is_picker = |&id: &usize| {
+            let function = &self.program.functions[id];
+            let mut words = function
+                .header()
+                .iter()
+                .map(|it| function.file.spelling(it));
+            let mut callbacks = setters.clone().flat_map(|it| &it.event.callbacks);
+            words.any(|word| types.iter().any(|it| it == word))
+                || callbacks.any(|it| it.function == Some(id))
+        };
+        self.installer_of(check).is_none() && check.event.stack.iter().any(is_picker)
+    }
+
+    /// The call that installs the verify callback in which this one is made.
+    fn installer_of(&self, check: &Use) -> Option<&Use<'p, 'a>> {
+        let id = check.event.installer?;
+        self.with(Effect::VerifyCallback)
+            .find(|it| it.event.id == id)
+    }
+}
+
+impl<'a> Use<'_, 'a> {
+    /// Whether this callback of a verify callback's setter returns success on every path.
+    pub fn always_succeeds(&self, callback: &Callback<'a>) -> bool {
+        callback.returns.truth() == Some(self.call.success != Some(0))
+    }
+
+    /// Whether it does so and keeps no record of a failure.
+    pub fn accepts_all(&self, callback: &Callback<'a>) -> bool {
+        self.always_succeeds(callback) && !callback.has_effects
+    }
+}
+
+impl<'p, 'a> Link<'p, 'a> {
+    fn reach_of_check(&self, check: &Use) -> Option<Reach> {
+        let (calls, event) = (self.calls, check.event);
+        if calls.picks_client_certificate(check) {
+            return None;
+        }
+        if let Some(installer) = calls.installer_of(check) {
+            return self.reach(installer);
+        }
+        // A callback is also walked alone, where nothing says whose it is.
+        let mut callbacks = calls
+            .with(Effect::VerifyCallback)
+            .flat_map(|it| &it.event.callbacks);
+        if calls.in_callbacks.contains(&event.site)
+            && callbacks.any(|it| it.function == event.stack.first().copied())
+        {
+            return None;
+        }
+        let reach = self.reach(check)?;
+        let takes_connection =
+            check.call.has(Effect::ChecksChain) || check.call.has(Effect::SharedKey);
+        if reach == Reach::Sure || takes_connection {
+            return Some(reach);
+        }
+        self.is_of_peer(check).map(|it| it.min(reach))
+    }
+
+    /// How surely a certificate that could not be followed is the peer's.
+    fn is_of_peer(&self, check: &Use) -> Option<Reach> {
+        let mut getters = self.uses(Effect::GetsCertificate).map(|it| it.event);
+        let holds = |it: &Event| {
+            it.stack
+                .last()
+                .is_some_and(|id| check.event.stack.contains(id))
+        };
+        let has_callback = self.uses(Effect::VerifyCallback).any(|it| {
+            it.event
+                .arguments
+                .iter()
+                .skip(1)
+                .any(|it| it.values.is_uncertain())
+                || !it.event.callbacks.is_empty()
+        });
+        if self.uses(Effect::GetsCertificate).any(|it| holds(it.event)) {
+            return Some(Reach::Likely);
+        }
+        // A name is seldom matched for anything but a peer. A chain or a digest often is.
+        let is_of_name = check.call.has(Effect::ChecksName) || check.call.has(Effect::ReadsName);
+        let is_near =
+            |it: &Event| it.site.file == check.event.site.file && it.shares_entry_with(check.event);
+        match is_of_name {
+            true if has_callback || getters.next().is_some() => Some(Reach::Likely),
+            true => check
+                .call
+                .has(Effect::ChecksName)
+                .then_some(Reach::Possible),
+            false => (has_callback || getters.any(|it| it.escapes || it.lost || is_near(it)))
+                .then_some(Reach::Possible),
+        }
+    }
+
+    /// The heeded checks with one of these effects.
+    pub(super) fn checks(&self, effects: &[Effect]) -> Vec<Step<'p, 'a>> {
+        let calls = self.calls;
+        let step = |check: &'p Use<'p, 'a>| {
+            let reach = self
+                .reach_of_check(check)
+                .filter(|_| calls.is_heeded(check))?;
+            let is_waived = check.event.waivers.iter().any(|it| calls.is_waiver(it))
+                || (check.call.has(Effect::Fingerprint)
+                    && comparison_of(calls.program, check.event) == Some(Comparison::Sometimes));
+            let states = match reach {
+                Reach::Possible => vec![State::Unsure],
+                _ if is_waived => vec![State::On, State::Off],
+                _ => vec![State::On],
+            };
+            Some(Step::new(check, states))
+        };
+        effects
+            .iter()
+            .flat_map(|&it| calls.with(it))
+            .filter_map(step)
+            .collect()
+    }
+
+    pub(super) fn name_checks(&self) -> Vec<Step<'p, 'a>> {
+        let mut steps = self.checks(&[Effect::ChecksName, Effect::ReadsName]);
+        steps.retain(|it| !it.cause.only_turns_off());
+        steps
+    }
+
+    /// A pinned certificate or a shared key, which need neither chain nor name. One that is only
+    /// the fallback for a bad chain is left out.
+    pub(super) fn known_peer_checks(&self) -> Vec<Step<'p, 'a>> {
+        let mut steps = self.checks(&[Effect::SharedKey, Effect::ChecksPin, Effect::Fingerprint]);
+        let chain_checks = [Effect::ChecksChain];
+        steps.retain(|it| !self.calls.follows_failure(it.cause.event, &chain_checks));
+        for step in &mut steps {
+            // In a callback, the status that guards it is the chain's.
+            step.is_strict = step.cause.event.installer.is_some();
+        }
+        steps
+    }
+
+    pub fn knows_its_peer(&self) -> bool {
+        !self.known_peer_checks().is_empty()
+    }
+
+    /// Whether the program itself learns if the chain was good.
+    pub fn checks_chain_itself(&self) -> bool {
+        !self
+            .checks(&[Effect::ChecksChain, Effect::ChecksCertificate])
+            .is_empty()
+    }
+
+    /// The checks of this kind that are made, and protect nothing.
+    pub(super) fn idle_checks(
+        &self,
+        effect: Effect,
+    ) -> impl Iterator<Item = (&'p Use<'p, 'a>, &'static str)> {
+        self.uses(effect).filter_map(|check| {
+            let note = match self.calls.is_heeded(check) {
+                _ if self.calls.picks_client_certificate(check) => {
+                    "this runs only if the server asks for a client certificate"
+                }
+                false => "nothing depends on this verdict",
+                true => return None,
+            };
+            Some((check, note))
+        })
+    }
+}

@@ -1,0 +1,118 @@
+//! Judges whether a connection refuses versions below TLS 1.2.
+
+use super::paths::{Ending, Step};
+use super::priorities::{added_old_version, floor_of, pieces};
+use super::{Judgement, Link, Use, Why};
+use crate::flow::Storage;
+use crate::libraries::{Effect, State, Word};
+use crate::report::Protection;
+
+impl<'p, 'a> Link<'p, 'a> {
+    pub fn judge_floor(&self) -> Judgement {
+        let priorities = self
+            .uses(Effect::Priorities)
+            .filter(|it| !self.is_too_late(it));
+        let mut more: Vec<_> = priorities
+            .map(|it| Step::new(it, vec![floor_of(&pieces(it))]))
+            .collect();
+        more.extend(self.by_masks());
+        let outcome = self.set(Effect::Floor, self.by_method(), more);
+        let mut judgement = Judgement::of(&outcome.all, Why::TurnedOn);
+        let causes = || outcome.all.iter().filter_map(|(_, cause)| *cause);
+        let methods = || {
+            self.context
+                .into_iter()
+                .flat_map(|it| self.calls.methods_of(it))
+        };
+        let is_partial =
+            |it: &Use| it.call.has(Effect::Priorities) && added_old_version(&pieces(it)).is_none();
+        let masks = self
+            .uses(Effect::Masks)
+            .find(|it| it.call.off.iter().any(|word| names(it, word)));
+        match judgement.why {
+            Why::NeverOn if let Some(masks) = masks => {
+                judgement.why = Why::SomeMasked;
+                judgement.cite(masks.event.site, "this leaves TLS 1.0 or 1.1 allowed");
+            }
+            Why::NeverOn
+                if methods().next().is_some()
+                    && methods().all(|it| it.call.to == Some(State::Off)) =>
+            {
+                judgement.why = Why::OldMethod;
+            }
+            Why::NeverOn => judgement.why = Why::NoFloor,
+            Why::TurnedOff if causes().all(is_partial) => judgement.why = Why::SomeMasked,
+            Why::LibraryDefault if methods().next().is_some() => judgement.why = Why::TurnedOn,
+            Why::Unfollowed if causes().all(|it| it.call.has(Effect::Priorities)) => {
+                judgement.why = Why::LeftToLibrary;
+            }
+            _ => {}
+        }
+        for method in methods().filter(|it| it.call.to.is_some()) {
+            judgement.cite(method.event.site, "the method fixes the version");
+        }
+        if matches!(judgement.why, Why::NoFloor | Why::SomeMasked) && self.may_mask_unseen() {
+            judgement.becomes(Protection::CannotTell, Why::Unfollowed);
+        }
+        self.heed_outside(&mut judgement);
+        self.cite_origin(&mut judgement);
+        judgement
+    }
+
+    /// The floor before any setting.
+    fn by_method(&self) -> Vec<Ending<'p, 'a>> {
+        let default = self.default_of(Effect::Floor);
+        let methods = self
+            .context
+            .into_iter()
+            .flat_map(|it| self.calls.methods_of(it));
+        let mut endings: Vec<_> = methods
+            .map(|it| (it.call.to.unwrap_or(default), None))
+            .collect();
+        if endings.is_empty() {
+            let has_methods = self.library.calls.iter().any(|it| it.has(Effect::Method));
+            endings.push((if has_methods { State::Unsure } else { default }, None));
+        }
+        endings
+    }
+
+    /// Masks add up, so the one that completes the set is the step.
+    fn by_masks(&self) -> Option<Step<'p, 'a>> {
+        let all: Vec<_> = self.uses(Effect::Masks).collect();
+        all.iter().rev().find_map(|last| {
+            let needed = last.call.on.as_deref()?;
+            let is_complete = needed
+                .iter()
+                .all(|word| all.iter().any(|it| names(it, word)));
+            // A variable holds every flag that some path adds to it.
+            let switch = last.value()?.switch;
+            let is_variable =
+                switch.is_some_and(|it| it.truth.is_some() && it.storage != Storage::Global);
+            let state = if is_variable {
+                State::Unsure
+            } else {
+                State::On
+            };
+            (is_complete && needed.iter().any(|word| names(last, word)))
+                .then(|| Step::new(last, vec![state]))
+        })
+    }
+
+    /// Whether the package has masks for TLS 1.1, which may come by a way that is not followed.
+    fn may_mask_unseen(&self) -> bool {
+        self.uses(Effect::Masks).any(|it| {
+            let last = it.call.on.iter().flatten().last().and_then(Word::spelling);
+            let is_variable = it
+                .value()
+                .and_then(|it| it.switch)
+                .is_some_and(|it| it.name.contains(char::is_lowercase));
+            is_variable && last.is_some_and(|name| self.calls.mentions(name))
+        })
+    }
+}
+
+fn names(masks: &Use, word: &Word) -> bool {
+    masks
+        .value()
+        .is_some_and(|it| it.values.iter().any(|value| word.is(value)))
+}
