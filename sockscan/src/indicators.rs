@@ -67,5 +67,23 @@ pub fn names_the_api(text: &str, code: &[Lexeme], at: usize) -> bool {
         return true;
     }
     let called = code.get(at + 1).is_some_and(|next| next.text(text) == "(");
-    called && !is_word(before(if previous == "::" { 2 } else { 1 }))
+    called
+        && !is_word(before(if previous == "::" { 2 } else { 1 }))
+        && !joins_signals(text, &code[at..])
+}
+
+/// Qt's `connect` takes a signal as its second argument, where the Sockets API has an address.
+pub fn joins_signals(text: &str, call: &[Lexeme]) -> bool {
+    const MAX_SENDER_LENGTH: usize = 24;
+    let mut words = call
+        .iter()
+        .take(MAX_SENDER_LENGTH)
+        .take_while(|it| it.symbol != b';');
+    call[0].text(text) == "connect"
+        && words.position(|it| it.symbol == b',').is_some_and(|comma| {
+            let word = |at: usize| call.get(comma + at).map_or("", |it| it.text(text));
+            word(1) == "SIGNAL"
+                || (word(1) == "&" && word(3) == "::")
+                || word(1).contains("Overload")
+        })
 }

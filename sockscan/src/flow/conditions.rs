@@ -119,6 +119,7 @@ impl<'a> Walker<'_, 'a> {
                 if !event.tests.contains(&test) {
                     event.tests.push(test);
                 }
+                self.results_handled += 1;
                 verdict.tests.push(test);
                 verdict.known[0].facts.push((test, false));
                 verdict.known[1].facts.push((test, true));

@@ -41,7 +41,10 @@ impl<'a> Walker<'_, 'a> {
         let definition = &self.program.functions[id];
         let mut key: Vec<_> = passed.iter().map(|it| it.values.clone()).collect();
         key.extend(definition.outline.class.map(|_| this.clone()));
-        if let Some(result) = self.visits.entry(id).or_default().known.get(&key) {
+        let known = &self.visits.entry(id).or_default().known;
+        if !known.is_empty()
+            && let Some(result) = known.get(&key)
+        {
             return result.clone();
         }
         let given = || key.iter().flat_map(Values::iter);
@@ -54,6 +57,9 @@ impl<'a> Walker<'_, 'a> {
             constants: given().any(|it| matches!(it, Value::Name(_) | Value::Function(_))),
         };
         if !self.is_worth_walking(id, &motives) {
+            if self.program.relevance.holds(id) && !self.stack.contains(&id) {
+                self.trace.cut_short(definition.file.number);
+            }
             if motives.handles && !is_logger(name.text) {
                 given().for_each(|it| self.trace.lose(it));
             }
@@ -101,7 +107,7 @@ impl<'a> Walker<'_, 'a> {
             relevance.is_small
                 || motives.handles
                 || size <= ACCESSOR_SIZE
-                || relevance.speaks_of_api(&self.program.functions[id])
+                || self.program.speaks_of_api(id)
         };
         self.stack.len() < MAX_CALL_DEPTH
             && (relevance.holds(id) || (helpers < MAX_HELPER_DEPTH && helps && may_matter()))
@@ -171,6 +177,7 @@ impl<'a> Walker<'_, 'a> {
             if let Some(&[source]) = passed
                 .and_then(|it| it.get(position))
                 .map(|it| &it.places[..])
+                && !parameter.is_pointer
             {
                 self.memory.copy_members(source, id, true);
             }

@@ -95,24 +95,35 @@ impl<'a> Walker<'_, 'a> {
         if calls.is_empty() && !self.program.watched.contains(name.text) {
             return Values::unknown();
         }
+        // Qt's, which joins a signal to a slot.
+        if name.text == "connect" && passed.len() > 3 {
+            return self.external_call(name, passed);
+        }
         let context = self.context(name.site, name.written);
         let id = *self
             .events
             .entry((context, name.text))
             .or_insert_with(|| self.trace.add(name.text, name.site));
         let installer = self.installer.replace(id);
-        let given = passed.iter().flat_map(|it| it.values.iter());
+        // No call of the Sockets API takes a callback.
+        let given = passed
+            .iter()
+            .filter(|_| !calls.is_empty())
+            .flat_map(|it| it.values.iter());
         let callbacks = given
             .filter_map(|it| self.callback(it, name.site, &Values::unknown()))
             .collect();
         self.installer = installer;
         let arguments = passed.iter().map(|it| self.argument(it)).collect();
         self.trace.clock += 1;
+        self.trace
+            .recent
+            .extend(calls.iter().any(|it| it.makes()).then_some(id));
         let event = &mut self.trace.events[id];
         (event.arguments, event.callbacks) = (arguments, callbacks);
         (event.order, event.branch) = (self.trace.clock, self.branch);
         (event.stack, event.in_unused_code) = (self.stack.clone(), self.in_unused_code);
-        event.installer = installer;
+        (event.installer, event.is_cut_short) = (installer, false);
         let output = OUTPUTS
             .iter()
             .find(|(it, _)| *it == name.text)
@@ -168,7 +179,7 @@ impl<'a> Walker<'_, 'a> {
             text if is_accessor(text) => return first.with(Value::Unknown),
             "bind" if first.iter().any(|it| matches!(it, Value::Function(_))) => return first,
             text if text.contains("alloc") => return self.allocation(name, passed),
-            text if is_assertion(text) => {
+            text if first.events().next().is_some() && is_assertion(text) => {
                 drop(self.comparison("!=", &first, &Value::Int(0).into(), None))
             }
             _ => {

@@ -98,6 +98,10 @@ struct Walker<'p, 'a> {
     in_unused_code: bool,
     /// The API call whose callback is being walked.
     installer: Option<EventId>,
+    /// Counts the stores and tests of what the API gave.
+    results_handled: usize,
+    /// In a large package, the entries that had nothing to do with the API. One walk is enough.
+    barren: FxHashSet<FunctionId>,
     /// Lexemes, over all passes.
     walked: usize,
 }
@@ -121,6 +125,8 @@ impl<'p, 'a> Walker<'p, 'a> {
             effects: 0,
             in_unused_code: false,
             installer: None,
+            results_handled: 0,
+            barren: FxHashSet::default(),
             walked: 0,
         }
     }
@@ -131,14 +137,14 @@ impl<'p, 'a> Walker<'p, 'a> {
         self.trace.restart();
         let relevance = &self.program.relevance;
         for &id in &relevance.functions {
-            if relevance.entries.contains(&id) {
+            if relevance.entries.contains(&id) && !self.barren.contains(&id) {
                 self.in_unused_code = relevance.unused.contains(&id);
                 self.enter(id);
             }
         }
         for &id in &relevance.functions {
             let visits = self.visits.get(&id);
-            if visits.is_none_or(|it| it.count == 0) {
+            if visits.is_none_or(|it| it.count == 0) && !self.barren.contains(&id) {
                 // All the calls of this one are in arms that constants have ruled out.
                 self.in_unused_code =
                     visits.is_none() && self.program.functions[id].outline.is_static;
@@ -149,6 +155,7 @@ impl<'p, 'a> Walker<'p, 'a> {
 
     /// Walks a function whose callers are not known.
     fn enter(&mut self, id: FunctionId) {
+        let before = (self.trace.clock, self.results_handled);
         self.branch = self.trace.open_branch(0, Guard::default());
         let result = self.walk(
             id,
@@ -158,6 +165,14 @@ impl<'p, 'a> Walker<'p, 'a> {
         );
         self.trace.escape(&result);
         self.memory.forget_history();
+        self.trace.recent.clear();
+        let relevance = &self.program.relevance;
+        if before == (self.trace.clock, self.results_handled)
+            && !relevance.is_small
+            && relevance.users.binary_search(&id).is_err()
+        {
+            self.barren.insert(id);
+        }
     }
 
     /// Names a call by the whole chain of calls that leads to it.

@@ -285,6 +285,7 @@ impl<'a> Walker<'_, 'a> {
         }
         if places.is_empty() || places.iter().any(|&id| !self.memory.is_local(id)) {
             self.effects += 1;
+            self.results_handled += usize::from(values.events().next().is_some());
             self.trace.escape(values);
         }
     }

@@ -39,6 +39,8 @@ pub struct Event<'a> {
     pub lost: bool,
     /// Whether what it stored through a pointer escapes or is lost.
     pub output_escapes: bool,
+    /// Whether a later call in its run, of a function in its file, was not walked for the budget.
+    pub is_cut_short: bool,
     pub in_unused_code: bool,
     pub(super) branch: BranchId,
     /// Its place in the last pass, from 1; 0 if that pass did not reach it.
@@ -80,6 +82,8 @@ pub struct Trace<'a> {
     by_name: FxHashMap<&'a str, Vec<EventId>>,
     branches: Vec<Branch<'a>>,
     pub(super) clock: usize,
+    /// The TLS objects that the entry being walked has made.
+    pub(super) recent: Vec<EventId>,
     /// The events that only the last pass met, too late for all their users to see them.
     pub(super) unsettled: Range<EventId>,
 }
@@ -187,6 +191,12 @@ impl<'a> Trace<'a> {
         }
     }
 
+    pub(super) fn cut_short(&mut self, file: u32) {
+        for &id in &self.recent {
+            self.events[id].is_cut_short |= self.events[id].site.file == file;
+        }
+    }
+
     pub(super) fn lose(&mut self, value: Value) {
         if let Some(id) = value.event() {
             self.events[id].lost = true;
@@ -248,8 +258,9 @@ impl<'a> Trace<'a> {
         target: &Event,
     ) -> bool {
         // Where a walk was cut short, what was seen for the target's twins holds for it too.
-        let is_unsettled =
-            target.lost || (self.unsettled.contains(&target.id) && subject.is_uncertain());
+        let is_unsettled = target.lost
+            || target.is_cut_short
+            || (self.unsettled.contains(&target.id) && subject.is_uncertain());
         let untraced = origins.is_empty() || (target.lost && subject.is_uncertain());
         origins
             .iter()

@@ -130,6 +130,13 @@ impl<'a> Values<'a> {
 
     /// Whether that added anything.
     pub fn add(&mut self, value: Value<'a>) -> bool {
+        if let Set::Many(values) = &self.0
+            && values.len() > MAX_PLAIN_VALUES
+            && values[0] == Value::Unknown
+            && value.event().is_none()
+        {
+            return false;
+        }
         let Err(at) = self.as_slice().binary_search(&value) else {
             return false;
         };
@@ -166,7 +173,7 @@ impl<'a> Values<'a> {
     pub fn unite(&mut self, other: &Self) {
         if self.is_empty() {
             self.clone_from(other);
-        } else {
+        } else if self != other {
             self.extend(other.iter());
         }
     }

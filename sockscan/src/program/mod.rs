@@ -29,6 +29,7 @@ pub struct Definition<'a, T> {
     pub file: &'a File<'a>,
     pub outline: &'a T,
     tree: OnceCell<Option<Box<Function<'a>>>>,
+    speaks_of_api: OnceCell<bool>,
 }
 
 pub struct Program<'a> {
@@ -216,11 +217,20 @@ impl<'a> Program<'a> {
         self.enumerators.get(name).copied()
     }
 
+    /// Whether a function names an address or a constant of the API.
+    pub fn speaks_of_api(&self, id: FunctionId) -> bool {
+        let function = &self.functions[id];
+        *function
+            .speaks_of_api
+            .get_or_init(|| self.relevance.speaks_of_api(function))
+    }
+
     pub fn tree(&self, id: FunctionId) -> Option<&Function<'a>> {
         let Definition {
             file,
             outline,
             tree,
+            ..
         } = &self.functions[id];
         let parse = || {
             let body = tree::expand(self, file, &file.code[outline.body.clone()]);
@@ -245,6 +255,7 @@ impl<'a> Program<'a> {
             file,
             outline,
             tree,
+            ..
         } = &self.globals[id];
         let parse = || {
             let tokens = tree::expand(self, file, &file.code[outline.declaration.clone()]);
@@ -354,6 +365,7 @@ fn definitions<'a, T>(
             file,
             outline,
             tree: OnceCell::new(),
+            speaks_of_api: OnceCell::new(),
         })
     };
     files.iter().flat_map(each).collect()

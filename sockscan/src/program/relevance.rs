@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Definition, FunctionId, GlobalId, Program};
-use crate::indicators::names_the_api;
+use crate::indicators::{joins_signals, names_the_api};
 use crate::source::{File, FunctionOutline, Kind, Lexeme, NameFilter};
 use crate::vocabulary::TELLING_WORDS;
 
@@ -113,7 +113,7 @@ impl<'a> Relevance<'a> {
         relevance
     }
 
-    pub fn speaks_of_api(&self, function: &Definition<FunctionOutline>) -> bool {
+    pub(super) fn speaks_of_api(&self, function: &Definition<FunctionOutline>) -> bool {
         function
             .code()
             .iter()
@@ -147,7 +147,8 @@ impl<'a> Relevance<'a> {
             let global = &program.globals[id];
             let code = &global.file.code[global.outline.declaration.clone()];
             let value = code.iter().position(|it| it.symbol == b'=');
-            value.is_some_and(|at| mentions(program, &names, global.file, &code[at..]))
+            value
+                .is_some_and(|at| mentions(program, &self.chosen, &names, global.file, &code[at..]))
         };
         self.globals = (0..program.globals.len()).filter(uses_api).collect();
         (self.names).extend(
@@ -180,7 +181,14 @@ impl<'a> Relevance<'a> {
         let names = Names::new(&self.names);
         let joins = |&id: &FunctionId| {
             let function = &program.functions[id];
-            !self.chosen[id] && mentions(program, &names, function.file, function.code())
+            !self.chosen[id]
+                && mentions(
+                    program,
+                    &self.chosen,
+                    &names,
+                    function.file,
+                    function.code(),
+                )
         };
         (0..program.functions.len()).filter(joins).collect()
     }
@@ -243,6 +251,7 @@ impl<'a> Relevance<'a> {
 
 fn mentions<'a>(
     program: &Program,
+    chosen: &[bool],
     names: &Names<'_, 'a>,
     file: &File<'a>,
     code: &[Lexeme],
@@ -251,8 +260,13 @@ fn mentions<'a>(
         let name = file.spelling(&code[at]);
         let called = code.get(at + 1).is_some_and(|next| next.symbol == b'(');
         let member = at > 0 && matches!(file.spelling(&code[at - 1]), "." | "->");
-        if program.watched.contains(name) && !program.function_names.contains_key(name) {
+        // A method of the package counts only once it is known to lead to the API.
+        let is_own = |&id: &FunctionId| program.functions[id].outline.class.is_none() || chosen[id];
+        let mut namesakes = program.function_names.get(name).into_iter().flatten();
+        if program.watched.contains(name) && !namesakes.any(is_own) {
             names_the_api(file.text.as_str(), code, at)
+        } else if joins_signals(file.text.as_str(), &code[at..]) {
+            false
         } else if program.api.qualified.contains(name) && !program.function_names.contains_key(name)
         {
             at > 1 && program.api.is_qualified(file.spelling(&code[at - 2]), name)

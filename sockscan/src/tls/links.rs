@@ -97,6 +97,11 @@ fn of_library<'p, 'a>(calls: &'p Calls<'p, 'a>, library: &'static Library) -> Ve
             }
         }
     }
+    // A walk that was cut short may have missed settings that a whole one has seen.
+    let is_cut = |it: &Link| it.anchors().any(|it| it.is_cut_short);
+    let places = |it: &Link| (Vec::from_iter(it.anchors().map(|it| it.site)), it.side);
+    let whole: Vec<_> = links.iter().filter(|it| !is_cut(it)).map(places).collect();
+    links.retain(|it| !is_cut(it) || !whole.contains(&places(it)));
     let has_handshakes = calls.of(library, Effect::Handshake).next().is_some();
     for start in starts {
         let counts = start.call.has(Effect::Handshake) || !has_handshakes;

@@ -245,6 +245,11 @@ impl<'a> Memory<'a> {
         }
     }
 
+    fn holds_anything(&self, id: ObjectId) -> bool {
+        let cell = self.cell(id);
+        !cell.values.is_empty() || cell.members.iter().any(|&it| self.holds_anything(it))
+    }
+
     /// Copies the members of one struct to another.
     pub fn copy_members(&mut self, from: ObjectId, to: ObjectId, replace: bool) {
         for source in self.cell(from).members.clone() {
@@ -253,6 +258,7 @@ impl<'a> Memory<'a> {
                 type_name,
                 ..
             } = *self.cell(source)
+                && self.holds_anything(source)
             {
                 let target = self.member(to, name, type_name);
                 if !self.cell(source).values.is_empty() {
