@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/sockscan_precision.py [FOLDER]
 
-Each package there is a GitHub repository, and its version a commit. With a FOLDER that holds
-those checkouts, it also lists the findings that have gone or appeared since the labelling.
+Each package there is a GitHub repository at a commit, or debian/NAME at a version. With a FOLDER
+that holds those sources, it also lists the labelled findings that have gone since the labelling.
 """
 
 import csv
@@ -23,7 +23,7 @@ def row(name: str, labels: list[Label]) -> tuple[str, int, int, str]:
     return name, len(labels), right, f"{right / len(labels):.1%}"
 
 
-def print_changes(labels: list[Label], folder: Path) -> None:
+def print_gone(labels: list[Label], folder: Path) -> None:
     known = {
         (it["package"].rpartition("/")[2], it["rule"], it["file"], int(it["line"])): it["verdict"]
         for it in labels
@@ -33,11 +33,8 @@ def print_changes(labels: list[Label], folder: Path) -> None:
         for package in audit.scan(sorted(folder.iterdir()))["packages"]
         for finding in package["findings"]
     }
-    rows = [
-        (*place, f"gone, was {known[place]}" if place in known else "new, not labelled")
-        for place in sorted(found ^ known.keys())
-    ]
-    print_table(("Package", "Rule", "File", "Line", "Change"), rows)
+    rows = [(*place, known[place]) for place in sorted(known.keys() - found)]
+    print_table(("Package", "Rule", "File", "Line", "Label"), rows)
 
 
 def main() -> None:
@@ -47,7 +44,7 @@ def main() -> None:
     rows = [row(f"`{rule}`", [it for it in labels if it["rule"] == rule]) for rule in rules]
     print_table(("Rule", "Findings", "True", "Precision"), [*rows, row("All", labels)])
     for folder in sys.argv[1:]:
-        print_changes(labels, Path(folder))
+        print_gone(labels, Path(folder))
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ fn fingerprints_survive_moves_and_tell_repeats_apart() {
 #[test]
 fn a_finding_carries_its_place_and_its_evidence() {
     let report = scan(
-        "void dial(void) {\nSSL_CTX *c = SSL_CTX_new(TLS_method());\nSSL *s = SSL_new(c);\n  SSL_connect(s); SSL_shutdown(s);\n}",
+        "void dial(void) {\nSSL_CTX *c = SSL_CTX_new(TLSv1_2_method());\nSSL *s = SSL_new(c); SSL_set_tlsext_host_name(s, host);\n  SSL_connect(s); SSL_shutdown(s);\n}",
     );
     let [finding] = &report.findings[..] else {
         panic!("{:?}", report.findings)
