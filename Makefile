@@ -4,6 +4,7 @@ UV := $(or $(shell command -v uv),$(CURDIR)/.tools/bin/uv)
 export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/bin
 # Cargo and maturin then configure PyO3 alike, and share their builds.
 export PYO3_PYTHON := $(CURDIR)/.venv/bin/python
+export MATURIN_NO_MISSING_BUILD_BACKEND_WARNING := 1
 
 REQUIRE := python3 api/build_backend/prerequisites.py
 DEMO := $(CURDIR)/build/demo

@@ -11,7 +11,7 @@ INTRODUCTION = """\
 
 Results go to standard output; progress and warnings go to standard error. Colour is used only on
 a terminal. The exit status is 0 when the work was done, also with no results, and 2 on an error.
-`sockscan --fail-on` gives 1 for findings.
+`--fail-on` gives 1 for findings.
 
 `prequel --install-completion` sets up completion for bash, zsh, fish or PowerShell, and
 `--show-completion` prints the script. `gcc-reduce` and `sockscan` have the same two options.

@@ -1,4 +1,4 @@
-"""From a failed driver build to the commits that show the fix.
+"""Ports Linux drivers to other kernels.
 
 The public API is the names here and the result types in `prequel.models`.
 """
@@ -11,7 +11,7 @@ from prequel._errors import PrequelError
 if TYPE_CHECKING:
     from prequel._library.audit import scan
     from prequel._library.check import check
-    from prequel._library.fix import port_and_fix
+    from prequel._library.fix import learn, port_and_fix
     from prequel._library.index import index, status
     from prequel._library.logs import reduce_log
     from prequel._library.port import port
@@ -27,6 +27,7 @@ __all__ = [
     "Repository",
     "check",
     "index",
+    "learn",
     "port",
     "port_and_fix",
     "query",
@@ -43,6 +44,7 @@ _HOMES = {
     "Repository": "repository",
     "check": "check",
     "index": "index",
+    "learn": "fix",
     "port": "port",
     "port_and_fix": "fix",
     "query": "query",

@@ -78,14 +78,25 @@ def test_a_write_that_fails_changes_nothing(tmp_path, is_linked):
     assert contents(tmp_path) == before
 
 
-def test_sigterm_ends_the_build_and_removes_its_copy(port, tmp_path):
+@pytest.mark.parametrize("has_log", [False, True])
+def test_sigterm_ends_the_build_and_removes_its_copy(demo, port, tmp_path, has_log):
     scratch, pipe = tmp_path / "scratch", tmp_path / "pipe"
     scratch.mkdir()
     os.mkfifo(pipe)
-    command = [*port, "--build", f"sleep 600 > {pipe}"]
+    command = [*port, "--build", f"sleep 600 > {pipe}", *([demo.log] if has_log else [])]
     process = subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)})
     with pipe.open() as held_by_the_build:
         process.terminate()
         assert held_by_the_build.read() == ""
     assert process.wait() == -signal.SIGTERM
     assert list(scratch.iterdir()) == []
+
+
+def test_a_build_does_not_outlive_a_killed_prequel(port, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    command = [*port, "--build", f"sleep 600 > {tmp_path}/pipe"]
+    process = subprocess.Popen(command, env=os.environ | {"TMPDIR": str(tmp_path)})
+    with (tmp_path / "pipe").open() as held_by_the_build:
+        process.kill()
+        assert held_by_the_build.read() == ""
+    assert process.wait() == -signal.SIGKILL

@@ -16,10 +16,13 @@ from prequel._errors import PrequelError
 SUBCOMMANDS = (
     "port",
     "check",
+    "dkms",
+    "learn",
     "query",
     "symbol",
     "search",
     "serve",
+    "mcp",
     "index",
     "status",
     "idutils",
@@ -42,7 +45,7 @@ def _overview(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """From a driver's failed build to the commits that show the fix."""
+    """Ports Linux drivers to other kernels. Start with `prequel port` in a driver's folder."""
 
 
 def _new_app() -> typer.Typer:

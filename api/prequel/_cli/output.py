@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
+from prequel._cli.progress import CLEAR_LINE, ProgressDisplay
 from prequel._library.progress import Progress
 
 if TYPE_CHECKING:
@@ -34,14 +35,18 @@ def print_json(result: object) -> None:
 
 
 def warn(message: str) -> None:
-    print(f"warning: {printable(message)}", file=sys.stderr)
+    say(f"warning: {message}")
+
+
+def say(message: str) -> None:
+    """Tell the user something that is no result, in place of any progress on that line."""
+    clear = CLEAR_LINE if sys.stderr.isatty() else ""
+    print(clear + printable(message), file=sys.stderr)
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """Show the progress of slow work on stderr. Quick work shows nothing."""
-    from prequel._cli.progress import ProgressDisplay
-
     display = ProgressDisplay(sys.stderr)
     try:
         yield display.update

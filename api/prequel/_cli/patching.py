@@ -4,20 +4,14 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
 from prequel._cli.output import warn
 from prequel._errors import PrequelError
-from prequel._library import driver_files
-from prequel._library.build import Builder
-from prequel._library.fix import make_patch
 from prequel._library.output_files import check_output, write_output
-from prequel._library.progress import Progress
-from prequel._library.repository import Repository
 from prequel.models.fix import Compat
-from prequel.models.port import PortReport
 
 STANDARD_OUTPUT = Path("-")
 
@@ -35,6 +29,9 @@ CompatVersion = Annotated[
 CompatTest = Annotated[
     bool, Option("--compat-test", help="Keep the old code too, under Kbuild compile tests.")
 ]
+NoCompat = Annotated[
+    bool, Option("--no-compat", help="Keep no old code, even if --from was chosen for you.")
+]
 
 
 @dataclass(frozen=True)
@@ -42,10 +39,11 @@ class Patching:
     """What the user asked for."""
 
     patch: Path | None
-    apply: bool
-    rules: Path | None
-    compat: bool
-    compat_test: bool
+    apply: bool = False
+    rules: Path | None = None
+    compat: bool = False
+    compat_test: bool = False
+    no_compat: bool = False
 
     @property
     def is_wanted(self) -> bool:
@@ -60,8 +58,8 @@ class Patching:
         """Refuse what cannot work, before any slow work is done."""
         if self.is_wanted and source is None:
             raise PrequelError("a patch needs the driver's files; give --source DIR")
-        if self.compat and self.compat_test:
-            raise PrequelError("--compat and --compat-test exclude each other; give one")
+        if self.compat + self.compat_test + self.no_compat > 1:
+            raise PrequelError("--compat, --compat-test and --no-compat exclude each other")
         if self.patch and self.rules and self.patch.resolve() == self.rules.resolve():
             raise PrequelError("--patch and --rules name the same file; give two")
         for option, file in (("--patch", self.patch), ("--rules", self.rules)):
@@ -78,41 +76,7 @@ class Patching:
             elif file:
                 write_output(file, content)
 
-    def guards(self) -> Compat | None:
-        return "version" if self.compat else "test" if self.compat_test else None
-
-
-def port_with_fixes(
-    patching: Patching,
-    builder: Builder | None,
-    repository: Repository,
-    log: str | bytes,
-    *,
-    source: Path,
-    from_revision: str | None,
-    to_revision: str | None,
-    exclude: Sequence[str],
-    limit: int,
-    progress: Progress,
-) -> PortReport:
-    """Make the report with its fixes, and write whatever was asked for."""
-    patched = make_patch(
-        repository,
-        log,
-        source=source,
-        from_revision=from_revision,
-        to_revision=to_revision,
-        exclude=exclude,
-        limit=limit,
-        builder=builder,
-        compat=patching.guards(),
-        coccinelle=True,
-        progress=progress,
-    )
-    report = patched.report
-    patching.write(diff=patched.diff, rules=report["patch"]["rules"])
-    if patching.apply:
-        driver_files.apply(source, patched.changes)
-    if not patched.changes and report["issues"]:
-        report["warnings"].append("no issue could be fixed, so the patch is empty")
-    return report
+    def guards(self) -> Compat | Literal["auto"] | None:
+        if self.no_compat:
+            return None
+        return "version" if self.compat else "test" if self.compat_test else "auto"

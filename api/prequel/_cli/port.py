@@ -1,140 +1,150 @@
-"""`prequel port`: from a failed build to the commits that show each fix."""
+"""`prequel port`: from a driver that fails to build to a patch, and the reasons for it."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from enum import StrEnum
-from functools import partial
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from prequel._cli import options, patching
-from prequel._cli.output import print_json, printable, progress_bar, warn
+from prequel._cli import options, patching, port_options
+from prequel._cli.deciding import parse_choices
+from prequel._cli.output import progress_bar, say
+from prequel._cli.port_run import Presentation, exit_on, print_report, run_port
 from prequel._cli.signals import cleaning_up_when_ended
 from prequel._errors import PrequelError
-from prequel._library.build import Builder
-from prequel._library.logs import reduce_log
+from prequel._library import driver_files
+from prequel._library.build_methods import has_build_files
+from prequel._library.choices import save_choices
+from prequel._library.clone_choice import repository_for
 from prequel._library.port import DEFAULT_LIMIT, port
-from prequel._library.repository import Repository
-from prequel.models.port import PortReport
+from prequel._library.porting import AUTO, PortJob
+from prequel._library.scratch_copy import is_kernel_tree
 
-BUILDS_ALREADY = "The driver builds as it is, so there is nothing to port."
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    MARKDOWN = "markdown"
-    JSON = "json"
+NOTHING_WRITTEN = (
+    "Nothing was written. --patch FILE saves the patch, and --apply makes the changes."
+)
 
 
 def command(
     log: Annotated[
         str | None,
-        Argument(metavar="[LOG]", help="The failed build's log; - for standard input."),
+        Argument(
+            metavar="[LOG]",
+            help="A failed build's log, or - for standard input. Without it, a copy is built.",
+        ),
     ] = None,
     source: Annotated[
-        Path | None, Option("--source", metavar="DIR", help="The driver's folder.")
+        Path | None,
+        Option("--source", metavar="DIR", help="The driver's folder, if not the current one."),
     ] = None,
-    repo: options.Repo = Path(),
-    from_revision: Annotated[
-        str | None,
-        Option("--from", metavar="REV", help="The version that the driver was written for."),
-    ] = None,
-    to_revision: Annotated[
-        str | None,
-        Option("--to", metavar="REV", help="The version that it failed against."),
-    ] = None,
-    index: options.Index = None,
-    exclude: options.Exclude = None,
-    limit: options.Limit = DEFAULT_LIMIT,
+    from_revision: port_options.From = None,
+    targets: port_options.Targets = None,
     build: Annotated[
         str | None,
         Option(
             "--build",
             metavar="COMMAND",
-            help="Builds the driver in the current folder: to check fixes, and for a log if none.",
+            help="Builds the driver in the current folder, for the {kernel} or {headers} that it "
+            f"may name. `{AUTO}` works it out, as is done when there is no LOG.",
         ),
     ] = None,
+    no_build: Annotated[
+        bool, Option("--no-build", help="Run nothing; find the issues by reading the source.")
+    ] = False,
     patch: patching.PatchFile = None,
     apply: patching.Apply = False,
     rules: patching.RulesFile = None,
     compat: patching.CompatVersion = False,
     compat_test: patching.CompatTest = False,
-    output_format: Annotated[
-        Format, Option("--format", help="How to print the report.")
-    ] = Format.TEXT,
-    verbose: Annotated[
-        bool, Option("--verbose", "-v", help="Show every place, and every commit's hunks.")
+    no_compat: patching.NoCompat = False,
+    choose: port_options.Choose = None,
+    skip: port_options.Skip = None,
+    interactive: port_options.Interactive = False,
+    no_save: Annotated[
+        bool, Option("--no-save", help="Do not keep this run's choices in prequel.toml.")
     ] = False,
+    repo: port_options.Repo = None,
+    index: options.Index = None,
+    exclude: options.Exclude = None,
+    limit: options.Limit = DEFAULT_LIMIT,
+    learnt: port_options.Learnt = None,
+    no_recipes: port_options.NoRecipes = False,
+    no_sources: port_options.NoSources = False,
+    fail_on: port_options.FailOn = None,
+    output_format: port_options.Format = "text",
+    verbose: port_options.Verbose = False,
     as_json: options.Json = False,
 ) -> None:
-    """Find each root cause in a build log, and the commits that show its fix."""
-    repository = Repository(repo, index)
-    if build and not source:
-        source = Path()
-    wanted = patching.Patching(patch, apply, rules, compat, compat_test)
-    wanted.check(source, [Path(log) if log else None, index])
-    output_format = Format.JSON if as_json else output_format
-    with cleaning_up_when_ended(), progress_bar() as progress, ExitStack() as stack:
-        builder = None
-        if build and source:
-            builder = stack.enter_context(Builder(source, build, to_revision or "", progress))
-        failure = log if log is not None else _log_of_build(builder, source)
-        if failure is None:
-            wanted.write(diff=b"", rules="")
-            _print_success(output_format, wanted)
-            return
-        solve: Callable[..., PortReport] = port
-        if wanted.is_wanted or (build and log):
-            solve = partial(patching.port_with_fixes, wanted, builder)
-        report = solve(
-            repository,
-            failure,
-            source=source,
-            from_revision=from_revision,
-            to_revision=to_revision,
-            exclude=exclude or (),
-            limit=limit,
-            progress=progress,
+    """Port a driver to other kernels: find each root cause, explain it and fix it."""
+    if build is not None and no_build:
+        raise PrequelError("--build and --no-build contradict each other; give only one")
+    targets, learnt = targets or [], learnt or []
+    repository = repository_for(repo, index, [from_revision, *targets])
+    choices = parse_choices(choose or (), skip or ())
+    wanted = patching.Patching(patch, apply, rules, compat, compat_test, no_compat)
+    shown = Presentation("json" if as_json else output_format, verbose, wanted)
+    if source is None and (log is None or build or repository is None):
+        source = _current_folder(has_command=build not in (None, AUTO))
+    versions = [Path(version) for version in (from_revision, *targets) if version]
+    wanted.check(source, [Path(log) if log else None, index, *learnt, *versions])
+    # A pipe can be read only once, and the log may be needed again.
+    text: str | bytes | None = log
+    if log == "-":
+        text = sys.stdin.buffer.read()
+    elif log and Path(log).is_fifo():
+        text = Path(log).read_bytes()
+
+    asks_for_fixes = wanted.is_wanted or build or choices or interactive or fail_on or learnt
+    if repository and text is not None and not asks_for_fixes and len(targets) < 2:
+        with progress_bar() as progress:
+            explained = port(
+                repository,
+                text,
+                source=source,
+                from_revision=from_revision,
+                to_revision=targets[0] if targets else None,
+                exclude=exclude or (),
+                limit=limit,
+                progress=progress,
+            )
+        print_report(explained, shown)
+        return
+
+    job = PortJob(
+        source or _current_folder(has_command=False),
+        repository,
+        text,
+        from_revision,
+        targets,
+        build=AUTO if build is None and log is None and not no_build else build,
+        compat=wanted.guards(),
+        exclude=exclude or (),
+        limit=limit,
+        learnt=learnt,
+        use_recipes=not no_recipes,
+        use_installed_sources=not no_sources,
+        coccinelle=repository is not None or rules is not None,
+    )
+    with cleaning_up_when_ended():
+        patched, decided = run_port(job, choices, shown, interactive=interactive)
+        if apply:
+            driver_files.apply(job.source, patched.changes)
+        if decided and not no_save:
+            say(f"Kept your choices in {save_choices(job.source, decided)} for the next run.")
+    is_unwritten = patched.changes and not (patch or apply)
+    print_report(patched.report, shown, NOTHING_WRITTEN if is_unwritten else None)
+    exit_on(fail_on, patched.report)
+
+
+def _current_folder(*, has_command: bool) -> Path:
+    here = Path()
+    if has_command:
+        return here
+    if is_kernel_tree(here):
+        raise PrequelError("this folder is a kernel; give the driver's folder as --source")
+    if not any(map(has_build_files, (here, *here.glob("*/")))) and not any(here.glob("*.c")):
+        raise PrequelError(
+            f"there is no driver in {here.resolve()}; run this in the driver's folder or give "
+            "--source DIR, or run `prequel dkms` for the modules that are installed"
         )
-    for warning in report["warnings"]:
-        warn(warning)
-    if not wanted.replaces_report:
-        _print(report, output_format, verbose)
-
-
-def _log_of_build(builder: Builder | None, source: Path | None) -> bytes | None:
-    """Build a copy, so that the user's folder stays as it is. None if nothing is wrong."""
-    built = builder.build("", {}) if builder else None
-    if built is None:
-        raise PrequelError("give the failed build's log, or --build with the command that builds")
-    if built.status != 0:
-        return built.log
-    # Some kernels only warn of a changed API. A log with no message at all is refused.
-    with suppress(PrequelError):
-        if reduce_log(built.log, source=source)["issues"]:
-            return built.log
-    return None
-
-
-def _print_success(output_format: Format, wanted: patching.Patching) -> None:
-    if wanted.replaces_report:
-        warn(BUILDS_ALREADY)
-    elif output_format is Format.JSON:
-        print_json({"issues": []})
-    else:
-        print(BUILDS_ALREADY)
-
-
-def _print(report: PortReport, output_format: Format, verbose: bool) -> None:
-    if output_format is Format.JSON:
-        print_json(report)
-    elif output_format is Format.MARKDOWN:
-        from prequel._cli.render.port_markdown import markdown_report
-
-        print(printable(markdown_report(report)))
-    else:
-        from prequel._cli.render.port import print_report
-
-        print_report(report, verbose=verbose)
+    return here

@@ -1,11 +1,13 @@
-"""Lets a command clean up when it is told to end."""
+"""Lets a command that builds clean up when it is told to end."""
 
 import os
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-ENDINGS = (signal.SIGTERM, signal.SIGHUP)
+from prequel._library.build_process import stop_all_builds
+
+ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class _Ended(BaseException):
@@ -15,24 +17,27 @@ class _Ended(BaseException):
 
 @contextmanager
 def cleaning_up_when_ended() -> Iterator[None]:
-    """Unwind as for Ctrl-C, which stops builds and removes copies, and then die of the signal."""
+    """Stop the builds and unwind, which removes their copies, and then die of the signal."""
 
     def unwind(number: int, _: object) -> None:
-        for ending in caught:
+        for ending in handlers:
             signal.signal(ending, signal.SIG_IGN)
-        raise _Ended(number)
+        stop_all_builds()
+        raise KeyboardInterrupt if number == signal.SIGINT else _Ended(number)
 
     # nohup asks for a signal to be ignored.
-    caught = [ending for ending in ENDINGS if signal.getsignal(ending) == signal.SIG_DFL]
+    handlers = {
+        ending: signal.signal(ending, unwind)
+        for ending in ENDINGS
+        if signal.getsignal(ending) != signal.SIG_IGN
+    }
     received = None
-    for ending in caught:
-        signal.signal(ending, unwind)
     try:
         yield
     except _Ended as ended:
         received = ended.number
     finally:
-        for ending in caught:
-            signal.signal(ending, signal.SIG_DFL)
+        for ending, handler in handlers.items():
+            signal.signal(ending, handler)
     if received:
         os.kill(os.getpid(), received)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prequel._errors import PrequelError
-from prequel._library import dkms_conf
+from prequel._library.dkms import conf as dkms_conf
 from prequel._library.installed import Headers
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{(kernel|headers)\}")

@@ -5,6 +5,8 @@ import re
 import signal
 import subprocess
 import tempfile
+import threading
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +19,11 @@ MAX_LOG_BYTES = 512 << 20
 POLL_SECONDS = 0.05
 GRACE_SECONDS = 2
 SHELL_CANNOT_RUN = (126, 127)
+# Ends the build if its standard input closes early, as it does however this process dies.
+WATCHED = 'exec 3<&0 </dev/null; (read _ <&3 || kill 0) >/dev/null 2>&1 & exec /bin/sh -c "$1" 3<&-'
 DKMS_LOG = re.compile(rb"^Consult (/.*make\.log) for more information", re.MULTILINE)
+
+_ending = threading.Event()
 
 
 @dataclass(frozen=True)
@@ -37,11 +43,10 @@ def run_build(command: str, folder: Path, progress: Progress | None = None) -> B
         raise PrequelError(f"{folder} is not a folder; give the folder to build in")
     with tempfile.TemporaryFile() as output:
         process = subprocess.Popen(
-            command,
-            shell=True,
+            ["/bin/sh", "-c", WATCHED, "sh", command],
             cwd=folder,
             env=_environment(folder),
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=output,
             stderr=subprocess.STDOUT,
             process_group=0,
@@ -51,12 +56,19 @@ def run_build(command: str, folder: Path, progress: Progress | None = None) -> B
         except BaseException:
             _stop(process)
             raise
+        finally:
+            _release_watcher(process)
         output.seek(0)
         log = output.read(MAX_LOG_BYTES)
     if status in SHELL_CANNOT_RUN and log.count(b"\n") <= 1:
         reason = log.decode(errors="replace").strip()
         raise PrequelError(f"the build command could not be run ({reason}); check --build")
     return Built(status, log + _dkms_logs(log), folder)
+
+
+def stop_all_builds() -> None:
+    """For a process that is ending. A signal reaches only one thread, and builds use others."""
+    _ending.set()
 
 
 def _environment(folder: Path) -> dict[str, str]:
@@ -80,6 +92,8 @@ def _wait(process: subprocess.Popen[bytes], output: IO[bytes], progress: Progres
     while True:
         with suppress(subprocess.TimeoutExpired):
             return process.wait(POLL_SECONDS)
+        if _ending.is_set():
+            raise CancelledError
         if os.fstat(output.fileno()).st_size > MAX_LOG_BYTES:
             raise PrequelError(
                 f"the build wrote more than {MAX_LOG_BYTES >> 20} MB and was stopped; "
@@ -96,6 +110,12 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
             os.killpg(process.pid, number)
         with suppress(subprocess.TimeoutExpired):
             process.wait(GRACE_SECONDS)
+
+
+def _release_watcher(process: subprocess.Popen[bytes]) -> None:
+    if process.stdin:
+        with suppress(BrokenPipeError), process.stdin:
+            process.stdin.write(b"\n")
 
 
 def _dkms_logs(output: bytes) -> bytes:

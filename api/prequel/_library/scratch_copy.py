@@ -56,6 +56,12 @@ class ScratchCopy:
             _copy_file(self._left_out.pop(copy), copy)
         return bool(wanted)
 
+    def fetch_all(self) -> None:
+        """Copy every large file, for a copy that will itself be copied."""
+        while self._left_out:
+            copy, original = self._left_out.popitem()
+            _copy_file(original, copy)
+
     def _write(self, path: str, text: bytes | None) -> None:
         file = Path(os.path.realpath(self.folder / path))
         if not file.is_relative_to(self.folder):

@@ -1,19 +1,23 @@
 """A fix and a patch, for a terminal and in Markdown."""
 
 import re
+import shlex
 
 from rich.text import Text
 
 from prequel._cli.output import console, printable
 from prequel._cli.render.port_facts import SHORT_ID
 from prequel._cli.render.reduce import INDENT
-from prequel._library.markdown import escaped, fenced
+from prequel._library.markdown import code_span, escaped, fenced
 from prequel._library.wording import counted
-from prequel.models.fix import Alternative, Fix
+from prequel.models.fix import Alternative, Fix, FixCommit
 from prequel.models.port import PortReport
 
 DETAIL = INDENT + "  "
 DIFF_LINES = 24
+SAFETY = {"exact": "Exact.", "likely": "Likely.", "review": "Needs review."}
+BRIEF_LINES = 80
+BRIEF = "The whole conversion in the most similar driver,"
 LINE_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 NOT_BY_COCCINELLE = "Coccinelle alone does not make all of this edit; use the patch."
 
@@ -23,25 +27,43 @@ def print_fix(fix: Fix, *, verbose: bool) -> None:
     label, detail = _headline(fix)
     console().print()
     console().print(Text.assemble(INDENT, (label, style[fix["status"]]), " ", printable(detail)))
-    for alternative in fix["alternatives"]:
-        console().print(Text(DETAIL + _describe(alternative), "dim"))
-        _print_code(_as_diff(alternative), None)
-    if fix["rule"] and fix["diff"]:
-        _print_code(fix["rule"], None if verbose else DIFF_LINES)
-        console().print()
-        _print_code(fix["diff"], None if verbose else DIFF_LINES)
+    for check in _checks(fix):
+        console().print(Text.assemble(DETAIL, ("Check: ", "bold yellow"), printable(check)))
+    most = None if verbose else DIFF_LINES
+    if fix["diff"]:
+        if fix["rule"]:
+            _print_code(fix["rule"], most)
+            console().print()
+        _print_code(fix["diff"], most)
     if fix["coccinelle"] is False:
         console().print(Text(DETAIL + NOT_BY_COCCINELLE, "dim"))
+    for alternative in fix["alternatives"]:
+        console().print(Text(DETAIL + printable(_describe(alternative)), "dim"))
+        _print_code(_as_diff(alternative), None)
+        if option := _option_for(fix, alternative):
+            console().print(Text(f"{DETAIL}To take this way: {printable(option)}", "dim"))
+    if brief := fix["brief"]:
+        console().print(Text(f"{DETAIL}{BRIEF} {printable(brief['path'])}:", "bold"))
+        _print_code(brief["diff"], None if verbose else BRIEF_LINES)
+    if fix["status"] != "refused" and (verbose or fix["safety"] == "review"):
+        console().print(Text(f"{DETAIL}To leave it out: {printable(_skip_option(fix))}", "dim"))
 
 
 def fix_markdown(fix: Fix) -> str:
     label, detail = _headline(fix)
-    blocks = [f"**{label}** {_escaped(detail)}"]
-    for alternative in fix["alternatives"]:
-        blocks += [_describe(alternative), fenced(_as_diff(alternative), "diff")]
+    blocks = [f"**{label}** {markdown_sentence(detail)}"]
+    blocks += [f"**Check:** {markdown_sentence(check)}" for check in _checks(fix)]
     blocks += [fenced(code.rstrip(), "diff") for code in (fix["rule"], fix["diff"]) if code]
     if fix["coccinelle"] is False:
         blocks.append(NOT_BY_COCCINELLE)
+    for alternative in fix["alternatives"]:
+        blocks += [escaped(_describe(alternative)), fenced(_as_diff(alternative), "diff")]
+        if option := _option_for(fix, alternative):
+            blocks.append(f"To take this way: {code_span(option)}")
+    if brief := fix["brief"]:
+        blocks += [f"{BRIEF} {code_span(brief['path'])}:", fenced(brief["diff"], "diff")]
+    if fix["safety"] == "review":
+        blocks.append(f"To leave it out: {code_span(_skip_option(fix))}")
     return "\n\n".join(blocks)
 
 
@@ -52,7 +74,7 @@ def patch_summary(report: PortReport) -> str:
     outcome = {
         True: "The patched driver builds.",
         False: "The patched driver does not build yet.",
-        None: "It has not been compiled; --build COMMAND would check it.",
+        None: "It has not been compiled; --build would check it.",
     }
     summary = f"The patch fixes {fixed} of {counted(len(issues), 'issue')}"
     if not patch["files"]:
@@ -63,19 +85,34 @@ def patch_summary(report: PortReport) -> str:
 def _headline(fix: Fix) -> tuple[str, str]:
     if fix["status"] == "refused":
         return "No fix.", fix["reason"] or ""
-    commits = ", ".join(commit["id"][:SHORT_ID] for commit in fix["commits"])
-    support = fix["support"]
-    basis = (
-        f"Agrees with {support['agreeing']} of {counted(support['sites'], 'site')}"
-        if support
-        else "Follows from the declarations"
-    )
-    return f"Fix, {fix['status']}.", f"{basis} ({commits})." if commits else f"{basis}."
+    sentences = [SAFETY[fix["safety"] or "review"], fix["basis"]]
+    if support := fix["support"]:
+        agreement = f"Agrees with {support['agreeing']} of {counted(support['sites'], 'site')}"
+        sentences.append(f"{agreement}{_cited(fix['commits'])}.")
+    return f"Fix, {fix['status']}.", " ".join(filter(None, sentences))
+
+
+def _checks(fix: Fix) -> list[str]:
+    return (fix["check"] or "").splitlines()
 
 
 def _describe(alternative: Alternative) -> str:
-    commits = ", ".join(commit["id"][:SHORT_ID] for commit in alternative["commits"])
-    return f"{counted(alternative['sites'], 'site')} like this ({commits}):"
+    if not alternative["sites"]:
+        return "Another way:"
+    return f"{counted(alternative['sites'], 'site')} like this{_cited(alternative['commits'])}:"
+
+
+def _cited(commits: list[FixCommit]) -> str:
+    return f" ({', '.join(commit['id'][:SHORT_ID] for commit in commits)})" if commits else ""
+
+
+def _option_for(fix: Fix, alternative: Alternative) -> str | None:
+    way = alternative["way"]
+    return shlex.join(["--choose", f"{fix['id']}={way}"]) if way and way != fix["way"] else None
+
+
+def _skip_option(fix: Fix) -> str:
+    return shlex.join(["--skip", fix["id"]])
 
 
 def _as_diff(alternative: Alternative) -> str:
@@ -93,7 +130,7 @@ def _print_code(code: str, most: int | None) -> None:
         console().print(Text(f"{DETAIL}... {more}; --verbose shows them", "dim"))
 
 
-def _escaped(text: str) -> str:
+def markdown_sentence(text: str) -> str:
     """Plain text in which only well-formed code spans keep their meaning."""
     parts = re.split(r"(`[^`]+`)", text.replace("\n", " "))
     parts[::2] = map(escaped, parts[::2])

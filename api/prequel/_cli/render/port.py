@@ -1,9 +1,11 @@
 """A port report, for a terminal."""
 
+from textwrap import shorten
+
 from rich.text import Text
 
 from prequel._cli.output import console, printable
-from prequel._cli.render import port_facts
+from prequel._cli.render import port_facts, port_summary
 from prequel._cli.render.diff import render_hunks
 from prequel._cli.render.fix import patch_summary, print_fix
 from prequel._cli.render.reduce import INDENT, describe_ignored, print_issue, print_line
@@ -12,19 +14,28 @@ from prequel.models.port import PortIssue, PortReport, RankedCommit
 
 LABEL_WIDTH = 5
 EXAMPLE_LINES = 18
+SUMMARY_ENTRIES = 4
+STANDING_STYLES = {"To review": "bold yellow", "Left": "bold red", "Fixed": "bold green"}
 DETAIL = INDENT + "  "
 
 
-def print_report(report: PortReport, *, verbose: bool) -> None:
+def print_report(report: PortReport, *, verbose: bool, next_step: str | None = None) -> None:
     print_line(port_facts.headline(report), "bold")
     for choice in port_facts.choices(report):
         print_line(choice, "dim")
+    is_patched = "patch" in report and bool(report["issues"])
+    if is_patched:
+        _print_summary(report, next_step)
     backport = report["versions"]["direction"] == "backward"
-    for number, issue in enumerate(report["issues"], 1):
+    has_history = "evidence" not in report or report["evidence"]["level"] == "history"
+    for number, issue in enumerate(port_summary.in_reading_order(report), 1):
         console().print()
-        print_issue(number, issue, verbose)
+        # What is left is done by hand, so every place is needed.
+        is_left = "fix" in issue and issue["fix"]["status"] == "refused"
+        print_issue(number, issue, verbose or is_left, with_evidence=verbose)
         _print_history(issue)
-        _print_commits(issue, backport=backport, verbose=verbose)
+        if has_history or issue["commits"]:
+            _print_commits(issue, backport=backport, verbose=verbose)
         if "fix" in issue:
             print_fix(issue["fix"], verbose=verbose)
     if report["lost_configs"]:
@@ -35,9 +46,47 @@ def print_report(report: PortReport, *, verbose: bool) -> None:
     if report["ignored"]:
         console().print()
         print_line(describe_ignored(report["ignored"]), "dim")
-    if "patch" in report:
+    # A terminal is left showing the end of a long report.
+    if is_patched:
         console().print()
         print_line(patch_summary(report), "bold")
+        if next_step:
+            print_line(next_step)
+
+
+def print_decision(number: int, issue: PortIssue) -> None:
+    """All that a person needs in order to decide on a fix."""
+    print_issue(number, issue, verbose=False)
+    _print_history(issue)
+    print_fix(issue["fix"], verbose=False)
+
+
+def _print_summary(report: PortReport, next_step: str | None) -> None:
+    """It fits one screen, however many issues there are."""
+    console().print()
+    print_line(port_summary.tally(report), "bold")
+    rows = port_summary.kernel_rows(report)
+    width = max((len(name) for name, _ in rows), default=0)
+    for name, result in rows:
+        print_line(f"{INDENT}{name:{width}}  {result}")
+    for standing, entries in port_summary.entries(report).items():
+        if standing == "Fixed":
+            lines = [", ".join(f"{entry.number}. {entry.name}" for entry in entries)]
+        else:
+            lines = [f"{entry.number}. {entry.name}: {entry.remark}" for entry in entries]
+        if len(lines) > SUMMARY_ENTRIES:
+            lines[SUMMARY_ENTRIES - 1 :] = [f"and {len(lines) - SUMMARY_ENTRIES + 1} more"]
+        if entries:
+            print_line(standing, STANDING_STYLES[standing])
+            for line in lines:
+                print_line(INDENT + _clipped(line, console().width - len(INDENT)))
+    print_line(port_summary.evidence(report), "dim")
+    if next_step:
+        print_line(next_step, "dim")
+
+
+def _clipped(text: str, width: int) -> str:
+    return shorten(text, max(width, 40), placeholder=" ...")
 
 
 def _print_history(issue: PortIssue) -> None:

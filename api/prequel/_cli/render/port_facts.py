@@ -1,5 +1,6 @@
 """What a port report says, in words that the terminal and Markdown share."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from prequel._library.wording import counted
@@ -17,22 +18,33 @@ class Fact(NamedTuple):
 
 def headline(report: PortReport) -> str:
     versions = report["versions"]
+    if "patch" in report and report["patch"]["builds"] and not report["issues"]:
+        return builds_already(_targets(report))
     verb = "Porting" if versions["direction"] == "forward" else "Backporting"
-    issues = counted(len(report["issues"]), "issue")
-    messages = counted(report["message_count"], "message")
-    span = f"{versions['source']['name']} to {versions['target']['name']}"
-    return f"{verb} from {span}: {issues} in {messages}."
+    span = f"{versions['source']['name']} to {' and '.join(_targets(report))}"
+    found = counted(len(report["issues"]), "issue")
+    if report["message_count"]:
+        found += f" in {counted(report['message_count'], 'message')}"
+    return f"{verb} from {span}: {found}."
+
+
+def builds_already(kernels: Sequence[str]) -> str:
+    return f"The driver builds as it is on {' and '.join(kernels)}, so there is nothing to port."
 
 
 def choices(report: PortReport) -> list[str]:
     """Why each version that the user left out was chosen."""
-    versions = report["versions"]
-    ends = (("--from", versions["source"]), ("--to", versions["target"]))
-    return [
-        f"Chose {flag} {end['name']}: {end['chosen_because']}."
-        for flag, end in ends
-        if end["chosen_because"]
-    ]
+    source, target = report["versions"]["source"], report["versions"]["target"]
+    ends = (
+        (f"--from {source['name']}", source["chosen_because"]),
+        (" ".join(f"--to {name}" for name in _targets(report)), target["chosen_because"]),
+    )
+    return [f"Chose {option}: {because}." for option, because in ends if because]
+
+
+def _targets(report: PortReport) -> list[str]:
+    names = [kernel["name"] for kernel in report.get("kernels", [])[1:]]
+    return names or [report["versions"]["target"]["name"]]
 
 
 def facts(issue: PortIssue) -> list[Fact]:

@@ -1,8 +1,8 @@
 """A port report in Markdown, for a bug tracker."""
 
-from prequel._cli.render import port_facts
+from prequel._cli.render import port_facts, port_summary
 from prequel._cli.render.diff import render_hunks
-from prequel._cli.render.fix import fix_markdown, patch_summary
+from prequel._cli.render.fix import fix_markdown, markdown_sentence, patch_summary
 from prequel._library.markdown import code_span, escaped, fenced
 from prequel._library.wording import issue_name, place_of
 from prequel.models.port import PortIssue, PortReport, RankedCommit
@@ -14,15 +14,30 @@ UNSAFE_IN_ADDRESS = str.maketrans({char: f"%{ord(char):02X}" for char in "()<>\\
 def markdown_report(report: PortReport) -> str:
     blocks = [f"# {escaped(port_facts.headline(report).rstrip('.'))}"]
     blocks += map(escaped, port_facts.choices(report))
-    if "patch" in report:
-        blocks.append(escaped(patch_summary(report)))
+    if "patch" in report and report["issues"]:
+        blocks += _summary(report)
     backport = report["versions"]["direction"] == "backward"
-    for number, issue in enumerate(report["issues"], 1):
+    for number, issue in enumerate(port_summary.in_reading_order(report), 1):
         blocks += _issue(number, issue, backport)
     if report["lost_configs"]:
         lines = (escaped(port_facts.lost_config(lost)) for lost in report["lost_configs"])
         blocks += ["## Configuration", "\n".join(f"- [ ] {line}" for line in lines)]
     return "\n\n".join(filter(None, blocks))
+
+
+def _summary(report: PortReport) -> list[str]:
+    blocks = [f"**{port_summary.tally(report)}** {escaped(patch_summary(report))}"]
+    if rows := port_summary.kernel_rows(report):
+        lines = (f"| {escaped(name)} | {result} |" for name, result in rows)
+        blocks.append("\n".join(["| Kernel | With the patch |", "|---|---|", *lines]))
+    for standing, entries in port_summary.entries(report).items():
+        if entries:
+            items = (
+                f"{number}. {code_span(name)}: {markdown_sentence(remark)}"
+                for number, name, remark in entries
+            )
+            blocks += [f"{standing}:", "\n".join(items)]
+    return [*blocks, markdown_sentence(port_summary.evidence(report))]
 
 
 def _issue(number: int, issue: PortIssue, backport: bool) -> list[str]:

@@ -69,6 +69,9 @@ class DkmsConf:
             if _matches(matches.get(index, ""), self._headers.release)
         ]
 
+    def has_patches_for_some_kernels(self) -> bool:
+        return bool(self._all("PATCH_MATCH"))
+
     def excludes_kernel(self) -> bool:
         """Whether a BUILD_EXCLUSIVE setting says that the module is not for this kernel."""
         release = self._headers.release

@@ -1,0 +1,42 @@
+"""The user's decisions on fixes, kept in the driver's prequel.toml for the next run."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from prequel._errors import PrequelError
+from prequel._library.output_files import write_output
+from prequel.models.fix import Fix
+from prequel.models.port import PortReport
+
+FILE_NAME = "prequel.toml"
+FORMAT = 1
+SKIP = "skip"
+
+
+def ways_of(fix: Fix) -> list[str]:
+    """What can be chosen for a fix besides skipping it, the current way first."""
+    ways = [fix["way"], *(alternative["way"] for alternative in fix["alternatives"])]
+    return list(dict.fromkeys(filter(None, ways)))
+
+
+def check_choices(choices: Mapping[str, str], report: PortReport) -> None:
+    """A mistyped choice would otherwise look as if it had been followed."""
+    fixes = {issue["fix"]["id"]: issue["fix"] for issue in report["issues"]}
+    for name, way in choices.items():
+        if name not in fixes:
+            known = ", ".join(fixes) or "none"
+            raise PrequelError(f"no fix is called {name}; the fixes of this port are: {known}")
+        if way not in (offered := [*ways_of(fixes[name]), SKIP]):
+            raise PrequelError(f"{name} has no way called {way}; choose from: {', '.join(offered)}")
+
+
+def save_choices(source: Path, choices: Mapping[str, str]) -> Path:
+    """Add to the file, keeping its comments and rules. The engine has read it, so it is sound."""
+    import tomlkit
+
+    file = source / FILE_NAME
+    document = tomlkit.parse(file.read_bytes() if file.exists() else "")
+    document.setdefault("format", FORMAT)
+    document.setdefault("choices", tomlkit.table()).update(choices)
+    write_output(file, tomlkit.dumps(document).encode())
+    return file

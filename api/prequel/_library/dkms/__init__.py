@@ -1,0 +1,1 @@
+"""The modules that DKMS builds on this machine."""

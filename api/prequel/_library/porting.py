@@ -1,0 +1,278 @@
+"""A whole port: fills in what the user left out, and keeps the builds from run to run."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from prequel._errors import PrequelError
+from prequel._library import build_methods, kernel_choice
+from prequel._library.build import Builder, Built
+from prequel._library.build_methods import Method
+from prequel._library.fix import Patched, make_patch
+from prequel._library.installed import headers_for, is_on_disk
+from prequel._library.logs import reduce_log
+from prequel._library.port import DEFAULT_LIMIT
+from prequel._library.progress import Progress
+from prequel._library.progress_relay import ProgressRelay
+from prequel._library.repository import Repository
+from prequel.models.fix import Compat
+
+AUTO = "auto"
+"""As a build command: work it out from the driver's files."""
+LAST_LINES = 8
+
+Say = Callable[[str], None]
+"""Gets a sentence on each thing that was chosen for the user."""
+
+
+@dataclass(frozen=True)
+class PortJob:
+    """What the user asked for."""
+
+    source: Path
+    repository: Repository | None = None
+    log: str | Path | bytes | None = None
+    from_revision: str | None = None
+    targets: Sequence[str] = ()
+    build: Method | str | None = None
+    """A shell command, which may have placeholders, or `AUTO`. With None nothing is run."""
+    compat: Compat | Literal["auto"] | None = "auto"
+    """By default there are guards if the patch is for several kernels, or for this machine's."""
+    exclude: Sequence[str] = ()
+    limit: int = DEFAULT_LIMIT
+    learnt: Sequence[Path] = ()
+    use_recipes: bool = True
+    use_installed_sources: bool = True
+    coccinelle: bool = False
+
+
+@dataclass
+class _Kernels:
+    """The reasons are None where the user chose."""
+
+    source: str | None
+    targets: Sequence[str]
+    source_because: str | None = None
+    targets_because: str | None = None
+
+
+class NothingToPort(Exception):
+    """The driver builds on the only kernel that there is to try."""
+
+    def __init__(self, kernel: str) -> None:
+        self.kernel = kernel
+        self.report = {"issues": [], "kernels": [{"name": kernel, "builds": True}]}
+
+
+@contextmanager
+def porting(
+    job: PortJob, say: Say, progress: Progress | None = None
+) -> Iterator[Callable[[Mapping[str, str]], Patched]]:
+    """Gives a function from the user's choices to the patch."""
+    if job.repository is None:
+        job = _without_clone(job)
+    progress = ProgressRelay(progress)
+    how = _build_method(job, say)
+    only_target = job.targets[0] if job.targets else ""
+    scope = nullcontext() if how is None else Builder(job.source, how, only_target, progress)
+    with scope as builder:
+        kernels = _kernels(job, builder)
+        if builder:
+            _say_stand_ins(kernels, builder, say)
+            _check_first_builds(job, kernels, builder)
+        compat = _guards(job, kernels, say)
+
+        def patch(choices: Mapping[str, str]) -> Patched:
+            patched = make_patch(
+                job.repository,
+                job.log,
+                source=job.source,
+                from_revision=kernels.source,
+                to_revision=kernels.targets or None,
+                exclude=job.exclude,
+                limit=job.limit,
+                builder=builder,
+                compat=compat,
+                choices=choices,
+                learnt=job.learnt,
+                use_recipes=job.use_recipes,
+                use_installed_sources=job.use_installed_sources,
+                coccinelle=job.coccinelle,
+                progress=progress,
+            )
+            versions = patched.report["versions"]
+            if kernels.source_because:
+                versions["source"]["chosen_because"] = kernels.source_because
+            if kernels.targets_because:
+                versions["target"]["chosen_because"] = kernels.targets_because
+            return patched
+
+        yield patch
+
+
+def _without_clone(job: PortJob) -> PortJob:
+    return replace(
+        job,
+        from_revision=job.from_revision and kernel_choice.without_clone(job.from_revision),
+        targets=list(dict.fromkeys(map(kernel_choice.without_clone, job.targets))),
+    )
+
+
+def _build_method(job: PortJob, say: Say) -> Method | str | None:
+    if job.build is None:
+        return None
+    unbuildable = [target for target in job.targets if not headers_for(target)]
+    if isinstance(job.build, str) and job.build != AUTO:
+        if not build_methods.PLACEHOLDER.search(job.build):
+            if len(job.targets) > 1:
+                raise PrequelError(
+                    "with several --to, the build must know which kernel it is for; write {kernel} "
+                    "or {headers} in --build, or leave --build out"
+                )
+            return job.build
+        if unbuildable:
+            raise PrequelError(f"{_no_headers(unbuildable[0])}; or leave --build out")
+        return build_methods.from_template(job.build)
+    for target in unbuildable:
+        say(f"Not building, only reading the source: {_no_headers(target)}.")
+    if unbuildable and len(unbuildable) == len(job.targets):
+        return None
+    if isinstance(job.build, Method):
+        return job.build
+    method = build_methods.work_out(job.source)
+    say(f"Building a copy of {job.source.resolve()} with {method.description}.")
+    return method
+
+
+def _no_headers(kernel: str) -> str:
+    if Path(kernel).is_dir():
+        return (
+            f"{kernel} is not prepared for building modules; "
+            "run `make olddefconfig modules_prepare` there"
+        )
+    return f"no headers are installed for {kernel}; install them to build against it"
+
+
+def _kernels(job: PortJob, builder: Builder | None) -> _Kernels:
+    kernels = _Kernels(job.from_revision, job.targets)
+    builds_any = builder is not None and isinstance(builder.how, Method)
+    # With a clone, the engine picks releases from its tags.
+    if job.repository and (job.targets or job.log is not None or not builds_any):
+        return kernels
+
+    def builds(release: str) -> bool | None:
+        built = builder.build(release, {}) if builder and builds_any else None
+        return None if built is None else built.status == 0
+
+    if not kernels.targets:
+        kernels.targets, kernels.targets_because = _choose_targets(job, builder, builds)
+        if builder:
+            builder.target = kernels.targets[0]
+    if kernels.source is None and (chosen := kernel_choice.source_kernel(builds, kernels.targets)):
+        kernels.source, kernels.source_because = chosen
+    if job.repository:
+        return _as_tags(kernels, job.repository)
+    if kernels.source:
+        return kernels
+    if builder:
+        _check_first_builds(job, kernels, builder)
+        built = builder.build(kernels.targets[0], {})
+        if built and built.status == 0 and len(kernels.targets) == 1:
+            raise NothingToPort(kernels.targets[0])
+    raise PrequelError(
+        "a port compares two kernels, and none is installed that the driver was written for; "
+        f"install its headers ({kernel_choice.INSTALL_HEADERS}), or give its source tree or "
+        "archive as --from, or a kernel clone as --repo"
+    )
+
+
+def _as_tags(kernels: _Kernels, repository: Repository) -> _Kernels:
+    """History is read only between revisions, so name installed kernels by their tags."""
+    names = {tag["name"] for tag in repository.handle.releases()}
+
+    def tag_of(version: str) -> str | None:
+        return version if version in names else kernel_choice.tag_for(version, names)
+
+    tags = [tag_of(version) for version in (kernels.source or "", *kernels.targets)]
+    if None in tags:
+        return kernels
+    source, *targets = filter(None, tags)
+    return replace(kernels, source=source, targets=targets)
+
+
+def _choose_targets(
+    job: PortJob, builder: Builder | None, builds: kernel_choice.Verdict
+) -> tuple[list[str], str]:
+    log = job.log
+    if log is None and builder and isinstance(builder.how, Method):
+        targets = kernel_choice.broken_kernels(builds, job.from_revision)
+        if builds(targets[-1]):
+            return targets, "it is the newest installed kernel"
+        return targets, "the driver does not build there"
+    if log is None and builder and (built := builder.build("", {})):
+        log = built.log
+    if log is not None and (named := _kernel_in(log)):
+        return [kernel_choice.without_clone(named)], "the build's log names it"
+    if log is not None:
+        raise PrequelError("the build's log names no kernel; give the one that it used as --to")
+    return kernel_choice.installed_releases()[:1], "it is the newest installed kernel"
+
+
+def _kernel_in(log: str | Path | bytes) -> str | None:
+    text = log if isinstance(log, bytes) else Path(log).read_bytes()
+    # A log with no message at all is refused, yet a build that works names its kernel too.
+    with suppress(PrequelError):
+        if named := reduce_log(text)["kernel"]:
+            return named
+    releases = kernel_choice.installed_releases()
+    return next((release for release in releases if os.fsencode(release) in text), None)
+
+
+def _has_issues(built: Built, source: Path) -> bool:
+    try:
+        return bool(reduce_log(built.log, source=source)["issues"])
+    except PrequelError:
+        return False
+
+
+def _say_stand_ins(kernels: _Kernels, builder: Builder, say: Say) -> None:
+    if isinstance(builder.how, Method):
+        for version in filter(None, (kernels.source, *kernels.targets)):
+            headers = headers_for(version)
+            if headers and headers.release != version and not Path(version).is_dir():
+                say(f"Builds for {version} use the installed {headers.release}.")
+
+
+def _check_first_builds(job: PortJob, kernels: _Kernels, builder: Builder) -> None:
+    """Stop at a build that fails before it compiles anything, since no patch can mend that."""
+    if job.log is not None:
+        return
+    for target in kernels.targets or [""]:
+        built = builder.build(target, {})
+        if built and built.status != 0 and not _has_issues(built, job.source):
+            lines = built.log.decode(errors="replace").strip().splitlines()[-LAST_LINES:]
+            words = "".join(f"\n  {line[:300]}" for line in lines) or " nothing"
+            raise PrequelError(
+                f"the build{target and f' for {target}'} ended with status {built.status} before "
+                f"the compiler reported anything; mend that, or change --build. It said:{words}"
+            )
+
+
+def _guards(job: PortJob, kernels: _Kernels, say: Say) -> Compat | None:
+    if job.compat is None and len(kernels.targets) > 1:
+        raise PrequelError(
+            f"one patch for {' and '.join(kernels.targets)} must keep the code for each; "
+            "give one --to, or leave --no-compat out"
+        )
+    if job.compat != "auto":
+        return job.compat
+    if len(kernels.targets) < 2 and not kernels.source_because:
+        return None
+    # Only history tells which release made a change.
+    has_history = job.repository and not any(map(is_on_disk, kernels.targets))
+    option = "--compat" if has_history else "--compat-test"
+    say(f"Chose {option}, so that one patch serves every kernel.")
+    return "version" if has_history else "test"
