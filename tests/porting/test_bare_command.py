@@ -57,11 +57,13 @@ def test_no_build_runs_nothing(port, tmp_path):
     assert report["patch"]["builds"] is None and not (tmp_path / "ran").exists()
 
 
-def test_a_log_or_a_plain_command_names_the_target(port, tmp_path):
+def test_a_log_or_a_plain_command_names_the_target(port, machine):
     make = f"make -C /lib/modules/{SECOND}/build M=$PWD"
     assert builds(run_json(*port, "--build", make)) == {FIRST: None, SECOND: True}
     log = run(*port[:-2], "sh", "-c", f"{make} 2>&1", status=2).stdout
     assert builds(run_json(*port, "-", stdin=log)) == {FIRST: None, SECOND: None}
+    elsewhere = run_json(*port, "-", "--from", "1.0", "--to", "1.2", stdin=log, cwd=machine.tree)
+    assert [issue["symbol"] for issue in elsewhere["issues"]] == ["lamp_off"]
 
 
 @pytest.mark.parametrize(
@@ -94,6 +96,7 @@ def test_bad_input_names_the_next_step(port, machine, tmp_path):
     (tmp_path / "empty" / "inner").mkdir(parents=True)
     assert "--source DIR" in error_of(*port, cwd=tmp_path / "empty")
     assert SECOND in error_of(*port, "--to", "9.9")
+    assert "--to before each" in error_of(*port, "--to", SECOND, THIRD)
     assert "{kernel}" in error_of(*port, "--to", SECOND, "--to", THIRD, "--build", "make")
 
     shutil.rmtree(machine.modules / FIRST / "build/include/generated")

@@ -13,9 +13,11 @@ from prequel._cli.port_run import Presentation, exit_on, print_report, run_port
 from prequel._cli.signals import cleaning_up_when_ended
 from prequel._errors import PrequelError
 from prequel._library import driver_files
-from prequel._library.build_methods import has_build_files
+from prequel._library.build_methods import holds_driver
 from prequel._library.choices import save_choices
 from prequel._library.clone_choice import repository_for
+from prequel._library.installed import headers_for
+from prequel._library.kernel_choice import without_clone
 from prequel._library.port import DEFAULT_LIMIT, port
 from prequel._library.porting import AUTO, PortJob
 from prequel._library.scratch_copy import is_kernel_tree
@@ -83,8 +85,12 @@ def command(
     choices = parse_choices(choose or (), skip or ())
     wanted = patching.Patching(patch, apply, rules, compat, compat_test, no_compat)
     shown = Presentation("json" if as_json else output_format, verbose, wanted)
-    if source is None and (log is None or build or repository is None):
-        source = _current_folder(has_command=build not in (None, AUTO))
+    if log and targets and not Path(log).is_file() and headers_for(log):
+        raise PrequelError(f"{log} is a kernel, not a log; write --to before each target")
+    if source is None and build not in (None, AUTO):
+        source = Path()
+    elif source is None and (log is None or build or (not repository and holds_driver(Path()))):
+        source = _current_driver()
     versions = [Path(version) for version in (from_revision, *targets) if version]
     wanted.check(source, [Path(log) if log else None, index, *learnt, *versions])
     # A pipe can be read only once, and the log may be needed again.
@@ -95,7 +101,11 @@ def command(
         text = Path(log).read_bytes()
 
     asks_for_fixes = wanted.is_wanted or build or choices or interactive or fail_on or learnt
-    if repository and text is not None and not asks_for_fixes and len(targets) < 2:
+    only_explains = (repository or source is None) and not asks_for_fixes and len(targets) < 2
+    if text is not None and only_explains:
+        if repository is None:
+            from_revision = from_revision and without_clone(from_revision)
+            targets = list(map(without_clone, targets))
         with progress_bar() as progress:
             explained = port(
                 repository,
@@ -111,7 +121,7 @@ def command(
         return
 
     job = PortJob(
-        source or _current_folder(has_command=False),
+        source or _current_driver(),
         repository,
         text,
         from_revision,
@@ -136,13 +146,11 @@ def command(
     exit_on(fail_on, patched.report)
 
 
-def _current_folder(*, has_command: bool) -> Path:
+def _current_driver() -> Path:
     here = Path()
-    if has_command:
-        return here
     if is_kernel_tree(here):
         raise PrequelError("this folder is a kernel; give the driver's folder as --source")
-    if not any(map(has_build_files, (here, *here.glob("*/")))) and not any(here.glob("*.c")):
+    if not holds_driver(here):
         raise PrequelError(
             f"there is no driver in {here.resolve()}; run this in the driver's folder or give "
             "--source DIR, or run `prequel dkms` for the modules that are installed"

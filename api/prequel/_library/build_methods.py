@@ -1,5 +1,6 @@
 """The ways to build a driver: the user's command, or one worked out from the driver's files."""
 
+import os
 import re
 import shlex
 from collections.abc import Callable, Sequence
@@ -80,8 +81,10 @@ def work_out(source: Path) -> Method:
     )
 
 
-def has_build_files(folder: Path) -> bool:
-    return any((folder / name).is_file() for name in ("dkms.conf", *MAKEFILES))
+def holds_driver(folder: Path) -> bool:
+    if (folder / "dkms.conf").is_file() or any(folder.glob("*.c")):
+        return True
+    return any(MODULE_GOAL.search(_makefile_text(it)) for it in (folder, *folder.glob("*/")))
 
 
 def _kbuild(source: Path, inner: Path) -> Method:
@@ -106,5 +109,5 @@ def _sets(makefile: str, name: str) -> bool:
 
 
 def _makefile_text(folder: Path) -> str:
-    file = next((folder / name for name in MAKEFILES if (folder / name).is_file()), None)
-    return file.read_text(errors="replace") if file else ""
+    file = next((folder / name for name in MAKEFILES if os.access(folder / name, os.R_OK)), None)
+    return file.read_text(errors="replace") if file and file.is_file() else ""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from prequel._library.installed import headers_for
 from prequel._library.repository import Repository
+from prequel._native import check as native
 
 
 def repository_for(
@@ -24,4 +25,4 @@ def repository_for(
 
 
 def _is_revision(version: str | None) -> bool:
-    return version is not None and not Path(version).exists() and not headers_for(version)
+    return version is not None and not native.names_kernel(version) and not headers_for(version)

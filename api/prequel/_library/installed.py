@@ -53,11 +53,6 @@ def headers_for(version: str) -> Headers | None:
     return next((headers for headers in reversed(kernels) if series.match(headers.release)), None)
 
 
-def is_on_disk(version: str) -> bool:
-    """Whether a --from or --to is a path or an installed release, and so no revision."""
-    return Path(version).exists() or (MODULES / version).exists()
-
-
 def prepared_release(folder: Path) -> str | None:
     """The release of a kernel folder, if it is configured for building modules."""
     for name in ("include/generated/utsrelease.h", "include/linux/utsrelease.h"):

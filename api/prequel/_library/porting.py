@@ -12,12 +12,13 @@ from prequel._library import build_methods, kernel_choice
 from prequel._library.build import Builder, Built
 from prequel._library.build_methods import Method
 from prequel._library.fix import Patched, make_patch
-from prequel._library.installed import headers_for, is_on_disk
+from prequel._library.installed import headers_for
 from prequel._library.logs import reduce_log
 from prequel._library.port import DEFAULT_LIMIT
 from prequel._library.progress import Progress
 from prequel._library.progress_relay import ProgressRelay
 from prequel._library.repository import Repository
+from prequel._native import check as native
 from prequel.models.fix import Compat
 
 AUTO = "auto"
@@ -272,7 +273,7 @@ def _guards(job: PortJob, kernels: _Kernels, say: Say) -> Compat | None:
     if len(kernels.targets) < 2 and not kernels.source_because:
         return None
     # Only history tells which release made a change.
-    has_history = job.repository and not any(map(is_on_disk, kernels.targets))
+    has_history = job.repository and not any(map(native.names_kernel, kernels.targets))
     option = "--compat" if has_history else "--compat-test"
     say(f"Chose {option}, so that one patch serves every kernel.")
     return "version" if has_history else "test"
