@@ -20,7 +20,8 @@ pub fn header_for(api: &Api, kernel: &Kernel) -> Option<String> {
         .iter()
         .map(|found| front_of(&found.path, kernel))
         .collect();
-    fronts.sort_by_key(|front| !front.starts_with("linux/"));
+    // Variants of a header, such as a hardened one, have longer names than the one that picks them.
+    fronts.sort_by_key(|front| (!front.starts_with("linux/"), front.len()));
     fronts
         .into_iter()
         .find(|front| kernel.header(front).is_some())

@@ -119,7 +119,7 @@ fn nested_home(lesson: &Lesson, container: &str, was: &Type) -> Option<String> {
         .cloned()
 }
 
-/// The one new member of a struct in the same folder that takes a callback of this very signature.
+/// The one member of a struct in the same folder that takes a callback of this very signature.
 fn other_home(lesson: &Lesson) -> Option<Relocate> {
     let old = Signature::of(lesson.api, lesson.old)?;
     let tags: Vec<&str> = old
@@ -146,18 +146,8 @@ fn other_home(lesson: &Lesson) -> Option<Relocate> {
             })?;
             let fits = Signature::parse(&own.text)?.has_types_of(&old, lesson.new)
                 && super::likeness(&own.name, lesson.api.name()) >= 0.4;
-            let is_new = || {
-                !Api::Member {
-                    container: container.clone(),
-                    name: own.name.clone(),
-                }
-                .is_in(lesson.old)
-            };
-            (fits && is_new()).then(|| Relocate {
-                container: container.clone(),
-                member: own.name.clone(),
-            })
-        });
+            fits.then(|| Relocate { container: container.clone(), member: own.name.clone() })
+    });
     found.next().filter(|_| found.next().is_none())
 }
 

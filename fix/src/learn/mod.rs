@@ -19,6 +19,7 @@ mod roots;
 mod sighting;
 mod signatures;
 mod similar;
+mod transfers;
 mod unfolding;
 mod validity;
 mod voting;
@@ -107,7 +108,7 @@ impl Lesson<'_> {
 type Offers = Vec<(Rank, Way)>;
 type Learner = fn(&Lesson) -> Offers;
 
-const LEARNERS: [(Trouble, Learner); 15] = [
+const LEARNERS: [(Trouble, Learner); 16] = [
     (Trouble::Changed, renames::ways),
     (Trouble::Changed, unfolding::ways),
     (Trouble::Changed, callbacks::ways),
@@ -116,6 +117,7 @@ const LEARNERS: [(Trouble, Learner); 15] = [
     (Trouble::Changed, voting::ways),
     (Trouble::Changed, from_recipes),
     (Trouble::Changed, carrying::ways),
+    (Trouble::Changed, transfers::ways),
     (Trouble::Changed, signatures::ways),
     (Trouble::Changed, members::ways),
     (Trouble::Changed, headers::for_lost_header),
@@ -154,11 +156,8 @@ pub fn learn(study: &Study) -> Migration {
     let text = |api: &Api, kernel| Some(api.declarations(kernel).first()?.declaration.text.clone());
     let is_open = |way: &&Way| !way.by_choice && way.when.is_empty();
     let is_split = migration.ways.iter().any(|way| !way.when.is_empty());
-    let by_ways = migration
-        .ways
-        .iter()
-        .filter(is_open)
-        .find_map(|way| way.replacement.clone());
+    let count = if lesson.is_gone() { usize::MAX } else { 1 };
+    let by_ways = migration.ways.iter().filter(is_open).take(count).find_map(|way| way.replacement.clone());
     migration.replacement = by_ways.or_else(|| voting::leading_name(&lesson).filter(|_| !is_split));
     let replacement = migration.replacement.as_deref();
     migration.was = text(study.api, study.old);

@@ -1,5 +1,8 @@
 //! Tries a rule on the examples, and compares the result with what their authors wrote.
 
+use prequel_syntax::Tree;
+use prequel_syntax::types::local_declaration;
+
 use super::sighting::Sighting;
 use super::{Lesson, cite};
 use crate::actions::Action;
@@ -66,7 +69,7 @@ pub fn verdict(lesson: &Lesson, rule: &Compiled, sighting: &Sighting) -> Verdict
         for code in &statements {
             // A mere hole is found anywhere, so it counts only in the very place.
             let is_telling = exact.is_some() || !tokens::is_name(code.trim());
-            match compare(code, &found, source, &places).filter(|_| is_telling) {
+            match compare(code, &found, source, &sighting.after, &places).filter(|_| is_telling) {
                 Some(Verdict::Neutral) => verdict = Verdict::Neutral,
                 Some(_) => {}
                 None => return Verdict::Differs,
@@ -98,7 +101,7 @@ fn counterpart<'s>(sighting: &'s Sighting, term: &Term) -> Option<&'s Term> {
     (own < depth).then_some(after)
 }
 
-fn compare(code: &str, found: &Match, source: &[u8], places: &[&Term]) -> Option<Verdict> {
+fn compare(code: &str, found: &Match, source: &[u8], after: &Tree, places: &[&Term]) -> Option<Verdict> {
     let value = |hole: &str| match found.bindings.get(hole) {
         Some(terms) => Some(
             terms
@@ -120,19 +123,17 @@ fn compare(code: &str, found: &Match, source: &[u8], places: &[&Term]) -> Option
     };
     let is_like = |place: &&&Term| place.shape == filled.term.shape || filled.term.kids.is_empty();
     let places: Vec<Term> = places.iter().filter(is_like).map(last_designator).collect();
-    if places
-        .iter()
-        .any(|place| filled.matches(place, &none).is_some())
-    {
+    // A hole that is filled from the driver's variables does not explain a constant.
+    let is_variable = |value: &Term| value.all().iter().any(|word| word.shape == Shape::Word && !word.is_literal() && local_declaration(after.node(word.node)).is_some());
+    if places.iter().filter_map(|place| filled.matches(place, &none)).any(|filling| filling.values().flatten().all(is_variable)) {
         return Some(Verdict::Agrees);
     }
     let open = Pattern::parse(code)
         .ok()
         .filter(|open| !open.term.kids.is_empty())?;
     let is_unrelated = |(hole, theirs): (&String, &Vec<Term>)| {
-        let (Some([ours]), [theirs]) = (found.bindings.get(hole).map(Vec::as_slice), &theirs[..])
-        else {
-            return true;
+        let (Some([ours]), [theirs]) = (found.bindings.get(hole).map(Vec::as_slice), &theirs[..]) else {
+            return hole.starts_with("$$") || theirs.iter().all(is_variable);
         };
         let is_other_operand = found
             .bindings
@@ -168,11 +169,11 @@ pub fn support<'l>(lesson: &'l Lesson, action: &Action) -> Option<(Support, Vec<
                 .iter()
                 .filter_map(|rule| rule.compile().ok())
                 .collect();
-            lesson
-                .sightings
-                .iter()
-                .map(|own| verdict_of_all(lesson, &rules, own))
-                .collect()
+            // Authors who stopped using a name that stays had other reasons.
+            let stays = rules.iter().any(|own| tokens::mentions(own.rule.write.as_bytes(), lesson.api.name())) && !lesson.is_gone();
+            let has_left = |own: &Sighting| stays && own.partner.as_ref().is_none_or(|after| !after.key.contains(lesson.api.name()));
+            let judge = |own: &Sighting| if has_left(own) { Verdict::Silent } else { verdict_of_all(lesson, &rules, own) };
+            lesson.sightings.iter().map(judge).collect()
         }
         Action::Rename(rename) => {
             let agrees = |own: &Sighting| own.renamed().as_ref() == Some(&rename.to);

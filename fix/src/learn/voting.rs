@@ -25,6 +25,8 @@ use crate::pattern::{Pattern, holes_in};
 
 /// Only the rules that the most uses propose are replayed.
 const MOST_CANDIDATES: usize = 48;
+/// Only this many uses propose rules. All are replayed.
+const MOST_PROPOSERS: usize = 96;
 const MOST_CONTENDERS: usize = 6;
 /// The share of the uses that made its choice which a rule must explain.
 const PRECISE: f64 = 0.7;
@@ -199,7 +201,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
                 .as_ref()
                 .is_some_and(|name| leads(lesson.api, name, *count, next, all));
         way.by_choice |= rank != Rank::Agreed && !is_leading;
-        if !stays && !lesson.is_gone() && place > 0 {
+        if !stays && !lesson.is_gone() && counts.iter().any(|(name, _)| name.as_deref() == Some(lesson.api.name())) {
             way.by_choice = true;
         }
         offers.push((rank, way));
@@ -250,10 +252,8 @@ fn for_member(lesson: &Lesson, accepted: &[&Candidate]) -> Offers {
 }
 
 fn candidates(lesson: &Lesson, choices: &[Option<String>]) -> Vec<Candidate> {
-    let proposed: Vec<Vec<Rule>> = lesson
-        .sightings
-        .par_iter()
-        .map(|own| generalise::rules(lesson, own))
+    let step = lesson.sightings.len().div_ceil(MOST_PROPOSERS).max(1);
+    let proposed: Vec<Vec<Rule>> = lesson.sightings.par_iter().step_by(step).map(|own| generalise::rules(lesson, own))
         .collect();
     let mut rules = by_frequency(
         proposed
@@ -319,8 +319,8 @@ fn with_rest(lesson: &Lesson, mut rule: Rule) -> Rule {
     rule
 }
 
-/// Accepts a new constant only if several files pass it. In a backport, drops any value only if
-/// the examples dropped different ones, since the old call may stand for just one of them.
+/// Accepts a new constant only if several files pass it. Drops any value only if the examples
+/// dropped different ones, since the shorter call may stand for just one of them.
 fn has_enough_authors(lesson: &Lesson, candidate: &Candidate) -> bool {
     let (rule, agreeing) = (&candidate.rule, || {
         candidate
@@ -368,12 +368,16 @@ fn has_enough_authors(lesson: &Lesson, candidate: &Candidate) -> bool {
                     .clone(),
             )
         });
-        values.collect::<BTreeSet<_>>().len() > 1
+        let values: BTreeSet<String> = values.collect();
+        match lesson.is_backport {
+            true => values.len() > 1,
+            false => values.len() > 2 || values.iter().any(|value| value.contains(char::is_lowercase)),
+        }
     };
     (files > 1 || !new.iter().filter(is_new).any(is_value))
         && (files >= PRIVATE_FILES || !has_private)
         && !is_member_private
-        && (!lesson.is_backport || rule.dropped_holes().iter().all(varies))
+        && (rule.write.is_empty() || rule.dropped_holes().iter().all(varies))
 }
 
 /// The rules that explain the uses of their own choice, the narrow ones first.
@@ -434,10 +438,9 @@ fn way_of(lesson: &Lesson, rules: &[&Candidate]) -> Option<Way> {
     let main = rules
         .iter()
         .max_by_key(|rule| rule.those(Verdict::Agrees).count())?;
-    let name = main
-        .choice
-        .clone()
-        .filter(|name| !name.is_empty() && name != lesson.api.name());
+        let is_usual = 4 * main.those(Verdict::Agrees).count() >= main.verdicts.len() || lesson.api.container().is_none();
+    let is_public = |name: &String| is_usual && (lesson.api.sibling(name).is_in(lesson.new) || Api::Name(name.clone()).is_in(lesson.new));
+    let name = main.choice.clone().filter(|name| !name.is_empty() && name != lesson.api.name() && is_public(name));
     let renamed = name
         .as_ref()
         .filter(|name| rules.iter().all(|rule| is_rename(lesson, &rule.rule, name)));
@@ -471,7 +474,7 @@ fn way_of(lesson: &Lesson, rules: &[&Candidate]) -> Option<Way> {
         way = way.to_review(format!(
             "The examples also bring in `{other}`, which this edit does not."
         ));
-        way.by_choice = main.rule.write.is_empty() && lesson.api.container().is_none();
+        way.by_choice = main.rule.write.is_empty() && (files >= PRIVATE_FILES || lesson.api.container().is_none());
     } else if files == 1
         && lesson.is_gone()
         && way
@@ -579,6 +582,10 @@ fn has_same_result(lesson: &Lesson, old: &prequel_syntax::Type, callee: &str) ->
 /// The rule as it is stored. If the value of the new code is not that of the old, it is safe only
 /// as a whole statement.
 fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
+    if let (Some(ty), false) = (rule.types.values().next(), rule.dropped_holes().is_empty()) {
+        let check = format!("an argument gives way to the `{ty}` that is at hand. See that both stand for the same thing.");
+        return vec![Rule { check: Some(check), ..rule.clone() }];
+    }
     let (find, write) = (Pattern::parse(&rule.find), Pattern::parse(&rule.write));
     let (Ok(find), Ok(write), false) = (find, write, rule.find.ends_with(';')) else {
         return with_other_form(lesson, rule);

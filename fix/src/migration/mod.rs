@@ -217,6 +217,11 @@ impl Way {
         }
     }
 
+    /// Whether it also changes the uses of some other API.
+    pub fn has_linked_edits(&self) -> bool {
+        matches!(&self.action, Action::Rewrite(rules) if rules.iter().any(|rule| !rule.with.is_empty()))
+    }
+
     /// Where the way comes from, in a sentence.
     pub fn origin(&self) -> String {
         let source = match self.basis {

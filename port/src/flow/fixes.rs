@@ -1,6 +1,7 @@
 //! What the report says of each issue's fix.
 
 use prequel_fix::{Applied, Brief, Citation, Migration, Safety, Support, Way, brief};
+use prequel_reduce::Kind;
 use serde::Serialize;
 
 use super::Summary;
@@ -98,12 +99,7 @@ impl Patcher<'_, '_> {
                 };
                 // The way that was made is the truth about what to use.
                 if let (Some(applied), Some(migration)) = (job.applied(), &job.migration) {
-                    let replacement = applied
-                        .way
-                        .replacement
-                        .as_deref()
-                        .or(issue.replacement.as_deref())
-                        .map(str::to_owned);
+                    let replacement = applied.way.replacement.clone();
                     issue.adopt(migration, replacement.as_deref(), &self.teacher.pair.new);
                 }
                 issue.fix = Some(fix);
@@ -127,10 +123,12 @@ impl Patcher<'_, '_> {
         };
         let is_gone = job.is_cured && job.rejected.is_empty()
             || matches!(job.state, State::Idle) && self.builds().is_none()
-            || self.is_unused(job);
-        let cover = self
-            .applied()
-            .find(|(_, applied)| meet(&applied.touched, &job.places));
+            || self.is_unused(job) || matches!(job.state, State::Idle) && self.builds() == Some(true);
+        // A callback's new head also mends the calls that its parameters are passed to.
+        let mends_call = |(other, applied): &(&Job, &Applied)| {
+            other.issue.issue.kind == Kind::CallbackType && job.issue.issue.kind == Kind::ArgType && applied.touched.iter().any(|(path, _)| job.places.iter().any(|(own, _)| own == path))
+        };
+        let cover = self.applied().find(|(_, applied)| meet(&applied.touched, &job.places)).or_else(|| self.applied().find(mends_call));
         match cover.filter(|_| is_gone) {
             Some((_, applied)) => return Ok(Some(self.made(id, applied))),
             None if job.is_cured && job.rejected.is_empty() && self.applied().next().is_some() => {

@@ -1,0 +1,2 @@
+void prepare(struct dev *d{+, unsigned int wanted_depth+});
+void start(struct dev *d[-, int depth-]);
