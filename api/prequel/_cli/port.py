@@ -133,7 +133,7 @@ def command(
         learnt=learnt,
         use_recipes=not no_recipes,
         use_installed_sources=not no_sources,
-        coccinelle=repository is not None or rules is not None,
+        coccinelle=rules is not None,
     )
     with cleaning_up_when_ended():
         patched, decided = run_port(job, choices, shown, interactive=interactive)

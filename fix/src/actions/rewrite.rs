@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use prequel_syntax::types::type_of;
-use prequel_syntax::{DeclarationKind, Node, Tree, Type};
+use prequel_syntax::{DeclarationKind, Node, Type};
 use serde::{Deserialize, Serialize};
 
 use super::{Act, Made, Refusal, scope};
@@ -373,7 +373,7 @@ fn rewrite(
             continue;
         };
         let rule = &compiled.rule;
-        match edits_for(work, rule, &found, spot, name.tree()) {
+        match edits_for(work, rule, &found, spot, name) {
             Ok(edits) => {
                 if let Some(check) = &rule.check {
                     work.ask_to_check(format!("{}: {check}", work.place(spot)));
@@ -386,7 +386,6 @@ fn rewrite(
                         && holds_same_names(work, write)
                         && fits_kernel(write, work.old).is_ok();
                 }
-                work.record(&Smpl::of_rewrite(work.api, name, &rule.edits()));
                 return Ok(edits);
             }
             Err(reason) => _ = objection.get_or_insert(reason),
@@ -414,8 +413,9 @@ fn edits_for(
     rule: &Rule,
     found: &Match,
     spot: Spot,
-    tree: &Tree,
+    name: Node<'_>,
 ) -> Made<Vec<Edit>> {
+    let tree = name.tree();
     let mut values: BTreeMap<&str, Vec<(Term, String)>> = BTreeMap::new();
     let live = work.files[spot.file].live();
     for (hole, terms) in &found.bindings {
@@ -442,6 +442,22 @@ fn edits_for(
         let code = fill(write, |hole| values.get(hole).cloned()).ok_or("a hole has no value")?;
         edits.extend(replacement(source, tree.node(term.node), term, &code)?);
     }
+    // Coccinelle cannot search the scope for a value, so its rule has the one found here.
+    let spelt = |write: &str| {
+        let mut holes = holes_in(write);
+        holes.retain(|hole| !found.bindings.contains_key(hole.as_str()));
+        holes.sort_by_key(|hole| std::cmp::Reverse(hole.len()));
+        holes.iter().fold(write.to_owned(), |code, hole| {
+            code.replace(hole, &values[hole.as_str()][0].1)
+        })
+    };
+    let (finds, writes): (Vec<&str>, Vec<&str>) = rule.edits().into_iter().unzip();
+    let writes: Vec<String> = writes.into_iter().map(spelt).collect();
+    let lines: Vec<(&str, &str)> = finds
+        .into_iter()
+        .zip(writes.iter().map(String::as_str))
+        .collect();
+    work.record(&Smpl::of_rewrite(work.api, name, &lines));
     Ok(edits)
 }
 

@@ -143,7 +143,11 @@ impl<'s> Sketch<'s> {
             }
         }
         // An assignment of the API's result to a variable went with that variable's other uses.
-        let loses_result = after.is_none() && top.is_assignment() && path.len() > 1 && std::ptr::eq(path[1], &top.kids[2]) && !path[path.len() - 1].kids.is_empty();
+        let loses_result = after.is_none()
+            && top.is_assignment()
+            && path.len() > 1
+            && std::ptr::eq(path[1], &top.kids[2])
+            && !path[path.len() - 1].kids.is_empty();
         if !end.is_empty() && !is_statement || top.shape == Shape::Mark || loses_result {
             return None;
         }
@@ -168,9 +172,14 @@ impl<'s> Sketch<'s> {
                 && Api::Name(name.to_owned()).is_in(self.lesson.old)
         };
         let is_global = |word: &Term| {
-            word.shape == Shape::Word && word.key.contains('_') && local_declaration(self.sighting.before.node(word.node)).is_none() && Api::Name(word.key.clone()).is_in(self.lesson.old)
+            word.shape == Shape::Word
+                && word.key.contains('_')
+                && local_declaration(self.sighting.before.node(word.node)).is_none()
+                && Api::Name(word.key.clone()).is_in(self.lesson.old)
         };
-        term.is_literal() || term.shape == Shape::Word && is_kernels(&term.key) || term.operator() == Some("&") && is_global(&term.kids[1])
+        term.is_literal()
+            || term.shape == Shape::Word && is_kernels(&term.key)
+            || term.operator() == Some("&") && is_global(&term.kids[1])
     }
 
     fn is_taken(&self, term: &Term) -> bool {

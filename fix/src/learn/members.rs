@@ -146,8 +146,11 @@ fn other_home(lesson: &Lesson) -> Option<Relocate> {
             })?;
             let fits = Signature::parse(&own.text)?.has_types_of(&old, lesson.new)
                 && super::likeness(&own.name, lesson.api.name()) >= 0.4;
-            fits.then(|| Relocate { container: container.clone(), member: own.name.clone() })
-    });
+            fits.then(|| Relocate {
+                container: container.clone(),
+                member: own.name.clone(),
+            })
+        });
     found.next().filter(|_| found.next().is_none())
 }
 

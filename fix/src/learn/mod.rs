@@ -157,7 +157,12 @@ pub fn learn(study: &Study) -> Migration {
     let is_open = |way: &&Way| !way.by_choice && way.when.is_empty();
     let is_split = migration.ways.iter().any(|way| !way.when.is_empty());
     let count = if lesson.is_gone() { usize::MAX } else { 1 };
-    let by_ways = migration.ways.iter().filter(is_open).take(count).find_map(|way| way.replacement.clone());
+    let by_ways = migration
+        .ways
+        .iter()
+        .filter(is_open)
+        .take(count)
+        .find_map(|way| way.replacement.clone());
     migration.replacement = by_ways.or_else(|| voting::leading_name(&lesson).filter(|_| !is_split));
     let replacement = migration.replacement.as_deref();
     migration.was = text(study.api, study.old);

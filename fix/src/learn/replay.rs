@@ -101,7 +101,13 @@ fn counterpart<'s>(sighting: &'s Sighting, term: &Term) -> Option<&'s Term> {
     (own < depth).then_some(after)
 }
 
-fn compare(code: &str, found: &Match, source: &[u8], after: &Tree, places: &[&Term]) -> Option<Verdict> {
+fn compare(
+    code: &str,
+    found: &Match,
+    source: &[u8],
+    after: &Tree,
+    places: &[&Term],
+) -> Option<Verdict> {
     let value = |hole: &str| match found.bindings.get(hole) {
         Some(terms) => Some(
             terms
@@ -124,15 +130,26 @@ fn compare(code: &str, found: &Match, source: &[u8], after: &Tree, places: &[&Te
     let is_like = |place: &&&Term| place.shape == filled.term.shape || filled.term.kids.is_empty();
     let places: Vec<Term> = places.iter().filter(is_like).map(last_designator).collect();
     // A hole that is filled from the driver's variables does not explain a constant.
-    let is_variable = |value: &Term| value.all().iter().any(|word| word.shape == Shape::Word && !word.is_literal() && local_declaration(after.node(word.node)).is_some());
-    if places.iter().filter_map(|place| filled.matches(place, &none)).any(|filling| filling.values().flatten().all(is_variable)) {
+    let is_variable = |value: &Term| {
+        value.all().iter().any(|word| {
+            word.shape == Shape::Word
+                && !word.is_literal()
+                && local_declaration(after.node(word.node)).is_some()
+        })
+    };
+    if places
+        .iter()
+        .filter_map(|place| filled.matches(place, &none))
+        .any(|filling| filling.values().flatten().all(is_variable))
+    {
         return Some(Verdict::Agrees);
     }
     let open = Pattern::parse(code)
         .ok()
         .filter(|open| !open.term.kids.is_empty())?;
     let is_unrelated = |(hole, theirs): (&String, &Vec<Term>)| {
-        let (Some([ours]), [theirs]) = (found.bindings.get(hole).map(Vec::as_slice), &theirs[..]) else {
+        let (Some([ours]), [theirs]) = (found.bindings.get(hole).map(Vec::as_slice), &theirs[..])
+        else {
             return hole.starts_with("$$") || theirs.iter().all(is_variable);
         };
         let is_other_operand = found
@@ -170,9 +187,24 @@ pub fn support<'l>(lesson: &'l Lesson, action: &Action) -> Option<(Support, Vec<
                 .filter_map(|rule| rule.compile().ok())
                 .collect();
             // Authors who stopped using a name that stays had other reasons.
-            let stays = rules.iter().any(|own| tokens::mentions(own.rule.write.as_bytes(), lesson.api.name())) && !lesson.is_gone();
-            let has_left = |own: &Sighting| stays && own.partner.as_ref().is_none_or(|after| !after.key.contains(lesson.api.name()));
-            let judge = |own: &Sighting| if has_left(own) { Verdict::Silent } else { verdict_of_all(lesson, &rules, own) };
+            let stays = rules
+                .iter()
+                .any(|own| tokens::mentions(own.rule.write.as_bytes(), lesson.api.name()))
+                && !lesson.is_gone();
+            let has_left = |own: &Sighting| {
+                stays
+                    && own
+                        .partner
+                        .as_ref()
+                        .is_none_or(|after| !after.key.contains(lesson.api.name()))
+            };
+            let judge = |own: &Sighting| {
+                if has_left(own) {
+                    Verdict::Silent
+                } else {
+                    verdict_of_all(lesson, &rules, own)
+                }
+            };
             lesson.sightings.iter().map(judge).collect()
         }
         Action::Rename(rename) => {

@@ -10,10 +10,18 @@ use crate::migration::Api;
 pub fn root_of(api: &Api, old: &Kernel, new: &Kernel) -> Option<Api> {
     // A macro may define the struct now, so its old header must have lost the very word.
     let is_forgotten = |tag: &Api| {
-        let mut homes = tag.declarations(old).into_iter().filter_map(|found| new.file(&found.path));
-        !homes.any(|text| tokens::has_identifier(&text, tag.name()) && !tokens::mentions(&text, &format!("struct {};", tag.name())))
+        let mut homes = tag
+            .declarations(old)
+            .into_iter()
+            .filter_map(|found| new.file(&found.path));
+        !homes.any(|text| {
+            tokens::has_identifier(&text, tag.name())
+                && !tokens::mentions(&text, &format!("struct {};", tag.name()))
+        })
     };
-    let is_lost = |tag: &Api| matches!(tag, Api::Tag(_)) && tag.is_in(old) && !tag.is_in(new) && is_forgotten(tag);
+    let is_lost = |tag: &Api| {
+        matches!(tag, Api::Tag(_)) && tag.is_in(old) && !tag.is_in(new) && is_forgotten(tag)
+    };
     let container = api.container().map(|tag| Api::Tag(tag.to_owned()));
     if container.as_ref().is_some_and(is_lost) || matches!(api, Api::Tag(_)) {
         return container;

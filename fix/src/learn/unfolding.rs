@@ -239,11 +239,20 @@ fn way(lesson: &Lesson, name: &str, kernel: &Kernel) -> Option<(Rank, Way)> {
             typing::is_void(&old) || typing::is_interchangeable(&old, &new, lesson.new)
         });
     // Macros that compare times check that both are of one type, so a width must stay as it was.
-    let narrowed = result(name, kernel).zip(head.and_then(|head| result(head, lesson.new))).filter(|(old, new)| {
-        typing::is_integer(old, lesson.new) && old.to_string().contains("long") && !typing::is_same(old, new, lesson.new)
-    });
+    let narrowed = result(name, kernel)
+        .zip(head.and_then(|head| result(head, lesson.new)))
+        .filter(|(old, new)| {
+            typing::is_integer(old, lesson.new)
+                && old.to_string().contains("long")
+                && !typing::is_same(old, new, lesson.new)
+        });
     let action = match head {
-        _ if narrowed.is_some() => Action::Rewrite(narrowed.iter().map(|(old, _)| Rule::new(&find, format!("({old}){body}"))).collect()),
+        _ if narrowed.is_some() => Action::Rewrite(
+            narrowed
+                .iter()
+                .map(|(old, _)| Rule::new(&find, format!("({old}){body}")))
+                .collect(),
+        ),
         Some(head) if is_alias && keeps_result => Action::Rename(Rename {
             to: head.to_owned(),
         }),

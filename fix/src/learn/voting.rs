@@ -201,7 +201,12 @@ pub fn ways(lesson: &Lesson) -> Offers {
                 .as_ref()
                 .is_some_and(|name| leads(lesson.api, name, *count, next, all));
         way.by_choice |= rank != Rank::Agreed && !is_leading;
-        if !stays && !lesson.is_gone() && counts.iter().any(|(name, _)| name.as_deref() == Some(lesson.api.name())) {
+        if !stays
+            && !lesson.is_gone()
+            && counts
+                .iter()
+                .any(|(name, _)| name.as_deref() == Some(lesson.api.name()))
+        {
             way.by_choice = true;
         }
         offers.push((rank, way));
@@ -253,7 +258,11 @@ fn for_member(lesson: &Lesson, accepted: &[&Candidate]) -> Offers {
 
 fn candidates(lesson: &Lesson, choices: &[Option<String>]) -> Vec<Candidate> {
     let step = lesson.sightings.len().div_ceil(MOST_PROPOSERS).max(1);
-    let proposed: Vec<Vec<Rule>> = lesson.sightings.par_iter().step_by(step).map(|own| generalise::rules(lesson, own))
+    let proposed: Vec<Vec<Rule>> = lesson
+        .sightings
+        .par_iter()
+        .step_by(step)
+        .map(|own| generalise::rules(lesson, own))
         .collect();
     let mut rules = by_frequency(
         proposed
@@ -371,7 +380,12 @@ fn has_enough_authors(lesson: &Lesson, candidate: &Candidate) -> bool {
         let values: BTreeSet<String> = values.collect();
         match lesson.is_backport {
             true => values.len() > 1,
-            false => values.len() > 2 || values.iter().any(|value| value.contains(char::is_lowercase)),
+            false => {
+                values.len() > 2
+                    || values
+                        .iter()
+                        .any(|value| value.contains(char::is_lowercase))
+            }
         }
     };
     (files > 1 || !new.iter().filter(is_new).any(is_value))
@@ -438,9 +452,17 @@ fn way_of(lesson: &Lesson, rules: &[&Candidate]) -> Option<Way> {
     let main = rules
         .iter()
         .max_by_key(|rule| rule.those(Verdict::Agrees).count())?;
-        let is_usual = 4 * main.those(Verdict::Agrees).count() >= main.verdicts.len() || lesson.api.container().is_none();
-    let is_public = |name: &String| is_usual && (lesson.api.sibling(name).is_in(lesson.new) || Api::Name(name.clone()).is_in(lesson.new));
-    let name = main.choice.clone().filter(|name| !name.is_empty() && name != lesson.api.name() && is_public(name));
+    let is_usual = 4 * main.those(Verdict::Agrees).count() >= main.verdicts.len()
+        || lesson.api.container().is_none();
+    let is_public = |name: &String| {
+        is_usual
+            && (lesson.api.sibling(name).is_in(lesson.new)
+                || Api::Name(name.clone()).is_in(lesson.new))
+    };
+    let name = main
+        .choice
+        .clone()
+        .filter(|name| !name.is_empty() && name != lesson.api.name() && is_public(name));
     let renamed = name
         .as_ref()
         .filter(|name| rules.iter().all(|rule| is_rename(lesson, &rule.rule, name)));
@@ -474,7 +496,8 @@ fn way_of(lesson: &Lesson, rules: &[&Candidate]) -> Option<Way> {
         way = way.to_review(format!(
             "The examples also bring in `{other}`, which this edit does not."
         ));
-        way.by_choice = main.rule.write.is_empty() && (files >= PRIVATE_FILES || lesson.api.container().is_none());
+        way.by_choice = main.rule.write.is_empty()
+            && (files >= PRIVATE_FILES || lesson.api.container().is_none());
     } else if files == 1
         && lesson.is_gone()
         && way
@@ -583,8 +606,13 @@ fn has_same_result(lesson: &Lesson, old: &prequel_syntax::Type, callee: &str) ->
 /// as a whole statement.
 fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
     if let (Some(ty), false) = (rule.types.values().next(), rule.dropped_holes().is_empty()) {
-        let check = format!("an argument gives way to the `{ty}` that is at hand. See that both stand for the same thing.");
-        return vec![Rule { check: Some(check), ..rule.clone() }];
+        let check = format!(
+            "an argument gives way to the `{ty}` that is at hand. See that both stand for the same thing."
+        );
+        return vec![Rule {
+            check: Some(check),
+            ..rule.clone()
+        }];
     }
     let (find, write) = (Pattern::parse(&rule.find), Pattern::parse(&rule.write));
     let (Ok(find), Ok(write), false) = (find, write, rule.find.ends_with(';')) else {

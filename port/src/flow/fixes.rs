@@ -123,12 +123,21 @@ impl Patcher<'_, '_> {
         };
         let is_gone = job.is_cured && job.rejected.is_empty()
             || matches!(job.state, State::Idle) && self.builds().is_none()
-            || self.is_unused(job) || matches!(job.state, State::Idle) && self.builds() == Some(true);
+            || self.is_unused(job)
+            || matches!(job.state, State::Idle) && self.builds() == Some(true);
         // A callback's new head also mends the calls that its parameters are passed to.
         let mends_call = |(other, applied): &(&Job, &Applied)| {
-            other.issue.issue.kind == Kind::CallbackType && job.issue.issue.kind == Kind::ArgType && applied.touched.iter().any(|(path, _)| job.places.iter().any(|(own, _)| own == path))
+            other.issue.issue.kind == Kind::CallbackType
+                && job.issue.issue.kind == Kind::ArgType
+                && applied
+                    .touched
+                    .iter()
+                    .any(|(path, _)| job.places.iter().any(|(own, _)| own == path))
         };
-        let cover = self.applied().find(|(_, applied)| meet(&applied.touched, &job.places)).or_else(|| self.applied().find(mends_call));
+        let cover = self
+            .applied()
+            .find(|(_, applied)| meet(&applied.touched, &job.places))
+            .or_else(|| self.applied().find(mends_call));
         match cover.filter(|_| is_gone) {
             Some((_, applied)) => return Ok(Some(self.made(id, applied))),
             None if job.is_cured && job.rejected.is_empty() && self.applied().next().is_some() => {
