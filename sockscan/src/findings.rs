@@ -57,7 +57,7 @@ fn finding(program: &Program, fault: Fault, repeats: &mut FxHashMap<String, u32>
         severity: fault.severity,
         confidence: fault.confidence,
         cwe: page.cwe,
-        fix: page.fix,
+        fix: fault.fix,
         evidence: fault
             .evidence
             .iter()

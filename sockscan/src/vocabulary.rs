@@ -91,6 +91,13 @@ pub fn is_list_of_ciphers(text: &str) -> bool {
     text.bytes().all(is_listed) && PARTS.iter().any(|part| text.contains(part))
 }
 
+/// Whether a name has one of these parts, whatever its case and underscores.
+pub fn has_part(name: &str, parts: Names) -> bool {
+    let letters = name.chars().filter(char::is_ascii_alphanumeric);
+    let plain: String = letters.map(|it| it.to_ascii_lowercase()).collect();
+    parts.iter().any(|part| plain.contains(part))
+}
+
 /// For a name that the package does not define itself.
 pub fn is_socket_option(name: &str) -> bool {
     let level = name.split_once('_').map(|(level, _)| level);

@@ -1,7 +1,7 @@
 //! Tells a test that decides something from one that only leads to a message.
 
 use crate::tree::{Expr, Jump, Stmt};
-use crate::vocabulary::Names;
+use crate::vocabulary::{Names, has_part};
 
 const PRINTERS: Names = &[
     "printf",
@@ -22,7 +22,14 @@ const PRINTERS: Names = &[
 ];
 /// Parts of the names of functions that only write or word a message.
 const LOGGING: Names = &[
-    "print", "log", "warn", "debug", "trace", "notice", "_string", "strerr",
+    "print",
+    "log",
+    "warn",
+    "debug",
+    "trace",
+    "notice",
+    "errorstring",
+    "strerr",
 ];
 /// A logger that is given one of these may end the program.
 const GRAVE: Names = &[
@@ -39,11 +46,6 @@ pub enum Reaction {
     Acts,
 }
 
-fn has_part(name: &str, parts: Names) -> bool {
-    let name = name.to_ascii_lowercase();
-    parts.iter().any(|part| name.contains(part))
-}
-
 pub fn is_logger(name: &str) -> bool {
     // A dialog, a login, a logout and a fingerprint are no messages.
     has_part(name, LOGGING) && !has_part(name, &["dialog", "login", "logout", "finger"])
@@ -51,7 +53,7 @@ pub fn is_logger(name: &str) -> bool {
 
 /// `X509_verify_cert_error_string` only words an error.
 fn is_grave(name: &str) -> bool {
-    has_part(name, GRAVE) && !has_part(name, &["_string", "strerr"])
+    has_part(name, GRAVE) && !has_part(name, &["errorstring", "strerr"])
 }
 
 fn is_grave_level(argument: &Expr) -> bool {

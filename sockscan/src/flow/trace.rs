@@ -302,7 +302,7 @@ impl<'a> Trace<'a> {
         needed.is_some_and(|needed| self.enclosing(given).any(|it| std::ptr::eq(it, needed)))
     }
 
-    /// Whether only early exits and error checks lie between the way to `then` and the call `first`.
+    /// Whether every run that reaches `then` without an error passes `first`.
     pub fn always_before(&self, first: &Event, then: &Event) -> bool {
         let mut arms = (self.enclosing(first).filter(|it| !it.guard.checks_a_result))
             .filter_map(|it| it.way)

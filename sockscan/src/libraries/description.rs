@@ -132,6 +132,8 @@ pub struct Call {
     pub success: Option<i64>,
     /// The state that it always sets.
     pub to: Option<State>,
+    /// The state that it sets instead, if its value is a parameter of the calling function.
+    pub passed_on: Option<State>,
     /// A pointer that turns the setting on, unless it is null.
     pub given: Option<usize>,
     pub value: Option<usize>,

@@ -106,7 +106,10 @@ impl Call {
         &self,
         mut arguments: impl Iterator<Item = &'v Values<'a>>,
     ) -> Option<usize> {
-        let is_option = |value| matches!(value, Value::Name(it) | Value::Text(it) if self.option.iter().any(|option| option == it));
+        let is_option = |value| match value {
+            Value::Name(word) | Value::Text(word) => self.option.iter().any(|it| it == word),
+            _ => false,
+        };
         arguments.position(|values| values.iter().any(is_option))
     }
 

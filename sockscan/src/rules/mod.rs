@@ -70,6 +70,7 @@ pub struct Fault {
     pub message: String,
     /// Tells apart the back ends that one line may stand for.
     pub library: &'static str,
+    pub fix: &'static str,
     pub severity: Level,
     pub confidence: Level,
     pub evidence: Vec<(Site, &'static str)>,
@@ -82,6 +83,7 @@ impl Rule {
             site,
             message: message.into(),
             library: "",
+            fix: self.page.fix,
             severity: self.page.severity,
             confidence,
             evidence: Vec::new(),
@@ -90,6 +92,16 @@ impl Rule {
 }
 
 impl Fault {
+    /// For a finding at the call that departs from a library's safe default.
+    fn undoing_default(self, undoes: bool) -> Self {
+        let fix =
+            "Let the library check the peer. For a private CA, give it that CA's certificate.";
+        Self {
+            fix: if undoes { fix } else { self.fix },
+            ..self
+        }
+    }
+
     fn of(mut self, link: &Link) -> Self {
         self.library = &link.library.name;
         self.message = self

@@ -12,7 +12,7 @@ pub(super) static RULE: Rule = Rule {
         severity: Level::High,
         cwe: Some(297),
         what: "A client that verifies the certificate chain, but never that the certificate is for \
-            the host that it meant to reach; or one that turns the library's check of the name off.",
+            the host that it meant to reach; or one that turns the library's name check off.",
         why: "Anyone can get a valid certificate for a name of their own, and this client takes it \
             for any server. Sending the name by SNI checks nothing.",
         fix: "Call SSL_set1_host (in OpenSSL 4, SSL_set1_dnsname) before the handshake; with \
@@ -107,7 +107,7 @@ fn faults(
         fault
             .evidence
             .extend(verified.map(|it| (it, "the chain is verified here")));
-        fault.of(link).showing(name)
+        fault.of(link).undoing_default(is_default).showing(name)
     };
     places.into_iter().map(fault).collect()
 }

@@ -69,7 +69,7 @@ fn faults(connection: &Connection) -> Vec<Fault> {
         ),
         // A server may know its clients by fingerprints that it compares much later.
         (Side::Server, Why::NeverOn | Why::TurnedOff)
-            if link.uses(Effect::GetsCertificate).next().is_none() =>
+            if link.uses(Effect::Fingerprint).next().is_none() =>
         {
             (
                 Level::Medium,
@@ -79,13 +79,15 @@ fn faults(connection: &Connection) -> Vec<Fault> {
         _ => return Vec::new(),
     };
     // Where the default is safe, the line to mend is the one that departs from it.
-    let places = match link.library.defaults.chain == State::On && !chain.culprits.is_empty() {
+    let undoes = link.library.defaults.chain == State::On && !chain.culprits.is_empty();
+    let places = match undoes {
         true => chain.culprits.clone(),
         false => vec![link.start.event.site],
     };
     let fault = |site| {
         RULE.fault(site, confidence, message)
             .of(link)
+            .undoing_default(undoes)
             .showing(chain)
     };
     places.into_iter().map(fault).collect()

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::defaults::Defaults;
-use crate::flow::{Argument, Event, Trace, Value, Values};
+use crate::flow::{Argument, Event, Storage, Trace, Value, Values};
 use crate::libraries::{Call, Effect, Library, State, Word};
 use crate::program::Program;
 use crate::report::Side;
@@ -222,6 +222,12 @@ impl<'p, 'a> Use<'p, 'a> {
 
     /// Each state that it may set. A value that is not known may be either.
     pub fn states(&self) -> Vec<State> {
+        let switch = self.value().and_then(|it| it.switch);
+        if let Some(state) = self.call.passed_on
+            && switch.is_some_and(|it| it.storage == Storage::Parameter)
+        {
+            return vec![state];
+        }
         let Some(argument) = self.value().filter(|_| self.call.to.is_none()) else {
             return vec![self.call.to.unwrap_or(State::On)];
         };

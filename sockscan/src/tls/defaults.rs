@@ -6,7 +6,7 @@ use super::Calls;
 use crate::flow::{Storage, Switch};
 use crate::program::{FunctionId, Program};
 use crate::source::{File, Kind, Lexeme, NameFilter, integer};
-use crate::vocabulary::{Names, constant};
+use crate::vocabulary::{Names, constant, has_part};
 
 /// Parts of the names of options that have to do with verification.
 const OPTION_WORDS: Names = &[
@@ -68,12 +68,6 @@ const MAX_CONDITION_LENGTH: usize = 12;
 
 /// By name, storage and file.
 pub type Defaults<'a> = FxHashMap<(&'a str, Storage, u32), Option<bool>>;
-
-fn has_part(text: &str, parts: Names) -> bool {
-    let letters = text.chars().filter(char::is_ascii_alphanumeric);
-    let plain: String = letters.map(|it| it.to_ascii_lowercase()).collect();
-    parts.iter().any(|part| plain.contains(part))
-}
 
 impl<'a> Calls<'_, 'a> {
     /// Its name and what follows it, as in `get_option("verify")` or `flags & NO_VERIFY`.
