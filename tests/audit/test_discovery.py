@@ -25,6 +25,7 @@ def pack(folder, name):
 @pytest.mark.parametrize("collections", [False, True])
 def test_archives_are_found_at_any_depth_and_other_files_are_named(tmp_path, collections):
     pack(tmp_path, "top")
+    (tmp_path / "empty").mkdir()
     pack(tmp_path / "pool/main/d", "deep")
     write_package(tmp_path, {"notes.txt": "", "top.tar.gz.asc": "", "docs/read.me": ""})
     assert found(tmp_path, collections=collections) == (

@@ -89,7 +89,7 @@ class _Finder:
         splits = is_container and (bool(survey.packed) or not files or len(entries) == 1)
         if depth < MAX_DEPTH and (splits or survey.holds_packages()):
             self._collection(folder, {it: _Survey(it) for it in inner}, files, depth)
-        elif depth == 0 or not survey.files or any(map(kind_of, survey.files)):
+        elif depth == 0 or any(map(kind_of, survey.files)) or not os.access(folder, os.R_OK):
             self._add(folder)
         else:
             for name in sorted(survey.files):
