@@ -7,7 +7,7 @@ import pytest
 from demo import prepare
 from support.commands import error_of, run, run_json
 from support.folders import contents, fill
-from support.lamps import EXACT, FIRST, SECOND, THIRD, TO_REVIEW, UNFIXABLE, driver
+from support.lamps import EXACT, FIRST, KERNELS, SECOND, THIRD, TO_REVIEW, UNFIXABLE, driver
 
 
 @pytest.fixture
@@ -84,6 +84,31 @@ def test_the_report_starts_with_what_needs_a_person(port, tmp_path):
     assert screen.index("1. lamp.set") < screen.index("2. lamp_flicker") < screen.index("lamp_off")
     assert f"{THIRD}  does not build" in screen and "Check: " in text
     assert f"| {THIRD} | does not build |" in run(*port, "--format", "markdown").stdout
+
+
+def test_with_a_clone_history_explains_the_installed_kernels(port, history, tmp_path):
+    converted = (
+        "int hall_alarm(struct lamp *lamp)\n{\n\tint level;\n\n"
+        "\tfor (level = 0; level < 9; level++)\n\t\tlamp_set_level(lamp, level % 2);\n"
+        "\treturn level;\n}\n"
+    )
+    original = UNFIXABLE.replace("desk", "hall")
+    for release, hall in ((FIRST, original), (SECOND, original), (THIRD, converted)):
+        files = {
+            "include/linux/lamp.h": KERNELS[release]["lamp.h"],
+            "drivers/hall.c": f"#include <linux/lamp.h>\n\n{hall}",
+        }
+        history.commit(f"Make {release}", files, tag=f"v{release.removesuffix('.0-test')}")
+    driver(tmp_path / "desk", UNFIXABLE)
+
+    text = run(*port, "--repo", history.path)
+    markdown = run(*port, "--repo", history.path, "--format", "markdown").stdout
+
+    assert "Chose --compat," in text.stderr and f"use the installed {THIRD}" in text.stderr
+    assert "Porting from v1.2 to v1.10" in text.stdout
+    for report in (text.stdout, markdown):
+        brief = report.partition("the most similar driver")[2]
+        assert "drivers/hall.c" in brief and "level % 2" in brief
 
 
 def test_a_build_that_fails_before_compiling_shows_its_own_error(port):

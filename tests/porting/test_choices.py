@@ -2,6 +2,8 @@
 
 import os
 import pty
+import re
+import shlex
 import subprocess
 import tomllib
 
@@ -40,6 +42,13 @@ def test_a_skip_is_kept_beside_what_the_file_holds(port, source):
     assert (source / "prequel.toml").read_text().startswith("# Mine\n")
     assert saved(source) == {"format": 1, "choices": {name: "skip"}}
     assert fixes(run_json(*port))["lamp_off"]["status"] == "refused"
+
+
+def test_the_option_that_the_report_prints_picks_that_way(port):
+    [option] = re.findall(r"To take this way: (--choose lamp_off\S+)", run(*port).stdout)
+    report = run_json(*port, *shlex.split(option))
+    assert option.endswith(f"={fixes(report)['lamp_off']['way']}")
+    assert report["patch"]["builds"] is True
 
 
 def test_a_mistyped_choice_lists_the_right_ones_and_writes_nothing(port, source):

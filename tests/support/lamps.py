@@ -3,12 +3,15 @@
 from support.folders import fill
 
 HEADER = """\
+#ifndef LAMP_H
+#define LAMP_H
 struct lamp {{
 \tint level;
 \t{result} (*set)(struct lamp *lamp, int level);
 }};
 int lamp_set_level(struct lamp *lamp, int level);
-{more}"""
+{more}#endif
+"""
 ALIAS = "#define lamp_off(lamp) lamp_set_level(lamp, 0)\n"
 FLICKER = "int lamp_flicker(struct lamp *lamp);\n"
 FIRST, SECOND, THIRD = "1.0.0-test", "1.2.0-test", "1.10.0-test"

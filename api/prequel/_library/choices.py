@@ -20,14 +20,11 @@ def ways_of(fix: Fix) -> list[str]:
 
 
 def check_choices(choices: Mapping[str, str], report: PortReport) -> None:
-    """A mistyped choice would otherwise look as if it had been followed."""
-    fixes = {issue["fix"]["id"]: issue["fix"] for issue in report["issues"]}
-    for name, way in choices.items():
-        if name not in fixes:
-            known = ", ".join(fixes) or "none"
-            raise PrequelError(f"no fix is called {name}; the fixes of this port are: {known}")
-        if way not in (offered := [*ways_of(fixes[name]), SKIP]):
-            raise PrequelError(f"{name} has no way called {way}; choose from: {', '.join(offered)}")
+    """A mistyped id would otherwise look as if it had been followed. The engine checks the way."""
+    known = [issue["fix"]["id"] for issue in report["issues"]]
+    if unknown := [name for name in choices if name not in known]:
+        listed = ", ".join(known) or "none"
+        raise PrequelError(f"no fix is called {unknown[0]}; the fixes of this port are: {listed}")
 
 
 def save_choices(source: Path, choices: Mapping[str, str]) -> Path:
