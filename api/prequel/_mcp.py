@@ -1,6 +1,8 @@
 """The Model Context Protocol server. Its tools change no file, and cannot name a command to run."""
 
+import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
@@ -41,6 +43,8 @@ class _Tools:
         self._repository = repository
         self._build = build
         self._learnt = learnt
+        self._porting = threading.Lock()
+        self._is_closing = False
 
     def port(
         self,
@@ -73,7 +77,11 @@ class _Tools:
         )
         notes: list[str] = []
         try:
-            with _explaining_errors(), porting(job, notes.append, _stop_if_cancelled) as patch:
+            with (
+                self._porting,
+                _explaining_errors(),
+                porting(job, notes.append, self._stop_if_cancelled) as patch,
+            ):
                 report = patch(choices or {}).report
                 check_choices(choices or {}, report)
         except NothingToPort as nothing:
@@ -88,19 +96,21 @@ class _Tools:
                 source=Path(source),
                 from_revision=from_kernel,
                 to_revisions=to_kernels,
-                progress=_stop_if_cancelled,
+                progress=self._stop_if_cancelled,
             )
         return dict(report)
 
     def symbol(self, name: str) -> Result:
         """When a function, macro, type, struct.member, header or CONFIG_ came, changed and went."""
         with _explaining_errors():
-            return dict(prequel.symbol(self._clone(), name, progress=_stop_if_cancelled))
+            return dict(prequel.symbol(self._clone(), name, progress=self._stop_if_cancelled))
 
     def search(self, text: str, limit: Limit = 10) -> Result:
         """Search commits by words, and by added:NAME, removed:NAME, path:, author: and release:."""
         with _explaining_errors():
-            found = prequel.search(self._clone(), text, limit=limit, progress=_stop_if_cancelled)
+            found = prequel.search(
+                self._clone(), text, limit=limit, progress=self._stop_if_cancelled
+            )
         return dict(found)
 
     def query(
@@ -119,9 +129,20 @@ class _Tools:
         """
         with _explaining_errors():
             found = prequel.query(
-                self._clone(), pql, range=range, limit=limit, progress=_stop_if_cancelled
+                self._clone(), pql, range=range, limit=limit, progress=self._stop_if_cancelled
             )
         return dict(found)
+
+    def close(self) -> None:
+        """Cancel the calls that still run, and wait until a port has removed its copies."""
+        self._is_closing = True
+        with self._porting:
+            pass
+
+    def _stop_if_cancelled(self, stage: str, done: int, total: int) -> None:
+        if self._is_closing:
+            raise CancelledError
+        from_thread.check_cancelled()
 
     def _clone(self) -> Repository:
         if self._repository is None:
@@ -129,9 +150,8 @@ class _Tools:
         return self._repository
 
 
-def new_server(
-    repository: Repository | None, build: str | None, learnt: Sequence[Path]
-) -> MCPServer[None]:
+def serve(repository: Repository | None, build: str | None, learnt: Sequence[Path]) -> None:
+    """Answer on standard input and output, until the client closes them."""
     server: MCPServer[None] = MCPServer(
         "prequel", instructions=INSTRUCTIONS, version=installed_version(), log_level="WARNING"
     )
@@ -140,7 +160,10 @@ def new_server(
     server.add_tool(tools.port, annotations=ToolAnnotations(read_only_hint=build is None))
     for tool in (tools.check, tools.symbol, tools.search, tools.query):
         server.add_tool(tool, annotations=ToolAnnotations(read_only_hint=True))
-    return server
+    try:
+        server.run("stdio")
+    finally:
+        tools.close()
 
 
 @contextmanager
@@ -150,7 +173,3 @@ def _explaining_errors() -> Iterator[None]:
         yield
     except (PrequelError, OSError) as error:
         raise ToolError(str(error)) from error
-
-
-def _stop_if_cancelled(stage: str, done: int, total: int) -> None:
-    from_thread.check_cancelled()

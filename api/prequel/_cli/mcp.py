@@ -25,7 +25,7 @@ def command(
 ) -> None:
     """Serve port, check, symbol, search and query to an editor or agent, over standard input."""
     # The MCP library takes a second to import, which help and completion should not pay.
-    from prequel._mcp import new_server
+    from prequel._mcp import serve
 
     with cleaning_up_when_ended():
-        new_server(repository_for(repo, index, ()), build, learnt or ()).run("stdio")
+        serve(repository_for(repo, index, ()), build, learnt or ())
