@@ -2,7 +2,6 @@
 
 import os
 import resource
-import shutil
 import signal
 import subprocess
 
@@ -15,20 +14,14 @@ from support.commands import error_of, run
 from support.folders import contents, fill
 
 
-@pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    return prepare(tmp_path_factory.mktemp("demo"))
+@pytest.fixture
+def demo(tmp_path):
+    return prepare(tmp_path / "demo")
 
 
 @pytest.fixture
-def driver(demo, tmp_path):
-    return shutil.copytree(demo.driver, tmp_path / "driver")
-
-
-@pytest.fixture
-def port(demo, driver):
-    versions = ["--from", demo.from_revision, "--to", demo.to_revision]
-    return ["prequel", "port", "--source", driver, "--repo", demo.kernel, *versions]
+def port(demo):
+    return ["prequel", "port", "--source", demo.driver, "--repo", demo.kernel, "--from", "v1.0"]
 
 
 def test_a_second_run_keeps_the_patch_of_the_first(demo, port, tmp_path):
@@ -39,10 +32,10 @@ def test_a_second_run_keeps_the_patch_of_the_first(demo, port, tmp_path):
     assert "strscpy" in first and (tmp_path / "fix.diff").read_text() == first
 
 
-def test_an_output_replaces_no_build_file_source_or_index(demo, driver, port, tmp_path):
+def test_an_output_replaces_no_build_file_source_or_index(demo, port, tmp_path):
     run("prequel", "index", "--repo", demo.kernel, "--index", tmp_path / "other.db")
-    (tmp_path / "innocent.diff").symlink_to(driver / "lamp.c")
-    for file in (driver / "Makefile", tmp_path / "innocent.diff", tmp_path / "other.db"):
+    (tmp_path / "innocent.diff").symlink_to(demo.driver / "lamp.c")
+    for file in (demo.driver / "Makefile", tmp_path / "innocent.diff", tmp_path / "other.db"):
         assert "would overwrite" in error_of(*port, demo.log, "--patch", file)
     new = tmp_path / "new.db"
     assert "would overwrite" in error_of(*port, demo.log, "--index", new, "--rules", new)

@@ -46,9 +46,7 @@ def command(
             help="Only this kernel, which need not be installed yet; may be repeated.",
         ),
     ] = None,
-    no_build: Annotated[
-        bool, Option("--no-build", help="Compile nothing; forecast by reading the source.")
-    ] = False,
+    no_build: port_options.NoBuild = False,
     choose: port_options.Choose = None,
     skip: port_options.Skip = None,
     interactive: port_options.Interactive = False,

@@ -50,9 +50,7 @@ def command(
             f"may name. `{AUTO}` works it out, as is done when there is no LOG.",
         ),
     ] = None,
-    no_build: Annotated[
-        bool, Option("--no-build", help="Run nothing; find the issues by reading the source.")
-    ] = False,
+    no_build: port_options.NoBuild = False,
     patch: patching.PatchFile = None,
     apply: patching.Apply = False,
     rules: patching.RulesFile = None,

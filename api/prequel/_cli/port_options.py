@@ -25,6 +25,9 @@ Targets = Annotated[
     list[str] | None,
     Option("--to", metavar="KERNEL", help="What to port it to; may be repeated."),
 ]
+NoBuild = Annotated[
+    bool, Option("--no-build", help="Compile nothing; find the issues by reading the source.")
+]
 Learnt = Annotated[
     list[Path] | None,
     Option("--learnt", metavar="FILE", help="Also use this file from `prequel learn`."),
