@@ -68,7 +68,7 @@ class Fix(TypedDict):
     brief: NotRequired[Brief | None]
 
 
-class Summary(TypedDict):
+class FixSummary(TypedDict):
     fixed: int
     review: int
     left: int

@@ -4,7 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from prequel.models.fix import Fix, Patch, Summary
+from prequel.models.fix import Fix, FixSummary, Patch
 from prequel.models.history import DiffHunk
 from prequel.models.reduce import Ignored, Issue
 from prequel.models.symbol import CommitRef, Event, Link
@@ -77,7 +77,7 @@ class LostConfig(TypedDict):
     commit: CommitRef | None
 
 
-class Evidence(TypedDict):
+class PortEvidence(TypedDict):
     level: Literal["headers", "sources", "history"]
     more: str | None
     """What would give more."""
@@ -95,8 +95,8 @@ class PortReport(TypedDict):
     message_count: int
     ignored: list[Ignored]
     warnings: list[str]
-    evidence: NotRequired[Evidence]
+    evidence: NotRequired[PortEvidence]
     kernels: NotRequired[list[KernelResult]]
     """The old kernel, and then each target."""
-    summary: NotRequired[Summary]
+    summary: NotRequired[FixSummary]
     patch: NotRequired[Patch]
