@@ -32,6 +32,7 @@ def scans(server):
         ("/audit?view=rules", "tls-no-shutdown"),
         ("/audit/rules/obsolete-resolver", "Why it matters"),
         ("/audit/{new}", "Fix:"),
+        ("/audit/{new}?view=connections", "Protocol floor"),
         ("/audit/{new}?view=statistics", "The ten findings"),
         ("/audit/{new}?view=indicators", "Reference ratio"),
         ("/audit/{new}?view=packages", "Verdict"),

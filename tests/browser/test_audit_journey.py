@@ -148,3 +148,8 @@ def test_connections_and_what_was_not_analysed_are_listed(open_page, site):
     pick(page, "Pick files", [archive, in_memory("torn.tar.gz", b"torn")])
     press_scan(page)
     expect(page.get_by_role("list", name="Not analysed")).to_contain_text("torn.tar.gz")
+    page.get_by_role("link", name="connections").click()
+    cells = page.get_by_role("row", name="dial.c:9").get_by_role("cell")
+    expect(cells).to_contain_text(["dial", "dial.c:9", "OpenSSL", "client", "off"])
+    page.get_by_text("Why, in dial()").click()
+    expect(page.get_by_role("table")).to_contain_text("Certificate chain:")

@@ -2,8 +2,9 @@
 
 import pytest
 
-from server.sample import DRIVER, LOG
+from server.sample import DRIVER, HEADER, LOG
 from support.commands import error_of, run
+from support.folders import fill
 from support.server import serving
 
 FILES = [("files", ("src/mine.c", DRIVER)), ("files", ("Kbuild", "obj-m := src/mine.o\n"))]
@@ -54,4 +55,46 @@ def test_a_version_is_never_a_path(server, cloneless, trees):
 def test_a_server_refuses_what_is_no_kernel(trees, tmp_path):
     serve = ("prequel", "serve", "--port", 0, "--kernel")
     assert "is not a kernel" in error_of(*serve, tmp_path)
+    assert "is not a file" in error_of(*serve, trees[0], "--learnt", tmp_path)
     assert "--kernel NAME=PATH" in error_of(*serve, trees[0], "--kernel", trees[0])
+
+
+def test_a_port_between_kernels_needs_no_repository_but_names_both(cloneless):
+    files = [("log", ("log", LOG)), *FILES]
+    versions = {"from_revision": "linux-1.0", "to_revision": "next"}
+    report = cloneless.run_job("/ports", files=files, data=versions)["result"]["report"]
+    assert "+\treturn widget_acquire(1);" in cloneless.http.get(f"/reports/{report}/patch").text
+    mistyped = {"fix": "widget_get", "way": "typo"}
+    refusal = cloneless.call("POST", f"/reports/{report}/choices", 400, json=mistyped)
+    assert "no way called typo" in refusal["message"]
+    job = cloneless.run_job("/ports", "failed", files=files, data={"from_revision": "linux-1.0"})
+    assert "needs both" in job["error"]
+
+
+def test_a_driver_cannot_include_the_servers_files(cloneless, tmp_path):
+    private = tmp_path / "private.h"
+    private.write_text(DRIVER.replace("(1)", "(not_for_clients)"))
+    names = (private, f"../../../../../../..{private}")
+    source = "".join(f'#include "{name}"\n' for name in names)
+    files = [("files", ("mine.c", source)), ("files", ("Kbuild", "obj-m := mine.o\n"))]
+    versions = {"from_revision": "linux-1.0", "to_revision": "next"}
+    job = cloneless.run_job("/checks", files=files, data=versions)
+    assert "widget_get" not in str(job) and "not_for_clients" not in str(job)
+
+
+def test_a_learnt_file_gives_headers_the_evidence_of_history(kernel, tmp_path):
+    driver, learnt = fill(tmp_path / "mine", dict(file for _, file in FILES)), tmp_path / "w.toml"
+    versions = ("--from", "v1.0", "--to", "v1.2")
+    run("prequel", "learn", "--repo", kernel, *versions, "--source", driver, "-o", learnt)
+    options = ["--learnt", learnt, "--data", tmp_path]
+    for name, release in (("old", "v1.0"), ("new", "v1.2")):
+        header = run("git", "-C", kernel, "show", f"{release}:{HEADER}").stdout
+        options += ["--kernel", fill(tmp_path / name, {HEADER: header})]
+    with serving(*options) as server:
+        assert server.get("/service")["learnt"] == ["w.toml"]
+        fields = {"from_revision": "old", "to_revision": "new"}
+        report = server.run_job("/ports", files=FILES, data=fields)["result"]["report"]
+        saved = server.get(f"/reports/{report}")
+    [issue] = saved["report"]["issues"]
+    assert "widget_acquire" in issue["fix"]["diff"] and issue["fix"]["commits"]
+    assert str(tmp_path) not in str(saved)

@@ -29,6 +29,10 @@ def command(
             help="Headers, a source tree or archive, or an installed release; may be repeated.",
         ),
     ] = None,
+    learnt: Annotated[
+        list[Path] | None,
+        Option("--learnt", metavar="FILE", help="A learnt file for every port; may be repeated."),
+    ] = None,
     host: Annotated[
         str, Option("--host", metavar="H", help="Where to listen. Beyond loopback needs a token.")
     ] = "127.0.0.1",
@@ -55,6 +59,7 @@ def command(
     settings = Settings(
         repositories=[_named(each) for each in repo or ()],
         kernels=[_named(each) for each in kernel or ()],
+        learnt=learnt or (),
         data=data,
         elasticsearch=elasticsearch or (),
     )

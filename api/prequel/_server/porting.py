@@ -1,37 +1,26 @@
 """Runs a port from what a client sent. All of that can be saved, so that it can run again."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from prequel._errors import PrequelError
 from prequel._library.fix import make_patch
-from prequel._library.port import DEFAULT_LIMIT, port
+from prequel._library.port import port
 from prequel._server.jobs import Task
 from prequel._server.uploads import unpacked
-from prequel.models.port import PortIssue, PortReport
+from prequel.models.port import PortReport
+from prequel.models.service import PortOptions
 
 if TYPE_CHECKING:
     from prequel._server.service import Service
 
 
 @dataclass(frozen=True)
-class Options:
-    """Only names that the server knows, never paths."""
-
-    repository: str
-    from_revision: str | None = None
-    to_revision: str | None = None
-    exclude: Sequence[str] = ()
-    limit: int = DEFAULT_LIMIT
-    fix: bool = True
-
-
-@dataclass(frozen=True)
 class Inputs:
-    log: bytes
+    log: bytes | None
     driver: bytes | None
     """Its files, as `uploads.packed` gives them."""
-    options: Options
+    options: PortOptions
 
 
 @dataclass(frozen=True)
@@ -41,43 +30,50 @@ class Outcome:
 
 
 def run_port(service: "Service", inputs: Inputs, task: Task) -> Outcome:
-    options = inputs.options
-    repository = service.served(options.repository).repository
+    options, log = inputs.options, inputs.log
+    repository = service.repository(options["repository"])
     start, target = (
         version and service.kernels.spec(version, repository)
-        for version in (options.from_revision, options.to_revision)
+        for version in _versions(service, options)
     )
-
-    def on_issue(issue: PortIssue) -> None:
-        task.issues.append(service.redact.result(issue))
-
+    shared: dict[str, Any] = {
+        "from_revision": start,
+        "to_revision": target,
+        "exclude": options["exclude"],
+        "limit": options["limit"],
+        "on_issue": lambda issue: task.issues.append(service.redact.result(issue)),
+        "progress": task.progress,
+    }
     with unpacked(inputs.driver) as source:
-        if source and options.fix:
-            patched = make_patch(
-                repository,
-                inputs.log,
-                source=source,
-                from_revision=start,
-                to_revision=target,
-                exclude=options.exclude,
-                limit=options.limit,
-                on_issue=on_issue,
-                progress=task.progress,
+        if log is not None and not (source and options["fix"]):
+            return Outcome(
+                _for_client(service, port(repository, log, source=source, **shared)), None
             )
-            report, patch = patched.report, patched.diff
-        else:
-            patch = None
-            report = port(
-                repository,
-                inputs.log,
-                source=source,
-                from_revision=start,
-                to_revision=target,
-                exclude=options.exclude,
-                limit=options.limit,
-                on_issue=on_issue,
-                progress=task.progress,
-            )
+        patched = make_patch(
+            repository,
+            log,
+            source=source,
+            choices=options["choices"],
+            learnt=service.learnt,
+            use_installed_sources=False,
+            **shared,
+        )
+    return Outcome(_for_client(service, patched.report), patched.diff)
+
+
+def _versions(service: "Service", options: PortOptions) -> tuple[str | None, str | None]:
+    """Only a repository may fill in a version. Otherwise a log could name any installed kernel."""
+    versions = options["from_revision"], options["to_revision"]
+    has_kernel = any(version in service.kernels.paths for version in versions)
+    if (has_kernel or not options["repository"]) and not all(versions):
+        raise PrequelError("a port between kernels needs both of them; give --from and --to")
+    return versions
+
+
+def _for_client(service: "Service", report: PortReport) -> PortReport:
     report = service.redact.result(report)
     report["warnings"] = [service.redact(warning) for warning in report["warnings"]]
-    return Outcome(report, patch)
+    for issue in report["issues"]:
+        if "fix" in issue and (basis := issue["fix"].get("basis")):
+            issue["fix"]["basis"] = service.redact(basis)
+    return report

@@ -3,16 +3,17 @@
 import json
 import secrets
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict
 from pathlib import Path
 
 from prequel._errors import PrequelError
 from prequel._server.errors import RequestError
-from prequel._server.porting import Inputs, Options, Outcome
-from prequel.models.service import ReportEntry, SavedReport
+from prequel._server.porting import Inputs, Outcome
+from prequel.models.port import PortIssue, PortReport
+from prequel.models.service import PortOptions, ReportEntry, SavedReport
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"PQrp")
@@ -54,18 +55,45 @@ _ENTRIES = """
 class ReportStore:
     def __init__(self, file: Path) -> None:
         self._file = file
+        self.revising = threading.Lock()
+        """Held from reading a report's choices to saving them, so that none is lost."""
         file.parent.mkdir(parents=True, exist_ok=True)
         with self._transaction() as store:
             self._check_format(store)
 
     def save(self, title: str, inputs: Inputs, outcome: Outcome) -> str:
         report_id, report, options = secrets.token_hex(12), outcome.report, inputs.options
-        row = (report_id, options.repository, title, int(time.time()), len(report["issues"]))
-        run = (report_id, json.dumps(asdict(options)), outcome.patch, inputs.log, inputs.driver)
+        row = (
+            report_id,
+            options["repository"] or "",
+            title,
+            int(time.time()),
+            len(report["issues"]),
+        )
+        run = (report_id, json.dumps(options), outcome.patch, inputs.log, inputs.driver)
         with self._transaction() as store:
             store.execute("INSERT INTO reports VALUES (?,?,?,?,?,?)", (*row, json.dumps(report)))
             store.execute("INSERT INTO runs VALUES (?,?,?,?,?)", run)
         return report_id
+
+    def revise(self, report_id: str, options: PortOptions, outcome: Outcome) -> None:
+        """Replace a report with another run's. A tick stays with its issue, wherever that goes."""
+        issues = outcome.report["issues"]
+        with self._transaction() as store:
+            ticked = _find(store, report_id)["ticked"]
+            earlier = _report(store, report_id)["issues"]
+            done = [_identity(earlier[position]) for position in ticked]
+            ticks = [(report_id, at) for at, issue in enumerate(issues) if _identity(issue) in done]
+            store.execute("DELETE FROM ticks WHERE report = ?", (report_id,))
+            store.executemany("INSERT INTO ticks VALUES (?, ?)", ticks)
+            store.execute(
+                "UPDATE reports SET issue_count = ?, report = ? WHERE id = ?",
+                (len(issues), json.dumps(outcome.report), report_id),
+            )
+            store.execute(
+                "UPDATE runs SET options = ?, patch = ? WHERE report = ?",
+                (json.dumps(options), outcome.patch, report_id),
+            )
 
     def newest(self, offset: int, limit: int) -> list[ReportEntry]:
         with self._transaction() as store:
@@ -74,14 +102,16 @@ class ReportStore:
 
     def load(self, report_id: str) -> SavedReport:
         with self._transaction() as store:
-            entry = _find(store, report_id)
-            row = store.execute("SELECT report FROM reports WHERE id = ?", (report_id,)).fetchone()
-            run = store.execute("SELECT 1 FROM runs WHERE report = ?", (report_id,)).fetchone()
-        return SavedReport(**entry, report=json.loads(row["report"]), has_inputs=run is not None)
+            entry, report = _find(store, report_id), _report(store, report_id)
+            run = store.execute(
+                "SELECT options FROM runs WHERE report = ?", (report_id,)
+            ).fetchone()
+        options = run and json.loads(run["options"])
+        return SavedReport(**entry, report=report, options=options)
 
     def inputs(self, report_id: str) -> Inputs:
         if run := self._run(report_id, "options, log, driver"):
-            return Inputs(run["log"], run["driver"], Options(**json.loads(run["options"])))
+            return Inputs(run["log"], run["driver"], json.loads(run["options"]))
         raise PrequelError("this report is from a release that kept no inputs; send them again")
 
     def patch(self, report_id: str) -> bytes:
@@ -150,6 +180,16 @@ def _find(store: sqlite3.Connection, report_id: str) -> ReportEntry:
     if row := store.execute(f"{_ENTRIES} WHERE id = ?", (report_id,)).fetchone():
         return _entry(row)
     raise RequestError("not-found", "no such report; it may have been deleted")
+
+
+def _report(store: sqlite3.Connection, report_id: str) -> PortReport:
+    (text,) = store.execute("SELECT report FROM reports WHERE id = ?", (report_id,)).fetchone()
+    report: PortReport = json.loads(text)
+    return report
+
+
+def _identity(issue: PortIssue) -> object:
+    return issue["kind"], issue["container"], issue["symbol"], issue["locations"][:1]
 
 
 def _entry(row: sqlite3.Row) -> ReportEntry:

@@ -32,6 +32,7 @@ class Settings:
     elasticsearch: Sequence[str] = ()
     kernels: Sequence[tuple[str | None, Path]] = ()
     """Named as the repositories are."""
+    learnt: Sequence[Path] = ()
 
 
 class Served:
@@ -79,6 +80,11 @@ class Service:
         self.kernels = Kernels(settings.kernels)
         for kernel, path in self.kernels.paths.items():
             self.redact.hide(path, kernel)
+        self.learnt = [file.resolve() for file in settings.learnt]
+        for file in self.learnt:
+            if not file.is_file():
+                raise PrequelError(f"--learnt {file} is not a file; `prequel learn` writes one")
+            self.redact.hide(file, file.name)
         self.jobs = Jobs(self.redact)
         self.findings = Upkeep(
             self.jobs,

@@ -11,7 +11,7 @@ _NAMES_SHOWN = 3
 
 def report_title(issues: Iterable[PortIssue]) -> str:
     locations = (location for issue in issues for location in issue["locations"])
-    return _listed(location["file"].rpartition("/")[2] for location in locations) or "Build log"
+    return _listed(location["file"].rpartition("/")[2] for location in locations) or "Port"
 
 
 def scan_label(scan: Scan) -> str:

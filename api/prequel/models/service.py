@@ -54,6 +54,8 @@ class ServiceInfo(TypedDict):
     limits: Limits
     kernels: list[str]
     """Besides a repository's revisions, these can be given as versions. Oldest first."""
+    learnt: list[str]
+    """The names of the learnt files that every port uses."""
 
 
 class JobProgress(TypedDict):
@@ -119,6 +121,7 @@ class QueryCheck(TypedDict):
 class ReportEntry(TypedDict):
     id: str
     repository: str
+    """Empty for a port between served kernels alone."""
     title: str
     created: int
     """Seconds since 1970."""
@@ -130,10 +133,23 @@ class ReportEntry(TypedDict):
     """The positions, from 0, of the issues that are ticked off."""
 
 
+class PortOptions(TypedDict):
+    """What a report was made with. Versions are as the client named them."""
+
+    repository: str | None
+    from_revision: str | None
+    to_revision: str | None
+    exclude: list[str]
+    limit: int
+    fix: bool
+    choices: dict[str, str]
+    """For a fix's id, `skip` or one of its ways."""
+
+
 class SavedReport(ReportEntry):
     report: PortReport
-    has_inputs: bool
-    """Whether the log and the driver were kept, so that the port can be run again."""
+    options: PortOptions | None
+    """None if the log and the driver were not kept, so that the port cannot run again."""
 
 
 class ListedScan(StoredScan):

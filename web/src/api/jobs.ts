@@ -40,10 +40,17 @@ export function useJobFrom(
   });
 }
 
+/** Waits for a job's end, and throws if it has no result. */
+export async function outcomeOf(started: Job): Promise<Job["result"]> {
+  const { job } = await follow(started.id);
+  if (job.state !== "done") throw new Error(job.error ?? "It was cancelled.");
+  return job.result;
+}
+
 async function follow(
   id: string,
-  signal: AbortSignal,
-  onChange: (state: Followed) => void,
+  signal?: AbortSignal,
+  onChange?: (state: Followed) => void,
 ): Promise<Followed> {
   let job: Job | undefined;
   let issues: PortIssue[] = [];
@@ -62,7 +69,7 @@ async function follow(
     const chunk = await reader?.read().catch(() => undefined);
     if (!chunk || chunk.done) break;
     parser.feed(chunk.value);
-    if (job) onChange({ job, issues });
+    if (job) onChange?.({ job, issues });
   }
   if (!job || isActive(job)) throw new Error("The connection to the server was lost.");
   return { job, issues };

@@ -19,7 +19,7 @@ export function Tokens({ tokens, changed, linked }: Props): ReactNode {
     const isChanged = changed?.has(position) ?? false;
     if (kind === "plain" && !isChanged) return text;
     const className = `token-${kind}${isChanged ? " token-changed" : ""}`;
-    if (linked && (kind === "name" || kind === "call" || kind === "constant")) {
+    if (linked && links.repository && (kind === "name" || kind === "call" || kind === "constant")) {
       // Out of the tab order and not draggable, so that code can be passed over and selected.
       return (
         <a

@@ -3,8 +3,10 @@ import { Link } from "wouter";
 import { useLinks } from "../shell/links";
 
 export function SymbolLink({ name }: { name: string }): ReactNode {
+  const links = useLinks();
+  if (!links.repository) return <code>{name}</code>;
   return (
-    <Link href={useLinks().symbol(name)}>
+    <Link href={links.symbol(name)}>
       <code>{name}</code>
     </Link>
   );

@@ -4,15 +4,22 @@ import type { DiffHunk } from "../api/types";
 import { Some } from "../components/Some";
 import { Hunks } from "./Hunks";
 
+interface Props {
+  path: string;
+  hunks: DiffHunk[];
+  href?: string;
+  /** How many hunks to show before the reader asks for more. */
+  first?: number;
+}
+
 /** Some hunks under their file's name, which leads to `href` if there is one. */
-export function FileHunks(props: { path: string; hunks: DiffHunk[]; href?: string }): ReactNode {
-  const { path, hunks, href } = props;
+export function FileHunks({ path, hunks, href, first = 3 }: Props): ReactNode {
   return (
     <div className="card file-hunks">
       <div className="card-header compact">
         <code>{href ? <Link href={href}>{path}</Link> : path}</code>
       </div>
-      <Some items={hunks} first={3} noun="hunk">
+      <Some items={hunks} first={first} noun="hunk">
         {(shown) => <Hunks path={path} hunks={shown} />}
       </Some>
     </div>

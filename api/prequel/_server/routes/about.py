@@ -23,4 +23,5 @@ def get_service(service: TheService) -> ServiceInfo:
         search=service.backend.name,
         limits=LIMITS,
         kernels=service.kernels.names(),
+        learnt=[file.name for file in service.learnt],
     )

@@ -1,31 +1,31 @@
 """Porting a driver, and the reports that this saves."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 
+from prequel._errors import PrequelError
+from prequel._library.choices import check_choices
 from prequel._library.port import DEFAULT_LIMIT
 from prequel._server.jobs import Task
-from prequel._server.porting import Inputs, Options, run_port
+from prequel._server.porting import Inputs, run_port
 from prequel._server.routes.parameters import Line, Offset, PageSize
 from prequel._server.service import Service, TheRepository, TheService
 from prequel._server.titles import report_title
 from prequel._server.uploads import packed, read_log
-from prequel.models.service import Job, JobResult, ReportEntry, SavedReport
+from prequel.models.service import Job, JobResult, PortOptions, ReportEntry, SavedReport
 
 router = APIRouter(tags=["port"])
 
 _PATCH = "text/x-diff"
 
 
-class PortRequest(BaseModel):
+class _Port(BaseModel):
     # An option of the command line that is not here, such as `build`, must not seem to work.
     model_config = ConfigDict(extra="forbid")
 
-    log: UploadFile
     files: list[UploadFile] = Field([], description="The driver, each named by its relative path.")
     from_revision: Line | None = None
     to_revision: Line | None = None
@@ -35,12 +35,29 @@ class PortRequest(BaseModel):
     title: Line | None = None
 
 
+class PortRequest(_Port):
+    log: UploadFile
+
+
+class AnyPortRequest(_Port):
+    log: UploadFile | None = Field(None, description="With none, issues are found in the source.")
+    repository: Line | None = Field(None, description="Not needed between two served kernels.")
+
+
 class RerunRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    repository: Line | None = Field(None, description="By default the report's own.")
     from_revision: Line | None = None
     to_revision: Line | None = None
+
+
+class Choice(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    fix: Line = Field(description="Its `id`.")
+    way: Line | None = Field(
+        description="`skip`, an alternative's `way`, or null to undo a choice."
+    )
 
 
 @router.post("/repositories/{repository}/ports", status_code=202)
@@ -50,29 +67,49 @@ def start_port(
     request: Annotated[PortRequest, Form(media_type="multipart/form-data")],
 ) -> Job:
     """The job streams issues as it solves them, and its result names the saved report."""
-    options = Options(
-        served.name,
-        request.from_revision or None,
-        request.to_revision or None,
-        request.exclude,
-        request.limit,
-        request.fix,
-    )
-    inputs = Inputs(read_log(request.log), packed(request.files), options)
-    return _start(service, inputs, request.title)
+    return _start(service, _inputs(request, served.name), request.title)
+
+
+@router.post("/ports", status_code=202)
+def start_any_port(
+    service: TheService, request: Annotated[AnyPortRequest, Form(media_type="multipart/form-data")]
+) -> Job:
+    """As a repository's own route, but the repository and the log are optional."""
+    service.repository(request.repository)
+    if request.log is None and not request.files:
+        raise PrequelError("a port needs a build log, the driver's files, or both")
+    return _start(service, _inputs(request, request.repository or None), request.title)
 
 
 @router.post("/reports/{report}/reruns", status_code=202)
 def rerun_port(service: TheService, report: str, request: RerunRequest) -> Job:
     """Port the same log and driver between other versions. The result is a new report."""
-    saved, inputs = service.reports.load(report), service.reports.inputs(report)
-    options = replace(
-        inputs.options,
-        repository=service.served(request.repository or saved["repository"]).name,
-        from_revision=request.from_revision or None,
-        to_revision=request.to_revision or None,
-    )
-    return _start(service, replace(inputs, options=options), saved["title"])
+    inputs = service.reports.inputs(report)
+    inputs.options["from_revision"] = request.from_revision or None
+    inputs.options["to_revision"] = request.to_revision or None
+    # Other versions have other fixes.
+    inputs.options["choices"] = {}
+    return _start(service, inputs, service.reports.load(report)["title"])
+
+
+@router.post("/reports/{report}/choices", status_code=202)
+def choose_fix(service: TheService, report: str, choice: Choice) -> Job:
+    """Skip a fix, or make it in another way. The job makes the report and its patch anew."""
+    saved = service.reports.load(report)
+    if saved["options"] is None or "patch" not in saved["report"]:
+        raise PrequelError("this report has no fixes that can be changed; port the driver again")
+    if choice.way is not None:
+        check_choices({choice.fix: choice.way}, saved["report"])
+
+    def work(task: Task) -> JobResult:
+        with service.reports.revising:
+            inputs = service.reports.inputs(report)
+            chosen = inputs.options["choices"] | {choice.fix: choice.way}
+            inputs.options["choices"] = {fix: way for fix, way in chosen.items() if way}
+            service.reports.revise(report, inputs.options, run_port(service, inputs, task))
+        return JobResult(report=report)
+
+    return service.jobs.start("port", work).snapshot()
 
 
 @router.get("/reports")
@@ -112,6 +149,19 @@ def tick_issue(service: TheService, report: str, issue: int) -> ReportEntry:
 @router.delete("/reports/{report}/ticks/{issue}")
 def untick_issue(service: TheService, report: str, issue: int) -> ReportEntry:
     return service.reports.set_ticked(report, issue, False)
+
+
+def _inputs(request: PortRequest | AnyPortRequest, repository: str | None) -> Inputs:
+    options = PortOptions(
+        repository=repository,
+        from_revision=request.from_revision or None,
+        to_revision=request.to_revision or None,
+        exclude=request.exclude,
+        limit=request.limit,
+        fix=request.fix,
+        choices={},
+    )
+    return Inputs(request.log and read_log(request.log), packed(request.files), options)
 
 
 def _start(service: Service, inputs: Inputs, title: str | None) -> Job:

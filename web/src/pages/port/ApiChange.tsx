@@ -7,9 +7,11 @@ import { SymbolLink } from "../../components/SymbolLink";
 import { Timeline } from "../../components/Timeline";
 import { BeforeAfter } from "../../diff/Hunks";
 import { qualified } from "../../lib/format";
+import { useLinks } from "../../shell/links";
 
 /** How the kernel's side of an issue changed, and when. */
 export function ApiChange({ issue }: { issue: PortIssue }): ReactNode {
+  const { repository } = useLinks();
   const { api_commit, source_declaration, target_declaration, steps, symbol, header } = issue;
   if (!api_commit && !source_declaration && !target_declaration && !header) return null;
   const ownSteps = steps.filter((step) => step.commit.id === api_commit?.id);
@@ -20,7 +22,10 @@ export function ApiChange({ issue }: { issue: PortIssue }): ReactNode {
     ["Include", header && <code>{header}</code>],
     ["New form since", issue.new_form_since],
     ["Old form gone in", issue.old_form_stops],
-    ["History of", symbol && <SymbolLink name={qualified(issue.container, symbol)} />],
+    [
+      "History of",
+      repository && symbol && <SymbolLink name={qualified(issue.container, symbol)} />,
+    ],
   ];
   return (
     <Section title="What changed" level={3}>

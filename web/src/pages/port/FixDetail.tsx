@@ -1,68 +1,135 @@
-import { useMemo, type ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { Link } from "wouter";
-import type { Fix, FixCommit } from "../../api/types";
+import type { Alternative, Fix, FixCommit } from "../../api/types";
 import { Code } from "../../code/Code";
+import { ActionButton } from "../../components/ActionButton";
 import { Badge, type Tone } from "../../components/Badge";
 import { Fold } from "../../components/Fold";
+import { ErrorNotice, Notice } from "../../components/Notice";
 import { Prose } from "../../components/Prose";
 import { Section } from "../../components/Section";
 import { Some } from "../../components/Some";
-import { FileHunks } from "../../diff/FileHunks";
 import { BeforeAfter } from "../../diff/Hunks";
-import { filesOfPatch } from "../../diff/patch";
+import { PatchFiles } from "../../diff/PatchFiles";
 import { plural, shortId } from "../../lib/format";
 import { useLinks } from "../../shell/links";
+import type { Choosing } from "./useChoosing";
 
-const STATUSES: Record<Fix["status"], { label: string; tone: Tone }> = {
-  compiled: { label: "compiled", tone: "good" },
-  unchecked: { label: "not compiled yet", tone: "accent" },
-  refused: { label: "needs your decision", tone: "warn" },
+const SKIP = "skip";
+
+const SAFETIES: Record<NonNullable<Fix["safety"]>, { tone: Tone; meaning: string }> = {
+  exact: { tone: "good", meaning: "It keeps the driver's behaviour." },
+  likely: { tone: "accent", meaning: "It is what the kernel's own drivers did." },
+  review: { tone: "warn", meaning: "It needs your judgement." },
 };
 
-/** The patch for an issue with its rule and support, or why there is none. */
-export function FixDetail({ fix }: { fix: Fix }): ReactNode {
-  const { status, diff, rule, support, reason, alternatives } = fix;
-  const files = useMemo(() => (diff ? filesOfPatch(diff) : []), [diff]);
+/** The patch for an issue with its safety and other ways, or why there is none. */
+export function FixDetail({ fix, choosing }: { fix: Fix; choosing?: Choosing }): ReactNode {
+  const { id, safety, diff, support, reason, check, alternatives, brief } = fix;
+  const chosen = id === undefined ? undefined : choosing?.choices[id];
+  const button = (label: string, way: string | null) =>
+    choosing &&
+    id !== undefined && (
+      <ActionButton
+        className="button"
+        disabled={choosing.isPending}
+        onClick={() => choosing.choose({ fix: id, way })}
+      >
+        {label}
+      </ActionButton>
+    );
   const aside = (
     <>
-      <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>
-      {support && (
-        <span className="muted small">
-          agrees with {support.agreeing} of {plural(support.sites, "site")} in history
-        </span>
-      )}
+      {safety && <Badge tone={SAFETIES[safety].tone}>{safety}</Badge>}
+      {chosen && <Badge>{chosen === SKIP ? "skipped" : "your choice"}</Badge>}
+      <span className="muted small grow">
+        {safety && `${SAFETIES[safety].meaning} `}
+        {support && `It agrees with ${support.agreeing} of ${plural(support.sites, "site")}.`}
+      </span>
+      {chosen && button("Undo the choice", null)}
+      {diff && button("Skip this fix", SKIP)}
     </>
   );
   return (
     <Section title="Patch" level={3} aside={aside}>
-      {reason && (
+      {choosing && id !== undefined && choosing.fix === id && <ChoiceStatus choosing={choosing} />}
+      {check && (
+        <Notice tone="warn">
+          <strong>Check:</strong> <Prose text={check} />
+        </Notice>
+      )}
+      {reason && chosen !== SKIP && (
         <p>
           <Prose text={reason} />
         </p>
       )}
-      <Some items={files} first={3} noun="file">
-        {(shown) => shown.map((file) => <FileHunks key={file.path} {...file} />)}
-      </Some>
-      {alternatives.map(({ before, after, sites, commits }, position) => (
-        <div key={position} className="stack tight">
-          <BeforeAfter before={before} after={after} />
-          <Sources lead={`${plural(sites, "site")}, in`} commits={commits} />
-        </div>
+      {diff && <PatchFiles diff={diff} />}
+      {alternatives.map((alternative, position) => (
+        <OtherWay key={position} alternative={alternative}>
+          {alternative.way && button("Use this way", alternative.way)}
+        </OtherWay>
       ))}
-      {rule && (
-        <Fold summary="The rule, in SmPL">
-          <div className="card">
-            <Code text={rule} />
-          </div>
-          {fix.coccinelle === false && (
-            <p className="muted small">
-              Run by Coccinelle, this rule does not make the whole edit.
-            </p>
-          )}
-          <Sources lead="Learned from" commits={fix.commits} />
+      {brief && (
+        <Fold summary={`The whole change in ${brief.path}, the most similar driver`}>
+          <PatchFiles diff={brief.diff} />
         </Fold>
       )}
+      <Origin fix={fix} />
     </Section>
+  );
+}
+
+function ChoiceStatus({ choosing: { isPending, error } }: { choosing: Choosing }): ReactNode {
+  const place = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // A choice can move its issue to another place in the report.
+    if (!isPending) place.current?.closest("section")?.scrollIntoView({ block: "nearest" });
+  }, [isPending]);
+  return (
+    <div ref={place}>
+      {isPending && <Notice tone="accent">Making the patch anew…</Notice>}
+      <ErrorNotice error={error} />
+    </div>
+  );
+}
+
+function OtherWay(props: { alternative: Alternative; children: ReactNode }): ReactNode {
+  const { before, after, sites, commits, way } = props.alternative;
+  return (
+    <div className="stack tight" role="group" aria-label="Alternative">
+      <div className="row">
+        <span className="muted small grow">
+          {way ? "Another way" : "What some drivers did"}
+          {sites > 0 && `, seen at ${plural(sites, "site")}`}
+        </span>
+        {props.children}
+      </div>
+      <BeforeAfter before={before} after={after} />
+      <Sources lead="In" commits={commits} />
+    </div>
+  );
+}
+
+function Origin({ fix }: { fix: Fix }): ReactNode {
+  const { basis, rule, coccinelle, commits } = fix;
+  if (!basis && !rule) return null;
+  return (
+    <Fold summary="Where this fix comes from">
+      {basis && (
+        <p>
+          <Prose text={basis} />
+        </p>
+      )}
+      {rule && (
+        <div className="card">
+          <Code text={rule} />
+        </div>
+      )}
+      {coccinelle === false && (
+        <p className="muted small">Run by Coccinelle, this rule does not make the whole edit.</p>
+      )}
+      <Sources lead="Learned from" commits={commits} />
+    </Fold>
   );
 }
 

@@ -1,12 +1,18 @@
 import type { ReactNode } from "react";
 import type { CheckReport, Outlook } from "../../api/types";
+import { useAction } from "../../api/useAction";
+import { ActionButton } from "../../components/ActionButton";
 import { Badge, type Tone } from "../../components/Badge";
 import { Fold } from "../../components/Fold";
-import { Warnings } from "../../components/Notice";
+import { ErrorNotice, Warnings } from "../../components/Notice";
 import { Prose } from "../../components/Prose";
 import { Section } from "../../components/Section";
+import { useLinks } from "../../shell/links";
+import { driverFiles } from "./driverFiles";
 import { rowsOf, type Cell, type Gravity, type Row } from "./grid";
 import { Locations } from "./Locations";
+import { startPort } from "./requests";
+import { usePortDraft } from "./usePortDraft";
 
 const GRAVITIES: Record<Gravity, { label: string; tone?: Tone }> = {
   issues: { label: "breaks", tone: "bad" },
@@ -15,8 +21,14 @@ const GRAVITIES: Record<Gravity, { label: string; tone?: Tone }> = {
   early: { label: "going away", tone: "accent" },
 };
 
+interface Props {
+  report: CheckReport;
+  /** Gets the job of a port. */
+  onStart: (job: string) => void;
+}
+
 /** What each kernel will break in a driver, as a grid of issues against kernels. */
-export function Forecast({ report }: { report: CheckReport }): ReactNode {
+export function Forecast({ report, onStart }: Props): ReactNode {
   const { start, kernels } = report;
   const notes = [...new Set(kernels.flatMap((kernel) => kernel.notes))].map((note) => {
     const names = kernels.filter((kernel) => kernel.notes.includes(note)).map(({ name }) => name);
@@ -58,7 +70,38 @@ export function Forecast({ report }: { report: CheckReport }): ReactNode {
           </tbody>
         </table>
       </div>
+      <PatchOffers report={report} onStart={onStart} />
     </Section>
+  );
+}
+
+/** Ports the folder that is in the form to a kernel that breaks it. */
+function PatchOffers({ report, onStart }: Props): ReactNode {
+  const { repository } = useLinks();
+  const files = driverFiles(usePortDraft().driver.value);
+  const port = useAction({
+    mutationFn: (to_revision: string) =>
+      startPort({ repository, from_revision: report.start.name, to_revision }, files),
+    onSuccess: (job) => onStart(job.id),
+  });
+  const broken = report.kernels.filter(({ issues }) => issues.length > 0);
+  if (files.length === 0 || broken.length === 0) return null;
+  return (
+    <>
+      <div className="row">
+        {broken.map(({ name }) => (
+          <ActionButton
+            key={name}
+            className="button"
+            disabled={port.isPending}
+            onClick={() => port.run(name)}
+          >
+            Make a patch for {name}
+          </ActionButton>
+        ))}
+      </div>
+      <ErrorNotice error={port.error} />
+    </>
   );
 }
 

@@ -12,6 +12,8 @@ import { ApiChange } from "./ApiChange";
 import { Examples } from "./Examples";
 import { FixDetail } from "./FixDetail";
 import { Locations } from "./Locations";
+import { STANDINGS, standingOf } from "./standing";
+import type { Choosing } from "./useChoosing";
 
 interface Props {
   issue: PortIssue;
@@ -21,6 +23,11 @@ interface Props {
   done?: boolean;
   onTick?: (done: boolean) => void;
   tickError?: Error;
+  choosing?: Choosing;
+  /** Whether commits were searched for examples. */
+  hasHistory?: boolean;
+  /** Without a log the messages were only foreseen, and no compiler wrote them. */
+  hasLog?: boolean;
 }
 
 export function issueName({ container, symbol, kind }: Issue): string {
@@ -29,7 +36,17 @@ export function issueName({ container, symbol, kind }: Issue): string {
 
 /** One root cause. Ticked off, it folds down to its heading. */
 export function IssueCard(props: Props): ReactNode {
-  const { issue, id, versions, done = false, onTick, tickError } = props;
+  const {
+    issue,
+    id,
+    versions,
+    done = false,
+    onTick,
+    tickError,
+    choosing,
+    hasHistory,
+    hasLog,
+  } = props;
   const name = issueName(issue);
   return (
     <article id={id} className="card issue" data-done={done} aria-label={name}>
@@ -49,6 +66,7 @@ export function IssueCard(props: Props): ReactNode {
           </h2>
         </div>
         <Badge>{issue.kind}</Badge>
+        <StandingBadge issue={issue} />
         <span className="subsystem grow truncate wide-only">{issue.subsystem}</span>
       </header>
       {tickError && (
@@ -70,16 +88,24 @@ export function IssueCard(props: Props): ReactNode {
             </Notice>
           )}
           <ApiChange issue={issue} />
-          {issue.fix && <FixDetail fix={issue.fix} />}
-          <Examples issue={issue} isBackport={versions?.direction === "backward"} />
+          {issue.fix && <FixDetail fix={issue.fix} choosing={choosing} />}
+          {(hasHistory || issue.commits.length > 0) && (
+            <Examples issue={issue} isBackport={versions?.direction === "backward"} />
+          )}
           <div className="stack tight">
-            <Messages issue={issue} />
-            {issue.query && <QueryText query={issue.query} versions={versions} />}
+            {hasLog && <Messages issue={issue} />}
+            {hasHistory && issue.query && <QueryText query={issue.query} versions={versions} />}
           </div>
         </div>
       )}
     </article>
   );
+}
+
+export function StandingBadge({ issue: { fix } }: { issue: PortIssue }): ReactNode {
+  if (!fix) return null;
+  const { label, tone } = STANDINGS[standingOf(fix)];
+  return <Badge tone={tone}>{label}</Badge>;
 }
 
 function Messages({ issue }: { issue: PortIssue }): ReactNode {

@@ -1,7 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { answerTo, api } from "../../api/client";
-import { asForm, checkLimits, serviceQuery } from "../../api/uploads";
 import { useAction } from "../../api/useAction";
 import { ActionButton } from "../../components/ActionButton";
 import { DropZone, Picked } from "../../components/DropZone";
@@ -12,35 +9,25 @@ import { useParams } from "../../lib/url";
 import { FIELDS } from "../../lib/wording";
 import { useLinks } from "../../shell/links";
 import { driverFiles } from "./driverFiles";
+import { startCheck, startPort } from "./requests";
 import { usePortDraft, type Log } from "./usePortDraft";
 import { VersionField } from "./VersionField";
 
 export function PortForm({ onStart }: { onStart: (job: string) => void }): ReactNode {
   const { repository } = useLinks();
-  const limits = useQuery(serviceQuery).data?.limits;
   const { log, driver, from, to } = usePortDraft();
   const files = driverFiles(driver.value);
   const isCheck = log.value === "" && files.length > 0;
+  // Only a repository and a log can tell a version that was left out.
+  const needsBoth = isCheck || !repository;
   const [from_revision = ""] = from.value;
   const [to_revision = ""] = to.value;
-
-  function startPort() {
-    const logFile = fileOf(log.value);
-    checkLimits([logFile, ...files], limits);
-    const form = asForm({ log: "", from_revision, to_revision }, { log: [logFile], files });
-    const params = { path: { repository } };
-    return answerTo(api.POST("/api/v1/repositories/{repository}/ports", { params, ...form }));
-  }
-  function startCheck() {
-    checkLimits(files, limits);
-    const fields = { files: [], repository, from_revision, to_revision: to.value };
-    return answerTo(api.POST("/api/v1/checks", asForm(fields, { files })));
-  }
   const start = useAction({
-    mutationFn: isCheck ? startCheck : startPort,
-    onSuccess(job) {
-      if (location.pathname === "/port") onStart(job.id);
-    },
+    mutationFn: () =>
+      isCheck
+        ? startCheck({ repository, from_revision, to_revision: to.value }, files)
+        : startPort({ repository, from_revision, to_revision }, files, log.value),
+    onSuccess: (job) => onStart(job.id),
   });
   return (
     <form
@@ -81,8 +68,8 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
       <div className="fields">
         <VersionField
           label={FIELDS["--from"]}
-          automatic={isCheck ? "Pick one" : "Choose for me"}
-          required={isCheck}
+          automatic={needsBoth ? "Pick one" : "Choose for me"}
+          required={needsBoth}
           value={from_revision}
           onChange={(version) => from.onChange([version])}
         />
@@ -91,7 +78,8 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
         ) : (
           <VersionField
             label={FIELDS["--to"]}
-            automatic="From the log"
+            automatic={needsBoth ? "Pick one" : "From the log"}
+            required={needsBoth}
             value={to_revision}
             onChange={(version) => to.onChange([version])}
           />
@@ -103,10 +91,6 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
       <ErrorNotice error={start.error} />
     </form>
   );
-}
-
-function fileOf(log: Log): PickedFile {
-  return typeof log === "string" ? { path: "log", file: new File([log], "") } : log;
 }
 
 /** A menu for each kernel to check against, and an empty one for the next. */

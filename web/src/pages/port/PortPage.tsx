@@ -11,6 +11,11 @@ import { PortForm } from "./PortForm";
 import { ReportList } from "./ReportList";
 import "./port.css";
 
+function follow(job: string): void {
+  // A large upload can outlast the user's stay on the page.
+  if (location.pathname === "/port") pushParams({ job });
+}
+
 /** Takes a build log, shows its issues as they are solved, and ends at the saved report. */
 export function PortPage(): ReactNode {
   useTitle("Port a driver");
@@ -28,8 +33,8 @@ export function PortPage(): ReactNode {
         </p>
       </div>
       <JobStatus followed={followed} />
-      {job?.result.check && <Forecast report={job.result.check} />}
-      {!running && <PortForm onStart={(started) => pushParams({ job: started })} />}
+      {job?.result.check && <Forecast report={job.result.check} onStart={follow} />}
+      {!running && <PortForm onStart={follow} />}
       {issues.map((issue, position) => (
         <IssueCard key={position} issue={issue} />
       ))}

@@ -18,9 +18,12 @@ import { formatTime, plural } from "../../lib/format";
 import { replaceParams } from "../../lib/url";
 import { useTitle } from "../../lib/useTitle";
 import { LinksContext, linksFor, useLinks } from "../../shell/links";
-import { IssueCard, issueName } from "./IssueCard";
+import { IssueCard, issueName, StandingBadge } from "./IssueCard";
 import { IgnoredWarnings, LostConfigs } from "./ReportNotes";
+import { ReportSummary } from "./ReportSummary";
 import { RunAgain } from "./RunAgain";
+import { inReadingOrder } from "./standing";
+import { useChoosing } from "./useChoosing";
 import { useTicking } from "./useTicking";
 
 export function ReportPage({ id }: { id: string }): ReactNode {
@@ -48,14 +51,19 @@ export function ReportPage({ id }: { id: string }): ReactNode {
 function Report({ saved }: { saved: SavedReport }): ReactNode {
   const { report, ticked } = saved;
   const { tick, errors } = useTicking(saved.id);
+  const choosing = useChoosing(saved);
+  const hasHistory = (report.evidence?.level ?? "history") === "history";
   useEffect(() => {
     // The browser looked for the anchor before the report had loaded.
     document.getElementById(location.hash.slice(1))?.scrollIntoView();
   }, []);
   return (
     <div className="stack">
-      <Heading saved={saved} />
-      {saved.has_inputs && (
+      <Heading saved={saved} isChanging={choosing?.isPending ?? false} />
+      {report.patch && report.issues.length > 0 && (
+        <ReportSummary report={report} patch={report.patch} />
+      )}
+      {saved.options && (
         <Fold summary="Run again with other versions">
           <RunAgain saved={saved} />
         </Fold>
@@ -65,11 +73,11 @@ function Report({ saved }: { saved: SavedReport }): ReactNode {
         {report.issues.length > 0 && <Checklist saved={saved} />}
         <div className="stack">
           {report.issues.length === 0 && (
-            <Empty title="Nothing in this log needs porting">
-              <p>Check that it is the whole output of the build that failed.</p>
+            <Empty title="Nothing was found to port">
+              <p>If you sent a log, check that it is the whole output of the build that failed.</p>
             </Empty>
           )}
-          {report.issues.map((issue, position) => (
+          {inReadingOrder(report.issues).map(([position, issue]) => (
             <IssueCard
               key={position}
               id={anchorOf(position)}
@@ -77,6 +85,9 @@ function Report({ saved }: { saved: SavedReport }): ReactNode {
               versions={report.versions}
               done={ticked.includes(position)}
               tickError={errors[position]}
+              choosing={choosing}
+              hasHistory={hasHistory}
+              hasLog={report.message_count > 0}
               onTick={(done) => tick(position, done)}
             />
           ))}
@@ -92,7 +103,7 @@ function anchorOf(position: number): string {
   return `issue-${position + 1}`;
 }
 
-function Heading({ saved }: { saved: SavedReport }): ReactNode {
+function Heading({ saved, isChanging }: { saved: SavedReport; isChanging: boolean }): ReactNode {
   const links = useLinks();
   const { versions, issues, message_count, patch } = saved.report;
   const { source, target } = versions;
@@ -111,7 +122,8 @@ function Heading({ saved }: { saved: SavedReport }): ReactNode {
             {source.name} <ArrowRight className="outside" aria-label="to" /> {target.name}
           </Badge>
           {versions.direction === "backward" && <Badge tone="warn">backport</Badge>}
-          {plural(issues.length, "issue")} from {plural(message_count, "compiler message")} ·{" "}
+          {plural(issues.length, "issue")} from{" "}
+          {message_count > 0 ? plural(message_count, "compiler message") : "the source"} ·{" "}
           <time>{formatTime(new Date(saved.created * 1000))}</time>
         </p>
         {[source, target].map(
@@ -131,6 +143,7 @@ function Heading({ saved }: { saved: SavedReport }): ReactNode {
             <DownloadButton
               label="Rules"
               fileName="port.cocci"
+              disabled={isChanging}
               content={() => Promise.resolve(patch.rules)}
             />
             <DownloadButton
@@ -138,6 +151,7 @@ function Heading({ saved }: { saved: SavedReport }): ReactNode {
               label="Patch"
               title="For git apply in the driver's folder"
               fileName="port.patch"
+              disabled={isChanging}
               content={() =>
                 answerTo(api.GET("/api/v1/reports/{report}/patch", { params, parseAs: "blob" }))
               }
@@ -158,12 +172,12 @@ function Checklist({ saved }: { saved: SavedReport }): ReactNode {
       </p>
       <progress value={ticked.length} max={report.issues.length} aria-label="Issues done" />
       <ol className="menu">
-        {report.issues.map((issue, position) => (
+        {inReadingOrder(report.issues).map(([position, issue], rank) => (
           <li key={position} data-done={ticked.includes(position)}>
             <a href={`#${anchorOf(position)}`}>
-              <span className="muted small">{position + 1}</span>
+              <span className="muted small">{rank + 1}</span>
               <code className="grow">{issueName(issue)}</code>
-              {issue.fix?.status === "refused" && <Badge tone="warn">no patch</Badge>}
+              <StandingBadge issue={issue} />
             </a>
           </li>
         ))}

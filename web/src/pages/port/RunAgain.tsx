@@ -14,8 +14,8 @@ import { VersionField } from "./VersionField";
 /** Ports a report's log and driver between other versions, and goes to the new report. */
 export function RunAgain({ saved }: { saved: SavedReport }): ReactNode {
   const links = useLinks();
-  const [from, setFrom] = useState(saved.source);
-  const [to, setTo] = useState(saved.target);
+  const [from, setFrom] = useState(saved.options?.from_revision ?? saved.source);
+  const [to, setTo] = useState(saved.options?.to_revision ?? saved.target);
   const [job, setJob] = useState<string | null>(null);
   const followed = useJob(job);
   const start = useAction({
