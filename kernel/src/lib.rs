@@ -13,7 +13,8 @@ mod store;
 pub use driver::{Driver, View};
 pub use error::{Error, Result};
 pub use kernel::{
-    Definition, Evidence, Export, Found, Kernel, Visibility, architecture_of, included_as,
+    Definition, Evidence, Export, Found, Kernel, Viewpoint, Visibility, architecture_of,
+    included_as,
 };
 pub use prequel_indexer::{Monitor, Unwatched};
 

@@ -1,7 +1,11 @@
 //! The stretch of history that a question is about.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use prequel_indexer::{CommitNumber, Declared, Index, Monitor, Oid, Scope};
+use prequel_kernel::Kernel;
 use prequel_reduce::query::Direction;
+use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::driver::Driver;
@@ -20,6 +24,7 @@ pub struct Context<'a> {
     pub direction: Direction,
     pub driver: Driver<'a>,
     pub includes: IncludeCache,
+    kernels: Mutex<FxHashMap<Oid, Arc<Kernel<'a>>>>,
     remote: Option<String>,
 }
 
@@ -42,6 +47,7 @@ impl<'a> Context<'a> {
             direction,
             driver,
             includes: IncludeCache::default(),
+            kernels: Mutex::default(),
             remote,
         }
     }
@@ -73,21 +79,47 @@ impl<'a> Context<'a> {
         self.direction == Direction::Backward
     }
 
+    /// Asks the kernel at a revision, and fails if it could not read the answer.
+    pub fn ask<T>(&self, revision: Oid, question: impl FnOnce(&Kernel<'a>) -> T) -> Result<T> {
+        let known = || self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
+        let opened = known().get(&revision).cloned();
+        let kernel = match opened {
+            Some(kernel) => kernel,
+            None => Arc::new(Kernel::at(
+                self.index,
+                revision,
+                &revision.to_string(),
+                self.monitor,
+            )?),
+        };
+        let answer = question(&kernel);
+        // A kernel remembers a failed look-up as empty, so it must not be asked again.
+        if let Some(error) = kernel.failure() {
+            known().remove(&revision);
+            return Err(error.into());
+        }
+        known().insert(revision, kernel);
+        Ok(answer)
+    }
+
+    /// Empty if the revision has no such file.
+    pub fn file(&self, revision: Oid, path: &str) -> Result<Arc<[u8]>> {
+        self.ask(revision, |kernel| kernel.file(path).unwrap_or_default())
+    }
+
     /// Where a revision declares the subject, the headers that the driver can see first.
     pub fn declared(&self, revision: Oid, subject: &Subject) -> Result<Vec<(String, Declared)>> {
-        let mut found = match subject {
-            Subject::Name(name) => self.index.declared_at(revision, name, self.monitor)?,
+        let mut found = self.ask(revision, |kernel| match subject {
+            Subject::Name(name) => kernel.declared_anywhere(name),
             Subject::Member {
                 container: Some(container),
                 ..
-            } => self.index.members_at(revision, container, self.monitor)?,
-            Subject::Member { name, .. } => {
-                self.index.members_named_at(revision, name, self.monitor)?
-            }
+            } => kernel.members_anywhere(container),
+            Subject::Member { name, .. } => kernel.members_named_anywhere(name),
             Subject::Header(_) => Vec::new(),
-        };
+        })?;
         found.retain(|(_, declared)| declared.name == subject.name());
-        found.sort_by_key(|(path, _)| self.driver.visibility(path));
+        found.sort_by_key(|(path, _)| self.driver.viewpoint().visibility(path));
         Ok(found)
     }
 }

@@ -71,7 +71,7 @@ fn drop_wrong_guess(context: &Context, issue: &mut Issue) -> Result<()> {
         let declared = context.declared(context.source, &subject)?;
         if !declared
             .iter()
-            .any(|(path, _)| context.driver.can_see(path))
+            .any(|(path, _)| context.driver.viewpoint().can_see(path))
         {
             issue.symbol = None;
         }

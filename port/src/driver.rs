@@ -1,23 +1,11 @@
 //! What the user's own sources say: the headers they include, and the names around an issue.
 
+use prequel_kernel::{Viewpoint, architecture_of};
 use prequel_reduce::{Issue, Sources};
-use prequel_syntax::{LineIndex, items, lexer};
+use prequel_syntax::{LineIndex, includes, items, lexer};
 use rustc_hash::FxHashSet;
 
-use crate::includes::include_lines;
-
 pub type Names = FxHashSet<String>;
-
-/// How likely a header of the kernel is to be the one that the driver's compiler read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Visibility {
-    Public,
-    OwnArchitecture,
-    /// Beside some driver, with the name of a header that this one includes.
-    Sibling,
-    OtherArchitecture,
-    Private,
-}
 
 pub struct Driver<'a> {
     pub sources: &'a Sources,
@@ -39,48 +27,30 @@ impl<'a> Driver<'a> {
         let places = issues.iter().flat_map(|issue| &issue.locations);
         let files: FxHashSet<_> = places.map(|place| place.file.as_str()).collect();
         let texts = files.into_iter().filter_map(|file| sources.read(file));
-        let included = texts.flat_map(|text| include_lines(&text));
+        let included = texts.flat_map(|text| includes::lines(&text));
         Self {
             sources,
             architecture: architecture_of(kernel.unwrap_or_default()),
             included_names: included
-                .map(|line| file_name(&line.name).to_owned())
+                .map(|line| file_name(&line.include.name).to_owned())
                 .collect(),
         }
     }
 
-    pub fn visibility(&self, path: &str) -> Visibility {
-        match architecture_in(path) {
-            None if path.starts_with("include/") => Visibility::Public,
-            Some(architecture) if architecture == self.architecture => Visibility::OwnArchitecture,
-            Some(_) => Visibility::OtherArchitecture,
-            None if path.starts_with("tools/") || path.starts_with("scripts/") => {
-                Visibility::Private
-            }
-            None if self.included_names.contains(file_name(path)) => Visibility::Sibling,
-            None => Visibility::Private,
+    pub fn viewpoint(&self) -> Viewpoint<'_> {
+        Viewpoint {
+            architecture: self.architecture,
+            siblings: &self.included_names,
         }
-    }
-
-    pub fn can_see(&self, path: &str) -> bool {
-        self.visibility(path) <= Visibility::Sibling
-    }
-
-    /// Drops what is in headers that the driver cannot have read, unless there is nothing else.
-    pub fn keep_visible<T>(&self, found: &mut Vec<T>, path: impl Fn(&T) -> &str) {
-        let visibility = |item: &T| self.visibility(path(item));
-        let best = found.iter().map(visibility).min();
-        let worst_kept = best.max(Some(Visibility::Sibling));
-        found.retain(|item| Some(visibility(item)) <= worst_kept);
     }
 
     /// A header relies on what was included before it, so it is judged by a file that includes it.
     pub fn compiled_with<'f>(&'f self, file: &'f str) -> &'f str {
         let includes_it = |other: &&str| {
-            let lines = include_lines(&self.sources.read(other).unwrap_or_default());
+            let lines = includes::lines(&self.sources.read(other).unwrap_or_default());
             lines
                 .iter()
-                .any(|line| file_name(&line.name) == file_name(file))
+                .any(|line| file_name(&line.include.name) == file_name(file))
         };
         let mut compiled = self
             .sources
@@ -120,37 +90,4 @@ pub fn names_in(code: &[u8]) -> Names {
 
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
-}
-
-/// The architecture that a public header is for. Before 2008 they were in `include/asm-*`.
-fn architecture_in(path: &str) -> Option<&str> {
-    let modern = path
-        .strip_prefix("arch/")
-        .filter(|rest| rest.contains("/include/"));
-    let (folder, _) = modern
-        .or(path.strip_prefix("include/asm-"))?
-        .split_once('/')?;
-    match folder {
-        "generic" => None,
-        "i386" | "x86_64" => Some("x86"),
-        "ppc" | "ppc64" => Some("powerpc"),
-        _ => Some(folder),
-    }
-}
-
-/// The folder under `arch/` for a kernel such as `6.12.9-arm64`.
-fn architecture_of(kernel: &str) -> &'static str {
-    const MARKS: [(&str, &str); 7] = [
-        ("arm64", "arm64"),
-        ("aarch64", "arm64"),
-        ("arm", "arm"),
-        ("riscv", "riscv"),
-        ("ppc", "powerpc"),
-        ("powerpc", "powerpc"),
-        ("s390", "s390"),
-    ];
-    MARKS
-        .iter()
-        .find(|(mark, _)| kernel.contains(mark))
-        .map_or("x86", |(_, folder)| folder)
 }

@@ -1,38 +1,30 @@
 //! The target's declarations, for working out the types in a driver's code.
 
-use std::cell::RefCell;
-
 use prequel_indexer::Declared;
+use prequel_kernel::Kernel;
 use prequel_syntax::Declaration;
 use prequel_syntax::types::Definitions;
-use rustc_hash::FxHashMap;
 
 use crate::context::Context;
 
-type Found = prequel_indexer::Result<Vec<(String, Declared)>>;
+/// A driver from inside the tree may use any header, so where no public one has a name, this falls
+/// back on the others. A look-up that fails leaves a type unknown, and the search that follows
+/// reports the failure.
+pub struct Headers<'c, 'a>(&'c Context<'a>);
 
-/// A look-up that fails leaves a type unknown. The search that follows reports the failure.
-pub struct Headers<'a> {
-    context: &'a Context<'a>,
-    named: RefCell<FxHashMap<String, Vec<Declaration>>>,
-    members: RefCell<FxHashMap<String, Vec<Declaration>>>,
-}
-
-impl<'a> Headers<'a> {
-    pub fn new(context: &'a Context<'a>) -> Self {
-        Self {
-            context,
-            named: RefCell::default(),
-            members: RefCell::default(),
-        }
+impl<'c, 'a> Headers<'c, 'a> {
+    pub fn new(context: &'c Context<'a>) -> Self {
+        Self(context)
     }
 
-    fn visible(&self, found: Found) -> Vec<Declaration> {
-        let mut found = found.unwrap_or_default();
-        found.sort_by_key(|(path, _)| self.context.driver.visibility(path));
-        self.context
-            .driver
-            .keep_visible(&mut found, |(path, _)| path);
+    fn likeliest(
+        &self,
+        look_up: impl FnOnce(&Kernel<'a>) -> Vec<(String, Declared)>,
+    ) -> Vec<Declaration> {
+        let mut found = self.0.ask(self.0.target, look_up).unwrap_or_default();
+        let viewpoint = self.0.driver.viewpoint();
+        found.sort_by_key(|(path, _)| viewpoint.visibility(path));
+        viewpoint.keep_visible(&mut found, |(path, _)| path);
         found
             .iter()
             .filter_map(|(_, declared)| declared.declaration())
@@ -40,25 +32,14 @@ impl<'a> Headers<'a> {
     }
 }
 
-impl Definitions for Headers<'_> {
+impl Definitions for Headers<'_, '_> {
     fn lookup(&self, name: &str) -> Vec<Declaration> {
-        let Context {
-            index,
-            target,
-            monitor,
-            ..
-        } = self.context;
-        let find = || match self.visible(index.declared_at(*target, name, *monitor)) {
+        match self.likeliest(|kernel| kernel.declared_anywhere(name)) {
             found if found.is_empty() => {
-                self.visible(index.members_named_at(*target, name, *monitor))
+                self.likeliest(|kernel| kernel.members_named_anywhere(name))
             }
             found => found,
-        };
-        self.named
-            .borrow_mut()
-            .entry(name.to_owned())
-            .or_insert_with(find)
-            .clone()
+        }
     }
 
     fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
@@ -68,17 +49,6 @@ impl Definitions for Headers<'_> {
     }
 
     fn members(&self, tag: &str) -> Vec<Declaration> {
-        let Context {
-            index,
-            target,
-            monitor,
-            ..
-        } = self.context;
-        let find = || self.visible(index.members_at(*target, tag, *monitor));
-        self.members
-            .borrow_mut()
-            .entry(tag.to_owned())
-            .or_insert_with(find)
-            .clone()
+        self.likeliest(|kernel| kernel.members_anywhere(tag))
     }
 }

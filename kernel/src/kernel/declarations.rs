@@ -73,7 +73,7 @@ impl Kernel<'_> {
 
     fn likeliest_first(&self, lookup: Lookup, key: &str) -> Vec<(String, Declared)> {
         let mut found = self.look_up(lookup, key).to_vec();
-        found.sort_by_key(|(path, _)| self.visibility(path));
+        found.sort_by_key(|(path, _)| self.viewpoint().visibility(path));
         found
     }
 
@@ -82,7 +82,7 @@ impl Kernel<'_> {
         found.retain(|(_, it)| it.kind != DeclaredKind::Include);
         // The drivers of a boot loader are for one board, whose architecture nothing tells.
         if self.version.is_some_and(Version::is_date) {
-            self.keep_visible(&mut found, |(path, _)| path);
+            self.viewpoint().keep_visible(&mut found, |(path, _)| path);
         } else {
             found.retain(|(path, _)| self.can_see(path));
         }
@@ -109,7 +109,7 @@ impl Definitions for Kernel<'_> {
     fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
         let members = self.look_up(Lookup::MembersOf, tag);
         let named = members.iter().filter(|(_, member)| member.name == name);
-        let (path, member) = named.min_by_key(|(path, _)| self.visibility(path))?;
+        let (path, member) = named.min_by_key(|(path, _)| self.viewpoint().visibility(path))?;
         let is_seen =
             self.can_see(path) || Kernel::members(self, tag).iter().any(|it| it.path == *path);
         is_seen.then(|| member.declaration())?

@@ -21,7 +21,7 @@ pub use definitions::Definition;
 pub use exports::Export;
 pub use headers::included_as;
 pub(crate) use visibility::is_public;
-pub use visibility::{Visibility, architecture_of};
+pub use visibility::{Viewpoint, Visibility, architecture_of};
 
 use crate::memo::{Memo, locked};
 use crate::store::Store;

@@ -1,5 +1,7 @@
 //! Which of a kernel's headers a driver can include.
 
+use rustc_hash::FxHashSet;
+
 use super::Kernel;
 
 /// How likely a header of the kernel is to be the one that the driver's compiler read.
@@ -13,7 +15,28 @@ pub enum Visibility {
     Private,
 }
 
+/// What decides which headers a driver can include.
+#[derive(Clone, Copy)]
+pub struct Viewpoint<'a> {
+    pub architecture: &'a str,
+    /// The file names of the private headers that the driver includes.
+    pub siblings: &'a FxHashSet<String>,
+}
+
 impl Kernel<'_> {
+    pub fn viewpoint(&self) -> Viewpoint<'_> {
+        Viewpoint {
+            architecture: &self.architecture,
+            siblings: &self.siblings,
+        }
+    }
+
+    pub fn can_see(&self, path: &str) -> bool {
+        self.viewpoint().can_see(path)
+    }
+}
+
+impl Viewpoint<'_> {
     pub fn visibility(&self, path: &str) -> Visibility {
         let name = path.rsplit('/').next().unwrap_or(path);
         match architecture_in(path) {

@@ -3,10 +3,10 @@
 use std::sync::{Mutex, PoisonError};
 
 use prequel_indexer::Oid;
+use prequel_syntax::includes::{self, Include, IncludeLine, SearchPath};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{IncludeLine, include_lines};
 use crate::Result;
 use crate::context::Context;
 
@@ -32,12 +32,13 @@ impl IncludeGraph {
             .driver
             .sources
             .read(root)
-            .map_or(Vec::new(), |text| include_lines(&text));
+            .map_or(Vec::new(), |text| includes::lines(&text));
         first.extend(FORCED.map(|name| IncludeLine {
-            name: name.to_owned(),
+            include: Include::angled(name),
+            range: 0..0,
             conditional: false,
         }));
-        let finder = Finder::new(context, revision)?;
+        let finder = Finder::new(context, revision, root)?;
         let mut seen = FxHashSet::from_iter([root.to_owned()]);
         let mut edges = Vec::new();
         let mut frontier = vec![(root.to_owned(), first)];
@@ -45,7 +46,7 @@ impl IncludeGraph {
             let mut unread = Vec::new();
             for (from, lines) in frontier {
                 for line in lines {
-                    let Some(to) = finder.find(&from, &line.name)? else {
+                    let Some(to) = finder.find(&from, &line.include)? else {
                         continue;
                     };
                     unread.extend(seen.insert(to.clone()).then(|| to.clone()));
@@ -112,7 +113,7 @@ impl IncludeCache {
         let lines = match context.index.repo().blob(blob) {
             // The scope has warned of a partial clone.
             Err(prequel_indexer::Error::MissingObject(_)) => Vec::new(),
-            text => include_lines(&text?),
+            text => includes::lines(&text?),
         };
         known().insert(blob, lines.clone());
         Ok(lines)
@@ -123,66 +124,57 @@ impl IncludeCache {
 struct Finder<'a> {
     context: &'a Context<'a>,
     revision: Oid,
-    folders: [String; 4],
-    /// The files below `folders`. Listing them once beats a walk of the tree for each name.
+    search: SearchPath,
+    /// The public headers. Listing them once beats a walk of the tree for each name.
     public: FxHashMap<String, Oid>,
 }
 
 impl<'a> Finder<'a> {
-    fn new(context: &'a Context, revision: Oid) -> Result<Self> {
+    fn new(context: &'a Context, revision: Oid, root: &str) -> Result<Self> {
         let arch = format!("arch/{}/include", context.driver.architecture);
         let mut public = FxHashMap::default();
         for folder in [&arch, "include"] {
             let files = context.index.repo().files_at(revision, folder)?;
             public.extend(files.into_iter().map(|file| (file.path, file.blob)));
         }
-        let folders = [
-            format!("{arch}/"),
-            "include/".into(),
-            format!("{arch}/uapi/"),
-            "include/uapi/".into(),
-        ];
+        let mut search = SearchPath::of_kernel(context.driver.architecture, false);
+        // Makefiles often add the driver's own folder.
+        search.folders.push(
+            root.rsplit_once('/')
+                .map_or("", |(folder, _)| folder)
+                .to_owned(),
+        );
         Ok(Self {
             context,
             revision,
-            folders,
+            search,
             public,
         })
     }
 
-    fn find(&self, from: &str, name: &str) -> Result<Option<String>> {
-        let generic = name
-            .strip_prefix("asm/")
-            .map(|rest| format!("include/asm-generic/{rest}"));
-        let mut places = self
-            .folders
-            .iter()
-            .map(|folder| format!("{folder}{name}"))
-            .chain(generic);
-        if let Some(path) = places.find(|path| self.public.contains_key(path)) {
-            return Ok(Some(path));
-        }
-        let beside = from
-            .rsplit_once('/')
-            .map_or(name.to_owned(), |(folder, _)| format!("{folder}/{name}"));
-        if self.public.contains_key(from) {
-            return Ok(self.public.contains_key(&beside).then_some(beside));
-        }
-        let exists = self.context.driver.sources.read(&beside).is_some()
-            || self
-                .context
-                .index
-                .repo()
-                .blob_id_at(self.revision, &beside)?
-                .is_some();
-        Ok(exists.then_some(beside))
+    fn find(&self, from: &str, include: &Include) -> Result<Option<String>> {
+        let exists = |path: &str| {
+            let is_public = |path: &str| self.public.contains_key(path);
+            // A public header includes nothing else.
+            if is_public(from) || is_public(path) {
+                return Ok(is_public(path));
+            }
+            let in_tree = || self.context.index.repo().blob_id_at(self.revision, path);
+            Ok(self.context.driver.sources.read(path).is_some() || in_tree()?.is_some())
+        };
+        let open = |path: &str| {
+            exists(path)
+                .map(|found| found.then(|| path.to_owned()))
+                .transpose()
+        };
+        self.search.find(include, from, open).transpose()
     }
 
     fn lines_of(&self, path: &str) -> Result<Vec<IncludeLine>> {
         let context = self.context;
         let blob = match (self.public.get(path), context.driver.sources.read(path)) {
             (Some(&blob), _) => Some(blob),
-            (None, Some(own)) => return Ok(include_lines(&own)),
+            (None, Some(own)) => return Ok(includes::lines(&own)),
             (None, None) => context.index.repo().blob_id_at(self.revision, path)?,
         };
         blob.map_or(Ok(Vec::new()), |blob| {

@@ -1,13 +1,12 @@
 //! Tells a missing include from a name that is gone, and names the header.
 
 use prequel_indexer::{Oid, Posting};
+use prequel_kernel::{Visibility, included_as};
 use prequel_reduce::{Issue, Kind};
 
 use super::graph::IncludeGraph;
-use super::included_as;
 use crate::Result;
 use crate::context::Context;
-use crate::driver::Visibility;
 use crate::timeline::{Space, Story, Subject, could_be_meant};
 
 /// A header is internal if one that includes it is this many times as popular with its users.
@@ -55,7 +54,7 @@ pub fn diagnose(context: &Context, issue: &Issue) -> Result<Option<MissingInclud
     let mut homes = homes_at(context, context.target, issue)?;
     // A namesake for some other machine or driver is not the thing that went.
     let former = homes_at(context, context.source, issue)?;
-    let visibility = |path: &String| context.driver.visibility(path);
+    let visibility = |path: &String| context.driver.viewpoint().visibility(path);
     let worst = match former.iter().map(visibility).min() {
         Some(Visibility::OtherArchitecture) if former.iter().all(|path| homes.contains(path)) => {
             Visibility::OtherArchitecture
@@ -143,7 +142,7 @@ fn wrappers_of(context: &Context, path: &str) -> Result<Vec<String>> {
     let is_wrapper = |includer: &String| {
         includer != path
             && stem(includer) == stem(path)
-            && context.driver.visibility(includer) <= Visibility::OwnArchitecture
+            && context.driver.viewpoint().visibility(includer) <= Visibility::OwnArchitecture
     };
     Ok(paths.filter(is_wrapper).collect())
 }

@@ -4,13 +4,13 @@
 //! would: the name must be reached on one side of it, and not on the other.
 
 use prequel_indexer::{DeclarationChange, Oid};
+use prequel_kernel::included_as;
 use prequel_reduce::{Issue, Kind};
-use prequel_syntax::{DeclarationKind, declarations};
+use prequel_syntax::{DeclarationKind, declarations, includes};
 use rustc_hash::FxHashSet;
 
 use super::graph::{Edge, IncludeGraph};
 use super::missing::homes_at;
-use super::{include_lines, included_as};
 use crate::Result;
 use crate::context::Context;
 use crate::timeline::{self, Event, Subject};
@@ -95,17 +95,14 @@ impl Parting<'_> {
         let mut events = Vec::new();
         for links in links.chunk_by(|left, right| left.from == right.from) {
             let file = &links[0].from;
-            let kept = include_lines(
-                &index
-                    .repo()
-                    .file_at(self.without, file)?
-                    .unwrap_or_default(),
-            );
-            for link in links
-                .iter()
-                .filter(|link| kept.iter().all(|line| line.name != link.line.name))
-            {
-                events.extend(self.cuts(index.declaration_changes_at(&link.line.name, file)?)?);
+            let kept = includes::lines(&self.context.file(self.without, file)?);
+            for link in links.iter().filter(|link| {
+                kept.iter()
+                    .all(|line| line.include.name != link.line.include.name)
+            }) {
+                events.extend(
+                    self.cuts(index.declaration_changes_at(&link.line.include.name, file)?)?,
+                );
             }
         }
         Ok(events)
@@ -121,7 +118,7 @@ impl Parting<'_> {
             };
             far_side.is_none()
                 && self.context.scope.commits.contains(change.commit)
-                && self.context.driver.can_see(&change.path)
+                && self.context.driver.viewpoint().can_see(&change.path)
         };
         changes
             .iter()
@@ -143,7 +140,7 @@ impl Parting<'_> {
         let reaches = |revision| -> Result<bool> {
             let graph = IncludeGraph::at(self.context, revision, self.file)?;
             for home in self.reached(&graph, &homes, strict) {
-                if self.declares(&repo.file_at(revision, home)?.unwrap_or_default()) {
+                if self.declares(&self.context.file(revision, home)?) {
                     return Ok(true);
                 }
             }

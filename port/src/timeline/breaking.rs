@@ -40,12 +40,15 @@ impl Story {
         let at = |revision| -> Result<Vec<(String, Declared)>> {
             let mut found = context.declared(revision, subject)?;
             found.retain(|(_, declared)| Space::of(declared.kind) == space);
-            context.driver.keep_visible(&mut found, |(path, _)| path);
+            context
+                .driver
+                .viewpoint()
+                .keep_visible(&mut found, |(path, _)| path);
             Ok(found)
         };
         let sides = [at(context.source)?, at(context.target)?];
         // A private namesake in one version is not the public name of the other.
-        let is_visible = |(path, _): &(String, Declared)| context.driver.can_see(path);
+        let is_visible = |(path, _): &(String, Declared)| context.driver.viewpoint().can_see(path);
         let is_public = sides.iter().flatten().any(is_visible);
         let [at_source, at_target] = sides.map(|found| {
             let relevant = found

@@ -107,8 +107,9 @@ pub fn events(context: &Context, subject: &Subject) -> Result<Vec<Event>> {
     let elsewhere: Vec<_> = changes.extract_if(.., has_no_header).collect();
     context
         .driver
+        .viewpoint()
         .keep_visible(&mut changes, |change| &change.path);
-    changes.sort_by_key(|change| context.driver.visibility(&change.path));
+    changes.sort_by_key(|change| context.driver.viewpoint().visibility(&change.path));
 
     let mut groups: BTreeMap<_, Vec<&DeclarationChange>> = BTreeMap::new();
     for change in changes.iter().chain(&elsewhere) {
@@ -199,14 +200,14 @@ fn header_events(context: &Context, name: &str) -> Result<Vec<Event>> {
     if let Some(rest) = name.strip_prefix("asm/")
         && !changes
             .iter()
-            .any(|change| context.driver.can_see(&change.path))
+            .any(|change| context.driver.viewpoint().can_see(&change.path))
     {
         let generic = header_events(context, &format!("asm-generic/{rest}"))?;
         if !generic.is_empty() {
             return Ok(generic);
         }
     }
-    let answers = |path: &str| crate::includes::included_as(path) == name;
+    let answers = |path: &str| prequel_kernel::included_as(path) == name;
     let is_exact = |change: &FileChange| {
         answers(&change.path) || change.old_path.as_deref().is_some_and(answers)
     };
@@ -222,6 +223,7 @@ fn header_events(context: &Context, name: &str) -> Result<Vec<Event>> {
     };
     context
         .driver
+        .viewpoint()
         .keep_visible(&mut changes, |change| &change.path);
     let to_event = |change: FileChange| {
         let old_path = change.old_path.as_deref().unwrap_or(&change.path);

@@ -3,6 +3,7 @@
 use prequel_fix::likeness;
 use prequel_indexer::diff;
 use prequel_indexer::{DeclarationChange, Declared, DeclaredKind};
+use prequel_kernel::included_as;
 use prequel_reduce::{Issue, Kind};
 
 use super::{Change, Event, EventKind, Space, Subject};
@@ -10,7 +11,6 @@ use crate::Result;
 use crate::context::Context;
 use crate::examples::Example;
 use crate::flow::api_of;
-use crate::includes::included_as;
 
 /// Declared in the same hunk, a name must be this much like the old one to be its renaming.
 const RENAMED_LIKENESS: f64 = 0.45;
@@ -28,13 +28,13 @@ pub fn successor(
     };
     // A name from a middle step is in neither version, but history has its declaration.
     let is_known = |subject: Subject| {
-        let is_public = |(path, _): &(String, _)| context.driver.can_see(path);
+        let is_public = |(path, _): &(String, _)| context.driver.viewpoint().can_see(path);
         let is_declared = context
             .declared(context.target, &subject)
             .is_ok_and(|found| found.iter().any(is_public));
         is_declared
             || super::events(context, &subject)
-                .is_ok_and(|all| all.iter().any(|event| context.driver.can_see(&event.path)))
+                .is_ok_and(|all| all.iter().any(|event| context.driver.viewpoint().can_see(&event.path)))
     };
     let is_member = matches!(Subject::of(issue), Some(Subject::Member { .. }));
     let is_api = |name: &str, follows_dot: bool| {

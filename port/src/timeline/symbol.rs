@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use prequel_indexer::{CommitRange, Index, Monitor, Posting};
+use prequel_kernel::Visibility;
 use prequel_reduce::Sources;
 use prequel_reduce::query::Direction;
 use serde::Serialize;
@@ -11,7 +12,7 @@ use super::{Change, Event, EventKind, Space, Subject, event, events, issue_for};
 use crate::Result;
 use crate::api_change::ApiChange;
 use crate::context::Context;
-use crate::driver::{Driver, Visibility};
+use crate::driver::Driver;
 use crate::examples::Effort;
 use crate::findings::Findings;
 use crate::links::{Elixir, Link};
@@ -68,7 +69,8 @@ pub fn symbol(index: &Index, name: &str, monitor: &dyn Monitor) -> Result<Timeli
     );
 
     let mut events = events(&context, &subject)?;
-    let is_offered = |event: &Event| context.driver.visibility(&event.path) < Visibility::Private;
+    let is_offered =
+        |event: &Event| context.driver.viewpoint().visibility(&event.path) < Visibility::Private;
     // A bare name may be a member. Some tool's macro of that name is not what is meant.
     if matches!(subject, Subject::Name(_)) && !events.iter().any(is_offered) {
         let member = Subject::Member {
@@ -120,7 +122,7 @@ fn origin_elsewhere(
         change.commit < first.number
             && change.before.is_none()
             && context.scope.commits.contains(change.commit)
-            && context.driver.visibility(&change.path) == Visibility::OtherArchitecture
+            && context.driver.viewpoint().visibility(&change.path) == Visibility::OtherArchitecture
     });
     origin
         .map(|change| event(context, change, change))
@@ -136,7 +138,7 @@ fn predates_history(context: &Context, subject: &Subject, first: &Event) -> Resu
     let earlier = context.declared(parent, subject)?;
     Ok(earlier
         .iter()
-        .any(|(path, _)| context.driver.visibility(path) < Visibility::Private))
+        .any(|(path, _)| context.driver.viewpoint().visibility(path) < Visibility::Private))
 }
 
 fn name_successors(context: &Context, subject: &Subject, events: &mut [Event]) -> Result<()> {
@@ -200,7 +202,10 @@ fn present(context: &Context, subject: &Subject, events: &[Event]) -> Result<Vec
         return Ok(found);
     }
     let mut declared = context.declared(context.target, subject)?;
-    context.driver.keep_visible(&mut declared, |(path, _)| path);
+    context
+        .driver
+        .viewpoint()
+        .keep_visible(&mut declared, |(path, _)| path);
     found.extend(declared.into_iter().map(|(path, declared)| Present {
         kind: EventKind::Declaration(declared.kind),
         container: declared.container,

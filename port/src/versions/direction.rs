@@ -69,7 +69,7 @@ fn fits(context: &Context, revision: Oid, issue: &Issue) -> Result<Option<bool>>
             Some(subject) => {
                 let mut declared = context.declared(revision, &subject)?;
                 declared.retain(|(path, found)| {
-                    context.driver.can_see(path) && could_be_meant(issue, found.kind)
+                    context.driver.viewpoint().can_see(path) && could_be_meant(issue, found.kind)
                 });
                 let mut counts = declared.iter().map(|(_, found)| parameter_count(found));
                 match issue.details.given_arguments {
