@@ -1,11 +1,10 @@
 //! The stretch of history that a question is about.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use prequel_indexer::{CommitNumber, Declared, Index, Monitor, Oid, Scope};
 use prequel_kernel::Kernel;
 use prequel_reduce::query::Direction;
-use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::driver::Driver;
@@ -24,7 +23,8 @@ pub struct Context<'a> {
     pub direction: Direction,
     pub driver: Driver<'a>,
     pub includes: IncludeCache,
-    kernels: Mutex<FxHashMap<Oid, Arc<Kernel<'a>>>>,
+    /// Those of `source` and `target`, which get most of the questions.
+    kernels: Vec<(Oid, Kernel<'a>)>,
     remote: Option<String>,
 }
 
@@ -37,6 +37,8 @@ impl<'a> Context<'a> {
         direction: Direction,
         driver: Driver<'a>,
     ) -> Self {
+        // One that cannot be opened is tried again by `ask`, which reports why.
+        let opened = |id: Oid| Some((id, Kernel::at(index, id, &id.to_string(), monitor).ok()?));
         let remote = index.repo().remote_url();
         Self {
             index,
@@ -47,7 +49,7 @@ impl<'a> Context<'a> {
             direction,
             driver,
             includes: IncludeCache::default(),
-            kernels: Mutex::default(),
+            kernels: [source, target].into_iter().filter_map(opened).collect(),
             remote,
         }
     }
@@ -81,25 +83,21 @@ impl<'a> Context<'a> {
 
     /// Asks the kernel at a revision, and fails if it could not read the answer.
     pub fn ask<T>(&self, revision: Oid, question: impl FnOnce(&Kernel<'a>) -> T) -> Result<T> {
-        let known = || self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        let opened = known().get(&revision).cloned();
-        let kernel = match opened {
-            Some(kernel) => kernel,
-            None => Arc::new(Kernel::at(
+        let answer = |kernel: &Kernel<'a>| {
+            let answer = question(kernel);
+            kernel
+                .failure()
+                .map_or(Ok(answer), |error| Err(error.into()))
+        };
+        match self.kernels.iter().find(|(id, _)| *id == revision) {
+            Some((_, kernel)) => answer(kernel),
+            None => answer(&Kernel::at(
                 self.index,
                 revision,
                 &revision.to_string(),
                 self.monitor,
             )?),
-        };
-        let answer = question(&kernel);
-        // A kernel remembers a failed look-up as empty, so it must not be asked again.
-        if let Some(error) = kernel.failure() {
-            known().remove(&revision);
-            return Err(error.into());
         }
-        known().insert(revision, kernel);
-        Ok(answer)
     }
 
     /// Empty if the revision has no such file.

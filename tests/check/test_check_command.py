@@ -64,3 +64,10 @@ def test_what_cannot_work_is_refused(driver, trees, tmp_path):
     assert "such as 5.10" in error_of(*check(driver, *trees), "--floor", "old")
     (driver / "a.c").unlink()
     assert "has no C file" in error_of(*check(driver, *trees))
+
+
+def test_a_patch_needs_no_log_and_no_build(driver, trees, tmp_path):
+    header = trees[0] / "include/linux/api.h"
+    header.write_text("int take(void);\nint put(void);\n#define get() take()\n")
+    run(*check(driver, *trees), "--patch", tmp_path / "port.diff")
+    assert "+int start(void) { return take(); }" in (tmp_path / "port.diff").read_text()

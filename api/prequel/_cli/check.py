@@ -8,11 +8,13 @@ from typing import Annotated
 from typer import Context, Exit, Option
 
 from prequel._cli import options
-from prequel._cli.output import print_json, progress_bar
+from prequel._cli.output import print_json, progress_bar, warn
 from prequel._errors import PrequelError
-from prequel._library.check import check
+from prequel._library.check import check, kernel_spec
 from prequel._library.installed import headers_for, installed_kernels, release_order
+from prequel._library.progress import Progress
 from prequel._library.repository import Repository
+from prequel._library.wording import issue_name
 from prequel.models.check import CheckReport, Outlook
 
 EXIT_FINDINGS = 1
@@ -62,6 +64,12 @@ def command(
             "--floor", metavar="VERSION", help="List the #if branches that are dead from it on."
         ),
     ] = None,
+    patch: Annotated[
+        Path | None, Option("--patch", metavar="FILE", help="Write the fixes as a diff, unbuilt.")
+    ] = None,
+    compat: Annotated[
+        bool, Option("--compat", help="Keep the old code in the patch too, under version guards.")
+    ] = False,
     output_format: Annotated[Format, Option("--format", help="How to print.")] = Format.TEXT,
     as_json: options.Json = False,
     fail_on: Annotated[
@@ -72,10 +80,14 @@ def command(
     """Tell what a kernel will break in a driver, without compiling."""
     if context.args and not to_revisions:
         raise PrequelError(f"what is '{context.args[0]}'? Give it after --source, --from or --to")
+    if compat and not patch:
+        raise PrequelError("--compat shapes a patch; give --patch FILE too")
+    if patch:
+        _check_patch_file(patch)
     repository = Repository(repo, index) if repo else None
     start = from_revision or _running_kernel()
     targets = [*(to_revisions or ()), *context.args]
-    if not targets and not release_range and not floor:
+    if not targets and (patch or not (release_range or floor)):
         targets = _installed_after(start)
     with progress_bar() as progress:
         report = check(
@@ -87,9 +99,48 @@ def command(
             floor=floor,
             progress=progress,
         )
+        if patch:
+            _write_patch(patch, repository, source, [start, *targets], compat, progress)
     _print(report, Format.JSON if as_json else output_format, source, floor, verbose)
     if fail_on and any(_fails(outlook, fail_on) for outlook in report["kernels"]):
         raise Exit(EXIT_FINDINGS)
+
+
+def _check_patch_file(file: Path) -> None:
+    from prequel._library.output_files import check_output
+
+    if file == Path("-"):
+        raise PrequelError("the forecast takes standard output; give --patch a file")
+    check_output("--patch", file)
+
+
+def _write_patch(
+    file: Path,
+    repository: Repository | None,
+    source: Path,
+    kernels: list[str],
+    compat: bool,
+    progress: Progress,
+) -> None:
+    # Imported late, since a plain check should start fast.
+    from prequel._library.fix import make_patch
+    from prequel._library.output_files import write_output
+
+    start, *targets = (kernel_spec(kernel, repository) for kernel in kernels)
+    patched = make_patch(
+        repository,
+        None,
+        source=source,
+        from_revision=start,
+        to_revision=targets,
+        compat="version" if compat else None,
+        progress=progress,
+    )
+    write_output(file, patched.diff)
+    issues = patched.report["issues"]
+    left = [issue_name(issue) for issue in issues if issue["fix"]["status"] == "refused"]
+    if left:
+        warn(f"{file} has no fix for {', '.join(left)}; `prequel port` explains each")
 
 
 def _running_kernel() -> str:

@@ -146,7 +146,7 @@ impl Inspection<'_> {
 /// A name that another header has needs only an `#include`.
 fn out_of_sight(mut cause: Cause, elsewhere: Option<&Found>) -> Cause {
     if let Some(found) = elsewhere {
-        let header = prequel_kernel::included_as(&found.path);
+        let header = prequel_kernel::included_as(&found.path).replace("asm-generic/", "asm/");
         cause.kind = Kind::MissingInclude;
         cause.details.declared_in = Some(found.path.clone());
         cause.details.advice = Some(format!("Include <{header}>."));

@@ -67,8 +67,8 @@ impl Kernel<'_> {
     }
 
     pub(super) fn look_up(&self, lookup: Lookup, key: &str) -> Arc<[(String, Declared)]> {
-        let read = || self.or_nothing(self.store.declared(lookup, key)).into();
-        self.declared[lookup as usize].get(key, read)
+        let read = || Ok(self.store.declared(lookup, key)?.into());
+        self.or_nothing(self.declared[lookup as usize].try_get(key, read))
     }
 
     fn likeliest_first(&self, lookup: Lookup, key: &str) -> Vec<(String, Declared)> {

@@ -133,8 +133,8 @@ impl Kernel<'_> {
 
     /// A file by its path in a kernel tree, such as `include/linux/fs.h`.
     pub fn file(&self, path: &str) -> Option<Arc<[u8]>> {
-        let read = || self.or_nothing(self.store.read(path)).map(Arc::from);
-        self.files.get(path, read)
+        let read = || Ok(self.store.read(path)?.map(Arc::from));
+        self.or_nothing(self.files.try_get(path, read))
     }
 
     /// The sorted paths of the files below a folder such as `drivers/net`.

@@ -33,8 +33,10 @@ pub fn successor(
             .declared(context.target, &subject)
             .is_ok_and(|found| found.iter().any(is_public));
         is_declared
-            || super::events(context, &subject)
-                .is_ok_and(|all| all.iter().any(|event| context.driver.viewpoint().can_see(&event.path)))
+            || super::events(context, &subject).is_ok_and(|all| {
+                all.iter()
+                    .any(|event| context.driver.viewpoint().can_see(&event.path))
+            })
     };
     let is_member = matches!(Subject::of(issue), Some(Subject::Member { .. }));
     let is_api = |name: &str, follows_dot: bool| {
