@@ -1,9 +1,12 @@
 """Indexing against `git log -p`, and what it costs at two sizes of history.
 
 python benchmarks/indexing.py speed LINUX --range v2.6.32..v3.1
-python benchmarks/indexing.py scale LINUX
+python benchmarks/indexing.py speed MODERN --most-of-git 0.5
+python benchmarks/indexing.py scale LINUX --modern MODERN
 python benchmarks/indexing.py update LINUX
 python benchmarks/indexing.py interrupt LINUX
+
+MODERN is a history of recent kernels, whose files are far larger than those of LINUX.
 """
 
 import argparse
@@ -15,6 +18,7 @@ import tempfile
 import time
 from bisect import bisect_left
 from pathlib import Path
+from typing import NamedTuple
 
 from measure import Cost, measure, print_table
 
@@ -24,7 +28,7 @@ GRAPH_BYTES_A_COMMIT = 150
 UPDATE_SIZES = (100, 1_000, 10_000)
 INTERRUPT_AFTER_SECONDS = (1, 3, 7, 13, 21)
 
-MOST_OF_GIT_TIME = 0.75
+MOST_OF_GIT_TIME = 0.45
 MOST_BYTES_A_COMMIT = 1_500
 MOST_MEMORY = 2e9
 MOST_INTERRUPT_SECONDS = 1.0
@@ -62,54 +66,87 @@ def clone_ending_at(repo: Path, commit: str, clone: Path) -> Path:
     return clone
 
 
-def speed(repo: Path, commits: str, folder: Path) -> bool:
+def speed(repo: Path, commits: str, folder: Path, most_of_git: float) -> bool:
     git(repo, "rev-list", "--count", "--objects", commits)  # Neither side pays for a cold disk.
     peer = measure("git", "-C", repo, "log", "-p", commits)
     ours, status = index(repo, folder / "index.db", commits)
-    print(f"{commits}: {status['commits']:,} commits, {status['bytes'] / 1e6:.0f} MB of index\n")
+    print(
+        f"{commits}: {status['commits']:,} commits, {status['file_changes']:,} file changes, "
+        f"{megabytes(status['bytes'])} of index\n"
+    )
     print_table(
-        ("Command", "Wall", "CPU", "Wall time against git"),
+        ("Command", "Wall", "CPU", "Wall against git", "CPU against git", "Memory", "Resident"),
         [
-            (name, f"{cost.wall:.1f} s", f"{cost.cpu:.1f} s", f"{cost.wall / peer.wall:.2f}")
+            (
+                name,
+                f"{cost.wall:.1f} s",
+                f"{cost.cpu:.1f} s",
+                f"{cost.wall / peer.wall:.2f}",
+                f"{cost.cpu / peer.cpu:.2f}",
+                megabytes(cost.memory),
+                megabytes(cost.resident),
+            )
             for name, cost in (("`git log -p`", peer), ("`prequel index`", ours))
         ],
     )
-    return ours.wall <= MOST_OF_GIT_TIME * peer.wall
+    return ours.wall <= most_of_git * peer.wall
 
 
-def scale(repo: Path, commits: str, folder: Path) -> bool:
-    total = count(repo, commits)
-    early = clone_ending_at(repo, ancestor_with(repo, total // 10), folder / "early.git")
-    small, small_status = index(early, folder / "small.db", "HEAD")
-    whole, status = index(repo, folder / "whole.db", commits)
-    growth = MAINLINE_COMMITS / total
-    memory = whole.memory + GRAPH_BYTES_A_COMMIT * (MAINLINE_COMMITS - total)
-    projected = Cost(whole.wall * growth, whole.cpu * growth, memory, b"")
+class Sample(NamedTuple):
+    """What indexing one history cost, or would."""
+
+    commits: int
+    changes: int
+    cpu: float
+    memory: int
+    size: int
+
+    def projected(self, changes: int) -> "Sample":
+        """Mainline, if it has so many file changes and each costs what one costs here."""
+        growth = changes / self.changes
+        memory = self.memory + GRAPH_BYTES_A_COMMIT * (MAINLINE_COMMITS - self.commits)
+        return Sample(
+            MAINLINE_COMMITS, changes, self.cpu * growth, memory, round(self.size * growth)
+        )
+
+    def cells(self) -> tuple[str, ...]:
+        counts = (f"{self.commits:,}", f"{self.changes:,}", f"{self.cpu:,.0f} s")
+        return (*counts, megabytes(self.memory), megabytes(self.size))
+
+
+def sample(repo: Path, file: Path) -> Sample:
+    cost, status = index(repo, file, "HEAD")
+    return Sample(status["commits"], status["file_changes"], cost.cpu, cost.memory, status["bytes"])
+
+
+def scale(repo: Path, modern: Path | None, folder: Path) -> bool:
+    tenth = ancestor_with(repo, count(repo, "HEAD") // 10)
+    early = sample(clone_ending_at(repo, tenth, folder / "early.git"), folder / "small.db")
+    whole = sample(repo, folder / "whole.db")
+    changes = round(whole.changes * MAINLINE_COMMITS / whole.commits)
+    rows = {
+        "First tenth": early,
+        "Whole": whole,
+        "Mainline, at that rate": whole.projected(changes),
+    }
+    if modern:
+        recent = sample(modern, folder / "modern.db")
+        rows |= {"Modern": recent, "Mainline, at the modern rate": recent.projected(changes)}
     print_table(
-        ("Commits", "Wall", "CPU", "Memory", "Index", "A commit"),
-        [
-            scale_row(small, small_status["commits"], small_status["bytes"]),
-            scale_row(whole, total, status["bytes"]),
-            scale_row(projected, MAINLINE_COMMITS, round(status["bytes"] * growth), " (projected)"),
-        ],
+        ("History", "Commits", "File changes", "CPU", "Memory", "Index"),
+        [(name, *row.cells()) for name, row in rows.items()],
     )
-    return whole.memory <= MOST_MEMORY and status["bytes"] <= MOST_BYTES_A_COMMIT * total
+    fits_memory = all(row.memory <= MOST_MEMORY for row in rows.values())
+    return fits_memory and whole.size <= MOST_BYTES_A_COMMIT * whole.commits
 
 
-def scale_row(cost: Cost, commits: int, size: int, note: str = "") -> tuple[str, ...]:
-    return (
-        f"{commits:,}{note}",
-        f"{cost.wall:,.0f} s",
-        f"{cost.cpu:,.0f} s",
-        f"{cost.memory / 1e6:,.0f} MB",
-        f"{size / 1e6:,.0f} MB",
-        f"{size / commits:,.0f} B",
-    )
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:,.0f} MB"
 
 
-def update(repo: Path, commits: str, folder: Path) -> bool:
+def update(repo: Path, folder: Path) -> bool:
     """Indexes all but the newest commits, then adds those in steps of growing size."""
-    file, reached = folder / "index.db", count(repo, commits) - 2 * sum(UPDATE_SIZES)
+    file, reached = folder / "index.db", count(repo, "HEAD") - 2 * sum(UPDATE_SIZES)
     whole, status = index(repo, file, ancestor_with(repo, reached))
     rows = [(status["added"], whole)]
     for size in UPDATE_SIZES:
@@ -141,15 +178,22 @@ def interrupt(repo: Path, commits: str, folder: Path) -> bool:
 
 
 def main() -> None:
-    benchmarks = {run.__name__: run for run in (speed, scale, update, interrupt)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("benchmark", choices=benchmarks)
+    parser.add_argument("benchmark", choices=("speed", "scale", "update", "interrupt"))
     parser.add_argument("repo", type=Path)
     parser.add_argument("--range", default="HEAD", help="for speed and interrupt")
+    parser.add_argument("--most-of-git", type=float, default=MOST_OF_GIT_TIME, help="for speed")
+    parser.add_argument("--modern", type=Path, help="for scale")
     arguments = parser.parse_args()
-    commits = arguments.range if arguments.benchmark in ("speed", "interrupt") else "HEAD"
-    with tempfile.TemporaryDirectory() as folder:
-        if not benchmarks[arguments.benchmark](arguments.repo, commits, Path(folder)):
+    with tempfile.TemporaryDirectory() as scratch:
+        repo, folder = arguments.repo, Path(scratch)
+        benchmarks = {
+            "speed": lambda: speed(repo, arguments.range, folder, arguments.most_of_git),
+            "scale": lambda: scale(repo, arguments.modern, folder),
+            "update": lambda: update(repo, folder),
+            "interrupt": lambda: interrupt(repo, arguments.range, folder),
+        }
+        if not benchmarks[arguments.benchmark]():
             sys.exit("the target is missed")
 
 

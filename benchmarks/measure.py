@@ -22,6 +22,8 @@ class Cost:
     """User and system seconds, of the command and the children that it waited for."""
     memory: int
     """Peak bytes of the command's own process, mapped files aside; 0 if too brief to sample."""
+    resident: int
+    """Peak bytes with the mapped files that were read, as the kernel counts them."""
     output: bytes
 
 
@@ -41,7 +43,8 @@ def measure(*command: object, keep_output: bool = False, cwd: Path | None = None
             errors.seek(0)
             sys.exit(f"{' '.join(words)} failed:\n{errors.read().decode(errors='replace')}")
         output.seek(0)
-        return Cost(wall, usage.ru_utime + usage.ru_stime, peak, output.read())
+        cpu = usage.ru_utime + usage.ru_stime
+        return Cost(wall, cpu, peak, usage.ru_maxrss * 1024, output.read())
 
 
 def median_run(runs: int, *command: object, cwd: Path | None = None) -> Cost:

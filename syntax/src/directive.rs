@@ -50,7 +50,7 @@ fn fixed_outcome(directive: &[u8], condition: &[u8]) -> Option<bool> {
 /// directive (`Else` or `Endif`) and where it starts.
 pub(crate) fn skip_branch(src: &[u8], tokens: &mut Tokens<'_>) -> (Directive, usize) {
     let mut depth = 0_usize;
-    while let Some(token) = tokens.next_structural() {
+    while let Some(token) = tokens.next_structural(*b"{}") {
         if token.kind != TokenKind::DirectiveStart {
             continue;
         }

@@ -283,7 +283,7 @@ impl Splitter<'_> {
     fn skip_group(&mut self, open: u8, close: u8) -> usize {
         let (restart, open_conditions) = (self.tokens.clone(), self.conditions.len());
         let mut depth = 1_usize;
-        while let Some(token) = self.tokens.next_structural() {
+        while let Some(token) = self.tokens.next_structural([open, close]) {
             match (token.kind, self.src[token.range.start]) {
                 (TokenKind::DirectiveStart, _) => self.inner_directive(&token),
                 (_, b'}') if self.unbalanced && self.starts_line(token.range.start) => depth = 0,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr_iter};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
@@ -83,7 +83,10 @@ const fn byte_set(members: &[u8]) -> [bool; 256] {
 
 static NAME_BYTES: [bool; 256] =
     byte_set(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$");
-static STRUCTURE_BYTES: [bool; 256] = byte_set(b"{}()\"'/#");
+static NAME_OR_BLOCK_BYTES: [bool; 256] =
+    byte_set(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_${}\"'/#");
+/// Bytes are tested this many at a time, which the compiler does with vector instructions.
+const TESTED_AT_ONCE: usize = 16;
 
 /// Whether an identifier can hold this byte.
 #[inline]
@@ -102,7 +105,7 @@ pub struct Tokens<'a> {
 impl Iterator for Tokens<'_> {
     type Item = Token;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Token> {
         self.skip_space();
         let start = self.at;
@@ -124,10 +127,37 @@ impl Iterator for Tokens<'_> {
 }
 
 impl Tokens<'_> {
-    /// The next token that can open or close something: a bracket, a directive, a comment or a
-    /// literal. Several times faster than reading the tokens in between.
-    pub(crate) fn next_structural(&mut self) -> Option<Token> {
-        self.advance_while(|byte| !STRUCTURE_BYTES[usize::from(byte)]);
+    /// The next token that can open or close something: a brace, one of `brackets`, a directive, a
+    /// comment or a literal. Several times faster than reading the tokens in between.
+    #[inline]
+    pub(crate) fn next_structural(&mut self, brackets: [u8; 2]) -> Option<Token> {
+        let [open, close] = brackets;
+        // With no branch, so that it can be applied to a whole chunk.
+        let stops = |byte: u8| {
+            let is = |stop: u8| byte == stop;
+            is(b'{') | is(b'}') | is(b'"') | is(b'\'') | is(b'/') | is(b'#') | is(open) | is(close)
+        };
+        for chunk in self.src[self.at..].as_chunks::<TESTED_AT_ONCE>().0 {
+            let mut marks = [0; TESTED_AT_ONCE];
+            for (mark, byte) in marks.iter_mut().zip(chunk) {
+                *mark = u8::from(stops(*byte));
+            }
+            let marks = u128::from_le_bytes(marks);
+            self.at += marks.trailing_zeros() as usize / 8;
+            if marks != 0 {
+                return self.next();
+            }
+        }
+        self.advance_while(|byte| !stops(byte));
+        self.next()
+    }
+
+    /// As `next`, but outside directives it passes over all operators except braces.
+    #[inline]
+    pub fn next_name_or_block(&mut self) -> Option<Token> {
+        if !self.in_directive {
+            self.advance_while(|byte| !NAME_OR_BLOCK_BYTES[usize::from(byte)]);
+        }
         self.next()
     }
 
@@ -193,7 +223,7 @@ impl Tokens<'_> {
         (rest[blanks] == b'\n').then_some(blanks + 2)
     }
 
-    #[inline]
+    #[inline(always)]
     fn name(&mut self) -> TokenKind {
         let start = self.at;
         self.advance_while(is_name_byte);
@@ -281,8 +311,9 @@ impl Tokens<'_> {
 
     fn block_comment(&mut self) -> TokenKind {
         let body = self.at + 2;
-        let end = memmem::find(&self.src[body..], b"*/");
-        self.at = end.map_or(self.src.len(), |end| body + end + 2);
+        let rest = &self.src[body..];
+        let end = memchr_iter(b'/', rest).find(|slash| rest[..*slash].ends_with(b"*"));
+        self.at = end.map_or(self.src.len(), |slash| body + slash + 1);
         TokenKind::Comment
     }
 

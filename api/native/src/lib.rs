@@ -3,6 +3,7 @@
 mod audit;
 mod check;
 mod history;
+mod json;
 mod port;
 mod query;
 mod reduce;
@@ -12,12 +13,17 @@ mod task;
 
 use pyo3::prelude::*;
 
+/// Reading history makes millions of short-lived allocations, on which the C library is slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
-const AREAS: [(&str, Register); 8] = [
+const AREAS: [(&str, Register); 9] = [
     ("audit", audit::register),
     ("check", check::register),
     ("history", history::register),
+    ("json", json::register),
     ("port", port::register),
     ("query", query::register),
     ("reduce", reduce::register),

@@ -1,6 +1,7 @@
 """Entry points, and the one place where errors become messages and exit statuses."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -86,6 +87,8 @@ def _run(app: typer.Typer, program: str) -> None:
             raise
         finally:
             sys.stdout.flush()
+            # The process is about to end, so nothing is gained by collecting its objects.
+            gc.freeze()
     except BrokenPipeError:
         # The reader has all that it wants. Keep the interpreter's last flush quiet too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from prequel._cli.progress import CLEAR_LINE, ProgressDisplay
 from prequel._library.progress import Progress
+from prequel._native import json as native_json
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -31,7 +32,7 @@ def console() -> "Console":
 
 
 def print_json(result: object) -> None:
-    print(json.dumps(result, indent=2))
+    print(native_json.indented(json.dumps(result, separators=(",", ":"))))
 
 
 def warn(message: str) -> None:

@@ -131,7 +131,8 @@ impl<'src> Side<'src> {
         side.tokens.reserve(text.len() / BYTES_TO_A_TOKEN);
         let (mut changed, mut touched) = (&changed[..], &touched[..]);
         let mut depth = 0;
-        for token in lexer::tokens(text) {
+        let mut tokens = lexer::tokens(text);
+        while let Some(token) = tokens.next_name_or_block() {
             let word = match (token.kind, token.text(text)) {
                 (TokenKind::Identifier, word) => word,
                 (TokenKind::HeaderName, [_, path @ .., _]) if is_printable(path) => path,

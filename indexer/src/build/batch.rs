@@ -53,7 +53,7 @@ impl Contents {
             },
         ) in by_thread
         {
-            contents.postings.push(postings);
+            contents.postings.extend(postings);
             contents.extents.extend(extents);
             contents.gaps.extend(gaps);
             contents.paths.extend(paths);
@@ -135,7 +135,7 @@ impl Batch {
             }
         }
         let mut contents = Contents::read(workers, paths, versions.into_iter(), advance)?;
-        contents.postings.push(touched.finish());
+        contents.postings.extend(touched.finish());
         Ok(Self { commits, contents })
     }
 

@@ -1,6 +1,7 @@
-//! Collects one thread's postings in any order, and gives them back sorted by key.
+//! Collects one thread's postings in any order, and gives them back in runs sorted by key.
 
 use std::hash::BuildHasher;
+use std::mem;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -8,8 +9,37 @@ use rustc_hash::FxBuildHasher;
 use crate::store::blocks::{BlockReader, BlockWriter};
 use crate::store::codec::put_list;
 
+/// Recent kernels have millions of register names. A table of them all would miss the processor's
+/// cache at every look-up, so they are sorted in runs of this many keys, which the store merges.
+const KEYS_IN_A_RUN: usize = 100_000;
+
 #[derive(Default)]
 pub(super) struct Inverter {
+    sorted: Vec<BlockReader>,
+    current: Run,
+}
+
+impl Inverter {
+    pub fn post(&mut self, key: &[u8], value: u32) {
+        if self.current.keys.len() == KEYS_IN_A_RUN {
+            let next = Run {
+                keys: HashTable::with_capacity(KEYS_IN_A_RUN),
+                ..Run::default()
+            };
+            self.sorted
+                .push(mem::replace(&mut self.current, next).sorted());
+        }
+        self.current.post(key, value);
+    }
+
+    pub fn finish(mut self) -> Vec<BlockReader> {
+        self.sorted.push(self.current.sorted());
+        self.sorted
+    }
+}
+
+#[derive(Default)]
+struct Run {
     /// The bytes of all keys, end to end: millions of allocations would be slow to make and free.
     text: Vec<u8>,
     keys: HashTable<Key>,
@@ -30,8 +60,8 @@ impl Key {
     }
 }
 
-impl Inverter {
-    pub fn post(&mut self, key: &[u8], value: u32) {
+impl Run {
+    fn post(&mut self, key: &[u8], value: u32) {
         let hash = FxBuildHasher.hash_one(key);
         let known = self.keys.find(hash, |known| known.bytes(&self.text) == key);
         let number = known.map(|known| known.number).unwrap_or_else(|| {
@@ -50,7 +80,7 @@ impl Inverter {
         self.postings.push((number, value));
     }
 
-    pub fn finish(self) -> BlockReader {
+    fn sorted(self) -> BlockReader {
         let Self {
             text,
             keys,
@@ -98,4 +128,30 @@ fn head(key: &[u8]) -> u128 {
     let length = key.len().min(head.len());
     head[..length].copy_from_slice(&key[..length]);
     u128::from_be_bytes(head)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::blocks::merge;
+    use crate::store::codec::list_values;
+
+    #[test]
+    fn a_key_that_is_in_several_runs_keeps_all_its_values() {
+        let mut inverter = Inverter::default();
+        inverter.post(b"common", 9);
+        for number in 0..KEYS_IN_A_RUN {
+            inverter.post(format!("rare{number}").as_bytes(), 1);
+        }
+        inverter.post(b"common", 4);
+        let runs = inverter.finish();
+        assert_eq!(runs.len(), 2);
+        let mut lists = Vec::new();
+        let keep = |_: &[u8], list: &[u8]| {
+            lists.push(list_values(list).collect::<Vec<_>>());
+            Ok(true)
+        };
+        merge(runs, keep).unwrap();
+        assert_eq!((lists.len(), &lists[0]), (KEYS_IN_A_RUN + 1, &vec![4, 9]));
+    }
 }

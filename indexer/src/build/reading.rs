@@ -51,7 +51,7 @@ pub(super) struct Reader<'git> {
     objects: &'git Objects<'git>,
     pub postings: Inverter,
     pub findings: Findings,
-    recent: Vec<(Oid, Content<'git>)>,
+    recent: Vec<(Oid, Content)>,
     /// Versions of the current path all of whose tokens are posted to it, and the last of them.
     covered: FxHashSet<Oid>,
     last_covered: Option<Oid>,
@@ -221,7 +221,7 @@ impl<'git> Reader<'git> {
         }
     }
 
-    fn blob(&mut self, id: Option<Oid>) -> Result<Content<'git>> {
+    fn blob(&mut self, id: Option<Oid>) -> Result<Content> {
         let Some(id) = id else {
             return Ok(Content::default());
         };

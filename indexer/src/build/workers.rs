@@ -24,6 +24,7 @@ pub(super) struct Queue<'job> {
 impl<'job> Workers<'job> {
     /// No `jobs` means one thread for each core.
     pub fn new(repo: &'job Repo, jobs: Option<usize>, monitor: &'job dyn Monitor) -> Result<Self> {
+        repo.prepare_for_indexing();
         let threads = rayon::ThreadPoolBuilder::new()
             .num_threads(jobs.unwrap_or(0))
             .build()?;

@@ -1,10 +1,11 @@
 //! Line diffs. The index and the matcher share them, so they agree on what a commit removed.
 
 mod display;
+mod interning;
 
 use std::ops::Range;
 
-use imara_diff::{Algorithm, Diff, InternedInput};
+use imara_diff::{Algorithm, Diff};
 
 pub use display::{CONTEXT_LINES, DiffHunk, DiffLine, LineKind, display};
 
@@ -27,7 +28,7 @@ pub fn hunks(old: &[u8], new: &[u8]) -> Vec<Hunk> {
         return vec![whole_files(old, new)];
     }
     let (head, tail) = common_lines(old, new);
-    let input = InternedInput::new(&old[head..old.len() - tail], &new[head..new.len() - tail]);
+    let input = interning::number_lines(&old[head..old.len() - tail], &new[head..new.len() - tail]);
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_lines(&input);
 

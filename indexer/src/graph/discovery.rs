@@ -44,7 +44,7 @@ impl Discovery {
                         unnumbered.insert(number);
                         continue;
                     }
-                    let mut parents = objects.commit(id)?.parents;
+                    let mut parents = objects.parents(id)?;
                     if shallow_edge.contains(&id) {
                         parents.clear();
                     }

@@ -54,6 +54,18 @@ impl Objects<'_> {
     pub fn commit(&self, id: Oid) -> Result<Commit> {
         parse(id, &self.content(Some(id))?).ok_or(Error::DamagedObject(id))
     }
+
+    /// Several times faster than reading all of the commit.
+    pub fn parents(&self, id: Oid) -> Result<Vec<Oid>> {
+        let raw = self.content(Some(id))?;
+        let mut lines = raw.split(|&byte| byte == b'\n');
+        let is_commit = lines.next().is_some_and(|line| line.starts_with(b"tree "));
+        let parents = lines.map_while(|line| line.strip_prefix(b"parent "));
+        let parents: Option<_> = parents.map(Oid::from_hex).collect();
+        parents
+            .filter(|_| is_commit)
+            .ok_or(Error::DamagedObject(id))
+    }
 }
 
 fn parse(id: Oid, raw: &[u8]) -> Option<Commit> {

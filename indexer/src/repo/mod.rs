@@ -3,26 +3,33 @@
 mod changes;
 mod commit;
 mod objects;
+mod packs;
 mod pathspecs;
 mod renames;
 mod revisions;
 mod tree;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Mutex, Once};
 
 use git2::{ErrorCode, Repository, RepositoryOpenFlags};
 use rustc_hash::FxHashSet;
 
 pub use changes::{ChangedFile, FileKind};
 pub use commit::Commit;
-pub(crate) use objects::{Content, Objects};
+pub(crate) use objects::Objects;
+pub(crate) use packs::Content;
 pub use pathspecs::Pathspecs;
 pub use revisions::{CommitRange, Tag};
 pub use tree::TreeFile;
 
-use crate::pool::Pool;
+use crate::pool::{Pool, locked};
 use crate::{Error, Oid, Result};
+use packs::Packs;
+
+/// Of unpacked objects. Memory that is touched for the first time is slow, so a query has little.
+const CACHE_BYTES: usize = 12 << 20;
+const INDEXING_CACHE_BYTES: usize = 64 << 20;
 
 /// Clones are cheap and share their handles.
 #[derive(Clone)]
@@ -33,6 +40,8 @@ struct Shared {
     git_dir: PathBuf,
     common_dir: PathBuf,
     handles: Pool<Repository>,
+    /// Found when the first object is read.
+    packs: Mutex<Option<Arc<Packs>>>,
 }
 
 impl Repo {
@@ -48,6 +57,7 @@ impl Repo {
             git_dir: real(first.path()),
             common_dir: real(first.commondir()),
             handles: Pool::new(first),
+            packs: Mutex::default(),
         })))
     }
 
@@ -87,6 +97,11 @@ impl Repo {
     /// The content of one side of a change, which is empty where the file does not exist.
     pub fn blob_or_empty(&self, id: Option<Oid>) -> Result<Vec<u8>> {
         id.map_or(Ok(Vec::new()), |id| self.blob(id))
+    }
+
+    /// As [`Self::blob_or_empty`], without a copy.
+    pub fn shared_blob(&self, id: Option<Oid>) -> Result<Arc<Vec<u8>>> {
+        self.with_objects(|objects| objects.content(id))
     }
 
     pub fn commit(&self, id: Oid) -> Result<Commit> {
@@ -144,7 +159,21 @@ impl Repo {
         &self,
         work: impl FnOnce(&mut Objects) -> Result<R>,
     ) -> Result<R> {
-        self.with_git(|git| work(&mut Objects::new(git.odb()?)))
+        let find = || self.find_packs(CACHE_BYTES);
+        let packs = Arc::clone(locked(&self.0.packs).get_or_insert_with(find));
+        self.with_git(|git| work(&mut Objects::new(packs, git.odb()?)))
+    }
+
+    /// Also finds the packs that were fetched since the repository was opened.
+    pub(crate) fn prepare_for_indexing(&self) {
+        *locked(&self.0.packs) = Some(self.find_packs(INDEXING_CACHE_BYTES));
+    }
+
+    fn find_packs(&self, cache_bytes: usize) -> Arc<Packs> {
+        Arc::new(Packs::in_folder(
+            &self.common_dir().join("objects"),
+            cache_bytes,
+        ))
     }
 
     fn with_git<R>(&self, work: impl FnOnce(&Repository) -> Result<R>) -> Result<R> {

@@ -1,40 +1,30 @@
 //! One thread's access to raw git objects.
 
 use std::mem;
-use std::ops::Deref;
-use std::rc::Rc;
+use std::sync::Arc;
 
-use git2::{ErrorCode, Odb, OdbLookupFlags, OdbObject};
+use git2::{ErrorCode, Odb, OdbLookupFlags};
 use rustc_hash::FxHashMap;
 
+use super::packs::{Content, Packs};
 use crate::{Error, Oid, Result};
 
 const TREES_IN_A_GENERATION: usize = 512;
 
 pub(crate) struct Objects<'git> {
+    packs: Arc<Packs>,
     database: Odb<'git>,
     /// A commit's trees are mostly its neighbour's, so the last two generations are kept.
-    recent_trees: FxHashMap<Oid, Rc<Vec<u8>>>,
-    older_trees: FxHashMap<Oid, Rc<Vec<u8>>>,
+    recent_trees: FxHashMap<Oid, Content>,
+    older_trees: FxHashMap<Oid, Content>,
     /// The commit whose changes were listed last, and its tree: the next one's parent, as a rule.
     pub(super) last_listed: Option<(Oid, Oid)>,
 }
 
-/// An object's bytes, or none for a file that does not exist. Clones share them.
-#[derive(Clone, Default)]
-pub(crate) struct Content<'git>(Option<Rc<OdbObject<'git>>>);
-
-impl Deref for Content<'_> {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        self.0.as_ref().map_or(&[], |object| object.data())
-    }
-}
-
 impl<'git> Objects<'git> {
-    pub(super) fn new(database: Odb<'git>) -> Self {
+    pub(super) fn new(packs: Arc<Packs>, database: Odb<'git>) -> Self {
         Self {
+            packs,
             database,
             recent_trees: FxHashMap::default(),
             older_trees: FxHashMap::default(),
@@ -43,16 +33,19 @@ impl<'git> Objects<'git> {
     }
 
     pub fn read(&self, id: Oid) -> Result<Vec<u8>> {
-        Ok(self.content(Some(id))?.to_vec())
+        self.content(Some(id)).map(Arc::unwrap_or_clone)
     }
 
-    /// As [`Self::read`], without a copy.
-    pub fn content(&self, id: Option<Oid>) -> Result<Content<'_>> {
+    /// As [`Self::read`], without a copy. A file that does not exist has no bytes.
+    pub fn content(&self, id: Option<Oid>) -> Result<Content> {
         let Some(id) = id else {
             return Ok(Content::default());
         };
+        if let Some(content) = self.packs.read(id) {
+            return Ok(content);
+        }
         match self.database.read(id.to_git()) {
-            Ok(object) => Ok(Content(Some(Rc::new(object)))),
+            Ok(object) => Ok(Content::new(object.data().to_vec())),
             Err(error) if error.code() == ErrorCode::NotFound => Err(Error::MissingObject(id)),
             Err(error) => Err(error.into()),
         }
@@ -68,18 +61,18 @@ impl<'git> Objects<'git> {
             .exists_ext(id.to_git(), OdbLookupFlags::NO_REFRESH)
     }
 
-    pub(super) fn tree(&mut self, id: Oid) -> Result<Rc<Vec<u8>>> {
+    pub(super) fn tree(&mut self, id: Oid) -> Result<Content> {
         if let Some(tree) = self.recent_trees.get(&id) {
-            return Ok(Rc::clone(tree));
+            return Ok(Arc::clone(tree));
         }
         let tree = match self.older_trees.remove(&id) {
             Some(tree) => tree,
-            None => Rc::new(self.read(id)?),
+            None => self.content(Some(id))?,
         };
         if self.recent_trees.len() == TREES_IN_A_GENERATION {
             self.older_trees = mem::take(&mut self.recent_trees);
         }
-        self.recent_trees.insert(id, Rc::clone(&tree));
+        self.recent_trees.insert(id, Arc::clone(&tree));
         Ok(tree)
     }
 }

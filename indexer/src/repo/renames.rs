@@ -9,7 +9,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{ChangedFile, FileKind, Objects};
+use super::{ChangedFile, Content, FileKind, Objects};
 use crate::{Error, Oid, Result};
 
 const LEAST_PERCENT: u64 = 50;
@@ -117,8 +117,8 @@ struct Lines(Vec<(u32, u32)>);
 
 impl Lines {
     fn read(objects: &Objects, blob: Oid) -> Result<Self> {
-        let content = match objects.read(blob) {
-            Err(Error::MissingObject(_)) => Vec::new(),
+        let content = match objects.content(Some(blob)) {
+            Err(Error::MissingObject(_)) => Content::default(),
             content => content?,
         };
         let mut lines: Vec<_> = imara_diff::sources::byte_lines(&content)

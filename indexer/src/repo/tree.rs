@@ -1,9 +1,8 @@
 //! Looks into and compares trees, on their raw bytes: most entries are the same, and go unparsed.
 
 use std::cmp::Ordering;
-use std::rc::Rc;
 
-use super::{ChangedFile, Objects};
+use super::{ChangedFile, Content, Objects};
 use crate::text::decode;
 use crate::{Error, Oid, Result};
 
@@ -131,11 +130,11 @@ impl Objects<'_> {
         Ok(None)
     }
 
-    fn tree_or_empty(&mut self, id: Option<Oid>, prefix: &str) -> Result<Rc<Vec<u8>>> {
+    fn tree_or_empty(&mut self, id: Option<Oid>, prefix: &str) -> Result<Content> {
         match id {
             Some(id) if prefix.len() > LONGEST_PATH => Err(Error::DamagedObject(id)),
             Some(id) => self.tree(id),
-            None => Ok(Rc::default()),
+            None => Ok(Content::default()),
         }
     }
 

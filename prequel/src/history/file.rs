@@ -55,8 +55,8 @@ impl<'a> Matcher<'a> {
         if file.old_blob == file.new_blob {
             return Ok(None);
         }
-        let before = self.repo.blob_or_empty(file.old_blob)?;
-        let after = self.repo.blob_or_empty(file.new_blob)?;
+        let before = self.repo.shared_blob(file.old_blob)?;
+        let after = self.repo.shared_blob(file.new_blob)?;
         let hunks = diff::hunks(&before, &after);
         let headers =
             |side, path, src| Headers::new(self.repo, &self.headers, (commit, side), path, src);
@@ -85,10 +85,10 @@ impl<'a> Matcher<'a> {
             self.ruled_out.fetch_add(1, Ordering::Relaxed);
         }
         sites.sort_by(|left, right| right.quality().total_cmp(&left.quality()));
-        Ok((!sites.is_empty()).then_some(FileMatch {
-            before,
-            after,
-            hunks,
+        Ok((!sites.is_empty()).then(|| FileMatch {
+            before: before.to_vec(),
+            after: after.to_vec(),
+            hunks: hunks.clone(),
             sites,
         }))
     }

@@ -61,7 +61,7 @@ impl Directives {
         let mut open = Vec::new();
         let mut tokens = lexer::tokens(src);
         let mut cursor = LineCursor::new(src, 0, 1);
-        while let Some(token) = tokens.next_structural() {
+        while let Some(token) = tokens.next_structural(*b"{}") {
             if token.kind != TokenKind::DirectiveStart {
                 continue;
             }
