@@ -19,9 +19,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from measure import print_table
-
 import prequel
+from measure import print_table
 from prequel.models.reduce import Issue
 
 
