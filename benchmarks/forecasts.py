@@ -74,7 +74,8 @@ def candidates(repo: Path, old: str, new: str, seed: int) -> Iterator[tuple[str,
 def cases(arguments: argparse.Namespace, keep: Path) -> Iterator[Path]:
     """The folders of the drivers that compile on the old kernel, each with its log on the new."""
     old, new = (Compiler.of(headers) for headers in arguments.headers)
-    for path, text in candidates(arguments.repo, *arguments.tags, arguments.seed):
+    old_tag, new_tag = arguments.tags
+    for path, text in candidates(arguments.repo, old_tag, new_tag, arguments.seed):
         folder = keep / path.removesuffix(".c").replace("/", "-")
         if not (folder / "verdict").exists():
             write_driver(folder, text)
