@@ -103,7 +103,7 @@ fn location(reading: &Reading<'_>, complaint: &Complaint) -> Location {
     let cause = complaint.cause();
     let through = cause.details.through_macro.as_deref();
     let in_macro = through
-        .filter(|name| reading.own_macros.contains(*name))
+        .filter(|name| reading.own_macros.contains(name))
         .and_then(|name| {
             let spelt = reading.files.iter().flat_map(|(path, file)| {
                 let directives = Directives::read(&file.live);

@@ -27,6 +27,9 @@ use crate::memo::{Memo, locked};
 use crate::store::Store;
 use crate::{Error, Result};
 
+/// Each with the path of its file.
+type Declarations = Arc<[(String, Declared)]>;
+
 /// What a kernel can tell. Each kind tells all that the one before it does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -58,7 +61,7 @@ pub struct Kernel<'a> {
     files: Memo<Option<Arc<[u8]>>>,
     sources: Memo<Option<Arc<Source>>>,
     /// One for each kind of look-up.
-    declared: [Memo<Arc<[(String, Declared)]>>; 4],
+    declared: [Memo<Declarations>; 4],
     public: OnceLock<FxHashSet<String>>,
     search: OnceLock<SearchPath>,
 }
