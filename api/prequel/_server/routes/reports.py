@@ -161,7 +161,8 @@ def _inputs(request: PortRequest | AnyPortRequest, repository: str | None) -> In
         fix=request.fix,
         choices={},
     )
-    return Inputs(request.log and read_log(request.log), packed(request.files), options)
+    log = None if request.log is None else read_log(request.log)
+    return Inputs(log, packed(request.files), options)
 
 
 def _start(service: Service, inputs: Inputs, title: str | None) -> Job:

@@ -20,11 +20,11 @@ export async function startPort(
 ): Promise<Job> {
   const file = typeof text === "string" ? { path: "log", file: new File([text], "") } : text;
   const log = text === "" ? [] : [file];
-  checkLimits([...log, ...files], (await cache.ensureQueryData(serviceQuery)).limits);
+  checkLimits([...log, ...files], (await cache.query(serviceQuery)).limits);
   return answerTo(api.POST("/api/v1/ports", asForm(between, { log, files })));
 }
 
 export async function startCheck(between: Between<string[]>, files: PickedFile[]): Promise<Job> {
-  checkLimits(files, (await cache.ensureQueryData(serviceQuery)).limits);
+  checkLimits(files, (await cache.query(serviceQuery)).limits);
   return answerTo(api.POST("/api/v1/checks", asForm({ ...between, files: [] }, { files })));
 }
