@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-#[expect(clippy::print_stdout, reason = "Cargo reads its instructions there")]
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=recipes");
     let mut names = Vec::new();

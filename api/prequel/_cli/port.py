@@ -151,6 +151,6 @@ def _current_driver() -> Path:
     if not holds_driver(here):
         raise PrequelError(
             f"there is no driver in {here.resolve()}; run this in the driver's folder or give "
-            "--source DIR, or run `prequel dkms` for the modules that are installed"
+            "--source DIR, a build log or --build, or run `prequel dkms` for the installed modules"
         )
     return here

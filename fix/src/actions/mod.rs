@@ -11,14 +11,16 @@ pub mod include;
 pub mod namespace;
 pub mod relocate;
 pub mod rename;
+mod replacing;
 mod results;
 pub mod retype;
-pub mod rewrite;
+mod rewrite;
 mod scope;
 
 use serde::{Deserialize, Serialize};
 
 use crate::draft::Work;
+use crate::pattern::rule::Rule;
 
 /// Why a way does not fit a driver, in a sentence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +74,7 @@ actions! {
     "relocate" => Relocate(relocate::Relocate),
     "rename" => Rename(rename::Rename),
     "retype" => Retype(retype::Retype),
-    "rewrite" => Rewrite(Vec<rewrite::Rule>),
+    "rewrite" => Rewrite(Vec<Rule>),
 }
 
 impl Action {

@@ -3,7 +3,7 @@
 use prequel_syntax::types::initialized_struct;
 use serde::{Deserialize, Serialize};
 
-use super::rewrite::deletion;
+use super::replacing::deletion;
 use super::{Act, Made};
 use crate::code::edit::{self, Edit};
 use crate::code::function::Function;

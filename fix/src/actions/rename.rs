@@ -3,7 +3,7 @@
 use prequel_syntax::{Node, conditionals, lexer};
 use serde::{Deserialize, Serialize};
 
-use super::rewrite::deletion;
+use super::replacing::deletion;
 use super::{Act, Made};
 use crate::code::edit::Edit;
 use crate::code::function::{Function, call_of};

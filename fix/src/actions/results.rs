@@ -4,7 +4,7 @@ use prequel_syntax::Node;
 
 use super::Made;
 use super::callback::Plan;
-use super::rewrite::laid_out;
+use super::replacing::laid_out;
 use crate::code::edit::{self, Edit};
 use crate::code::function::Function;
 use crate::code::respell::respell;

@@ -71,6 +71,8 @@ pub struct Draft {
     changed: BTreeMap<String, Vec<u8>>,
     view: Arc<View>,
     files: Vec<Source>,
+    /// The compile tests whose answers on the new kernel are known.
+    probed: BTreeMap<String, bool>,
 }
 
 /// The files after a fix.
@@ -86,6 +88,7 @@ impl Draft {
             original: driver,
             changed: BTreeMap::new(),
             files: Vec::new(),
+            probed: BTreeMap::new(),
         };
         draft.read_files();
         draft
@@ -94,8 +97,29 @@ impl Draft {
     /// Works out anew what is live, for another kernel or with what a build has taught `driver`.
     pub fn review(&mut self, driver: Driver, kernel: &Kernel) {
         self.original = driver;
-        self.view = Arc::new(self.driver().view(kernel));
+        self.probed.clear();
+        self.read_again(kernel);
+    }
+
+    fn read_again(&mut self, kernel: &Kernel) {
+        let mut driver = self.driver();
+        for (name, &passes) in &self.probed {
+            driver.assume(name, passes);
+        }
+        self.view = Arc::new(driver.view(kernel));
         self.read_files();
+    }
+
+    /// Notes the answer of the compile test that would guard this work. True if an earlier run
+    /// wrote that test, in which case the work may have read the branch that it kept.
+    fn meets_earlier_test(&mut self, task: &Task, work: &Work) -> bool {
+        let guard = task.compat.map(|compat| Guard::new(compat, task, work));
+        let Some(probe) = guard.and_then(|guard| guard.ok()?.probe) else {
+            return false;
+        };
+        let is_installed = (self.text(probe::TESTS_FILE)).is_some_and(|text| probe.is_in(&text));
+        let known = self.probed.insert(probe.name, probe.passes_on_new);
+        is_installed && known.is_none()
     }
 
     fn read_files(&mut self) {
@@ -202,9 +226,7 @@ impl Draft {
             .filter_map(|conditional| {
                 Some(conditional.branches.first()?.directive.start..conditional.end.end)
             });
-        let around = extents
-            .filter(|extent| extent.contains(&bytes.start))
-            .last();
+        let around = extents.rev().find(|extent| extent.contains(&bytes.start));
         let is_ours = |lines: &Lines| {
             let original = self.line_map(&file.path).backward(lines);
             original.len() < lines.len()
@@ -231,6 +253,12 @@ impl Draft {
                     break;
                 }
             }
+        }
+        if let Some((_, work)) = &fallback
+            && self.meets_earlier_test(task, work)
+        {
+            self.read_again(task.new);
+            return self.make(task);
         }
         let doubt = || task.migration.doubt.clone().map(Refusal);
         Ok(match (fallback, objection) {
@@ -346,7 +374,7 @@ impl Draft {
         self.changed.extend(texts);
         self.files = last.files;
         if applied.changes_tests {
-            self.review(self.original.clone(), task.new);
+            self.read_again(task.new);
         }
         Ok(Ok(applied))
     }

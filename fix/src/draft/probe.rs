@@ -53,6 +53,10 @@ impl Probe {
         })
     }
 
+    pub fn is_in(&self, tests: &[u8]) -> bool {
+        tokens::mentions(tests, &format!("TEST_{}", self.name))
+    }
+
     /// Adds the test to the tests file, and the line that runs it to each Kbuild file.
     pub fn install(
         &self,
@@ -63,7 +67,7 @@ impl Probe {
         if !tests.starts_with(TESTS_HEAD.trim_end().as_bytes()) {
             return Err(GuardError::TestsFileExists(TESTS_FILE));
         }
-        if !tokens::mentions(&tests, &format!("TEST_{}", self.name)) {
+        if !self.is_in(&tests) {
             tests.extend(format!("\n#ifdef TEST_{}\n{}\n#endif\n", self.name, self.code).bytes());
         }
         let is_kbuild =

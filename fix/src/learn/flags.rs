@@ -3,9 +3,9 @@
 use super::unfolding::wrapped_expression;
 use super::{Lesson, Offers, Rank};
 use crate::actions::Action;
-use crate::actions::rewrite::Rule;
 use crate::code::tokens;
 use crate::migration::{Api, Basis, Safety, Way};
+use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
 
 /// Whether the code is one bit: `BIT(3)`, `1 << 3` or `0x08`.

@@ -9,11 +9,11 @@ use prequel_syntax::types::local_declaration;
 
 use super::Lesson;
 use super::sighting::Sighting;
-use crate::actions::rewrite::{Linked, Rule};
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing};
 use crate::migration::Api;
 use crate::pattern::clause;
+use crate::pattern::rule::{Linked, Rule};
 use crate::pattern::term::{Shape, Term};
 
 /// How many terms above the use a rule may start.
@@ -482,7 +482,7 @@ fn spell(term: &Term, source: &[u8], holes: &[(&Term, String)], name: Option<usi
     let own = designators
         .clone()
         .find(|kid| name.is_some_and(|at| kid.range.contains(&at)))
-        .or(designators.last());
+        .or(designators.clone().next_back());
     let (mut code, mut done) = (
         Vec::new(),
         own.map_or(term.range.start, |own| own.range.start),

@@ -6,10 +6,10 @@ use super::renames::newcomers;
 use super::unfolding::definition;
 use super::{Lesson, Offers, Rank, by_frequency};
 use crate::actions::Action;
-use crate::actions::rewrite::Rule;
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing};
 use crate::migration::{Api, Basis, Safety, Support, Way};
+use crate::pattern::rule::Rule;
 
 pub fn ways(lesson: &Lesson) -> Offers {
     way(lesson).into_iter().collect()

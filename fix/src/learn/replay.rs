@@ -6,9 +6,9 @@ use prequel_syntax::types::local_declaration;
 use super::sighting::Sighting;
 use super::{Lesson, cite};
 use crate::actions::Action;
-use crate::actions::rewrite::{Compiled, Match};
 use crate::code::{tokens, uses};
 use crate::migration::{Support, Way};
+use crate::pattern::rule::{Compiled, Match};
 use crate::pattern::term::{Shape, Term};
 use crate::pattern::{Bindings, Pattern, fill};
 

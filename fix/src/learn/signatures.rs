@@ -8,10 +8,10 @@ use super::validity::macro_parameters;
 use super::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::actions::retype::Retype;
-use crate::actions::rewrite::Rule;
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing};
 use crate::migration::{Api, Basis, Safety, Way};
+use crate::pattern::rule::Rule;
 
 pub fn ways(lesson: &Lesson) -> Offers {
     if !matches!(lesson.api, Api::Name(_)) || lesson.is_gone() {

@@ -4,10 +4,10 @@ use prequel_syntax::{DeclarationKind, declarations};
 
 use super::{Lesson, Offers, Rank};
 use crate::actions::Action;
-use crate::actions::rewrite::{Linked, Rule};
 use crate::code::signature::{Parameter, Signature};
 use crate::code::typing;
 use crate::migration::{Api, Basis, Safety, Way};
+use crate::pattern::rule::{Linked, Rule};
 
 /// The position of the one parameter that the longer signature has and the shorter lacks.
 fn extra(longer: &Signature, shorter: &Signature, lesson: &Lesson) -> Option<usize> {

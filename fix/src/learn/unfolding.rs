@@ -11,11 +11,11 @@ use super::validity::{fits_kernel, globals};
 use super::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::actions::rename::Rename;
-use crate::actions::rewrite::Rule;
 use crate::code::function::Function;
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing};
 use crate::migration::{Api, Basis, Safety, Way};
+use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
 use crate::pattern::{Pattern, fill};
 

@@ -8,11 +8,11 @@ use prequel_syntax::{DeclarationKind, Macros, Type};
 
 use super::Lesson;
 use crate::actions::Action;
-use crate::actions::rewrite::Rule;
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing};
 use crate::migration::{Api, Way};
 use crate::pattern::Pattern;
+use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
 
 /// The names in the code that are neither holes, members nor the compiler's own.
@@ -152,13 +152,11 @@ fn typed_holes(term: &Term, api: &Api, kernel: &Kernel) -> Vec<(String, Type)> {
             found.extend(pairs.map(|(argument, parameter)| (argument.key.clone(), parameter.ty)));
         }
         let member = |name: &str| {
-            Some(
-                api.sibling(name.trim_start_matches(['.', ' ']))
-                    .declarations(kernel)
-                    .first()?
-                    .declaration
-                    .ty()?,
-            )
+            api.sibling(name.trim_start_matches(['.', ' ']))
+                .declarations(kernel)
+                .first()?
+                .declaration
+                .ty()
         };
         match (part.shape, &part.kids[..], api.container()) {
             (Shape::Member, [base, name], Some(tag)) if name.key == api.name() => {

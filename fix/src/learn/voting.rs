@@ -16,10 +16,10 @@ use super::validity::{globals, is_private, is_sound};
 use super::{Example, Lesson, Offers, Rank, by_frequency, context, generalise, likeness};
 use crate::actions::Action;
 use crate::actions::rename::Rename;
-use crate::actions::rewrite::Rule;
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing};
 use crate::migration::{Api, Basis, Safety, Way};
+use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
 use crate::pattern::{Pattern, holes_in};
 

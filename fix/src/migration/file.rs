@@ -14,7 +14,9 @@ const MAX_BYTES: usize = 256 << 20;
 pub enum FileError {
     #[error("it is larger than {} MB", MAX_BYTES >> 20)]
     TooLarge,
-    #[error("it is damaged or is not a file of migrations: {0}")]
+    #[error(
+        "it is damaged or is not a file of migrations ({0}); mend that line, or learn it again"
+    )]
     Malformed(String),
     #[error("it has no `format = {FORMAT}` line, so it is not a file of migrations")]
     NoFormat,

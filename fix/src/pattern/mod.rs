@@ -2,6 +2,7 @@
 //! call. A hole that comes twice stands for the same code.
 
 pub mod clause;
+pub mod rule;
 mod template;
 pub mod term;
 

@@ -48,6 +48,8 @@ pub struct Driver {
     named: Vec<String>,
     build: Option<Arc<build_log::Build>>,
     keeps_old_variables: bool,
+    /// Macros that the build defines or not in a way that cannot be read, such as by a shell.
+    assumed: BTreeMap<String, bool>,
 }
 
 #[derive(Default)]
@@ -137,6 +139,11 @@ impl Driver {
     pub fn keeping_old_variables(mut self) -> Self {
         self.keeps_old_variables = true;
         self
+    }
+
+    /// Takes a macro to be defined, or not, in every unit.
+    pub fn assume(&mut self, name: &str, is_defined: bool) {
+        self.assumed.insert(name.to_owned(), is_defined);
     }
 
     fn file(&self, path: &str) -> Option<Arc<File>> {

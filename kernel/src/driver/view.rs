@@ -8,7 +8,7 @@ use prequel_syntax::Version;
 use prequel_syntax::condition::{self, Environment, Meaning, version_macros};
 use prequel_syntax::includes::SearchPath;
 use prequel_syntax::preprocessor::{
-    Files, Liveness, MacroTable, Missing, Preprocessed, Source, preprocess,
+    Binding, Files, Liveness, MacroTable, Missing, Preprocessed, Source, preprocess,
 };
 use rayon::prelude::*;
 
@@ -71,6 +71,12 @@ impl Reachable<'_> {
         macros.lacks_own_definitions = unit.flags.incomplete;
         for binding in &unit.flags.bindings {
             macros.bind(binding.clone());
+        }
+        for (name, &is_defined) in &self.driver.assumed {
+            macros.bind(match is_defined {
+                true => Binding::opaque(name),
+                false => Binding::undefined(name),
+            });
         }
         let mut search: SearchPath = self.kernel.search_path().clone();
         // A real command line has the kernel's folders too, in their place among the driver's.

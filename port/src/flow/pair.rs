@@ -193,7 +193,7 @@ impl<'p> Pair<'p> {
                 Evidence::Headers,
                 Some(match packages {
                     Some((old, new)) => format!(
-                        "The two kernels' sources would add examples: `apt install {old} {new}` on Debian, or give their archives as --from and --to."
+                        "The two kernels' sources would add examples: `apt install {old} {new}` on Debian and leave out --no-sources, or give their archives as --from and --to."
                     ),
                     None => {
                         "The two kernels' source archives, as --from and --to, would add examples."

@@ -524,6 +524,8 @@ impl<'p, 'k> Patcher<'p, 'k> {
         let task = self.task(job, migration, &rejected);
         match task.choice {
             Some(SKIP) => return Ok(State::Refused("You chose to skip it.".to_owned())),
+            // One choice serves every target, and one of them may have no way at all.
+            _ if migration.ways.is_empty() => {}
             Some(choice) if migration.ways.iter().all(|way| way.id() != choice) => {
                 let known = migration
                     .ways
