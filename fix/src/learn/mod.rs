@@ -13,6 +13,7 @@ mod kbuild;
 mod members;
 mod namespaces;
 mod outputs;
+mod refolding;
 mod renames;
 mod replay;
 mod roots;
@@ -108,8 +109,9 @@ impl Lesson<'_> {
 type Offers = Vec<(Rank, Way)>;
 type Learner = fn(&Lesson) -> Offers;
 
-const LEARNERS: [(Trouble, Learner); 16] = [
+const LEARNERS: [(Trouble, Learner); 17] = [
     (Trouble::Changed, renames::ways),
+    (Trouble::Changed, refolding::ways),
     (Trouble::Changed, unfolding::ways),
     (Trouble::Changed, callbacks::ways),
     (Trouble::Changed, outputs::ways),

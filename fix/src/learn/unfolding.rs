@@ -24,9 +24,19 @@ const DEEPEST: usize = 4;
 const MOST_WORDS: usize = 40;
 
 /// A definition that is one expression, with `$` before each parameter.
-struct Wrapper {
+pub struct Wrapper {
     parameters: Option<Vec<String>>,
-    body: String,
+    pub body: String,
+}
+
+impl Wrapper {
+    /// A use of it, with a hole for each parameter.
+    pub fn call(&self, name: &str) -> String {
+        self.parameters.as_ref().map_or(name.to_owned(), |names| {
+            let holes: Vec<String> = names.iter().map(|own| hole_name(own)).collect();
+            format!("{name}({})", holes.join(", "))
+        })
+    }
 }
 
 /// The one definition of a function or macro. Stubs for other configurations, and several
@@ -97,7 +107,7 @@ fn hole_name(parameter: &str) -> String {
     }
 }
 
-fn wrapper(name: &str, kernel: &Kernel) -> Option<Wrapper> {
+pub fn wrapper(name: &str, kernel: &Kernel) -> Option<Wrapper> {
     let text = definition(name, kernel)?.text;
     let all = tokens::of(text.as_bytes());
     let (parameters, body) = if all.first()?.kind == TokenKind::DirectiveStart {
@@ -218,13 +228,7 @@ fn way(lesson: &Lesson, name: &str, kernel: &Kernel) -> Option<(Rank, Way)> {
     {
         return None;
     }
-    let holes: Option<Vec<String>> = wrapper
-        .parameters
-        .as_ref()
-        .map(|names| names.iter().map(|own| hole_name(own)).collect());
-    let find = holes.as_ref().map_or(name.to_owned(), |holes| {
-        format!("{name}({})", holes.join(", "))
-    });
+    let find = wrapper.call(name);
     let head = term
         .callee()
         .or(Some(&*term.key).filter(|_| term.shape == Shape::Word && !term.is_literal()));

@@ -1,0 +1,140 @@
+//! Puts new code in the place of an expression, a statement or an initialiser, or deletes one.
+
+use prequel_syntax::Node;
+
+use super::Made;
+use crate::code::edit::{self, Edit};
+use crate::code::function::Function;
+use crate::code::respell::respell;
+use crate::code::source::Source;
+use crate::code::{tokens, uses};
+use crate::pattern::term::{Shape, Term};
+use crate::pattern::{Pattern, clause, needs_parentheses};
+
+pub(super) fn replacement(
+    source: &Source,
+    node: Node<'_>,
+    term: &Term,
+    code: &str,
+) -> Made<Vec<Edit>> {
+    let code = code.trim();
+    if code.is_empty() {
+        return Ok(vec![deletion(source, node)?]);
+    }
+    let bare = code.trim_end_matches([';', ',']);
+    if tokens::of(bare.as_bytes()).iter().any(|word| word.is(";")) && !bare.starts_with("({") {
+        let statement =
+            clause::statement_of(node).ok_or("several statements cannot stand there")?;
+        return Ok(respell(
+            source,
+            statement.range(),
+            &laid_out(source, statement, code),
+        ));
+    }
+    let new = Pattern::parse(bare).ok().map(|pattern| pattern.term);
+    let is_place = |new: &Term| {
+        matches!(
+            new.shape,
+            Shape::Member | Shape::Other | Shape::Prefix | Shape::Word
+        )
+    };
+    if term.shape == Shape::Member && uses::is_written(node) && !new.as_ref().is_some_and(is_place)
+    {
+        return Err("the member is written to, and its replacement cannot be".into());
+    }
+    let neighbours = |at: usize| {
+        let mut leaves = node.tree().root().leaves();
+        match at == term.range.start {
+            true => leaves.rfind(|leaf| leaf.range().end <= at),
+            false => leaves.find(|leaf| leaf.range().start >= at),
+        }
+        .map_or(&b""[..], Node::text)
+    };
+    let is_alone = clause::around(node) == node && Function::around(node).is_some();
+    let binds_wrongly = |new: &Term| {
+        let is_new_shape = new.shape != term.shape || new.operator() != term.operator();
+        is_new_shape
+            && !is_alone
+            && !is_enclosed(bare)
+            && needs_parentheses(
+                new,
+                neighbours(term.range.start),
+                neighbours(term.range.end),
+            )
+    };
+    let code = match new.as_ref().is_some_and(binds_wrongly) {
+        true => format!("({bare})"),
+        false => bare.to_owned(),
+    };
+    Ok(respell(source, term.range.clone(), &code))
+}
+
+fn is_enclosed(code: &str) -> bool {
+    let words = tokens::of(code.as_bytes());
+    code.starts_with('(') && prequel_syntax::words::group_end(&words, 0) == words.len()
+}
+
+/// Statements, one a line, in the place of one. Braces keep them under an `if`.
+pub(super) fn laid_out(source: &Source, statement: Node<'_>, code: &str) -> String {
+    let indentation = edit::indentation(source.live(), statement.range().start);
+    let is_in_macro = statement
+        .ancestors()
+        .any(|outer| outer.kind().starts_with("preproc_"));
+    let separator = if is_in_macro {
+        " ".to_owned()
+    } else {
+        format!("\n{indentation}")
+    };
+    let lines = code
+        .replace(";\n", "; ")
+        .replace("; ", &format!(";{separator}"));
+    match clause::is_controlled(statement) || is_in_macro {
+        true => format!("{{{separator}{lines}{separator}}}"),
+        false => lines,
+    }
+}
+
+/// Deletes an initialiser or a statement, and an `if` that is left with nothing to do.
+pub(super) fn deletion(source: &Source, node: Node<'_>) -> Made<Edit> {
+    if node.kind() == "initializer_pair" {
+        let is_comma = |other: &Node<'_>| other.kind() == ",";
+        let mut range = node.range();
+        let earlier = node
+            .parent()
+            .into_iter()
+            .flat_map(Node::children)
+            .take_while(|other| *other != node)
+            .last();
+        match (
+            node.next_sibling().filter(is_comma),
+            earlier.filter(is_comma),
+        ) {
+            (Some(comma), _) => range.end = comma.range().end,
+            (None, Some(comma)) if comma.line() == node.line() => range.start = comma.range().start,
+            _ => {}
+        }
+        return Ok(edit::delete_lines(source.text(), range));
+    }
+    let mut statement = clause::statement_of(node).ok_or("its value is used")?;
+    while clause::is_controlled(statement) {
+        let is_idle = |outer: &Node<'_>| {
+            outer.kind() == "if_statement"
+                && outer.field("alternative").is_none()
+                && outer
+                    .field("condition")
+                    .is_some_and(|test| !tokens::has_effects(test.text()))
+        };
+        match statement.parent().filter(is_idle) {
+            Some(outer) => statement = outer,
+            None => return Ok(Edit::replace(statement.range(), "{ }")),
+        }
+    }
+    match statement
+        .parent()
+        .is_some_and(|outer| outer.kind() == "labeled_statement")
+    {
+        true => Ok(Edit::replace(statement.range(), ";")),
+        false if source.hides(statement.range()) => Err("an #if lies inside the statement".into()),
+        false => Ok(edit::delete_lines(source.text(), statement.range())),
+    }
+}
