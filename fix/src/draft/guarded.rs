@@ -209,13 +209,21 @@ impl Judge<'_> {
                         .iter()
                         .any(|earlier| self.holds(earlier, version) == Some(true))
             };
+            // Tests are judged by the macros at the unit's end, where an include guard shuts out
+            // every version. So only a test that lets the new kernel in says anything.
+            let admits_new = self
+                .task
+                .new
+                .version()
+                .is_some_and(|new| !is_closed_to(new));
             same(&branches[at], &self.guard.holds)
                 || branches[..at]
                     .iter()
                     .any(|earlier| same(earlier, &self.guard.fails))
-                || self
-                    .old_versions()
-                    .is_some_and(|versions| versions.into_iter().all(is_closed_to))
+                || admits_new
+                    && self
+                        .old_versions()
+                        .is_some_and(|versions| versions.into_iter().all(is_closed_to))
         })
     }
 
