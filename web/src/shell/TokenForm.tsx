@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { cache } from "../api/cache";
 import { Empty } from "../components/Empty";
+import { Form } from "../components/Form";
 import { Notice } from "../components/Notice";
 import { recall, remember } from "../lib/storage";
 
@@ -12,10 +13,9 @@ export function TokenForm(): ReactNode {
         <code>prequel serve</code> prints it at the start, or takes it from{" "}
         <code>PREQUEL_TOKEN</code>. This browser will remember it.
       </p>
-      <form
+      <Form
         className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
+        onSubmit={() => {
           remember("token", token.trim());
           void cache.resetQueries();
         }}
@@ -32,7 +32,7 @@ export function TokenForm(): ReactNode {
           onChange={(event) => setToken(event.target.value)}
         />
         <button className="button primary">Continue</button>
-      </form>
+      </Form>
       {recall("token") && <Notice tone="bad">The token that was last given is wrong.</Notice>}
     </Empty>
   );

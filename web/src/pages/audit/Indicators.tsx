@@ -3,6 +3,7 @@ import { useState, type ReactNode } from "react";
 import { answerTo, api } from "../../api/client";
 import type { Summary } from "../../api/types";
 import { Empty } from "../../components/Empty";
+import { Form } from "../../components/Form";
 import { Loaded } from "../../components/Loaded";
 import { SortableTable } from "../../components/Table";
 import { TextField } from "../../components/TextField";
@@ -55,13 +56,7 @@ function Combination({ id }: { id: number }): ReactNode {
   });
   return (
     <>
-      <form
-        className="fields"
-        onSubmit={(event) => {
-          event.preventDefault();
-          replaceParams({ uses, among });
-        }}
-      >
+      <Form className="fields" onSubmit={() => replaceParams({ uses, among })}>
         <TextField
           label="Packages that use"
           placeholder="SOCK_DGRAM & sendto & !sendmsg"
@@ -75,7 +70,7 @@ function Combination({ id }: { id: number }): ReactNode {
           onChange={setAmong}
         />
         <button className="button">Count</button>
-      </form>
+      </Form>
       {query.expression && (
         <Loaded query={answer}>
           {({ count, among: total, ratio, packages }) => (

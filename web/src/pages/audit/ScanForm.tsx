@@ -5,6 +5,7 @@ import { asForm, checkLimits, describeLimits, serviceQuery } from "../../api/upl
 import { useAction } from "../../api/useAction";
 import { ActionButton } from "../../components/ActionButton";
 import { DropZone, Picked } from "../../components/DropZone";
+import { Form } from "../../components/Form";
 import { ErrorNotice } from "../../components/Notice";
 import { Some } from "../../components/Some";
 import { TextField } from "../../components/TextField";
@@ -42,13 +43,7 @@ export function ScanForm(props: { isBusy: boolean; onStart: (job: string) => voi
     },
   });
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        start.run();
-      }}
-    >
+    <Form className="stack" onSubmit={() => start.run()}>
       <div className="field" role="group" aria-label="Sources">
         <span>
           Sources {limits && <span className="optional">up to {describeLimits(limits)}</span>}
@@ -80,7 +75,7 @@ export function ScanForm(props: { isBusy: boolean; onStart: (job: string) => voi
         </ActionButton>
       </div>
       <ErrorNotice error={start.error} />
-    </form>
+    </Form>
   );
 }
 

@@ -5,6 +5,7 @@ import { answerTo, api } from "../../api/client";
 import type { StoredScan } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { ActionButton } from "../../components/ActionButton";
+import { Form } from "../../components/Form";
 import { ErrorNotice } from "../../components/Notice";
 import { scansQuery } from "./queries";
 
@@ -31,13 +32,7 @@ export function ScanLabel({ scan }: { scan: StoredScan }): ReactNode {
   }
   return (
     <>
-      <form
-        className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          rename.run(edited.trim());
-        }}
-      >
+      <Form className="row" onSubmit={() => rename.run(edited.trim())}>
         <input
           className="input grow"
           aria-label="Label"
@@ -50,7 +45,7 @@ export function ScanLabel({ scan }: { scan: StoredScan }): ReactNode {
         <button type="button" className="button" onClick={() => setEdited(undefined)}>
           Cancel
         </button>
-      </form>
+      </Form>
       <ErrorNotice error={rename.error} />
     </>
   );

@@ -3,6 +3,7 @@ import { useAction } from "../../api/useAction";
 import { ActionButton } from "../../components/ActionButton";
 import { DropZone, Picked } from "../../components/DropZone";
 import { FileButton } from "../../components/FileButton";
+import { Form } from "../../components/Form";
 import { ErrorNotice, Notice } from "../../components/Notice";
 import { useDrop, type PickedFile } from "../../lib/files";
 import { useParams } from "../../lib/url";
@@ -30,12 +31,9 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
     onSuccess: (job) => onStart(job.id),
   });
   return (
-    <form
+    <Form
       className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        start.run();
-      }}
+      onSubmit={() => start.run()}
       onKeyDown={(event) => {
         if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
           event.currentTarget.requestSubmit();
@@ -89,7 +87,7 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
         </ActionButton>
       </div>
       <ErrorNotice error={start.error} />
-    </form>
+    </Form>
   );
 }
 

@@ -5,6 +5,7 @@ import { useJob } from "../../api/jobs";
 import type { SavedReport } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { ActionButton } from "../../components/ActionButton";
+import { Form } from "../../components/Form";
 import { JobStatus } from "../../components/JobStatus";
 import { ErrorNotice } from "../../components/Notice";
 import { FIELDS } from "../../lib/wording";
@@ -28,13 +29,7 @@ export function RunAgain({ saved }: { saved: SavedReport }): ReactNode {
   const report = followed.data?.job.result.report;
   if (report) return <Redirect to={links.page(`/port/${report}`)} />;
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        start.run();
-      }}
-    >
+    <Form className="stack" onSubmit={() => start.run()}>
       <div className="fields">
         <VersionField
           label={FIELDS["--from"]}
@@ -49,6 +44,6 @@ export function RunAgain({ saved }: { saved: SavedReport }): ReactNode {
       </div>
       <ErrorNotice error={start.error} />
       <JobStatus followed={followed} />
-    </form>
+    </Form>
   );
 }

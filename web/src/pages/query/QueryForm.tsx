@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { answerTo, api } from "../../api/client";
 import type { QueryFault } from "../../api/types";
 import { ActionButton } from "../../components/ActionButton";
+import { Form } from "../../components/Form";
 import { Notice } from "../../components/Notice";
 import { Prose } from "../../components/Prose";
 import { TextField } from "../../components/TextField";
@@ -25,13 +26,7 @@ export function QueryForm({ draft, onChange, onRun }: Props): ReactNode {
     onChange: (value: string) => onChange({ ...draft, [name]: value }),
   });
   return (
-    <form
-      className="stack sticky"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onRun();
-      }}
-    >
+    <Form className="stack sticky" onSubmit={() => onRun()}>
       <div className="row">
         <h1 className="grow">Query</h1>
         <ExampleMenu onPick={(q) => onChange({ ...draft, q })} />
@@ -62,7 +57,7 @@ export function QueryForm({ draft, onChange, onRun }: Props): ReactNode {
           <Play /> Run
         </ActionButton>
       </div>
-    </form>
+    </Form>
   );
 }
 
