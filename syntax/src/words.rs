@@ -95,7 +95,7 @@ pub fn group_end(words: &[Word<'_>], open: usize) -> usize {
 
 /// What lies between the brackets of the group at `open`.
 pub fn inside(words: &[Word<'_>], open: usize) -> Range<usize> {
-    open + 1..(group_end(words, open) - 1).max(open + 1)
+    open + 1..group_end(words, open).saturating_sub(1).max(open + 1)
 }
 
 /// The first index in `range` that is outside brackets and holds `wanted`, or the range's end.

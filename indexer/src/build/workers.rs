@@ -46,10 +46,19 @@ impl<'job> Workers<'job> {
             length: tasks,
             monitor: self.monitor,
         };
-        let outcomes = self.threads.broadcast(|_| {
-            let outcome = self.repo.with_objects(|objects| work(objects, &queue));
-            outcome.inspect_err(|_| queue.close())
-        });
+        let broadcast = || {
+            self.threads.broadcast(|_| {
+                let outcome = self.repo.with_objects(|objects| work(objects, &queue));
+                outcome.inspect_err(|_| queue.close())
+            })
+        };
+        // A thread of another pool runs that pool's jobs while it waits. One of them could ask for
+        // the write lock that this thread holds, and wait for ever. A plain thread only waits.
+        let outcomes = match rayon::current_thread_index() {
+            None => broadcast(),
+            Some(_) => std::thread::scope(|scope| scope.spawn(broadcast).join())
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        };
         outcomes.into_iter().collect()
     }
 }
