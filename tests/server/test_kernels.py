@@ -65,8 +65,9 @@ def test_a_port_between_kernels_needs_no_repository_but_names_both(cloneless):
     report = cloneless.run_job("/ports", files=files, data=versions)["result"]["report"]
     assert "+\treturn widget_acquire(1);" in cloneless.http.get(f"/reports/{report}/patch").text
     mistyped = {"fix": "widget_get", "way": "typo"}
-    refusal = cloneless.call("POST", f"/reports/{report}/choices", 400, json=mistyped)
-    assert "no way called typo" in refusal["message"]
+    job = cloneless.run_job(f"/reports/{report}/choices", "failed", json=mistyped)
+    assert "no way called 'typo'" in job["error"]
+    assert "widget_acquire(1)" in cloneless.http.get(f"/reports/{report}/patch").text
     job = cloneless.run_job("/ports", "failed", files=files, data={"from_revision": "linux-1.0"})
     assert "needs both" in job["error"]
 
