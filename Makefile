@@ -62,9 +62,13 @@ test-rust: install
 test-web: install web/node_modules
 	npm --prefix web test
 
+# Installing rebuilds the UI that the browser tests serve, so these two take turns.
+ALONE := tests/browser tests/product/test_installation.py
+
 test-python: install
 	scripts/install-test-programs
-	pytest
+	pytest -n 2 --dist loadgroup $(ALONE:%=--ignore=%)
+	pytest $(ALONE)
 
 web/node_modules: web/package-lock.json | install
 	test $@/.package-lock.json -nt $< || npm --prefix web ci --ignore-scripts
