@@ -21,6 +21,7 @@ from pathlib import Path
 from measure import print_table
 from prequel._library.build import Builder
 from prequel._library.build_methods import work_out
+from prequel._library.installed import headers_for
 
 NUMBER = re.compile(rb"\$0x[0-9a-f]+")
 
@@ -36,7 +37,10 @@ class Result:
 
 
 def release_of(series: str) -> str:
-    return max(Path("/lib/modules").glob(f"{series}[.-]*/build")).parent.name
+    headers = headers_for(series)
+    if headers is None:
+        raise SystemExit(f"no headers of Linux {series} are installed")
+    return headers.release
 
 
 def cpu_seconds() -> float:
