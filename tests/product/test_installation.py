@@ -31,6 +31,9 @@ def from_git(environment, tmp_path):
     # Sharing the compiled dependencies changes only how long it takes.
     quick = {
         "CARGO_TARGET_DIR": str(ROOT / "target"),
+        # Cargo keeps our crates apart when they have a wrapper. Otherwise what is built from
+        # pip's clone would later pass for the checkout's own code.
+        "RUSTC_WORKSPACE_WRAPPER": "env",
         "MATURIN_PEP517_ARGS": f"--config '{ROOT}/.cargo/unoptimised.toml'",
     }
     install = ["--python", environment / "bin/python", "install", "--no-compile"]

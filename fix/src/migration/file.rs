@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
 use super::{Basis, Migration};
@@ -101,11 +102,11 @@ impl MigrationFile {
 /// The migrations that we wrote, for changes that no inference reaches.
 pub fn recipes() -> &'static [Migration] {
     static RECIPES: LazyLock<Vec<Migration>> = LazyLock::new(|| {
-        let files: &[&str] = &include!(concat!(env!("OUT_DIR"), "/recipes.rs"));
-        let parse = |text: &&str| MigrationFile::parse(text.as_bytes()).expect("a valid recipe");
-        let mut all: Vec<_> = files
-            .iter()
-            .flat_map(|text| parse(text).migrations)
+        let folder: Dir = include_dir!("$CARGO_MANIFEST_DIR/recipes");
+        let parse = |text| MigrationFile::parse(text).expect("a valid recipe");
+        let mut all: Vec<_> = (folder.files())
+            .filter(|file| file.path().extension() == Some("toml".as_ref()))
+            .flat_map(|file| parse(file.contents()).migrations)
             .collect();
         for way in all.iter_mut().flat_map(|migration| &mut migration.ways) {
             way.basis = Basis::Recipe;

@@ -5,6 +5,7 @@ mod unmodelled;
 
 use std::sync::LazyLock;
 
+use include_dir::{Dir, include_dir};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use description::{Call, CipherSyntax, Effect, Library, State, Word};
@@ -13,13 +14,15 @@ pub use unmodelled::unmodelled;
 use crate::flow::{Value, Values};
 use crate::source::{File, NameFilter};
 
-const DESCRIPTIONS: &[&str] = include!(concat!(env!("OUT_DIR"), "/libraries.rs"));
+static DESCRIPTIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/libraries");
 /// How the name of a C++ constant starts, if it means something only after a qualifier.
 const QUALIFIED: &str = "::";
 
 static LIBRARIES: LazyLock<Vec<Library>> = LazyLock::new(|| {
-    let parse = |text: &&str| toml::from_str(text).expect("a file of libraries/ is malformed");
-    DESCRIPTIONS.iter().map(parse).collect()
+    (DESCRIPTIONS.files())
+        .filter(|file| file.path().extension() == Some("toml".as_ref()))
+        .map(|file| toml::from_slice(file.contents()).expect("a file of libraries/ is malformed"))
+        .collect()
 });
 
 /// The constants and strings that the descriptions name.
