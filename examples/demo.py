@@ -1,5 +1,5 @@
 """Ports an example driver: builds a small kernel's history, compiles the driver against its last
-release, and gives the log to `prequel port`.
+release, and has `prequel port` patch it.
 
     python examples/demo.py [DIR]
 """
@@ -44,9 +44,13 @@ def port(demo: Demo) -> int:
     arguments = ["port", demo.log.name, "--source", demo.driver.name, "--repo", demo.kernel.name]
     arguments += ["--from", demo.from_revision, "--to", demo.to_revision]
     arguments += ["--index", "index.db", "--limit", "2"]
+    arguments += ["--build", demo.build_command, "--patch", "port.diff", "--verbose"]
     print(f"The driver was written for {demo.from_revision}, and fails against {demo.to_revision}.")
     print(f"$ prequel {shlex.join(arguments)}\n", flush=True)
-    return subprocess.run([_prequel(), *arguments], cwd=folder).returncode
+    status = subprocess.run([_prequel(), *arguments], cwd=folder).returncode
+    if status == 0:
+        print(f"\n$ cat port.diff\n\n{(folder / 'port.diff').read_text()}")
+    return status
 
 
 def _prequel() -> str:

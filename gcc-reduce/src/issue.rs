@@ -72,6 +72,25 @@ impl Issue {
         }
     }
 
+    /// The issue as it would be if the other side of its mismatch were the one that changed.
+    pub fn of_suspect(&self) -> Option<Self> {
+        let suspect = self.details.suspect.clone()?;
+        let mut other = Self {
+            kind: suspect.kind,
+            symbol: Some(suspect.symbol),
+            container: suspect.container,
+            ..self.clone()
+        };
+        other.details.of_member = other.kind == Kind::FieldType;
+        other.details.suspect = None;
+        other.summary = format!(
+            "{} has changed, and no longer fits {}.",
+            other.name(),
+            self.name()
+        );
+        Some(other)
+    }
+
     /// Whether the symbol is a member of a struct that is not known.
     pub fn lacks_container(&self) -> bool {
         let names_member = matches!(

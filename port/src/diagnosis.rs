@@ -81,12 +81,7 @@ fn drop_wrong_guess(context: &Context, issue: &mut Issue) -> Result<()> {
 
 /// A mismatch has two sides, and the compiler names only one. History shows which of them changed.
 fn blame_suspect(context: &Context, issue: &mut Issue) -> Result<()> {
-    let Some(suspect) = issue
-        .details
-        .suspect
-        .clone()
-        .filter(|_| !is_loss(issue.kind))
-    else {
+    let Some(other) = issue.of_suspect().filter(|_| !is_loss(issue.kind)) else {
         return Ok(());
     };
     let changed = |issue: &Issue| -> Result<bool> {
@@ -97,20 +92,7 @@ fn blame_suspect(context: &Context, issue: &mut Issue) -> Result<()> {
             .misfit(context, issue)?
             .is_some())
     };
-    let mut other = Issue {
-        kind: suspect.kind,
-        symbol: Some(suspect.symbol),
-        container: suspect.container,
-        ..issue.clone()
-    };
-    other.details.of_member = other.kind == Kind::FieldType;
     if !changed(issue)? && changed(&other)? {
-        other.summary = format!(
-            "{} has changed, and no longer fits {}.",
-            other.name(),
-            issue.name()
-        );
-        other.details.suspect = None;
         *issue = other;
     }
     Ok(())

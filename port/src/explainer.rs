@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use prequel_fix::{Api, Citation};
 use prequel_indexer::{Index, Monitor, Pathspecs, Posting};
 use prequel_kernel::Kernel;
 use prequel_reduce::{Issue, Log, Reduction, Sources};
@@ -174,6 +175,40 @@ impl<'a> Explainer<'a> {
             changes &= self.context.index.postings(Posting::Nearby, name)?;
         }
         Ok(changes.len())
+    }
+
+    /// Changes to lines that name the API. A query asks for one kind of edit, and the authors may
+    /// have made another.
+    pub(crate) fn changes_near(&self, api: &Api, most: usize) -> Result<Vec<prequel_fix::Example>> {
+        let (context, index) = (&self.context, self.context.index);
+        let (posting, _) = context.oriented(Posting::Removed, Posting::Added);
+        let mut ids = index.postings(posting, api.name())? & &context.scope.changes;
+        if let Some(container) = api.container() {
+            ids = index.may_hold(container, &ids)?;
+        }
+        let mut examples = Vec::new();
+        for id in ids
+            .iter()
+            .step_by((ids.len() as usize).div_ceil(most).max(1))
+        {
+            let change = index.change(id)?;
+            let read = |blob: Option<_>| index.repo().blob(blob?).ok().map(Into::into);
+            if let Some((older, newer)) = read(change.old_blob).zip(read(change.new_blob)) {
+                let (before, after) = context.oriented(older, newer);
+                let commit = index.commit(change.commit)?;
+                examples.push(prequel_fix::Example {
+                    path: change.path,
+                    commit: Some(Citation {
+                        id: commit.id.to_string(),
+                        subject: commit.subject,
+                    }),
+                    before,
+                    after,
+                    lines: Vec::new(),
+                });
+            }
+        }
+        Ok(examples)
     }
 
     pub(crate) fn explain(&self, diagnosis: Diagnosis) -> Result<PortIssue> {

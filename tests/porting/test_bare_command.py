@@ -27,7 +27,7 @@ def test_it_finds_the_kernels_and_the_build_and_writes_nothing(port, tmp_path):
     assert "make -C {headers}" in done.stderr and "Chose --compat-test" in done.stderr
     assert f"Chose --from {FIRST}" in done.stdout
     assert f"Chose --to {SECOND} --to {THIRD}" in done.stdout
-    assert "1 fixed, 0 to review, 0 left." in done.stdout and "Nothing was written" in done.stdout
+    assert "1 fixed, 0 to review, 0 left." in done.stdout and "was not changed" in done.stdout
     assert contents(tmp_path / "desk") == before
 
 

@@ -23,7 +23,7 @@ from prequel._library.porting import AUTO, PortJob
 from prequel._library.scratch_copy import is_kernel_tree
 
 NOTHING_WRITTEN = (
-    "Nothing was written. --patch FILE saves the patch, and --apply makes the changes."
+    "The driver was not changed. --patch FILE saves the patch, and --apply makes the changes."
 )
 
 

@@ -29,10 +29,7 @@ pub fn add(work: &mut Work, plan: &Plan<'_>, file: usize, bound: &[(Spot, String
     })?;
     let adapter = format!("{name}_as_{}", work.api.name());
     let (code, checks) = definition(work, plan, &adapter)?;
-    let start = edit::delete_item(source.text(), first.range.clone())
-        .bytes
-        .start;
-    let mut edits = vec![Edit::insert(edit::line_start(source.text(), start), code)];
+    let mut edits = vec![edit::insert_above(source.text(), first.range.clone(), code)];
     edits.extend(
         offsets
             .iter()

@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use prequel_syntax::types::Definitions;
 use prequel_syntax::{ItemKind, LineIndex, Node, Tree, declarations, lexer};
 use serde::{Deserialize, Serialize};
 
+use super::duties::{has_other_duties, own_calls};
 use super::follow::{Follower, Shift};
 use super::{Act, Made, adapter, results};
 use crate::code::edit::{self, Edit};
@@ -16,8 +16,7 @@ use crate::code::signature::Signature;
 use crate::code::source::Source;
 use crate::code::{tokens, typing, uses};
 use crate::draft::{Spot, Work};
-use crate::migration::Api;
-use crate::pattern::{Pattern, clause, fill};
+use crate::pattern::{Pattern, fill};
 use crate::smpl::Smpl;
 
 /// In templates, `$1` is the first parameter of the new signature.
@@ -192,11 +191,17 @@ impl Callback {
             .filter(|(file, _)| !work.reported[*file].is_empty())
         {
             let index = LineIndex::new(source.live());
+            let item_kind = |offset: usize| {
+                let rest = offset..edit::line_end(source.live(), offset);
+                Some(
+                    prequel_syntax::items::touching(source.items(), rest)
+                        .first()?
+                        .kind,
+                )
+            };
             let is_unexplained = |bytes: &std::ops::Range<usize>| {
-                let item = prequel_syntax::items::touching(source.items(), bytes.clone()).first();
-                item.is_some_and(|item| {
-                    item.kind != ItemKind::Function && item.kind != ItemKind::Define
-                }) && source.live()[bytes.clone()].contains(&b'(')
+                item_kind(bytes.start).is_some_and(|kind| kind != ItemKind::Define)
+                    && source.live()[bytes.clone()].contains(&b'(')
                     && !known
                         .iter()
                         .any(|(spot, _)| spot.file == file && bytes.contains(&spot.offset))
@@ -214,7 +219,9 @@ impl Callback {
                 .filter(|item| item.kind == ItemKind::Function);
             for own in definitions.flat_map(|item| declarations::of_item(source.live(), item)) {
                 let names_it = |word: &&prequel_syntax::words::Word<'_>| {
+                    let may_be_part = || item_kind(word.start) != Some(ItemKind::Function);
                     word.is_name()
+                        && (word.is(&own.name) || may_be_part())
                         && tokens::mentions(
                             own.name.replace('_', " ").as_bytes(),
                             &word.string().replace('_', " "),
@@ -320,69 +327,6 @@ fn free_name(work: &Work, plan: &Plan<'_>, function: Function<'_>, at: usize) ->
     wishes.find(is_free).expect("numbers do not run out")
 }
 
-/// Whether the function must keep its signature for another member, or for the driver's own calls.
-fn has_other_duties(work: &Work, plan: &Plan<'_>, from: usize) -> bool {
-    let is_duty = |name: Node<'_>, definitions: &dyn Definitions| {
-        if let Some(call) = call_of(name) {
-            let loses_result =
-                typing::is_void(&plan.new.returns) && clause::statement_of(call).is_none();
-            let continues = |(at, from): (usize, &Option<usize>)| {
-                from.is_some_and(|from| {
-                    typing::is_interchangeable(
-                        &plan.own.parameters[from].ty,
-                        &plan.new.parameters[at].ty,
-                        work.new,
-                    )
-                })
-            };
-            let keeps_result =
-                plan.callback.result.is_none() || clause::statement_of(call).is_some();
-            return loses_result || !keeps_result || !plan.layout.iter().enumerate().all(continues);
-        }
-        let holder = name
-            .parent()
-            .filter(|_| matches!(name.field_name(), Some("value" | "right")));
-        let member =
-            holder.and_then(|holder| holder.fields("designator").last().or(holder.field("left")));
-        let member = member.and_then(|member| member.leaves().next_back());
-        let api = member.and_then(|member| {
-            Some(Api::Member {
-                container: uses::owner(member, definitions)?,
-                name: tokens::show(member),
-            })
-        });
-        let wanted = api
-            .filter(|api| api != work.api)
-            .and_then(|api| Signature::of(&api, work.new));
-        wanted.is_some_and(|wanted| !wanted.has_types_of(&plan.new, work.new))
-    };
-    references(work, &plan.name, from)
-        .iter()
-        .any(|(file, tree)| {
-            let mut names = tree
-                .root()
-                .leaves()
-                .filter(|leaf| leaf.text() == plan.name.as_bytes());
-            work.typed(*file, |definitions| {
-                names.any(|name| is_duty(name, definitions))
-            })
-        })
-}
-
-/// The items that may name the function. A static one is named only in its own file.
-fn references(work: &Work, name: &str, from: usize) -> Vec<(usize, Tree)> {
-    let declared = work.declarations_of_function(name, from);
-    let is_local = declared.iter().all(|(file, _)| *file == from);
-    let files = work
-        .files
-        .iter()
-        .enumerate()
-        .filter(|(file, _)| *file == from || !is_local);
-    files
-        .flat_map(|(file, source)| source.trees_with(name).map(move |tree| (file, tree)))
-        .collect()
-}
-
 fn change_in_place(
     work: &mut Work,
     plan: &mut Plan<'_>,
@@ -477,16 +421,17 @@ fn retype_parameter(
     else {
         return Ok(Vec::new());
     };
-    // A cast hides the change of type. It is harmless only if the old value cannot be derived.
+    // A cast or a `void *` hides the change of type. It is harmless only if the old value cannot be derived.
     let is_derivable = plan.callback.derive.contains_key(&(from + 1).to_string());
     let is_cast = |usage: &Node<'_>| {
         usage
             .parent()
             .is_some_and(|outer| outer.kind() == "cast_expression")
     };
+    let is_opaque = old.target().is_some_and(typing::is_void);
     if matches!(shift, Shift::To(_))
         && is_derivable
-        && function.uses_of_parameter(from).iter().any(is_cast)
+        && (is_opaque || function.uses_of_parameter(from).iter().any(is_cast))
     {
         return Err("The parameter is cast.".into());
     }
@@ -576,45 +521,6 @@ fn start_of_body(
         });
     }
     edits
-}
-
-/// The driver's own calls of the function lose or reorder arguments as it does.
-fn own_calls(work: &Work, plan: &Plan<'_>, from: usize) -> Made<Vec<(usize, Edit)>> {
-    let mut edits = Vec::new();
-    for (file, tree) in references(work, &plan.name, from) {
-        let names = tree
-            .root()
-            .leaves()
-            .filter(|leaf| leaf.text() == plan.name.as_bytes());
-        for call in names.filter_map(call_of) {
-            let given = arguments(call);
-            let mut dropped = (0..given.len()).filter(|old| !plan.layout.contains(&Some(*old)));
-            let kept: Option<Vec<String>> = plan
-                .layout
-                .iter()
-                .map(|from| Some(tokens::show(*given.get((*from)?)?)))
-                .collect();
-            let (Some(kept), Some(list), false) = (
-                kept,
-                call.field("arguments"),
-                dropped.any(|old| tokens::has_effects(given[old].text())),
-            ) else {
-                let place = work.files[file].place(call.range().start);
-                return Err(format!(
-                    "The driver's own call of `{}` at {place} cannot follow.",
-                    plan.name
-                )
-                .into());
-            };
-            let changes = respell(
-                &work.files[file],
-                list.range(),
-                &format!("({})", kept.join(", ")),
-            );
-            edits.extend(changes.into_iter().map(|edit| (file, edit)));
-        }
-    }
-    Ok(edits)
 }
 
 fn smpl(work: &Work, plan: &Plan<'_>, locals: &[String]) -> Vec<Smpl> {

@@ -4,13 +4,13 @@ use prequel_syntax::types::{declared_type, local_declaration, type_of};
 use prequel_syntax::{Node, Type};
 
 use super::Made;
+use super::duties::is_callback;
 use crate::code::edit::Edit;
 use crate::code::function::{Function, declared_name, passed_to, uses_of_local, with_parentheses};
 use crate::code::respell::respell;
-use crate::code::signature::Signature;
 use crate::code::{tokens, typing, uses};
 use crate::draft::Work;
-use crate::migration::Api;
+use crate::learn::signature_through_macro;
 
 /// Enough for any chain of helpers, and a stop for code that is built to go on for ever.
 const MOST_VARIABLES: usize = 200;
@@ -78,7 +78,8 @@ impl<'f, 'w> Follower<'f, 'w> {
             ("conditional_expression", Some("consequence" | "alternative")) => {
                 self.value(file, parent)
             }
-            ("cast_expression" | "unary_expression" | "parenthesized_expression", _) => Ok(()),
+            ("cast_expression" | "unary_expression" | "parenthesized_expression", _)
+            | (_, Some("condition")) => Ok(()),
             ("binary_expression", _) if matches!(operator, Some("==" | "!=" | "&&" | "||")) => {
                 Ok(())
             }
@@ -141,8 +142,13 @@ impl<'f, 'w> Follower<'f, 'w> {
         };
         let name = call.field("function").map(tokens::show).unwrap_or_default();
         let own = self.work.declarations_of_function(&name, file);
-        if own.is_empty() || self.is_also_a_callback(&name) {
-            let signature = Signature::of(&Api::Name(name), self.work.new);
+        let is_callback = !own.is_empty() && is_callback(self.work, &name);
+        if is_callback && matches!(self.shift, Shift::To(_)) {
+            // Its own issue gives it the new type, or the next build shows that none does.
+            return Ok(());
+        }
+        if own.is_empty() || is_callback {
+            let signature = signature_through_macro(&name, self.work.new);
             let is_taken = signature.is_some_and(|signature| {
                 // The parameter may have moved, and the call is then fixed by its own issue.
                 signature.parameters.iter().any(|parameter| {
@@ -164,22 +170,6 @@ impl<'f, 'w> Follower<'f, 'w> {
             }
         }
         Ok(())
-    }
-
-    /// The kernel fixes the signature of a function whose address is taken.
-    fn is_also_a_callback(&self, name: &str) -> bool {
-        let mut trees = self
-            .work
-            .files
-            .iter()
-            .flat_map(|file| file.trees_with(name));
-        trees.any(|tree| {
-            let mut leaves = tree.root().leaves();
-            leaves.any(|leaf| {
-                leaf.text() == name.as_bytes()
-                    && matches!(leaf.field_name(), Some("value" | "right"))
-            })
-        })
     }
 
     pub fn local(&mut self, file: usize, name: Option<Node<'_>>, value: Node<'_>) -> Made {

@@ -2,11 +2,14 @@
 //! the edit that it makes in a driver.
 
 mod adapter;
+pub mod bridge;
 pub mod build_variable;
 pub mod callback;
 pub mod carry;
 pub mod clash;
+mod duties;
 mod follow;
+mod holder;
 pub mod include;
 pub mod namespace;
 pub mod relocate;
@@ -65,6 +68,7 @@ macro_rules! actions {
 }
 
 actions! {
+    "bridge" => Bridge(bridge::Bridge),
     "build-variable" => BuildVariable(build_variable::BuildVariable),
     "callback" => Callback(callback::Callback),
     "carry" => Carry(carry::Carry),

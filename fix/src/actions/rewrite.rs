@@ -6,7 +6,7 @@ use prequel_syntax::types::type_of;
 use prequel_syntax::{DeclarationKind, Node, Type};
 
 use super::replacing::{laid_out, replacement};
-use super::{Act, Made, Refusal, scope};
+use super::{Act, Made, Refusal, holder, scope};
 use crate::code::edit::{self, Edit};
 use crate::code::function::{arguments, call_of};
 use crate::code::signature::Signature;
@@ -270,8 +270,11 @@ fn edits_for(
         }
     }
     check_nothing_is_lost(work, rule, &values)?;
+    let mut edits = match &rule.holder {
+        Some(own) => holder::edits(work, own, spot.file, node)?,
+        None => Vec::new(),
+    };
     let source = &work.files[spot.file];
-    let mut edits = Vec::new();
     for ((_, write), term) in rule.edits().into_iter().zip(&found.terms) {
         let code = fill(write, |hole| values.get(hole).cloned()).ok_or("a hole has no value")?;
         edits.extend(replacement(source, tree.node(term.node), term, &code)?);

@@ -87,6 +87,10 @@ pub fn value_of_type(
                 }
             }
         }
+        // A struct that the driver's own state contains is likelier than one that it points to.
+        if found.iter().any(|code| code.starts_with('&')) {
+            found.retain(|code| code.starts_with('&'));
+        }
         if let [only] = &found[..] {
             let place = work.place(spot);
             work.ask_to_check(format!(

@@ -135,11 +135,21 @@ pub fn delete_lines(src: &[u8], bytes: Range<usize>) -> Edit {
 
 /// Deletes a top-level item, with the comment directly above it.
 pub fn delete_item(src: &[u8], item: Range<usize>) -> Edit {
+    delete_lines(src, comment_start(src, &item)..item.end)
+}
+
+/// Where the comment directly above an item starts, or else the item.
+fn comment_start(src: &[u8], item: &Range<usize>) -> usize {
     let above = &src[..line_start(src, item.start)];
     let last_line = &above[line_start(above, above.len().saturating_sub(1))..];
     let comment = (last_line.trim_ascii_end().ends_with(b"*/"))
         .then(|| above.windows(2).rposition(|pair| pair == b"/*"))
         .flatten()
         .filter(|&start| start > 0 && start == line_start(src, start));
-    delete_lines(src, comment.unwrap_or(item.start)..item.end)
+    comment.unwrap_or(item.start)
+}
+
+/// Puts lines above a top-level item and its comment.
+pub fn insert_above(src: &[u8], item: Range<usize>, lines: String) -> Edit {
+    Edit::insert(line_start(src, comment_start(src, &item)), lines)
 }

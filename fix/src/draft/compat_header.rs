@@ -61,11 +61,26 @@ pub fn carry(
     for header in needed_headers(work, definition) {
         code.shown(format!("#include <{header}>\n").as_bytes());
     }
-    code.shown(format!("{definition}\n").as_bytes());
+    code.shown(format!("{}\n", without_known_parts(files, definition)).as_bytes());
     guard.into_iter().for_each(|_| code.line("#endif", "\n"));
     let mut users: Vec<usize> = work.spots().iter().map(|spot| spot.file).collect();
     users.dedup();
     add(draft, files, &code.finish(NAME), &users, work.api.name())
+}
+
+/// Two carried definitions may need the same third. Each part opens with a comment.
+fn without_known_parts(files: &[Source], definition: &str) -> String {
+    let Some(header) = files.iter().find(|file| file.path == NAME) else {
+        return definition.to_owned();
+    };
+    let known = tokens::string(header.text());
+    let mut parts: Vec<String> = definition.split("\n\n/* ").map(str::to_owned).collect();
+    parts
+        .iter_mut()
+        .skip(1)
+        .for_each(|part| part.insert_str(0, "/* "));
+    parts.retain(|part| !known.contains(part.as_str()));
+    parts.join("\n\n")
 }
 
 /// The header that held the definition gave it all that it needed. If that is gone, each name brings

@@ -76,6 +76,7 @@ pub struct Draft {
 }
 
 /// The files after a fix.
+#[derive(Clone)]
 struct Outcome {
     files: Vec<Source>,
     others: BTreeMap<String, Vec<u8>>,
@@ -348,7 +349,7 @@ impl Draft {
         };
         let last = match &guard {
             Some(guard) => self.outcome(task, &work, Some(guard))?,
-            None => self.outcome(task, &work, None)?,
+            None => plain.clone(),
         };
         let (plain, last) = match plain.and_then(|plain| Ok((plain, last?))) {
             Ok(both) => both,

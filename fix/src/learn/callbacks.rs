@@ -65,7 +65,11 @@ pub fn ways(lesson: &Lesson) -> Offers {
             .next();
         let member = renamed
             .filter(|(name, count)| {
-                lesson.is_gone() && 2 * count > lesson.sightings.len() && !is_private(name, lesson)
+                lesson.is_gone()
+                    && 2 * count > lesson.sightings.len()
+                    && !is_private(name, lesson)
+                    && (*count > 1
+                        || super::likeness(lesson.api.name(), name) >= super::voting::ALIKE)
             })
             .map(|(name, _)| name);
         let api = member

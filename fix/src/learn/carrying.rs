@@ -222,7 +222,7 @@ pub fn has_its_members(own: &Definition, old: &Kernel, new: &Kernel) -> bool {
 }
 
 /// The definition as a header can hold it, under a note of its origin and licence.
-fn cited(own: &Definition, kernel: &Kernel) -> String {
+pub fn cited(own: &Definition, kernel: &Kernel) -> String {
     let file = kernel.file(&own.path).unwrap_or_default();
     let head = tokens::string(&file[..file.len().min(400)]);
     let tagged = head

@@ -4,15 +4,24 @@ use std::collections::BTreeSet;
 
 use prequel_syntax::lexer;
 
-use super::{Lesson, Offers, Rank, likeness};
+use super::{Lesson, Offers, Rank, by_frequency, likeness};
 use crate::code::tokens;
 use crate::migration::Api;
+use prequel_syntax::DeclarationKind;
 
 /// Names this much alike are of one family.
 const KIN: f64 = 0.6;
+const NEARLY_ALL: f64 = 0.9;
 const MOST_TELLING: usize = 8;
 
 pub fn tell_apart(lesson: &Lesson, choices: &[Option<String>], offers: &mut Offers) {
+    // A name that nearly all authors took needs no context, and the others had their own reasons.
+    let most = by_frequency(choices.iter().flatten())
+        .first()
+        .map_or(0, |(_, count)| *count);
+    if most as f64 >= NEARLY_ALL * choices.len() as f64 {
+        return;
+    }
     let is_new = |name: &&String| !Api::Name((*name).clone()).is_in(lesson.old);
     let names: Vec<String> = offers
         .iter()
@@ -75,7 +84,7 @@ pub fn tell_apart(lesson: &Lesson, choices: &[Option<String>], offers: &mut Offe
             let is_common = count(word) > 2 && 5 * count(word) >= 4 * own.len();
             (is_common || is_marked(word) && 3 * count(word) >= own.len())
                 && 10 * others.iter().filter(|file| file.contains(*word)).count() <= others.len()
-                && Api::Name((*word).clone()).is_in(lesson.old)
+                && is_of_subsystem(word, lesson)
         };
         let mut telling: Vec<&String> = own
             .iter()
@@ -112,4 +121,13 @@ pub fn tell_apart(lesson: &Lesson, choices: &[Option<String>], offers: &mut Offe
             None => {}
         }
     }
+}
+
+/// A type such as `u16` is in drivers of every sort, and says nothing of what one needs.
+fn is_of_subsystem(word: &str, lesson: &Lesson) -> bool {
+    let found = Api::Name(word.to_owned()).declarations(lesson.old);
+    word.contains('_')
+        && found
+            .iter()
+            .any(|own| own.declaration.kind != DeclarationKind::Typedef)
 }

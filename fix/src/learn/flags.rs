@@ -1,5 +1,7 @@
 //! A flag that is gone. If nothing took its place, it is no longer passed.
 
+use prequel_syntax::LineIndex;
+
 use super::unfolding::wrapped_expression;
 use super::{Lesson, Offers, Rank};
 use crate::actions::Action;
@@ -41,7 +43,19 @@ pub fn is_flag(lesson: &Lesson) -> bool {
         .count();
     is_constant
         && (2 * joined > lesson.sightings.len()
-            || wrapped_expression(name, lesson.old).is_some_and(|body| is_single_bit(&body)))
+            || value_of(lesson).is_some_and(|value| is_single_bit(&value)))
+}
+
+/// What the old kernel defines the constant as, in a macro or an enum.
+fn value_of(lesson: &Lesson) -> Option<String> {
+    wrapped_expression(lesson.api.name(), lesson.old).or_else(|| {
+        let home = lesson.api.declarations(lesson.old).into_iter().next()?;
+        let file = lesson.old.file(&home.path)?;
+        let line = tokens::one_line(&file[LineIndex::new(&file).range(home.declaration.line)]);
+        let (_, value) = line.split_once('=')?;
+        // A plain number in an enum may be a power of two by chance.
+        (value.contains("<<") || value.contains("BIT")).then(|| value.to_owned())
+    })
 }
 
 pub fn ways(lesson: &Lesson) -> Offers {

@@ -37,6 +37,8 @@ pub fn rules(lesson: &Lesson, sighting: &Sighting) -> Vec<Rule> {
             extents.extend((path.len() - depth < WIDEST).then_some((depth - 1, Some(after))));
             let inner = likest_part(path[path.len() - 1], after).filter(|_| depth < path.len());
             extents.extend(inner.map(|inner| (path.len() - 1, Some(inner))));
+            extents
+                .extend(changed_assignment(sighting, &path).map(|new| (path.len() - 2, Some(new))));
         }
     }
     let mut found = Vec::new();
@@ -57,6 +59,18 @@ pub fn rules(lesson: &Lesson, sighting: &Sighting) -> Vec<Rule> {
         }
     }
     found
+}
+
+/// The new form of an assignment to the API, if its value changed with it.
+fn changed_assignment<'s>(sighting: &'s Sighting, path: &[&Term]) -> Option<&'s Term> {
+    let ([old, used], Some(new)) = (path, &sighting.partner) else {
+        return None;
+    };
+    (old.is_assignment()
+        && new.is_assignment()
+        && std::ptr::eq(&old.kids[0], *used)
+        && !old.kids[2].is_same(&new.kids[2]))
+    .then_some(new)
 }
 
 /// Where the code around a use changed too, the call that took over most of its operands.

@@ -38,7 +38,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
     }
     let name = lesson.api.name();
     let mut offers = Offers::new();
-    if let Some(outer) = nested_home(lesson, container, &was) {
+    for outer in nested_homes(lesson, container, &was) {
         let rules = vec![
             Rule::new(format!("$a->{name}"), format!("$a->{outer}.{name}")),
             Rule::new(format!(".{name} = $a"), format!(".{outer}.{name} = $a")),
@@ -46,6 +46,9 @@ pub fn ways(lesson: &Lesson) -> Offers {
         offers.push((Rank::Declared, declared(Action::Rewrite(rules))));
     }
     offers.retain(|(_, way)| !is_contradicted(lesson, &way.action));
+    if offers.len() > 1 {
+        offers.clear();
+    }
     if let Some(relocate) = other_home(lesson) {
         let new = format!("{}.{}", relocate.container, relocate.member);
         let check = format!(
@@ -97,8 +100,8 @@ pub fn ways(lesson: &Lesson) -> Offers {
     offers
 }
 
-/// The one struct inside the container that now has a member of this name and type.
-fn nested_home(lesson: &Lesson, container: &str, was: &Type) -> Option<String> {
+/// The structs inside the container that now have a member of this name and type.
+fn nested_homes(lesson: &Lesson, container: &str, was: &Type) -> Vec<String> {
     let holds_it = |outer: &prequel_kernel::Found| {
         let inner = Api::Member {
             container: outer.declaration.ty()?.tag()?.to_owned(),
@@ -107,16 +110,9 @@ fn nested_home(lesson: &Lesson, container: &str, was: &Type) -> Option<String> {
         let ty = inner.declarations(lesson.new).first()?.declaration.ty()?;
         typing::is_interchangeable(was, &ty, lesson.new).then(|| outer.declaration.name.clone())
     };
-    let found: Vec<String> = lesson
-        .new
-        .members(container)
-        .iter()
-        .filter_map(holds_it)
-        .collect();
-    found
-        .first()
-        .filter(|outer| found.len() == 1 && !outer.starts_with("__"))
-        .cloned()
+    let members = lesson.new.members(container);
+    let found = members.iter().filter_map(holds_it);
+    found.filter(|outer| !outer.starts_with("__")).collect()
 }
 
 /// The one member of a struct in the same folder that takes a callback of this very signature.

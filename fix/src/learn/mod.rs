@@ -2,17 +2,22 @@
 //!
 //! Each learner offers ways with a [`Rank`]. To add one, write its file and name it in [`LEARNERS`].
 
+mod accessors;
 mod callbacks;
 mod carrying;
+mod caution;
 mod clashes;
 mod context;
+mod finishing;
 mod flags;
 mod generalise;
 mod headers;
 mod kbuild;
+mod lost_results;
 mod members;
 mod namespaces;
 mod outputs;
+mod plain_data;
 mod refolding;
 mod renames;
 mod replay;
@@ -32,10 +37,10 @@ use prequel_kernel::Kernel;
 
 pub use self::headers::header_for;
 pub use self::kbuild::lost_variables;
-pub use self::roots::root_of;
+pub use self::roots::{is_opaque, root_of};
 use self::sighting::Sighting;
 pub use self::similar::{brief, likeness};
-pub(crate) use self::unfolding::wrapped_expression;
+pub(crate) use self::unfolding::{signature_through_macro, wrapped_expression};
 pub(crate) use self::validity::fits_kernel;
 pub use self::voting::successor;
 use crate::migration::{Api, Citation, Migration, Safety, Trouble, Way, recipes};
@@ -109,16 +114,19 @@ impl Lesson<'_> {
 type Offers = Vec<(Rank, Way)>;
 type Learner = fn(&Lesson) -> Offers;
 
-const LEARNERS: [(Trouble, Learner); 17] = [
+const LEARNERS: [(Trouble, Learner); 20] = [
     (Trouble::Changed, renames::ways),
     (Trouble::Changed, refolding::ways),
     (Trouble::Changed, unfolding::ways),
     (Trouble::Changed, callbacks::ways),
     (Trouble::Changed, outputs::ways),
+    (Trouble::Changed, lost_results::ways),
     (Trouble::Changed, flags::ways),
     (Trouble::Changed, voting::ways),
     (Trouble::Changed, from_recipes),
+    (Trouble::Changed, accessors::ways),
     (Trouble::Changed, carrying::ways),
+    (Trouble::Changed, plain_data::ways),
     (Trouble::Changed, transfers::ways),
     (Trouble::Changed, signatures::ways),
     (Trouble::Changed, members::ways),
@@ -151,8 +159,10 @@ pub fn learn(study: &Study) -> Migration {
             .iter()
             .all(|known| known.action != way.action)
         {
-            replay::add_support(&lesson, &mut way);
-            migration.ways.push(way);
+            if way.support.is_none() {
+                replay::add_support(&lesson, &mut way);
+            }
+            migration.ways.push(caution::of_support(way));
         }
     }
     let text = |api: &Api, kernel| Some(api.declarations(kernel).first()?.declaration.text.clone());

@@ -24,6 +24,9 @@ pub fn ways(lesson: &Lesson) -> Offers {
     };
     // Reading a definition is slow, so only those that start just before a use are read.
     let uses: Vec<usize> = tokens::occurrences(&header, lesson.api.name()).collect();
+    if uses.len() < 2 {
+        return Vec::new();
+    }
     let is_near_a_use = |name: &str| {
         tokens::occurrences(&header, name)
             .any(|at| uses.iter().any(|used| (at..at + REACH).contains(used)))
@@ -31,7 +34,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
     declarations::of_file(&header)
         .into_iter()
         .filter(|own| matches!(own.kind, DeclarationKind::Function | DeclarationKind::Macro))
-        .filter(|own| uses.len() > 1 && own.name != lesson.api.name() && is_near_a_use(&own.name))
+        .filter(|own| own.name != lesson.api.name() && is_near_a_use(&own.name))
         .filter_map(|own| way(lesson, &own.name, &wrapper(&own.name, lesson.old)?))
         .map(|way| (Rank::Proven, way))
         .collect()

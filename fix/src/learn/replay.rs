@@ -3,9 +3,11 @@
 use prequel_syntax::Tree;
 use prequel_syntax::types::local_declaration;
 
+use super::finishing::has_same_type;
 use super::sighting::Sighting;
 use super::{Lesson, cite};
 use crate::actions::Action;
+use crate::code::function::passed_to;
 use crate::code::{tokens, uses};
 use crate::migration::{Support, Way};
 use crate::pattern::rule::{Compiled, Match};
@@ -30,6 +32,9 @@ pub fn verdict(lesson: &Lesson, rule: &Compiled, sighting: &Sighting) -> Verdict
     let is_written =
         main.shape == Shape::Member && uses::is_written(sighting.before.node(main.node));
     if is_written && rule.rule.write.ends_with(')') {
+        return Verdict::Silent;
+    }
+    if !suits_place(lesson, rule, main, sighting) {
         return Verdict::Silent;
     }
     let dropped = rule.rule.dropped_holes();
@@ -64,7 +69,15 @@ pub fn verdict(lesson: &Lesson, rule: &Compiled, sighting: &Sighting) -> Verdict
                     .flat_map(Term::all)
                     .collect()
             },
-            |exact| vec![exact],
+            // The author may also have begun to use the call's result.
+            |exact| match &exact.kids[..] {
+                [_, _, value]
+                    if exact.is_assignment() && value.callee() == Some(lesson.api.name()) =>
+                {
+                    vec![exact, value]
+                }
+                _ => vec![exact],
+            },
         );
         for code in &statements {
             // A mere hole is found anywhere, so it counts only in the very place.
@@ -80,6 +93,24 @@ pub fn verdict(lesson: &Lesson, rule: &Compiled, sighting: &Sighting) -> Verdict
         }
     }
     verdict
+}
+
+/// A member of another type can simply take this one's place only as an argument, since the
+/// function may have changed with it.
+fn suits_place(lesson: &Lesson, rule: &Compiled, main: &Term, sighting: &Sighting) -> bool {
+    let other = rule
+        .rule
+        .write
+        .strip_prefix("$a->")
+        .filter(|other| tokens::is_name(other));
+    let Some(other) =
+        other.filter(|_| main.shape == Shape::Member && lesson.api.container().is_some())
+    else {
+        return true;
+    };
+    has_same_type(lesson, other)
+        || passed_to(sighting.before.node(main.node)).is_some()
+            && counterpart(sighting, main).is_some()
 }
 
 /// The object whose member is no longer set is naturally still in use.
@@ -243,9 +274,10 @@ pub fn support<'l>(lesson: &'l Lesson, action: &Action) -> Option<(Support, Vec<
     ))
 }
 
-/// Whether several authors changed the API's uses, and none of them in this way.
+/// Whether several authors changed the API's uses, and hardly any in this way.
 pub fn is_contradicted(lesson: &Lesson, action: &Action) -> bool {
-    support(lesson, action).is_some_and(|(support, _)| support.agreeing == 0 && support.sites > 1)
+    support(lesson, action)
+        .is_some_and(|(support, _)| 5 * support.agreeing < support.sites && support.sites > 1)
 }
 
 pub fn add_support(lesson: &Lesson, way: &mut Way) {

@@ -1,6 +1,7 @@
 //! Traces a change to the struct behind it, so that a renamed or abolished type is one issue.
 
 use prequel_kernel::Kernel;
+use prequel_syntax::{DeclarationKind, declarations};
 
 use super::validity::globals;
 use crate::code::tokens;
@@ -20,7 +21,11 @@ pub fn root_of(api: &Api, old: &Kernel, new: &Kernel) -> Option<Api> {
         })
     };
     let is_lost = |tag: &Api| {
-        matches!(tag, Api::Tag(_)) && tag.is_in(old) && !tag.is_in(new) && is_forgotten(tag)
+        matches!(tag, Api::Tag(_))
+            && tag.is_in(old)
+            && !tag.is_in(new)
+            && is_forgotten(tag)
+            && !is_opaque(tag, old, new)
     };
     let container = api.container().map(|tag| Api::Tag(tag.to_owned()));
     if container.as_ref().is_some_and(is_lost) || matches!(api, Api::Tag(_)) {
@@ -61,4 +66,16 @@ fn is_renamed_in(tag: &Api, declaration: &str, old: &Kernel, new: &Kernel) -> bo
     tags.any(|other| {
         !other.is_in(old) && super::renames::has_same_members(tag.name(), other.name(), old, new)
     })
+}
+
+/// Whether the new kernel keeps the struct's members to itself, and still passes it to and fro.
+pub fn is_opaque(tag: &Api, old: &Kernel, new: &Kernel) -> bool {
+    let is_passed = |header: std::sync::Arc<[u8]>| {
+        declarations::of_file(&header).iter().any(|own| {
+            own.kind == DeclarationKind::Function
+                && tokens::mentions(own.text.as_bytes(), &tag.to_string())
+        })
+    };
+    let mut homes = (tag.declarations(old).into_iter()).filter_map(|found| new.file(&found.path));
+    matches!(tag, Api::Tag(_)) && !tag.is_in(new) && homes.any(is_passed)
 }

@@ -1,17 +1,23 @@
 //! What a function's two declarations say by themselves: parameters that went, moved or came.
 
+use std::collections::BTreeSet;
+
 use prequel_syntax::Type;
 
 use super::replay::is_contradicted;
+use super::sighting::Sighting;
 use super::unfolding::definition;
 use super::validity::macro_parameters;
-use super::{Lesson, Offers, Rank};
+use super::{Lesson, Offers, Rank, caution};
 use crate::actions::Action;
 use crate::actions::retype::Retype;
-use crate::code::signature::Signature;
+use crate::code::signature::{Parameter, Signature};
 use crate::code::{tokens, typing};
 use crate::migration::{Api, Basis, Safety, Way};
 use crate::pattern::rule::Rule;
+
+/// Kbuild defines it for every file.
+const MODULE_NAME: &str = "KBUILD_MODNAME";
 
 pub fn ways(lesson: &Lesson) -> Offers {
     if !matches!(lesson.api, Api::Name(_)) || lesson.is_gone() {
@@ -26,7 +32,10 @@ pub fn ways(lesson: &Lesson) -> Offers {
         _ => (by_names(lesson).or_else(|| quoted(lesson)), Vec::new()),
     };
     let calls = calls.map(|mut way| {
-        way.by_choice = is_contradicted(lesson, &way.action);
+        let gives_label =
+            matches!(&way.action, Action::Rewrite(rules) if rules[0].write.contains(MODULE_NAME));
+        way.by_choice = !gives_label && is_contradicted(lesson, &way.action)
+            || caution::loses_a_constant(lesson, &way);
         (
             if way.safety == Safety::Exact {
                 Rank::Proven
@@ -99,6 +108,13 @@ fn by_types(lesson: &Lesson, old: &Signature, new: &Signature) -> Option<Way> {
                 ));
                 super::members::path_between(&hole, ty, &parameter.ty, lesson.new)?
             }
+            None if is_label(lesson, parameter) => {
+                template.check = Some(format!(
+                    "`{}` now takes a name, and is given the module's.",
+                    lesson.api.name()
+                ));
+                MODULE_NAME.to_owned()
+            }
             None => {
                 typing::tag_behind(&parameter.ty)?;
                 let name = format!("$new{}", arguments.len() + 1);
@@ -115,6 +131,23 @@ fn by_types(lesson: &Lesson, old: &Signature, new: &Signature) -> Option<Way> {
         .eq((0..old.parameters.len()).map(hole));
     let action = Action::Rewrite(rules(lesson, old.parameters.len(), &arguments, template));
     (!is_unchanged && !old.variadic).then(|| Way::new(Basis::Declarations, Safety::Likely, action))
+}
+
+/// Whether a new parameter is a text that each author made up for their own driver.
+fn is_label(lesson: &Lesson, parameter: &Parameter) -> bool {
+    let gained = |own: &Sighting| {
+        let mut words = own.parting()?.1.kids.iter();
+        Some(
+            words
+                .find(|word| word.key.starts_with('"') && !own.clause.contains(word))?
+                .key
+                .clone(),
+        )
+    };
+    let texts: BTreeSet<String> = lesson.sightings.iter().filter_map(gained).collect();
+    parameter.ty.to_string() == "const char *"
+        && texts.len() > 2
+        && 2 * texts.len() > lesson.sightings.len()
 }
 
 /// A macro has no types, so only its parameters' names show which of them stayed.

@@ -39,8 +39,7 @@ impl Wrapper {
     }
 }
 
-/// The one definition of a function or macro. Stubs for other configurations, and several
-/// definitions that differ, give none.
+/// The one definition of a function or macro. Several definitions that differ give none.
 pub fn definition(name: &str, kernel: &Kernel) -> Option<Definition> {
     let declared = Api::Name(name.to_owned()).declarations(kernel);
     let has_prototype = declared.iter().any(|found| {
@@ -57,11 +56,26 @@ pub fn definition(name: &str, kernel: &Kernel) -> Option<Definition> {
             && !own.text.trim_end().ends_with('}');
         !is_self_named && !is_type && own.path.ends_with(".c") == has_prototype
     });
+    if all.iter().any(|own| !only_fails(own)) {
+        all.retain(|own| !only_fails(own));
+    }
     let distinct: BTreeSet<String> = all
         .iter()
         .map(|own| tokens::one_line(own.text.as_bytes()))
         .collect();
     all.into_iter().next().filter(|_| distinct.len() == 1)
+}
+
+/// Whether it is the stub for a kernel without the subsystem, which no working driver has met.
+fn only_fails(definition: &Definition) -> bool {
+    let code = tokens::one_line(definition.text.as_bytes()).replace(' ', "");
+    let value = code
+        .split_once("{return")
+        .and_then(|(_, rest)| rest.strip_suffix(";}"));
+    value.is_some_and(|value| {
+        let error = value.trim_start_matches("ERR_PTR(").trim_end_matches(')');
+        value == "NULL" || error.strip_prefix("-E").is_some_and(tokens::is_name)
+    })
 }
 
 fn with_holes(body: &[Word<'_>], parameters: &[String]) -> String {
@@ -198,7 +212,7 @@ fn unfolded(code: &str, old: &Kernel, new: &Kernel, depth: usize) -> Option<Stri
 
 pub fn ways(lesson: &Lesson) -> Offers {
     let Api::Name(name) = lesson.api else {
-        return Vec::new();
+        return alias(lesson).into_iter().collect();
     };
     let mut kernels = lesson
         .brink
@@ -209,6 +223,32 @@ pub fn ways(lesson: &Lesson) -> Offers {
         .find_map(|kernel| way(lesson, name, kernel))
         .into_iter()
         .collect()
+}
+
+/// The old name of a struct or a member may have been kept as a macro for the new one.
+fn alias(lesson: &Lesson) -> Option<(Rank, Way)> {
+    let is_candidate =
+        matches!(lesson.api, Api::Tag(_) | Api::Member { .. }) && !lesson.api.is_in(lesson.old);
+    let own = is_candidate.then(|| wrapper(lesson.api.name(), lesson.old))??;
+    let to = own.body;
+    (own.parameters.is_none() && lesson.api.sibling(&to).is_in(lesson.new)).then(|| {
+        let rename = Action::Rename(Rename { to: to.clone() });
+        (
+            Rank::Proven,
+            Way::new(Basis::Definition, Safety::Exact, rename).replaced_by(to),
+        )
+    })
+}
+
+/// The signature of a function, or of the one to which a macro hands all its arguments.
+pub fn signature_through_macro(name: &str, kernel: &Kernel) -> Option<Signature> {
+    Signature::of(&Api::Name(name.to_owned()), kernel).or_else(|| {
+        let own = wrapper(name, kernel)?;
+        let term = Pattern::parse(&own.body).ok()?.term;
+        let callee = term.callee().unwrap_or(&term.key);
+        (own.call(callee) == own.body)
+            .then(|| Signature::of(&Api::Name(callee.to_owned()), kernel))?
+    })
 }
 
 fn way(lesson: &Lesson, name: &str, kernel: &Kernel) -> Option<(Rank, Way)> {

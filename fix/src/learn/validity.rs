@@ -120,24 +120,131 @@ pub fn is_sound(rule: &Rule, lesson: &Lesson) -> bool {
     for term in rule.edits().iter().flat_map(|(find, _)| terms(find)) {
         types.extend(typed_holes(&term, lesson.api, lesson.old));
     }
-    rule.edits().iter().all(|(_, write)| {
-        let mut wanted = terms(write)
+    // A value that is at hand is no better than the one of that type which the driver gave.
+    let swaps_for_like = rule
+        .types
+        .values()
+        .filter_map(|ty| Type::parse(ty))
+        .any(|sought| {
+            let mut dropped = rule
+                .dropped_holes()
+                .into_iter()
+                .filter_map(|hole| types.get(&hole));
+            dropped.any(|given| typing::is_interchangeable(given, &sought, lesson.new))
+        });
+    // A statement that only reads a member, or locks it, has other work that must not go with it.
+    let deletes_a_reader = rule.write.is_empty()
+        && lesson.api.container().is_some()
+        && terms(&rule.find)
+            .iter()
+            .any(|term| term.shape == Shape::Call);
+    !swaps_for_like
+        && !deletes_a_reader
+        && keeps_arguments(rule, lesson)
+        && !forgets_assignment(rule)
+        && rule.edits().iter().all(|(_, write)| {
+            let mut wanted = terms(write)
+                .into_iter()
+                .flat_map(|term| typed_holes(&term, lesson.api, lesson.new));
+            fits_kernel(write, lesson.new).is_ok()
+                && wanted.all(|(hole, ty)| {
+                    types
+                        .get(&hole)
+                        .is_none_or(|given| may_pass(given, &ty, lesson))
+                })
+                && terms(write)
+                    .iter()
+                    .all(|term| has_members(term, &types, lesson.new))
+        })
+}
+
+/// A struct that is gone has an issue of its own, after which the value has another type. One
+/// number type has several spellings, which differ between architectures.
+fn may_pass(given: &Type, wanted: &Type, lesson: &Lesson) -> bool {
+    let is_lost = |tag: &str| {
+        let tag = Api::Tag(tag.to_owned());
+        tag.is_in(lesson.old)
+            && !tag.is_in(lesson.new)
+            && !super::is_opaque(&tag, lesson.old, lesson.new)
+    };
+    let points_to_number = |ty: &Type| {
+        ty.target()
+            .is_some_and(|it| typing::is_integer(it, lesson.new))
+    };
+    typing::fits(given, wanted, lesson.new)
+        || points_to_number(given) && points_to_number(wanted)
+        || typing::tag_behind(given).is_some_and(is_lost) && typing::tag_behind(wanted).is_some()
+}
+
+/// A parameter that is as it was must be given what it was given. An author who changed that
+/// argument too had reasons of their own.
+fn keeps_arguments(rule: &Rule, lesson: &Lesson) -> bool {
+    let arguments = |code: &str| {
+        let term = Pattern::parse(code).ok()?.term;
+        let call = term
+            .all()
             .into_iter()
-            .flat_map(|term| typed_holes(&term, lesson.api, lesson.new));
-        fits_kernel(write, lesson.new).is_ok()
-            && wanted.all(|(hole, ty)| {
-                types
-                    .get(&hole)
-                    .is_none_or(|given| typing::fits(given, &ty, lesson.new))
-            })
-            && terms(write)
-                .iter()
-                .all(|term| has_members(term, &types, lesson.new))
+            .find(|part| part.callee() == Some(lesson.api.name()));
+        Some(call?.kids[1..].to_vec())
+    };
+    let signatures =
+        Signature::of(lesson.api, lesson.old).zip(Signature::of(lesson.api, lesson.new));
+    let (Some((old, new)), Some(before), Some(after)) =
+        (signatures, arguments(&rule.find), arguments(&rule.write))
+    else {
+        return true;
+    };
+    let layout = old.layout(&new, lesson.new);
+    (new.parameters.iter().zip(layout).zip(&after)).all(|((now, from), given)| {
+        let kept = from.filter(|&from| {
+            let was = &old.parameters[from];
+            was.name == now.name && typing::is_interchangeable(&was.ty, &now.ty, lesson.new)
+        });
+        kept.and_then(|from| before.get(from))
+            .is_none_or(|was| was.is_same(given))
     })
+}
+
+/// `$a = f();` must not become `f();`, since later code would read a variable that was never set.
+fn forgets_assignment(rule: &Rule) -> bool {
+    Pattern::parse(&rule.find).is_ok_and(|find| {
+        let term = find.term;
+        term.is_assignment() && rule.dropped_holes().contains(&term.kids[0].key)
+    })
+}
+
+/// Whether the new kernel has the name, and it is of a sort that could take the API's place.
+pub fn can_stand_for(name: &str, lesson: &Lesson) -> bool {
+    let other = Api::Name(name.to_owned());
+    let is_called = |api: &Api, kernel| {
+        Signature::of(api, kernel).is_some() || macro_parameters(api, kernel).is_some()
+    };
+    match lesson.api {
+        Api::Name(_) => {
+            let is_constant = !lesson.api.name().contains(char::is_lowercase)
+                && !is_called(lesson.api, lesson.old);
+            other.is_in(lesson.new) && !(is_constant && Signature::of(&other, lesson.new).is_some())
+        }
+        _ if lesson.api.sibling(name).is_in(lesson.new) => true,
+        // A general helper, such as `clear_bit`, is only a part of what took a member's place.
+        _ => {
+            let takes_owner = Signature::of(&other, lesson.new).is_some_and(|own| {
+                (own.parameters.iter())
+                    .any(|own| typing::tag_behind(&own.ty) == lesson.api.container())
+            });
+            other.is_in(lesson.new)
+                && (takes_owner || super::likeness(lesson.api.name(), name) >= super::voting::ALIKE)
+        }
+    }
 }
 
 /// The holes whose types follow from where they stand.
 fn typed_holes(term: &Term, api: &Api, kernel: &Kernel) -> Vec<(String, Type)> {
+    // Only the first member of the API's name is the API. Another struct may have a namesake.
+    let own = term.all().into_iter().find(|part| {
+        part.shape == Shape::Mark && part.key.trim_start_matches(['.', ' ']) == api.name()
+    });
+    let is_own = |name: &Term| own.is_some_and(|own| std::ptr::eq(own, name));
     let mut found = Vec::new();
     for part in term.all() {
         if let Some(signature) = part
@@ -159,7 +266,7 @@ fn typed_holes(term: &Term, api: &Api, kernel: &Kernel) -> Vec<(String, Type)> {
                 .ty()
         };
         match (part.shape, &part.kids[..], api.container()) {
-            (Shape::Member, [base, name], Some(tag)) if name.key == api.name() => {
+            (Shape::Member, [base, name], Some(tag)) if is_own(name) => {
                 found.push((
                     base.key.clone(),
                     Type::Pointer(Type::Struct(tag.to_owned()).into()),
@@ -211,6 +318,10 @@ pub fn suits(way: &Way, lesson: &Lesson) -> bool {
         Action::Carry(carry) => {
             lesson.is_gone() && super::carrying::lost_names(&carry.code, lesson.new).is_empty()
         }
+        Action::Bridge(bridge) => {
+            lesson.is_gone()
+                && (bridge.gives.iter()).all(|member| lesson.api.sibling(member).is_in(lesson.new))
+        }
         Action::Callback(callback) => {
             let now = callback
                 .member
@@ -220,7 +331,14 @@ pub fn suits(way: &Way, lesson: &Lesson) -> bool {
                 let pair = Signature::parse(text).zip(Signature::of(api, kernel));
                 pair.is_some_and(|(written, real)| written.has_types_of(&real, kernel))
             };
-            same(&callback.was, lesson.api, lesson.old) && same(&callback.now, &now, lesson.new)
+            // A member that is as it was may stand in for one of a struct that is gone.
+            let is_unchanged = same(&callback.now, lesson.api, lesson.old);
+            (is_unchanged || same(&callback.was, lesson.api, lesson.old))
+                && same(&callback.now, &now, lesson.new)
+                && callback
+                    .derive
+                    .values()
+                    .all(|code| fits_kernel(code, lesson.new).is_ok())
         }
         _ => true,
     }

@@ -10,14 +10,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use prequel_syntax::types::{NoDefinitions, local_declaration};
 use rayon::prelude::*;
 
+use super::finishing::{finished, has_same_type};
 use super::replay::{Verdict, verdict};
 use super::sighting::{self, Sighting};
-use super::validity::{globals, is_private, is_sound};
-use super::{Example, Lesson, Offers, Rank, by_frequency, context, generalise, likeness};
+use super::validity::{can_stand_for, is_private, is_sound};
+use super::{Example, Lesson, Offers, Rank, by_frequency, caution, context, generalise, likeness};
 use crate::actions::Action;
 use crate::actions::rename::Rename;
 use crate::code::signature::Signature;
-use crate::code::{tokens, typing};
+use crate::code::tokens;
 use crate::migration::{Api, Basis, Safety, Way};
 use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
@@ -31,13 +32,13 @@ const MOST_CONTENDERS: usize = 6;
 /// The share of the uses that made its choice which a rule must explain.
 const PRECISE: f64 = 0.7;
 /// The share of all uses that makes a choice agreed.
-const AGREED: f64 = 0.75;
+pub const AGREED: f64 = 0.75;
 /// A choice that leads must have this share, and twice that of the next.
 const FAVOURED: f64 = 0.3;
 /// A name this much like the old one needs less support.
-const ALIKE: f64 = 0.4;
+pub const ALIKE: f64 = 0.4;
 /// So many files must use a private name before a driver may.
-const PRIVATE_FILES: usize = 3;
+pub const PRIVATE_FILES: usize = 3;
 
 /// What an author put in the API's place: a name, the API's own if it stays, or nothing.
 pub fn choice(sighting: &Sighting, is_api: &dyn Fn(&str, bool) -> bool) -> Option<String> {
@@ -96,6 +97,7 @@ pub fn leading_name(lesson: &Lesson) -> Option<String> {
     };
     let is_believable = |name: &String| {
         !is_private(name, lesson)
+            && can_stand_for(name, lesson)
             && (lesson.sightings.len() > 1 || likeness(lesson.api.name(), name) >= ALIKE)
     };
     leader(lesson.api, &lesson.sightings, &is_api)
@@ -454,11 +456,7 @@ fn way_of(lesson: &Lesson, rules: &[&Candidate]) -> Option<Way> {
         .max_by_key(|rule| rule.those(Verdict::Agrees).count())?;
     let is_usual = 4 * main.those(Verdict::Agrees).count() >= main.verdicts.len()
         || lesson.api.container().is_none();
-    let is_public = |name: &String| {
-        is_usual
-            && (lesson.api.sibling(name).is_in(lesson.new)
-                || Api::Name(name.clone()).is_in(lesson.new))
-    };
+    let is_public = |name: &String| is_usual && can_stand_for(name, lesson);
     let name = main
         .choice
         .clone()
@@ -468,15 +466,22 @@ fn way_of(lesson: &Lesson, rules: &[&Candidate]) -> Option<Way> {
         .filter(|name| rules.iter().all(|rule| is_rename(lesson, &rule.rule, name)));
     let action = match renamed {
         Some(to) if has_same_type(lesson, to) => Action::Rename(Rename { to: to.clone() }),
-        Some(_) if lesson.api.container().is_some() => return None,
+        // A callback with another signature is its own learner's business.
+        Some(_)
+            if lesson.api.container().is_some()
+                && Signature::of(lesson.api, lesson.old).is_some() =>
+        {
+            return None;
+        }
         _ => Action::Rewrite(
             rules
                 .iter()
-                .flat_map(|rule| finished(lesson, &rule.rule))
+                .filter_map(|rule| with_caution(lesson, rule, main))
+                .flat_map(|rule| finished(lesson, &rule))
                 .collect(),
         ),
     };
-    let mut way = Way {
+    let way = Way {
         replacement: name,
         ..Way::new(Basis::Examples, Safety::Likely, action)
     };
@@ -484,70 +489,27 @@ fn way_of(lesson: &Lesson, rules: &[&Candidate]) -> Option<Way> {
         .those(Verdict::Agrees)
         .map(|at| &lesson.sightings[at])
         .collect();
-    let files = agreeing
-        .iter()
-        .map(|own| own.example)
-        .collect::<BTreeSet<_>>()
-        .len();
-    let loses_something = main.rule.write.is_empty() || !main.rule.dropped_holes().is_empty();
-    if let Some(other) = companion(lesson, &main.rule, &agreeing)
-        .filter(|_| files >= PRIVATE_FILES || loses_something && main.rule.write.is_empty())
-    {
-        way = way.to_review(format!(
-            "The examples also bring in `{other}`, which this edit does not."
-        ));
-        way.by_choice = main.rule.write.is_empty()
-            && (files >= PRIVATE_FILES || lesson.api.container().is_none());
-    } else if files == 1
-        && lesson.is_gone()
-        && way
-            .replacement
-            .as_ref()
-            .is_none_or(|name| likeness(lesson.api.name(), name) < ALIKE)
-    {
-        let path = &lesson.examples[agreeing[0].example].path;
-        way = way.to_review(format!(
-            "Only {path} shows this change. See that it suits your driver."
-        ));
-    }
-    Some(way)
+    Some(caution::of_examples(lesson, way, &main.rule, &agreeing))
 }
 
-/// A name that is new to the kernel, and that most authors brought into the same function.
-fn companion(lesson: &Lesson, rule: &Rule, agreeing: &[&Sighting]) -> Option<String> {
-    let gained = |sighting: &Sighting| -> BTreeSet<String> {
-        let words = sighting
-            .added()
-            .flat_map(|clause| clause.all())
-            .filter_map(|part| part.callee());
-        let is_new = |name: &&str| {
-            !tokens::mentions(sighting.before.root().text(), name)
-                && rule
-                    .edits()
-                    .iter()
-                    .all(|(_, write)| !tokens::mentions(write.as_bytes(), name))
-        };
-        let own = sighting.others.iter().filter(|(old, _)| {
-            old.as_ref()
-                .is_some_and(|old| old.key.contains(lesson.api.name()))
-        });
-        let replaces_same_api = |name: &&str| {
-            own.clone()
-                .any(|(_, new)| new.as_ref().is_some_and(|new| new.key.contains(*name)))
-        };
-        words
-            .filter(is_new)
-            .filter(|name| !replaces_same_api(name))
-            .map(str::to_owned)
-            .collect()
-    };
-    let counts = by_frequency(agreeing.iter().flat_map(|own| gained(own)));
-    let mut common = counts
-        .into_iter()
-        .filter(|(_, count)| *count as f64 >= AGREED * agreeing.len() as f64);
-    common
-        .find(|(name, _)| Api::Name(name.clone()).is_in(lesson.new))
-        .map(|(name, _)| name)
+/// A rule must not pass on the strength of the way's main rule. `None` if it is unsafe unasked.
+fn with_caution(lesson: &Lesson, candidate: &Candidate, main: &Candidate) -> Option<Rule> {
+    let agreeing: Vec<&Sighting> = (candidate.those(Verdict::Agrees))
+        .map(|at| &lesson.sightings[at])
+        .collect();
+    match std::ptr::eq(candidate, main) {
+        true => Some(candidate.rule.clone()),
+        false => caution::of_lesser_rule(lesson, &candidate.rule, &agreeing, {
+            let is_alike = |name: &String| {
+                likeness(lesson.api.name(), name) >= ALIKE
+                    || main
+                        .choice
+                        .as_ref()
+                        .is_some_and(|own| likeness(own, name) >= ALIKE)
+            };
+            candidate.choice != main.choice && !candidate.choice.as_ref().is_some_and(is_alike)
+        }),
+    }
 }
 
 fn is_rename(lesson: &Lesson, rule: &Rule, to: &str) -> bool {
@@ -563,113 +525,4 @@ fn is_rename(lesson: &Lesson, rule: &Rule, to: &str) -> bool {
             .iter()
             .map(|word| word.string()))
         && lesson.api.sibling(to).is_in(lesson.new)
-}
-
-/// Whether the new name can stand wherever the old one did.
-pub fn has_same_type(lesson: &Lesson, to: &str) -> bool {
-    let other = lesson.api.sibling(to);
-    let ty = |api: &Api, kernel| api.declarations(kernel).first()?.declaration.ty();
-    match (
-        Signature::of(lesson.api, lesson.old),
-        Signature::of(&other, lesson.new),
-    ) {
-        (Some(old), Some(new)) if lesson.api.container().is_some() => {
-            old.has_types_of(&new, lesson.new)
-        }
-        (Some(old), _) => has_same_result(lesson, &old.returns, to),
-        _ => ty(lesson.api, lesson.old)
-            .zip(ty(&other, lesson.new))
-            .is_none_or(|(old, new)| typing::is_interchangeable(&old, &new, lesson.new)),
-    }
-}
-
-/// Whether a caller that uses the result can go on as it did. A count that became signed, or that a
-/// macro now gives, may also carry an error.
-fn has_same_result(lesson: &Lesson, old: &prequel_syntax::Type, callee: &str) -> bool {
-    let is_signed = |ty: &prequel_syntax::Type| {
-        !prequel_syntax::types::resolve(ty.clone(), lesson.new)
-            .to_string()
-            .contains("unsigned")
-            && ty.to_string() != "size_t"
-    };
-    match Signature::of(&Api::Name(callee.to_owned()), lesson.new) {
-        _ if typing::is_void(old) => true,
-        Some(new) => {
-            typing::fits(&new.returns, old, lesson.new)
-                && (is_signed(old) || !is_signed(&new.returns) || old.target().is_some())
-        }
-        None => old.to_string() != "size_t",
-    }
-}
-
-/// The rule as it is stored. If the value of the new code is not that of the old, it is safe only
-/// as a whole statement.
-fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
-    if let (Some(ty), false) = (rule.types.values().next(), rule.dropped_holes().is_empty()) {
-        let check = format!(
-            "an argument gives way to the `{ty}` that is at hand. See that both stand for the same thing."
-        );
-        return vec![Rule {
-            check: Some(check),
-            ..rule.clone()
-        }];
-    }
-    let (find, write) = (Pattern::parse(&rule.find), Pattern::parse(&rule.write));
-    let (Ok(find), Ok(write), false) = (find, write, rule.find.ends_with(';')) else {
-        return with_other_form(lesson, rule);
-    };
-    let result = |name: &str, kernel| {
-        Signature::of(&Api::Name(name.to_owned()), kernel).map(|own| own.returns)
-    };
-    let old = match find.term.callee() {
-        Some(name) => result(name, lesson.old),
-        None if find.term.is_assignment() => lesson
-            .api
-            .declarations(lesson.old)
-            .first()
-            .and_then(|found| found.declaration.ty()),
-        None => None,
-    };
-    let (Some(old), Some(callee)) = (old, write.term.callee()) else {
-        return vec![rule.clone()];
-    };
-    if has_same_result(lesson, &old, callee) {
-        return vec![rule.clone()];
-    }
-    let statement = Rule {
-        find: format!("{};", rule.find),
-        write: format!("{};", rule.write),
-        ..rule.clone()
-    };
-    let is_number = result(callee, lesson.new)
-        .is_none_or(|new| typing::is_integer(&new, lesson.new))
-        && typing::is_integer(&old, lesson.new);
-    let check = format!(
-        "the result is used, and `{callee}` does not return what `{}` did.",
-        lesson.api.name()
-    );
-    [
-        Some(statement),
-        is_number.then(|| Rule {
-            check: Some(check),
-            ..rule.clone()
-        }),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
-}
-
-/// A member that authors stopped setting goes from initialisers and from assignments alike.
-fn with_other_form(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
-    let name = lesson.api.name();
-    let forms = [format!(".{name} = $a"), format!("$a->{name} = $b;")];
-    match rule.write.is_empty()
-        && lesson.api.container().is_some()
-        && forms.contains(&rule.find)
-        && globals(&tokens::of(rule.find.as_bytes())).is_empty()
-    {
-        true => forms.map(|find| Rule::new(find, "")).into(),
-        false => vec![rule.clone()],
-    }
 }

@@ -219,7 +219,7 @@ impl Way {
 
     /// Whether it also changes the uses of some other API.
     pub fn has_linked_edits(&self) -> bool {
-        matches!(&self.action, Action::Rewrite(rules) if rules.iter().any(|rule| !rule.with.is_empty()))
+        matches!(&self.action, Action::Rewrite(rules) if rules.iter().any(|rule| !rule.with.is_empty() || rule.holder.is_some()))
     }
 
     /// Where the way comes from, in a sentence.

@@ -26,6 +26,17 @@ pub struct Rule {
     /// Edits elsewhere in the same function, which share the holes. Each must match.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub with: Vec<Linked>,
+    /// The new code has another type, so the rule holds only where a local variable takes it.
+    pub holder: Option<Holder>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Holder {
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// One of these must match each use of the variable, which they call `$holder`.
+    pub uses: Vec<Linked>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -77,7 +88,11 @@ impl Rule {
         {
             return Err(format!("nothing gives `{hole}` a value"));
         }
-        if let Some(bad) = self.types.values().find(|text| Type::parse(text).is_none()) {
+        for usage in self.holder.iter().flat_map(|holder| &holder.uses) {
+            Self::new(&usage.find, &usage.write).compile()?;
+        }
+        let mut types = (self.types.values()).chain(self.holder.iter().map(|holder| &holder.ty));
+        if let Some(bad) = types.find(|text| Type::parse(text).is_none()) {
             return Err(format!("`{bad}` is not a type"));
         }
         Ok(Compiled {

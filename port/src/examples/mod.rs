@@ -46,7 +46,7 @@ impl Effort {
     };
     /// Enough to infer a rule, and to see the authors who disagree with it.
     pub const THOROUGH: Self = Self {
-        examples: 200,
+        examples: 96,
         reads: 1000,
         stops_when_dry: false,
     };

@@ -116,10 +116,15 @@ impl Patcher<'_, '_> {
             .as_ref()
             .map_or_else(|| job.issue.issue.name(), Migration::id);
         let reason = match &job.state {
-            State::Applied(applied) => return Ok(Some(Fix { alternatives: self.choices(job), ..self.made(id, applied) })),
+            State::Applied(applied) => {
+                return Ok(Some(Fix {
+                    alternatives: self.choices(job),
+                    ..self.made(id, applied)
+                }));
+            }
             _ if job.is_silent || self.is_asleep(job) => return Ok(None),
             State::Refused(reason) => reason.clone(),
-            _ => "The code that the new kernel compiles has nothing left to change where the log points.".to_owned(),
+            _ => "No way that is known changes the code where the log points.".to_owned(),
         };
         let is_gone = job.is_cured && job.rejected.is_empty()
             || matches!(job.state, State::Idle) && self.builds().is_none()

@@ -1,6 +1,6 @@
 //! One issue on its way to a fix.
 
-use prequel_fix::{Api, Applied, Lines, Migration, Trouble, Way, touch};
+use prequel_fix::{Api, Applied, Lines, Migration, Trouble, touch};
 use prequel_reduce::{Issue, Kind};
 
 use super::topic::Topic;
@@ -86,7 +86,7 @@ impl Job {
             (Api::Header(_), ..) => 0,
             (Api::Tag(_), Trouble::Changed, _) => 1,
             (.., Kind::CallbackType) => 2,
-            _ if migration.ways.first().is_some_and(Way::has_linked_edits) => 2,
+            _ if (migration.ways.iter()).any(|way| !way.by_choice && way.has_linked_edits()) => 2,
             (.., Kind::UnknownField | Kind::UnknownFunction | Kind::ArgCount | Kind::MacroArgs) => {
                 3
             }

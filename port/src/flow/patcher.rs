@@ -8,7 +8,7 @@ use prequel_reduce::{Issue, Kind, Sources};
 
 use super::job::{Job, Places, State, meet, places_of};
 use super::teacher::Teacher;
-use super::topic::{Topic, blame_suspect, has_changed};
+use super::topic::{Topic, blame_suspect, by_hidden_member, has_changed};
 use super::{Built, Means, Request};
 use crate::diagnosis::{Diagnosis, absorb};
 use crate::report::PortIssue;
@@ -166,6 +166,11 @@ impl<'p, 'k> Patcher<'p, 'k> {
         let pair = self.teacher.pair;
         if let Some(built) = built.filter(|_| self.request.wants_patch) {
             self.record(built, &issues);
+        }
+        if self.request.wants_patch {
+            issues = (issues.into_iter())
+                .flat_map(|issue| by_hidden_member(issue, &pair.old, &pair.new))
+                .collect();
         }
         self.faulty = issues
             .iter_mut()

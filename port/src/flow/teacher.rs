@@ -27,7 +27,7 @@ const OWN_FILE: &str = "prequel.toml";
 /// Enough to learn a rule, and to see the authors who disagree with it.
 const MOST_EXAMPLES: usize = 160;
 /// Raise it when learning changes, so that older answers in the cache are not used.
-const CACHE_VERSION: u32 = 1;
+const CACHE_VERSION: u32 = 2;
 
 /// The migrations that the user brought along.
 #[derive(Default)]
@@ -182,6 +182,17 @@ impl<'t, 'p> Teacher<'t, 'p> {
                     .expect("one was learnt")
             }
         };
+        if migration.doubt.is_some()
+            && self.request.wants_patch
+            && topic.trouble == Trouble::Changed
+        {
+            let mut nearby = history.changes_near(&topic.api, MOST_EXAMPLES)?;
+            nearby.retain(is_kernel_code);
+            let wider = self.study(topic, issue, &nearby, brink.as_ref());
+            if wider.doubt.is_none() || migration.observed.is_empty() {
+                migration = wider;
+            }
+        }
         let commits = issue
             .steps
             .iter()

@@ -1,8 +1,10 @@
 //! From an issue to the API and the trouble that its migration is about.
 
-use prequel_fix::{Api, Trouble, lost_variables};
+use std::collections::BTreeMap;
+
+use prequel_fix::{Api, Trouble, is_opaque, lost_variables};
 use prequel_kernel::Kernel;
-use prequel_reduce::{Issue, Kind};
+use prequel_reduce::{Issue, Kind, Location};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Topic {
@@ -121,26 +123,60 @@ pub fn has_changed(api: &Api, old: &Kernel, new: &Kernel) -> bool {
 
 /// A mismatch has two sides, and the compiler names only one. Blames the other if only that changed.
 pub fn blame_suspect(issue: &mut Issue, old: &Kernel, new: &Kernel) {
-    let Some(suspect) = issue.details.suspect.clone() else {
+    let Some(other) = issue.of_suspect() else {
         return;
     };
-    let mut other = Issue {
-        kind: suspect.kind,
-        symbol: Some(suspect.symbol),
-        container: suspect.container,
-        ..issue.clone()
-    };
-    other.details.of_member = other.kind == Kind::FieldType;
-    other.details.suspect = None;
     let changed = |issue: &Issue| {
         api_of(issue).is_some_and(|api| api.is_in(old) && has_changed(&api, old, new))
     };
     if !changed(issue) && changed(&other) {
-        other.summary = format!(
-            "{} has changed, and no longer fits {}.",
-            other.name(),
-            issue.name()
-        );
         *issue = other;
     }
+}
+
+/// A compiler blames a struct that became private, but each member has a cure of its own.
+pub fn by_hidden_member(issue: Issue, old: &Kernel, new: &Kernel) -> Vec<Issue> {
+    let tag =
+        api_of(&issue).filter(|tag| issue.kind == Kind::IncompleteType && is_opaque(tag, old, new));
+    let Some(tag) = tag else {
+        return vec![issue];
+    };
+    let members = old.members(tag.name());
+    let mut places: BTreeMap<String, Vec<Location>> = BTreeMap::new();
+    for place in &issue.locations {
+        // The column is at the arrow, or just before it.
+        let start = place
+            .column
+            .map_or(0, |column| column.saturating_sub(1) as usize);
+        let rest = place
+            .text
+            .as_deref()
+            .and_then(|text| text.get(start..))
+            .unwrap_or_default();
+        let mut names = (rest.split("->").skip(1)).filter_map(|rest| {
+            rest.split(|it: char| !it.is_alphanumeric() && it != '_')
+                .next()
+        });
+        let Some(name) = names.find(|name| members.iter().any(|own| own.declaration.name == *name))
+        else {
+            return vec![issue];
+        };
+        places
+            .entry(name.to_owned())
+            .or_default()
+            .push(place.clone());
+    }
+    let of_member = |(name, locations): (String, Vec<Location>)| {
+        let mut messages = issue.messages.clone();
+        messages.retain(|own| locations.iter().any(|place| own.line == Some(place.line)));
+        let summary = format!("{tag} is now private to the kernel, and so is its member {name}.");
+        Issue {
+            container: Some(tag.name().to_owned()),
+            locations,
+            messages,
+            ..Issue::new(Kind::UnknownMember, &name, summary)
+        }
+    };
+    let split: Vec<Issue> = places.into_iter().map(of_member).collect();
+    if split.is_empty() { vec![issue] } else { split }
 }

@@ -1,0 +1,219 @@
+//! Reasons to doubt a way that would compile. Each asks for a review, or leaves the way to the
+//! user's choice.
+
+use std::collections::BTreeSet;
+
+use prequel_syntax::lexer;
+
+use super::sighting::Sighting;
+use super::voting::{AGREED, ALIKE, PRIVATE_FILES};
+use super::{Lesson, by_frequency, likeness};
+use crate::actions::Action;
+use crate::code::tokens;
+use crate::migration::{Api, Basis, Safety, Support, Way};
+use crate::pattern::rule::Rule;
+
+/// A name that this share of the deleting authors brought in may be what took over the work.
+const SUSPECT: f64 = 0.5;
+
+/// Applies what the examples that agree with a way's main rule show besides.
+pub fn of_examples(lesson: &Lesson, way: Way, main: &Rule, agreeing: &[&Sighting]) -> Way {
+    let files: BTreeSet<usize> = agreeing.iter().map(|own| own.example).collect();
+    let is_deletion = main.write.is_empty();
+    let beside = companion(lesson, main, agreeing);
+    if let Some(other) = beside.filter(|_| files.len() >= PRIVATE_FILES || is_deletion) {
+        let is_sure = files.len() >= PRIVATE_FILES || lesson.api.container().is_none();
+        return Way {
+            by_choice: is_deletion && is_sure,
+            ..way.to_review(also(&other))
+        };
+    }
+    if let Some((other, share)) = is_deletion.then(|| heir(lesson, &files)).flatten() {
+        return Way {
+            by_choice: share >= AGREED,
+            ..way.to_review(also(&other))
+        };
+    }
+    if moves_a_constant(lesson, main, agreeing) {
+        let check = "The examples store the value that this edit drops somewhere else.";
+        return Way {
+            by_choice: true,
+            ..way.to_review(check)
+        };
+    }
+    let is_alike = |name: &String| likeness(lesson.api.name(), name) >= ALIKE;
+    if files.len() == 1 && lesson.is_gone() && !way.replacement.as_ref().is_some_and(is_alike) {
+        return way.to_review(only_one_shows(lesson, agreeing[0]));
+    }
+    let name = lesson.api.name();
+    if !lesson.is_gone()
+        && lesson.api.container().is_none()
+        && !tokens::mentions(main.write.as_bytes(), name)
+    {
+        let check = format!("`{name}` is still there, and the edit stops using it.");
+        return Way {
+            by_choice: is_deletion,
+            ..way.to_review(check)
+        };
+    }
+    way
+}
+
+/// As [`of_examples`], for another rule of the same way. `None` if it is unsafe unasked.
+pub fn of_lesser_rule(
+    lesson: &Lesson,
+    rule: &Rule,
+    agreeing: &[&Sighting],
+    writes_other_name: bool,
+) -> Option<Rule> {
+    let files: BTreeSet<usize> = agreeing.iter().map(|own| own.example).collect();
+    let check = match rule
+        .write
+        .is_empty()
+        .then(|| heir(lesson, &files))
+        .flatten()
+    {
+        Some((_, share)) if share >= AGREED => return None,
+        Some((other, _)) => Some(also(&other)),
+        None => {
+            (files.len() == 1 && writes_other_name).then(|| only_one_shows(lesson, agreeing[0]))
+        }
+    };
+    Some(Rule {
+        check,
+        ..rule.clone()
+    })
+}
+
+fn also(other: &str) -> String {
+    format!("The examples also bring in `{other}`, which this edit does not.")
+}
+
+/// Whether most authors wrote a constant that the rule drops somewhere else in their file, as in
+/// the table that the call is given.
+fn moves_a_constant(lesson: &Lesson, rule: &Rule, agreeing: &[&Sighting]) -> bool {
+    let (Ok(compiled), dropped) = (rule.compile(), rule.dropped_holes()) else {
+        return false;
+    };
+    let moves = |own: &&&Sighting| {
+        let example = &lesson.examples[own.example];
+        let found = compiled.at(own.name(), &own.clause);
+        let values = found
+            .iter()
+            .flat_map(|found| dropped.iter().filter_map(|hole| found.bindings.get(hole)));
+        values.flatten().any(|value| {
+            let is_constant = tokens::is_name(&value.key)
+                && !value.is_literal()
+                && !value.key.contains(char::is_lowercase);
+            let times_set = |text: &[u8]| {
+                let uses = tokens::occurrences(text, &value.key);
+                uses.filter(|&at| text[..at].trim_ascii_end().ends_with(b"="))
+                    .count()
+            };
+            is_constant && times_set(&example.after) > times_set(&example.before)
+        })
+    };
+    2 * agreeing.iter().filter(moves).count() > agreeing.len()
+}
+
+/// As [`moves_a_constant`], for a way that was not learnt from the examples.
+pub fn loses_a_constant(lesson: &Lesson, way: &Way) -> bool {
+    let all: Vec<&Sighting> = lesson.sightings.iter().collect();
+    matches!(&way.action, Action::Rewrite(rules) if rules.iter().any(|rule| moves_a_constant(lesson, rule, &all)))
+}
+
+fn only_one_shows(lesson: &Lesson, sighting: &Sighting) -> String {
+    let path = &lesson.examples[sighting.example].path;
+    format!("Only {path} shows this change. See that it suits your driver.")
+}
+
+/// A way that most authors did not take is no likely one, unless something sets its drivers apart.
+pub fn of_support(way: Way) -> Way {
+    let is_inferred = matches!(way.basis, Basis::Examples | Basis::Declarations);
+    match way.support {
+        Some(Support { agreeing, sites })
+            if is_inferred
+                && way.safety == Safety::Likely
+                && way.when.is_empty()
+                && 2 * agreeing < sites =>
+        {
+            way.to_review(format!(
+                "Only {agreeing} of the {sites} uses in the examples were changed in this way."
+            ))
+        }
+        _ => way,
+    }
+}
+
+/// The name that most of these files gained anywhere, with their share. Work that left one
+/// function, such as a setter's, often turns up in another or in a table.
+fn heir(lesson: &Lesson, files: &BTreeSet<usize>) -> Option<(String, f64)> {
+    let gained = |&at: &usize| -> Vec<String> {
+        let example = &lesson.examples[at];
+        let names = |text| lexer::identifiers(text).collect::<BTreeSet<&[u8]>>();
+        let (before, after) = (names(&example.before), names(&example.after));
+        let new = after
+            .difference(&before)
+            .filter(|name| name.contains(&b'_'));
+        new.map(|name| tokens::string(name)).collect()
+    };
+    let is_kin = |name: &String| {
+        let homes = lesson.api.declarations(lesson.old);
+        let is_neighbour = |api: &Api| {
+            let mut found = api.declarations(lesson.new).into_iter();
+            found.any(|own| homes.iter().any(|home| home.path == own.path))
+        };
+        [
+            lesson.api.sibling(name),
+            Api::Name(name.clone()),
+            Api::Tag(name.clone()),
+        ]
+        .iter()
+        .any(is_neighbour)
+    };
+    let mut all: Vec<String> = files.iter().flat_map(gained).collect();
+    all.sort_unstable();
+    let shares =
+        (all.chunk_by(String::eq)).map(|same| (&same[0], same.len() as f64 / files.len() as f64));
+    shares
+        .filter(|(name, share)| *share >= SUSPECT && files.len() > 1 && is_kin(name))
+        .max_by(|left, right| left.1.total_cmp(&right.1))
+        .map(|(name, share)| (name.clone(), share))
+}
+
+/// A name that is new to the kernel, and that most authors brought into the same function.
+fn companion(lesson: &Lesson, rule: &Rule, agreeing: &[&Sighting]) -> Option<String> {
+    let gained = |sighting: &Sighting| -> BTreeSet<String> {
+        let words = sighting
+            .added()
+            .flat_map(|clause| clause.all())
+            .filter_map(|part| part.callee());
+        let is_new = |name: &&str| {
+            !tokens::mentions(sighting.before.root().text(), name)
+                && rule
+                    .edits()
+                    .iter()
+                    .all(|(_, write)| !tokens::mentions(write.as_bytes(), name))
+        };
+        let own = sighting.others.iter().filter(|(old, _)| {
+            old.as_ref()
+                .is_some_and(|old| old.key.contains(lesson.api.name()))
+        });
+        let replaces_same_api = |name: &&str| {
+            own.clone()
+                .any(|(_, new)| new.as_ref().is_some_and(|new| new.key.contains(*name)))
+        };
+        words
+            .filter(is_new)
+            .filter(|name| !replaces_same_api(name))
+            .map(str::to_owned)
+            .collect()
+    };
+    let counts = by_frequency(agreeing.iter().flat_map(|own| gained(own)));
+    let mut common = counts
+        .into_iter()
+        .filter(|(_, count)| *count as f64 >= AGREED * agreeing.len() as f64);
+    common
+        .find(|(name, _)| Api::Name(name.clone()).is_in(lesson.new))
+        .map(|(name, _)| name)
+}

@@ -1,0 +1,1 @@
+int register_cache(struct cache *c{+, const char *name+});

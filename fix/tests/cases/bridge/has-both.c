@@ -1,0 +1,7 @@
+// refused
+#include <linux/api.h>
+static long near(struct clk_hw *hw, unsigned long rate, unsigned long *parent) { return rate; }
+struct clk_ops first = {
+	.round_rate = near, //!
+	.determine_rate = other,
+};

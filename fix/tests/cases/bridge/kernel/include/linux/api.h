@@ -1,0 +1,2 @@
+struct clk_ops { int flags; [-long (*round_rate)(struct clk_hw *hw, unsigned long rate, unsigned long *parent);-]
+	int (*determine_rate)(struct clk_hw *hw, struct clk_rate_request *req); };

@@ -1,0 +1,5 @@
+#include <linux/api.h>
+int f(void)
+{
+	int n = [-dice-]{+get_dice_u32+}();
+}

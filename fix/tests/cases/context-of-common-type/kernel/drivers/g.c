@@ -1,0 +1,5 @@
+#include <linux/api.h>
+int f(void)
+{
+	u16 n = [-dice-]{+get_dice_u16+}();
+}

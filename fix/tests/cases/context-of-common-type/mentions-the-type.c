@@ -1,0 +1,4 @@
+// likely
+#include <linux/api.h>
+u16 port;
+int f(void) { return [-dice-]{+get_dice_u32+}(); } //!

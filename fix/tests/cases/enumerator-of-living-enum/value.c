@@ -1,0 +1,3 @@
+// refused
+#include <linux/api.h>
+int c = GREEN; //!

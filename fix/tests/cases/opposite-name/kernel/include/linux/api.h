@@ -1,0 +1,2 @@
+[-void unregister_lamp(struct lamp *l);-]
+{+void lamp_register(struct lamp *l);+}

@@ -1,0 +1,13 @@
+{+/* Lets this driver build on kernels whose interfaces differ. */
+#ifndef KERNEL_COMPAT_H
+#define KERNEL_COMPAT_H
+
+#include <linux/api.h>
+/* From include/linux/api.h of Linux 6.1 (under the licence of that file). */
+enum colour { RED, GREEN };
+
+/* From include/linux/api.h of Linux 6.1 (under the licence of that file). */
+struct board_data { enum colour first; };
+
+#endif
++}

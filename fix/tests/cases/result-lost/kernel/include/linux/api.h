@@ -1,0 +1,1 @@
+[-int-]{+void+} panel_off(struct panel *p);

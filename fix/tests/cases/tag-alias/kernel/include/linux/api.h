@@ -1,0 +1,2 @@
+struct controller { int id; };
+[-#define master controller-]
