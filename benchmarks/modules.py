@@ -4,7 +4,6 @@
 
 The table has the columns `module`, `suite`, `from` and `to`. A module's source is in
 MODULES/SUITE/MODULE, and `from` and `to` are series such as 6.12, whose headers must be installed.
-The peer is a clean build of the same module.
 """
 
 import argparse
@@ -12,9 +11,9 @@ import csv
 import json
 import os
 import re
-import statistics
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,8 +31,6 @@ class Result:
     summary: dict[str, int]
     builds_on_both: bool
     has_same_old_code: bool
-    cost: float
-    """The port's CPU time over that of one clean build."""
 
 
 def release_of(series: str) -> str:
@@ -41,11 +38,6 @@ def release_of(series: str) -> str:
     if headers is None:
         raise SystemExit(f"no headers of Linux {series} are installed")
     return headers.release
-
-
-def cpu_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
 
 
 def machine_code(folder: Path) -> list[bytes]:
@@ -69,23 +61,19 @@ def patched_files(source: Path, patch: Path, paths: list[str]) -> dict[str, byte
 def measure(case: dict[str, str], modules: Path, options: list[str], patch: Path) -> Result:
     source = modules / case["suite"] / case["module"]
     old, new = release_of(case["from"]), release_of(case["to"])
-    start = cpu_seconds()
     command = ["prequel", "port", "--source", str(source), "--from", old, "--to", new, "--json"]
     run = subprocess.run([*command, "--compat", "--patch", patch, *options], capture_output=True)
-    port_cost = cpu_seconds() - start
     report = json.loads(run.stdout) if run.returncode == 0 else {}
     name = f"{case['module']} {case['from']} to {case['to']}"
     if not report or not all(kernel["builds"] for kernel in report["kernels"]):
-        return Result(name, report.get("summary", {}), False, False, 0)
+        return Result(name, report.get("summary", {}), False, False)
     with Builder(source, work_out(source)) as builder:
-        start = cpu_seconds()
         clean = builder.build(old, {})
-        build_cost = cpu_seconds() - start
         assert clean is not None
         before = machine_code(clean.folder)
         builder.build(old, patched_files(source, patch, report["patch"]["files"]))
         is_same = machine_code(clean.folder) == before
-    return Result(name, report["summary"], True, is_same, port_cost / build_cost)
+    return Result(name, report["summary"], True, is_same)
 
 
 def main() -> None:
@@ -94,11 +82,13 @@ def main() -> None:
     parser.add_argument("modules", type=Path)
     parser.add_argument("options", nargs="*")
     arguments = parser.parse_args()
-    with arguments.cases.open() as table, tempfile.TemporaryDirectory() as scratch:
-        results = [
-            measure(case, arguments.modules, arguments.options, Path(scratch, "port.diff"))
-            for case in csv.DictReader(table, delimiter="\t")
-        ]
+
+    def port(case: dict[str, str]) -> Result:
+        with tempfile.TemporaryDirectory() as scratch:
+            return measure(case, arguments.modules, arguments.options, Path(scratch, "port.diff"))
+
+    with arguments.cases.open() as table, ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = list(pool.map(port, csv.DictReader(table, delimiter="\t")))
     built = [result for result in results if result.builds_on_both]
     print_table(
         [
@@ -108,7 +98,6 @@ def main() -> None:
             "Left",
             "Builds on both",
             "Same old code",
-            "Builds' worth",
         ],
         [
             [
@@ -118,16 +107,12 @@ def main() -> None:
                     "yes" if flag else "no"
                     for flag in (result.builds_on_both, result.has_same_old_code)
                 ),
-                f"{result.cost:.1f}" if result.builds_on_both else "",
             ]
             for result in results
         ],
     )
     same = sum(result.has_same_old_code for result in built)
     print(f"{len(built)} of {len(results)} build on both kernels; {same} with the same old code.")
-    if built:
-        cost = statistics.median(result.cost for result in built)
-        print(f"A port, with its builds on both kernels, costs {cost:.1f} clean builds.")
 
 
 if __name__ == "__main__":

@@ -15,8 +15,7 @@ pub use actions::{Action, Refusal};
 pub use code::tokens::{differing_lines, mentions};
 pub use draft::{Applied, Compat, Draft, Guard, GuardError, LineMap, Lines, Task, touch, unified};
 pub use learn::{
-    Example, Study, brief, header_for, is_opaque, learn, likeness, lost_variables, root_of,
-    successor,
+    Example, Study, brief, header_for, is_opaque, learn, likeness, root_of, successor,
 };
 pub use migration::{
     Api, Basis, Brief, Citation, FileError, Migration, MigrationFile, Observed, Safety, Support,

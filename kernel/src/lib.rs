@@ -14,7 +14,7 @@ pub use driver::{Driver, View};
 pub use error::{Error, Result};
 pub use kernel::{
     Definition, Evidence, Export, Found, Kernel, Viewpoint, Visibility, architecture_of,
-    included_as,
+    included_as, lost_variables,
 };
 pub use prequel_indexer::{Monitor, Unwatched};
 

@@ -1,7 +1,9 @@
 """Each form of a kernel gives the same answers, and a bad one is explained."""
 
+import os
 import shutil
 import tarfile
+import time
 
 import pytest
 
@@ -60,6 +62,16 @@ def test_a_changed_tree_is_read_again_into_the_same_cache_file(driver, trees, ca
     fill(trees[1], {"include/linux/api.h": "int get(void);\nint put(void);\n"})
     assert outlook(driver, *trees)["builds"] is True
     assert len(list(cache.glob("*.pack"))) == 2
+
+
+def test_a_kernel_that_went_unused_for_months_leaves_the_cache(driver, trees, cache):
+    outlook(driver, *trees)
+    long_ago = time.time() - 100 * 24 * 60 * 60
+    for pack in cache.glob("*.pack"):
+        os.utime(pack, (long_ago, long_ago))
+    [unused] = cache.glob("linux-6.2*.pack")
+    outlook(driver, trees[0], archive_of(trees[1], ""))
+    assert not unused.exists() and len(list(cache.glob("*.pack"))) == 2
 
 
 @pytest.mark.parametrize("ending", ["", ".xz"])

@@ -1,25 +1,14 @@
 //! Variables of the build files that the new kernel's Kbuild ignores.
 
+use prequel_kernel::lost_variables;
 use prequel_reduce::Kind;
 use prequel_syntax::lexer;
 
 use crate::complaint::{Cause, Complaint, Gravity, Proof};
 use crate::forecast::Pair;
 
-/// Variables that Kbuild once read, each with the one that took its place.
-const RENAMED: [(&str, &str); 4] = [
-    ("EXTRA_CFLAGS", "ccflags-y"),
-    ("EXTRA_CPPFLAGS", "cppflags-y"),
-    ("EXTRA_AFLAGS", "asflags-y"),
-    ("EXTRA_LDFLAGS", "ldflags-y"),
-];
-
 pub fn complaints(pair: &Pair<'_>) -> Vec<Complaint> {
-    let is_lost = |(name, _): &(&str, &str)| {
-        pair.new.kernel.reads_build_variable(name) == Some(false)
-            && pair.old_kernel.reads_build_variable(name) != Some(false)
-    };
-    let lost: Vec<_> = RENAMED.into_iter().filter(is_lost).collect();
+    let lost = lost_variables(pair.old_kernel, pair.new.kernel);
     let mut found = Vec::new();
     for path in if lost.is_empty() {
         Vec::new()

@@ -72,7 +72,11 @@ fn an_ignored_build_variable_stops_the_build_only_if_it_is_needed() {
         "",
         &[("scripts/Makefile.lib", "ccflags-y += $(EXTRA_CFLAGS)\n")],
     );
-    let new = kernel("6.15", "", &[("scripts/Makefile.lib", "\n")]);
+    let new = kernel(
+        "6.15",
+        "",
+        &[("scripts/Makefile.lib", "_c_flags = $(ccflags-y)\n")],
+    );
     let files = [
         (
             "Kbuild",

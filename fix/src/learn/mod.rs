@@ -6,6 +6,7 @@ mod accessors;
 mod callbacks;
 mod carrying;
 mod caution;
+mod choices;
 mod clashes;
 mod context;
 mod finishing;
@@ -35,14 +36,13 @@ use std::sync::Arc;
 
 use prequel_kernel::Kernel;
 
+pub use self::choices::successor;
 pub use self::headers::header_for;
-pub use self::kbuild::lost_variables;
 pub use self::roots::{is_opaque, root_of};
 use self::sighting::Sighting;
 pub use self::similar::{brief, likeness};
 pub(crate) use self::unfolding::{signature_through_macro, wrapped_expression};
 pub(crate) use self::validity::fits_kernel;
-pub use self::voting::successor;
 use crate::migration::{Api, Citation, Migration, Safety, Trouble, Way, recipes};
 
 /// One file of the kernel, before and after it was converted.
@@ -175,7 +175,8 @@ pub fn learn(study: &Study) -> Migration {
         .filter(is_open)
         .take(count)
         .find_map(|way| way.replacement.clone());
-    migration.replacement = by_ways.or_else(|| voting::leading_name(&lesson).filter(|_| !is_split));
+    migration.replacement =
+        by_ways.or_else(|| choices::leading_name(&lesson).filter(|_| !is_split));
     let replacement = migration.replacement.as_deref();
     migration.was = text(study.api, study.old);
     migration.now = match lesson.is_gone() {

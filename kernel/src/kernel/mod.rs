@@ -1,5 +1,6 @@
 //! One interface to a kernel, whatever it is read from.
 
+mod build_variables;
 mod declarations;
 mod definitions;
 mod exports;
@@ -16,6 +17,7 @@ use prequel_syntax::preprocessor::Source;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+pub use build_variables::lost_variables;
 pub use declarations::Found;
 pub use definitions::Definition;
 pub use exports::Export;

@@ -4,6 +4,7 @@ use std::fs::{self, File, Metadata};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use prequel_indexer::Monitor;
 use rusqlite::Connection;
@@ -16,6 +17,9 @@ use crate::{Error, Result, cache_folder};
 
 /// Ten times a kernel of 2026. It stops an archive that unpacks without end.
 const MAX_BYTES: u64 = 16 << 30;
+
+/// A source tree's pack takes half a gigabyte, and each upgrade brings another.
+const KEPT_UNUSED: Duration = Duration::from_secs(60 * 24 * 60 * 60);
 
 /// Takes one of a kernel's files.
 pub(super) type Sink<'a> = dyn FnMut(String, Vec<u8>) -> Result<()> + 'a;
@@ -50,6 +54,8 @@ pub(super) fn cached_pack(
     let (path, partial) = (file("pack"), file("partial"));
     let current = || Pack::open(&path).filter(|pack| pack.fingerprint == fingerprint);
     if let Some(pack) = current() {
+        // A cache that cannot be written is never cleared either.
+        _ = File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
         return Ok(pack);
     }
     let unwritable = |reason: &dyn ToString| Error::UnwritableCache {
@@ -62,13 +68,14 @@ pub(super) fn cached_pack(
     while matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
         check_cancelled(monitor)?;
         monitor.progress(&stage, 0, 0);
-        std::thread::sleep(std::time::Duration::from_millis(50));
+        std::thread::sleep(Duration::from_millis(50));
     }
     // Whoever held the lock may have made it.
     if let Some(pack) = current() {
         return Ok(pack);
     }
     fs::remove_file(&partial).ok();
+    remove_unused(&folder);
     let write = || {
         let packer = Connection::open(&partial).and_then(Packer::new);
         let mut packer = packer.map_err(|error| unwritable(&error))?;
@@ -92,6 +99,15 @@ pub(super) fn cached_pack(
     };
     write().inspect_err(|_| drop(fs::remove_file(&partial)))?;
     current().ok_or_else(|| unwritable(&"it cannot be read back"))
+}
+
+fn remove_unused(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let idle = (entry.metadata().ok()).and_then(|file| file.modified().ok()?.elapsed().ok());
+        if entry.path().extension() == Some("pack".as_ref()) && idle > Some(KEPT_UNUSED) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 fn check_cancelled(monitor: &dyn Monitor) -> Result<()> {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use prequel_fix::{Api, Migration, MigrationFile, lost_variables, mentions};
+use prequel_fix::{Api, Migration, MigrationFile, mentions};
 use prequel_kernel::included_as;
+use prequel_kernel::lost_variables;
 use prequel_reduce::{Log, Sources};
 use prequel_syntax::{DeclarationKind, declarations};
 use rayon::prelude::*;

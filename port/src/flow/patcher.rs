@@ -6,6 +6,7 @@ use prequel_fix::{Applied, Draft, Lines, Migration, Task, Trouble, mentions, roo
 use prequel_kernel::Driver;
 use prequel_reduce::{Issue, Kind, Sources};
 
+use super::builds::LastBuild;
 use super::job::{Job, Places, State, meet, places_of};
 use super::teacher::Teacher;
 use super::topic::{Topic, blame_suspect, by_hidden_member, has_changed};
@@ -22,7 +23,7 @@ pub struct Patcher<'p, 'k> {
     means: Means<'p>,
     sources: &'p Sources,
     /// The user's files, with what builds have taught of how they are compiled.
-    driver: Driver,
+    pub driver: Driver,
     /// The driver before this kernel's fixes, and with them. Only a patch needs either.
     start: Option<Draft>,
     draft: Option<Draft>,
@@ -33,12 +34,7 @@ pub struct Patcher<'p, 'k> {
     pub read_through: BTreeSet<String>,
     /// The places at which the last build still had an issue.
     pub faulty: Places,
-    last_build: Option<LastBuild>,
-}
-
-struct LastBuild {
-    succeeded: bool,
-    last_words: String,
+    pub last_build: Option<LastBuild>,
 }
 
 impl<'p, 'k> Patcher<'p, 'k> {
@@ -110,7 +106,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
         self.draft.clone_from(&self.start);
     }
 
-    fn review(&mut self) {
+    pub fn review(&mut self) {
         let (driver, kernel) = (self.driver.clone(), &self.teacher.pair.new);
         match &mut self.start {
             Some(start) => start.review(driver, kernel),
@@ -207,76 +203,6 @@ impl<'p, 'k> Patcher<'p, 'k> {
             job.is_cured = is_cured && (has_succeeded || !job.places.is_empty());
         }
         Ok(())
-    }
-
-    /// Whether a compiler has read this file through. One that is not C has no units, and counts.
-    pub fn was_read(&self, path: &str) -> bool {
-        let units = self
-            .draft
-            .as_ref()
-            .map(|draft| draft.units_of(path))
-            .unwrap_or_default();
-        match units.is_empty() {
-            true => !self.read_through.is_empty(),
-            false => units.iter().any(|unit| self.read_through.contains(unit)),
-        }
-    }
-
-    fn record(&mut self, built: &Built, issues: &[Issue]) {
-        let had_flags = self.last_build.is_some()
-            || self.order.is_empty() && self.driver.built_against().is_some();
-        let before = self.driver.units();
-        let mut compiled = self.driver.learn_from_build(&built.log, &built.folder);
-        // A silent build shows what it compiled by the objects that it leaves.
-        let has_object = |unit: &String| built.folder.join(unit).with_extension("o").exists();
-        compiled.extend(self.driver.units().into_iter().filter(has_object));
-        let units_with = |is_fatal: bool| -> Vec<String> {
-            let own = issues.iter().filter(|issue| {
-                matches!(issue.kind, Kind::MissingHeader | Kind::BuildSetup) == is_fatal
-            });
-            let paths = own.flat_map(places_of).map(|(path, _)| path);
-            paths
-                .flat_map(|path| {
-                    self.draft
-                        .as_ref()
-                        .map(|draft| draft.units_of(&path))
-                        .unwrap_or_default()
-                })
-                .collect()
-        };
-        compiled.extend(units_with(false).into_iter().filter(|unit| {
-            issues
-                .iter()
-                .flat_map(places_of)
-                .any(|(path, _)| path == *unit)
-        }));
-        let stopped = if built.succeeded {
-            Vec::new()
-        } else {
-            units_with(true)
-        };
-        self.read_through.extend(compiled);
-        self.read_through.retain(|unit| !stopped.contains(unit));
-        let text = String::from_utf8_lossy(&built.log);
-        let last_lines: Vec<&str> = text
-            .lines()
-            .rev()
-            .filter(|line| !line.trim().is_empty())
-            .take(3)
-            .collect();
-        let last_words = last_lines
-            .into_iter()
-            .rev()
-            .map(|line| format!("{:.200}", line.trim()))
-            .collect::<Vec<_>>()
-            .join(" / ");
-        self.last_build = Some(LastBuild {
-            succeeded: built.succeeded,
-            last_words,
-        });
-        if !built.succeeded && (!had_flags || before != self.driver.units()) {
-            self.review();
-        }
     }
 
     /// A struct that was renamed or abolished is one issue, wherever it shows.
@@ -562,41 +488,6 @@ impl<'p, 'k> Patcher<'p, 'k> {
                     .map_or(refusal.0, |(_, reason)| reason.clone()),
             ),
         })
-    }
-
-    /// A build that succeeds says nothing unless it compiled something.
-    pub fn builds(&self) -> Option<bool> {
-        let last = self.last_build.as_ref()?;
-        (!last.succeeded || !self.read_through.is_empty()).then_some(last.succeeded)
-    }
-
-    pub fn warnings(&self) -> Vec<String> {
-        let is_left =
-            |job: &Job| matches!(job.state, State::Refused(_)) && !job.is_cured && !job.is_silent;
-        let mut warnings = Vec::from_iter(self.last_build.as_ref().and_then(|last| match last.succeeded {
-            true if self.read_through.is_empty() => Some("the build succeeded but compiled none of the driver's files, so it shows nothing; check the build command".to_owned()),
-            false if !self.jobs.iter().any(is_left) => Some(format!("the build fails, and not with a compiler's message that is left: {}", last.last_words)),
-            _ => None,
-        }));
-        let versions = &self.teacher.pair.versions;
-        let is_guessed = |job: &&Job| {
-            job.applied()
-                .and_then(|own| own.guard.as_ref())
-                .is_some_and(|guard| guard.is_guessed)
-        };
-        let guessed: Vec<String> = self
-            .jobs
-            .iter()
-            .filter(is_guessed)
-            .map(|job| job.issue.issue.name())
-            .collect();
-        warnings.extend((!guessed.is_empty()).then(|| {
-            format!(
-                "the version guards for {} are known to hold only for {} and {}, since the release that made each change is unknown; --compat-test serves the kernels between them too",
-                guessed.join(", "), versions.source.name, versions.target.name
-            )
-        }));
-        warnings
     }
 }
 

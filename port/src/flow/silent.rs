@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use prequel_fix::{Api, lost_variables, mentions};
-use prequel_kernel::Driver;
+use prequel_fix::{Api, mentions};
+use prequel_kernel::{Driver, lost_variables};
 use prequel_reduce::{Issue, Location};
 use prequel_syntax::{DeclarationKind, LineIndex, conditionals, declarations, lexer};
 

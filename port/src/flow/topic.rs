@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use prequel_fix::{Api, Trouble, is_opaque, lost_variables};
-use prequel_kernel::Kernel;
+use prequel_fix::{Api, Trouble, is_opaque};
+use prequel_kernel::{Kernel, lost_variables};
 use prequel_reduce::{Issue, Kind, Location};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

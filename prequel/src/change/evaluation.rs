@@ -9,7 +9,7 @@ use super::fate::Judge;
 use super::finding::Wanted;
 use super::pairing::{Pairing, Reach};
 use super::{Change, Site};
-use crate::language::{Form, Pattern, Query, Side, Sides, Variant};
+use crate::language::{Form, Pattern, Query, Rule, Side, Sides, Variant};
 use crate::matcher::{Bindings, Budget, Match};
 use crate::{Error, Result};
 
@@ -59,7 +59,7 @@ impl<'e, 'a> Evaluation<'e, 'a> {
         let rule = &self.query.rules[number];
         let mut hits = Vec::new();
         // Marks rule out most files, and more cheaply than the rules of a condition do.
-        if self.may_be_enabled(number) {
+        if self.may_be_enabled(number) && self.may_have_changed(rule) {
             for inherited in self.inheritances(number)? {
                 hits.extend(
                     self.rule_hits(number, &inherited)
@@ -79,6 +79,16 @@ impl<'e, 'a> Evaluation<'e, 'a> {
             hits.clear();
         }
         Ok(self.hits[number].insert(hits.into()).clone())
+    }
+
+    /// Most changes are inside functions. A rule about a head rules those out before any parsing.
+    fn may_have_changed(&self, rule: &Rule) -> bool {
+        let mut patterns = rule.variants.iter().flat_map(Variant::patterns);
+        !rule.is_marked()
+            || !patterns.all(|(_, pattern)| pattern.marks_only_head)
+            || Side::BOTH
+                .into_iter()
+                .any(|side| self.change.version(side).touches_a_head())
     }
 
     fn may_be_enabled(&self, number: usize) -> bool {

@@ -1,13 +1,15 @@
 //! One side of a changed file, cut into the regions that are searched one at a time.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
+use std::rc::Rc;
 
 use memchr::memmem;
 use prequel_indexer::diff::Hunk;
-use prequel_syntax::lexer::is_name_byte;
+use prequel_syntax::lexer::{self, is_name_byte};
 use prequel_syntax::types::{Definitions, FileDefinitions};
 use prequel_syntax::{Item, ItemKind, LineIndex, Macros, Tree, items};
+use rustc_hash::FxHashMap;
 
 use crate::language::{Form, Side};
 use crate::matcher::Code;
@@ -20,6 +22,7 @@ pub struct Version<'a> {
     macros: &'a Macros,
     regions: OnceCell<Vec<Region<'a>>>,
     lines: OnceCell<LineIndex>,
+    starts: RefCell<FxHashMap<String, Rc<[usize]>>>,
 }
 
 /// A top-level item, or what lies between two: `#include` lines and other directives.
@@ -51,6 +54,7 @@ impl<'a> Version<'a> {
             macros,
             regions: OnceCell::new(),
             lines: OnceCell::new(),
+            starts: RefCell::default(),
         }
     }
 
@@ -102,22 +106,51 @@ impl<'a> Version<'a> {
         !self.hunks_in(bytes).is_empty()
     }
 
-    /// Where `word` stands within `bytes`, not counting as part of a longer name.
-    pub fn find<'w>(
-        &'w self,
-        word: &'w str,
-        bytes: Range<usize>,
-    ) -> impl Iterator<Item = Range<usize>> + 'w {
-        let is_name_at = |at: Option<usize>| {
-            at.and_then(|at| self.src.get(at))
-                .is_some_and(|&byte| is_name_byte(byte))
+    /// Whether a change may be to the head of a function.
+    pub fn touches_a_head(&self) -> bool {
+        let is_head_touched = |bytes: &Range<usize>| {
+            // An `#if` can give a function a second head, after the first one's brace.
+            let tokens = lexer::tokens_in(self.src, bytes.clone());
+            let mut braces = tokens.filter(|token| token.text(self.src) == b"{");
+            let end = braces.next().map_or(bytes.end, |brace| brace.range.end);
+            let has_other_head = memmem::find(&self.src[bytes.clone()], b"#el").is_some();
+            has_other_head || self.is_touched(&(bytes.start.saturating_sub(1)..end))
         };
+        self.regions().iter().any(|Region { bytes, item, .. }| {
+            let is_touched = || self.is_touched(&(bytes.start.saturating_sub(1)..bytes.end));
+            match item.as_ref().map(|item| item.kind) {
+                None | Some(ItemKind::Declaration) => false,
+                Some(ItemKind::Function) => is_touched() && is_head_touched(bytes),
+                Some(_) => is_touched() && self.src[bytes.clone()].contains(&b'{'),
+            }
+        })
+    }
+
+    /// Where `word` stands within `bytes`, not counting as part of a longer name.
+    pub fn find(&self, word: &str, bytes: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let (starts, length) = (self.starts_of(word), word.len());
+        let first = starts.partition_point(|&start| start < bytes.start);
+        (first..starts.len())
+            .map(move |at| starts[at]..starts[at] + length)
+            .take_while(move |found| found.end <= bytes.end)
+    }
+
+    /// Each region is asked for the same few words, so the file is searched once for each.
+    fn starts_of(&self, word: &str) -> Rc<[usize]> {
+        if let Some(known) = self.starts.borrow().get(word) {
+            return known.clone();
+        }
+        let is_name_at = |at: usize| self.src.get(at).is_some_and(|&byte| is_name_byte(byte));
         let is_name = word.bytes().all(is_name_byte);
-        memmem::find_iter(&self.src[bytes.clone()], word)
-            .map(move |found| bytes.start + found..bytes.start + found + word.len())
-            .filter(move |found| {
-                !is_name || !(is_name_at(found.start.checked_sub(1)) || is_name_at(Some(found.end)))
+        let starts: Rc<[usize]> = memmem::find_iter(self.src, word)
+            .filter(|&at| {
+                !is_name || !(is_name_at(at.wrapping_sub(1)) || is_name_at(at + word.len()))
             })
+            .collect();
+        self.starts
+            .borrow_mut()
+            .insert(word.to_owned(), starts.clone());
+        starts
     }
 
     /// Whether the name at `offset` can follow `.` or `->`. At the start of a line, or after a

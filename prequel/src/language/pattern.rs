@@ -1,6 +1,9 @@
 //! A pattern for one side of a change, as the matcher reads it.
 
+use prequel_syntax::lexer::is_name_byte;
+
 use super::Need;
+use super::{Variable, VariableKind};
 
 #[derive(Debug)]
 pub struct Pattern {
@@ -13,6 +16,8 @@ pub struct Pattern {
     pub has_path: bool,
     /// It follows paths between statements.
     pub has_flow: bool,
+    /// It is a function with a result type, and nothing in its body is marked.
+    pub marks_only_head: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -146,4 +151,55 @@ pub(super) fn has_path(elements: &[Element]) -> bool {
         matches!(element, Element::Path(_)) || element.parts().into_iter().any(has_path)
     };
     elements.iter().any(holds_path)
+}
+
+pub(super) fn marks_only_head(elements: &[Element], variables: &[Variable]) -> bool {
+    let is_word = |element: &Element| match element {
+        Element::Token(text, _) => {
+            text == "*" || text.bytes().all(is_name_byte) && !is_statement_word(text)
+        }
+        Element::Variable(id, _) => matches!(
+            variables[*id].kind,
+            VariableKind::Type | VariableKind::Identifier
+        ),
+        _ => false,
+    };
+    match elements {
+        [Element::Whole(inner)] => marks_only_head(inner, variables),
+        [
+            head @ ..,
+            Element::Group(list),
+            body @ Element::Group(block),
+        ] => {
+            (list.bracket, block.bracket) == (b'(', b'{')
+                && head.len() > 1
+                && head.iter().all(is_word)
+                && !has_marks(body)
+        }
+        _ => false,
+    }
+}
+
+/// `else if (x) { ... }` has the shape of a function too.
+fn is_statement_word(text: &str) -> bool {
+    matches!(text, "if" | "else" | "for" | "while" | "do" | "switch")
+}
+
+fn has_marks(element: &Element) -> bool {
+    let tags = match element {
+        Element::Token(_, tag) | Element::Variable(_, tag) | Element::Span(tag) => vec![*tag],
+        Element::Path(path) => vec![path.tag],
+        Element::Group(group) | Element::Typed(_, group) => {
+            let mut tags = vec![group.open, group.close];
+            if let Body::List(entries) = &group.body {
+                tags.extend(entries.iter().filter_map(|entry| match entry {
+                    Entry::Many(_, tag) => Some(*tag),
+                    Entry::One(_) => None,
+                }));
+            }
+            tags
+        }
+        _ => Vec::new(),
+    };
+    tags.iter().any(|tag| tag.run.is_some()) || element.parts().into_iter().flatten().any(has_marks)
 }

@@ -203,6 +203,7 @@ fn compile(lexemes: Vec<Lexeme>, query: &Query) -> Parsed<Option<Pattern>> {
         form,
         has_path: pattern::has_path(&elements),
         has_flow: pattern::has_flow(&elements),
+        marks_only_head: pattern::marks_only_head(&elements, &query.variables),
         elements,
     }))
 }

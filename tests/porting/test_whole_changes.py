@@ -1,0 +1,86 @@
+"""Changes that a compiler reports under another name, or many times, with real builds."""
+
+import pytest
+
+from support.commands import run_json
+from support.lamps import driver
+
+OLD, NEW = "2.0.0-test", "2.1.0-test"
+
+
+@pytest.fixture
+def port(machine, tmp_path):
+    def report(old_header, new_header, code):
+        for release, header in ((OLD, old_header), (NEW, new_header)):
+            machine.install_made_up_kernel(release, {"lamp.h": header})
+        folder = driver(tmp_path / "desk", code)
+        command = ["prequel", "port", "--source", folder, "--from", OLD, "--to", NEW]
+        return run_json(*machine.command(*command), "--compat-test")
+
+    return report
+
+
+def outcomes(report):
+    return [(issue["symbol"], issue["fix"]["status"]) for issue in report["issues"]]
+
+
+def test_an_abolished_kind_of_driver_is_one_issue_and_nothing_is_half_done(port):
+    kept = "struct bus_driver { int (*probe)(void); };\nint bus_add(struct bus_driver *d);\n"
+    gone = (
+        "struct lamp_driver { int (*add)(void); int id; };\nint lamp_add(struct lamp_driver *d);\n"
+    )
+    code = """\
+static int found(void) { return 0; }
+static struct lamp_driver desk = { .add = found, .id = 1 };
+int start(void) { return lamp_add(&desk); }
+"""
+    report = port(kept + gone, kept, code)
+
+    assert outcomes(report) == [("lamp_driver", "refused")]
+    assert report["issues"][0]["replacement"] is None and report["patch"]["diff"] == ""
+
+
+def test_a_lost_macro_is_blamed_though_a_type_keeps_its_name(port):
+    kept = "typedef char lamp_class[8];\nvoid copy(char *to, const char *from);\n"
+    old = "struct lamp { lamp_class kind; };\n#define lamp_class(lamp) ((lamp)->kind)\n"
+    code = 'void name(struct lamp *lamp)\n{\n\tcopy(lamp_class(lamp), "desk");\n}\n'
+
+    report = port(kept + old, kept + "struct lamp { int id; };\n", code)
+
+    assert [issue["symbol"] for issue in report["issues"]] == ["lamp_class"]
+
+
+def test_a_guard_nests_in_the_drivers_own_test_of_a_parameter(port):
+    header = "struct lamp_ops {{ int (*off)(int lamp, {}int group); }};\n"
+    code = """\
+#define HAS_GROUPS 1
+static int desk_off(int lamp
+#if HAS_GROUPS
+\t, int group
+#endif
+\t)
+{
+\treturn lamp;
+}
+struct lamp_ops desk = { .off = desk_off };
+"""
+    report = port(header.format(""), header.format("const char *why, "), code)
+
+    assert outcomes(report) == [("off", "compiled")]
+    assert [kernel["builds"] for kernel in report["kernels"]] == [True, True]
+
+
+def test_each_member_of_a_struct_that_became_private_is_an_issue(port):
+    kept = "struct lamp;\nint lamp_show(struct lamp *lamp);\n"
+    code = """\
+int sum(struct lamp *lamp)
+{
+\tint level = lamp->level;
+
+\treturn level + lamp->heat;
+}
+"""
+    report = port(kept + "struct lamp { int level; int heat; };\n", kept, code)
+
+    names = {(issue["container"], issue["symbol"]) for issue in report["issues"]}
+    assert names == {("lamp", "level"), ("lamp", "heat")}
