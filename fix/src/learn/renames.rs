@@ -4,7 +4,7 @@
 use prequel_kernel::{Found, Kernel};
 use prequel_syntax::{Declaration, DeclarationKind, declarations};
 
-use super::replay::is_contradicted;
+use super::replay::{is_contradicted, support};
 use super::unfolding::definition;
 use super::validity::is_private;
 use super::{Lesson, Offers, Rank, by_frequency, likeness};
@@ -120,6 +120,9 @@ pub fn ways(lesson: &Lesson) -> Offers {
             best.name,
             lesson.api.name()
         ));
+        // A guess that most authors did not share may be an unrelated newcomer.
+        way.by_choice =
+            support(lesson, &way.action).is_some_and(|(own, _)| 2 * own.agreeing < own.sites);
     }
     (!is_contradicted(lesson, &way.action))
         .then_some((rank, way))
