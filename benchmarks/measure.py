@@ -1,5 +1,6 @@
 """Times commands and prints tables, for all the benchmarks."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -8,7 +9,10 @@ import threading
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+
+import prequel
 
 MEMORY_POLL_SECONDS = 0.05
 
@@ -29,6 +33,7 @@ class Cost:
 
 def measure(*command: object, keep_output: bool = False, cwd: Path | None = None) -> Cost:
     """Run a command, and stop the benchmark if it fails."""
+    _compile_prequel()
     words = [str(word) for word in command]
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started = time.perf_counter()
@@ -45,6 +50,12 @@ def measure(*command: object, keep_output: bool = False, cwd: Path | None = None
         output.seek(0)
         cpu = usage.ru_utime + usage.ru_stime
         return Cost(wall, cpu, peak, usage.ru_maxrss * 1024, output.read())
+
+
+@cache
+def _compile_prequel() -> None:
+    """An installed package has its bytecode; a checkout may not."""
+    compileall.compile_dir(Path(prequel.__file__).parent, quiet=1)
 
 
 def median_run(runs: int, *command: object, cwd: Path | None = None) -> Cost:

@@ -5,7 +5,6 @@ Usage: python benchmarks/queries.py LINUX_REPO [--range A..B] [--runs N] [--peer
 
 import argparse
 import json
-import os
 import sys
 import tempfile
 from pathlib import Path
@@ -47,9 +46,6 @@ def main() -> None:
     queries = {example["name"]: example["text"] for example in query_examples()} | PORTING | COMMON
 
     with tempfile.TemporaryDirectory() as scratch:
-        # An installed package has its bytecode; a checkout may not.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = scratch
         measure("prequel", "index", *place)
         file = Path(scratch) / "query.pql"
         timed = {

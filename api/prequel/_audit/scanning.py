@@ -1,6 +1,5 @@
 """Scans packages a few at a time, so that memory does not grow with their number."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -69,7 +68,8 @@ def apt_sources(names: Sequence[str], sections: Sequence[str]) -> Iterator[Sourc
 
 def scan_all(sources: Sequence[Source], settings: Settings, progress: Progress | None) -> Results:
     each: list[Results] = []
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_AT_ONCE))
+    # More threads than cores keep them all busy while one package is read and another is followed.
+    pool = ThreadPoolExecutor(MAX_AT_ONCE)
     try:
         for results in pool.map(partial(_attempt, settings), sources):
             each.append(results)

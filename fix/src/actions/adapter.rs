@@ -41,7 +41,7 @@ pub fn add(work: &mut Work, plan: &Plan<'_>, file: usize, bound: &[(Spot, String
     work.edit(file, &mut edits)
 }
 
-fn definition(work: &Work, plan: &Plan<'_>, adapter: &str) -> Made<(String, Option<String>)> {
+fn definition(work: &Work, plan: &Plan<'_>, adapter: &str) -> Made<(String, Vec<String>)> {
     let name = &plan.name;
     let argument = |old: usize| {
         let own = &plan.own.parameters[old];
@@ -68,6 +68,10 @@ fn definition(work: &Work, plan: &Plan<'_>, adapter: &str) -> Made<(String, Opti
     let arguments: Vec<String> = (0..plan.own.parameters.len())
         .map(argument)
         .collect::<Result<_, _>>()?;
+    let is_derived = |old: &usize| plan.derived(*old).as_ref() == Some(&arguments[*old]);
+    let doubts = (0..arguments.len())
+        .filter(is_derived)
+        .filter_map(|old| plan.doubt(old));
     let call = format!("{name}({})", arguments.join(", "));
     let (old, new) = (&plan.own.returns, &plan.new.returns);
     let (body, check) = match (
@@ -111,6 +115,6 @@ fn definition(work: &Work, plan: &Plan<'_>, adapter: &str) -> Made<(String, Opti
     let head = tokens::one_line(head.as_bytes());
     Ok((
         format!("static {head}\n{{\n{opening}\t{body}\n}}\n\n"),
-        check,
+        check.into_iter().chain(doubts).collect(),
     ))
 }

@@ -58,7 +58,11 @@ impl Act for Bridge {
                 pairs.join(&format!(",\n{indentation}")),
             ));
             work.edit(spot.file, &mut edits)?;
-            work.now_uses(spot.file, &self.code);
+            // Its other names are its own locals, or come with the table's header.
+            let words = tokens::of(self.code.as_bytes());
+            for pair in words.windows(2).filter(|pair| pair[1].is("(")) {
+                work.now_uses(spot.file, &pair[0].string());
+            }
         }
         Ok(())
     }

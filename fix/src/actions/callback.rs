@@ -39,6 +39,9 @@ pub struct Callback {
     /// For an old parameter, counted from 1, how to get its value from the new ones.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub derive: BTreeMap<String, String>,
+    /// The keys of `derive` whose code only the types suggest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guessed: Vec<String>,
 }
 
 /// The change as it bears on one of the driver's functions.
@@ -66,6 +69,19 @@ impl Plan<'_> {
 
     pub fn derived(&self, old: usize) -> Option<String> {
         self.spell(self.callback.derive.get(&(old + 1).to_string())?)
+    }
+
+    /// What a person should look at where an old parameter is derived.
+    pub fn doubt(&self, old: usize) -> Option<String> {
+        let is_guessed = self.callback.guessed.contains(&(old + 1).to_string());
+        let (code, parameter) = (
+            self.derived(old).filter(|_| is_guessed)?,
+            &self.own.parameters[old].text,
+        );
+        Some(format!(
+            "Only its type says that `{code}` is what `{}` was given as `{parameter}`.",
+            self.name
+        ))
     }
 
     pub fn parameter_list(
@@ -365,6 +381,9 @@ fn change_in_place(
             )
         })?;
         work.now_uses(file, &plan.callback.derive[&(old + 1).to_string()]);
+        plan.doubt(old)
+            .into_iter()
+            .for_each(|check| work.ask_to_check(check));
         locals.push(format!("{} = {value};", parameter.text));
     }
     let opening = plan

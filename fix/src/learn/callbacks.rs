@@ -147,10 +147,13 @@ fn way(lesson: &Lesson, mut callback: Callback, old: &Signature, new: &Signature
                 .target()
                 .is_some_and(|inner| typing::is_same(inner, &new.returns, lesson.new));
         callback.output = callback.output.or(is_output.then_some(position + 1));
-        let derived = derivation(lesson, &all, parameter, new);
-        callback
-            .derive
-            .extend(derived.map(|code| ((position + 1).to_string(), code)));
+        let key = (position + 1).to_string();
+        if let Some(code) = derivation_by_authors(lesson, &all, parameter) {
+            callback.derive.insert(key, code);
+        } else if let Some(code) = derivation_by_types(lesson, parameter, new) {
+            callback.guessed.push(key.clone());
+            callback.derive.insert(key, code);
+        }
     }
     let added: Vec<usize> = (0..layout.len())
         .filter(|&at| layout[at].is_none())
@@ -236,13 +239,11 @@ fn most<T: PartialEq>(
     (2 * count > all.len()).then_some(value)
 }
 
-/// How to get an old parameter from the new ones: as authors did, or by the one member or function
-/// that leads to its type.
-fn derivation(
+/// How most authors got an old parameter from the new ones.
+fn derivation_by_authors(
     lesson: &Lesson,
     all: &[Conversion<'_>],
     lost: &Parameter,
-    new: &Signature,
 ) -> Option<String> {
     let in_example = |own: &Conversion<'_>| {
         let was = own.function(0).signature()?;
@@ -268,13 +269,12 @@ fn derivation(
     };
     let counts = by_frequency(all.iter().filter_map(in_example));
     let total: usize = counts.iter().map(|(_, count)| count).sum();
-    if let Some((code, _)) = counts
-        .into_iter()
-        .next()
-        .filter(|(_, count)| 2 * count > total)
-    {
-        return Some(code);
-    }
+    let (code, count) = counts.into_iter().next()?;
+    (2 * count > total).then_some(code)
+}
+
+/// The one member or function that leads from a new parameter to the type of an old one.
+fn derivation_by_types(lesson: &Lesson, lost: &Parameter, new: &Signature) -> Option<String> {
     typing::tag_behind(&lost.ty)?;
     let home = lesson.api.declarations(lesson.old).into_iter().next()?.path;
     let functions = declarations::of_file(&lesson.new.file(&home).unwrap_or_default());

@@ -6,7 +6,7 @@ use prequel_syntax::{DeclarationKind, ItemKind, declarations};
 
 use super::unfolding::definition;
 use super::validity::globals;
-use super::{Lesson, Offers, Rank};
+use super::{Lesson, Offers, Rank, by_frequency};
 use crate::actions::Action;
 use crate::actions::carry::Carry;
 use crate::code::function::Function;
@@ -50,7 +50,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
     let way = Way::new(
         Basis::Definition,
         Safety::Exact,
-        Action::Carry(Carry { code }),
+        Action::Carry(Carry { code: code.clone() }),
     );
     match is_constant {
         true if super::flags::is_flag(lesson) => Vec::new(),
@@ -60,8 +60,44 @@ pub fn ways(lesson: &Lesson) -> Offers {
                 "`{name}` keeps its old value. See that the new kernel still means the same by it."
             )),
         )],
-        false => vec![(Rank::Carried, way)],
+        false => match unset_newcomer(&code, lesson) {
+            Some(member) => vec![(Rank::Carried, way.to_review(format!(
+                "The old `{name}` fills in a struct that has since gained `{member}`. See how the kernel now sets one up."
+            )))],
+            None => vec![(Rank::Carried, way)],
+        },
     }
+}
+
+/// A new member of a struct that the code sets up. Old code leaves it unset, which the kernel may
+/// not expect.
+fn unset_newcomer(code: &str, lesson: &Lesson) -> Option<Api> {
+    /// Code that writes so many members of one struct is its initialiser.
+    const SETS_UP: usize = 3;
+    let source = Source::whole("", code.as_bytes());
+    let mut written = Vec::new();
+    for tree in source.items().iter().map(|item| source.parse(item)) {
+        let members = tree
+            .root()
+            .leaves()
+            .filter(|leaf| leaf.field_name() == Some("field"));
+        let set = members.filter(|member| member.parent().is_some_and(uses::is_written));
+        written.extend(
+            set.filter_map(|member| Some((uses::owner(member, lesson.old)?, tokens::show(member)))),
+        );
+    }
+    written.sort();
+    written.dedup();
+    let owners = by_frequency(written.into_iter().map(|(owner, _)| owner));
+    (owners.into_iter().filter(|(_, count)| *count >= SETS_UP)).find_map(|(container, _)| {
+        let members = lesson.new.members(&container).into_iter();
+        members
+            .map(|found| Api::Member {
+                container: container.clone(),
+                name: found.declaration.name,
+            })
+            .find(|member| !member.is_in(lesson.old))
+    })
 }
 
 /// Adds a definition to `parts`, after those that it needs.

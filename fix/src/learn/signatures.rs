@@ -45,8 +45,12 @@ pub fn ways(lesson: &Lesson) -> Offers {
             way,
         )
     });
+    let casts = signatures
+        .as_ref()
+        .and_then(|(old, new)| recast(lesson, old, new));
     calls
         .into_iter()
+        .chain(casts.map(|way| (Rank::Declared, way)))
         .chain(retypings.into_iter().map(|way| (Rank::Declared, way)))
         .collect()
 }
@@ -131,6 +135,40 @@ fn by_types(lesson: &Lesson, old: &Signature, new: &Signature) -> Option<Way> {
         .eq((0..old.parameters.len()).map(hole));
     let action = Action::Rewrite(rules(lesson, old.parameters.len(), &arguments, template));
     (!is_unchanged && !old.variadic).then(|| Way::new(Basis::Declarations, Safety::Likely, action))
+}
+
+/// A parameter now points to a new variant of its struct. A driver that casts its own struct to
+/// the old one casts it to the new.
+fn recast(lesson: &Lesson, old: &Signature, new: &Signature) -> Option<Way> {
+    let count = old.parameters.len();
+    let mut changed = (old.parameters.iter().zip(&new.parameters).enumerate())
+        .filter(|(_, (was, now))| !typing::is_interchangeable(&was.ty, &now.ty, lesson.new));
+    let (at, (was, now)) = changed.next().filter(|_| changed.next().is_none())?;
+    let (old_tag, new_tag) = (was.ty.target()?.tag()?, now.ty.target()?.tag()?);
+    let call = |tag: &str| {
+        let argument = |own| {
+            if own == at {
+                format!("(struct {tag} *){}", hole(own))
+            } else {
+                hole(own)
+            }
+        };
+        format!(
+            "{}({})",
+            lesson.api.name(),
+            (0..count).map(argument).collect::<Vec<_>>().join(", ")
+        )
+    };
+    let is_variant =
+        new_tag.starts_with(old_tag) && !Api::Tag(new_tag.to_owned()).is_in(lesson.old);
+    (is_variant && count == new.parameters.len()).then(|| {
+        let rule = Rule::new(call(old_tag), call(new_tag));
+        Way::new(
+            Basis::Declarations,
+            Safety::Likely,
+            Action::Rewrite(vec![rule]),
+        )
+    })
 }
 
 /// Whether a new parameter is a text that each author made up for their own driver.

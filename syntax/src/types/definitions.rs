@@ -136,10 +136,12 @@ impl Definitions for FileDefinitions<'_> {
 
 /// The type that the typedef `name` stands for, one step.
 fn typedef_target(name: &str, definitions: &dyn Definitions) -> Option<Type> {
-    let mut found = definitions.lookup(name).into_iter();
-    found
-        .find(|found| found.kind == DeclarationKind::Typedef)?
-        .ty()
+    let found = definitions.lookup(name).into_iter();
+    let typedefs = found.filter(|found| found.kind == DeclarationKind::Typedef);
+    // Code that is shared with other systems defines the kernel's types again, through macros.
+    let is_macro =
+        |ty: &Type| matches!(ty, Type::Typedef(name) if !name.contains(char::is_lowercase));
+    typedefs.filter_map(|found| found.ty()).min_by_key(is_macro)
 }
 
 /// Expands the known typedefs, also behind pointers and in arrays.
