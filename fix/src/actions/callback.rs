@@ -222,9 +222,13 @@ impl Callback {
                         .iter()
                         .any(|(spot, _)| spot.file == file && bytes.contains(&spot.offset))
             };
-            let ranges = work.reported[file]
-                .iter()
-                .map(|lines| index.offset(lines.start)..index.offset(lines.end));
+            let ranges = work.reported[file].iter().map(|lines| {
+                // A call may go on over several lines.
+                let (start, end) = (index.offset(lines.start), index.offset(lines.end));
+                let rest = (item_kind(start) == Some(ItemKind::Function))
+                    .then(|| memchr::memchr(b';', &source.live()[start..]));
+                start..rest.flatten().map_or(end, |length| end.max(start + length))
+            });
             let words: Vec<_> = ranges
                 .filter(is_unexplained)
                 .flat_map(|bytes| prequel_syntax::words::read(source.live(), bytes))

@@ -57,8 +57,9 @@ pub fn edits(work: &mut Work, holder: &Holder, file: usize, value: Node<'_>) -> 
         };
         let mut matches = rules
             .iter()
-            .filter_map(|it| Some((it, it.at(usage, &around)?)));
-        let (rule, found) = matches.next().ok_or_else(no_rule)?;
+            .enumerate()
+            .filter_map(|(number, it)| Some((number, it.at(usage, &around)?)));
+        let (number, found) = matches.next().ok_or_else(no_rule)?;
         let value = |hole: &str| {
             let texts =
                 (found.bindings.get(hole)?.iter()).map(|it| (it.clone(), it.text(source.live())));
@@ -70,7 +71,7 @@ pub fn edits(work: &mut Work, holder: &Holder, file: usize, value: Node<'_>) -> 
         };
         let (term, code) = (
             &found.terms[0],
-            fill(&rule.rule.write, value).ok_or_else(no_rule)?,
+            fill(&rules[number].rule.write, value).ok_or_else(no_rule)?,
         );
         edits.extend(replacement(
             source,
@@ -79,7 +80,7 @@ pub fn edits(work: &mut Work, holder: &Holder, file: usize, value: Node<'_>) -> 
             &code,
         )?);
         done = term.range.end;
-        work.now_uses(file, &rule.rule.write);
+        work.now_uses(file, &holder.uses[number].write);
     }
     Ok(edits)
 }

@@ -160,7 +160,12 @@ fn way(lesson: &Lesson, mut callback: Callback, old: &Signature, new: &Signature
         .collect();
     callback.opening = most(&all, |own| opening(lesson, own, &added)).filter(|_| !added.is_empty());
     callback.result = result(lesson, &all, old, new).filter(|_| callback.output.is_none());
-    let concerns = concerns(lesson, &all, &callback, old, new, &added);
+    let concerns = concerns(lesson, &all, &callback, old, new, &added).or_else(|| {
+        callback.member.as_ref()?;
+        let mut examples: Vec<&Example> = all.iter().map(|own| own.example).collect();
+        examples.dedup_by_key(|example| &example.path);
+        Some((super::caution::of_new_member(lesson, &examples)?, false))
+    });
     let basis = if all.is_empty() {
         Basis::Declarations
     } else {

@@ -7,7 +7,7 @@ use prequel_syntax::lexer;
 
 use super::sighting::Sighting;
 use super::voting::{AGREED, ALIKE, PRIVATE_FILES};
-use super::{Lesson, by_frequency, likeness};
+use super::{Example, Lesson, by_frequency, likeness};
 use crate::actions::Action;
 use crate::code::tokens;
 use crate::migration::{Api, Basis, Safety, Support, Way};
@@ -145,17 +145,43 @@ pub fn of_support(way: Way) -> Way {
     }
 }
 
+/// What to check if most authors who took up a callback's new member also began to set another.
+pub fn of_new_member(lesson: &Lesson, examples: &[&Example]) -> Option<String> {
+    let gained = |example: &&Example| {
+        let lost = only_in(&example.before, &example.after);
+        let mut new = only_in(&example.after, &example.before);
+        // A member that is like a lost one is that one's own renaming.
+        new.retain(|name| {
+            let is_renaming = |old: &String| {
+                likeness(old, name) >= ALIKE && lesson.api.sibling(old).is_in(lesson.old)
+            };
+            lesson.api.sibling(name).is_in(lesson.new) && !lost.iter().any(is_renaming)
+        });
+        new
+    };
+    let (name, count) = by_frequency(examples.iter().flat_map(gained))
+        .into_iter()
+        .next()?;
+    (count > 1 && count as f64 >= SUSPECT * examples.len() as f64).then(|| also(&name))
+}
+
+/// The identifiers of one text that the other lacks.
+fn only_in(own: &[u8], other: &[u8]) -> Vec<String> {
+    let names = |text| lexer::identifiers(text).collect::<BTreeSet<&[u8]>>();
+    names(own)
+        .difference(&names(other))
+        .map(|name| tokens::string(name))
+        .collect()
+}
+
 /// The name that most of these files gained anywhere, with their share. Work that left one
 /// function, such as a setter's, often turns up in another or in a table.
 fn heir(lesson: &Lesson, files: &BTreeSet<usize>) -> Option<(String, f64)> {
     let gained = |&at: &usize| -> Vec<String> {
         let example = &lesson.examples[at];
-        let names = |text| lexer::identifiers(text).collect::<BTreeSet<&[u8]>>();
-        let (before, after) = (names(&example.before), names(&example.after));
-        let new = after
-            .difference(&before)
-            .filter(|name| name.contains(&b'_'));
-        new.map(|name| tokens::string(name)).collect()
+        let mut new = only_in(&example.after, &example.before);
+        new.retain(|name| name.contains('_'));
+        new
     };
     let is_kin = |name: &String| {
         let homes = lesson.api.declarations(lesson.old);

@@ -283,7 +283,9 @@ fn has_enough_authors(lesson: &Lesson, candidate: &Candidate) -> bool {
             }
         }
     };
-    (files > 1 || !new.iter().filter(is_new).any(is_value))
+    // A constant that stands where the driver had a value of its own is only some authors' value.
+    let may_bring_values = files > 1 && rule.dropped_holes().is_empty();
+    (may_bring_values || !new.iter().filter(is_new).any(is_value))
         && (files >= PRIVATE_FILES || !has_private)
         && !is_member_private
         && (rule.write.is_empty() || rule.dropped_holes().iter().all(varies))

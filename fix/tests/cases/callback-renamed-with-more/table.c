@@ -1,0 +1,6 @@
+// review: make_copy
+#include <linux/api.h>
+static void on(struct lamp *l{+, struct state *state+}) { }
+struct ops o = {
+	.[-enable-]{+atomic_enable+} = on, //!
+};

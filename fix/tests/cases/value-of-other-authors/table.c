@@ -1,0 +1,5 @@
+// refused
+#include <linux/api.h>
+struct supply s = {
+	.kinds = own_kinds, //!
+};
