@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use prequel_syntax::types::type_of;
-use prequel_syntax::{DeclarationKind, Node, Type};
+use prequel_syntax::types::{local_declaration, type_of};
+use prequel_syntax::{DeclarationKind, Node, Tree, Type};
 
 use super::replacing::{laid_out, replacement};
 use super::{Act, Made, Refusal, holder, scope};
@@ -15,9 +15,11 @@ use crate::draft::{Spot, Work};
 use crate::learn::fits_kernel;
 use crate::migration::Api;
 use crate::pattern::rule::{Compiled, Match, Rule};
-use crate::pattern::term::Term;
+use crate::pattern::term::{Shape, Term};
 use crate::pattern::{clause, fill, holes_in};
 use crate::smpl::Smpl;
+
+const DEEPEST_GETTER: usize = 3;
 
 impl Act for Vec<Rule> {
     fn make(&self, work: &mut Work) -> Made {
@@ -270,6 +272,7 @@ fn edits_for(
         }
     }
     check_nothing_is_lost(work, rule, &values)?;
+    doubt_lost_value(work, rule, found, spot, tree);
     let mut edits = match &rule.holder {
         Some(own) => holder::edits(work, own, spot.file, node)?,
         None => Vec::new(),
@@ -314,7 +317,10 @@ fn check_nothing_is_lost(
     {
         let times = written.iter().filter(|own| own == hole).count();
         let code = tokens::one_line(text.as_bytes());
-        if times != 1 && tokens::has_effects(text.as_bytes()) && !is_getter(work, text) {
+        if times != 1
+            && tokens::has_effects(text.as_bytes())
+            && !is_getter(work, text, DEEPEST_GETTER)
+        {
             let fate = if times == 0 { "dropped" } else { "repeated" };
             return Err(format!("`{code}` may have effects, and would be {fate}").into());
         }
@@ -328,16 +334,41 @@ fn check_nothing_is_lost(
     Ok(())
 }
 
-/// Whether all that the code calls are the kernel's one-line accessors.
-fn is_getter(work: &Work, code: &str) -> bool {
+/// Whether all that the code calls are the kernel's one-line accessors, `depth` deep at most.
+fn is_getter(work: &Work, code: &str, depth: usize) -> bool {
     let words = tokens::of(code.as_bytes());
     let mut called = words
         .windows(2)
         .filter(|pair| pair[0].is_name() && pair[1].is("("));
     let is_pure = |name: String| {
-        crate::learn::wrapped_expression(&name, work.old)
-            .is_some_and(|body| !tokens::has_effects(body.as_bytes()))
+        crate::learn::wrapped_expression(&name, work.old).is_some_and(|body| {
+            !tokens::has_effects(body.as_bytes()) || depth > 1 && is_getter(work, &body, depth - 1)
+        })
     };
     !tokens::has_effects(code.replace('(', " [").as_bytes())
         && called.all(|pair| is_pure(pair[0].string()))
+}
+
+/// A constant that is no longer stored was the same for all. A value that the driver worked out
+/// was meant for someone.
+fn doubt_lost_value(work: &mut Work, rule: &Rule, found: &Match, spot: Spot, tree: &Tree) {
+    let main = &found.terms[0];
+    let is_variable = |word: &&Term| {
+        word.shape == Shape::Word
+            && !word.is_literal()
+            && local_declaration(tree.node(word.node)).is_some()
+    };
+    if rule.write.is_empty()
+        && work.api.container().is_some()
+        && main.is_assignment()
+        && main.kids[2].all().iter().any(is_variable)
+    {
+        let (place, value) = (
+            work.place(spot),
+            main.kids[2].text(work.files[spot.file].live()),
+        );
+        work.ask_to_check(format!(
+            "{place}: `{value}` is no longer handed on. See that nothing else must now be given it."
+        ));
+    }
 }

@@ -15,6 +15,8 @@ use crate::pattern::rule::Rule;
 
 /// A name that this share of the deleting authors brought in may be what took over the work.
 const SUSPECT: f64 = 0.5;
+/// Where fewer authors than this only deleted, the others had something to keep.
+const SURE_DELETION: f64 = 0.85;
 
 /// Applies what the examples that agree with a way's main rule show besides.
 pub fn of_examples(lesson: &Lesson, way: Way, main: &Rule, agreeing: &[&Sighting]) -> Way {
@@ -42,7 +44,8 @@ pub fn of_examples(lesson: &Lesson, way: Way, main: &Rule, agreeing: &[&Sighting
         };
     }
     let is_alike = |name: &String| likeness(lesson.api.name(), name) >= ALIKE;
-    if files.len() == 1 && lesson.is_gone() && !way.replacement.as_ref().is_some_and(is_alike) {
+    let is_plain = way.replacement.as_ref().is_some_and(is_alike) && main.types.is_empty();
+    if files.len() == 1 && lesson.is_gone() && !is_plain {
         return way.to_review(only_one_shows(lesson, agreeing[0]));
     }
     let name = lesson.api.name();
@@ -129,13 +132,15 @@ fn only_one_shows(lesson: &Lesson, sighting: &Sighting) -> String {
 
 /// A way that most authors did not take is no likely one, unless something sets its drivers apart.
 pub fn of_support(way: Way) -> Way {
+    let deletes = matches!(&way.action, Action::Rewrite(rules) if rules.iter().all(|rule| rule.write.is_empty()));
+    let least = if deletes { SURE_DELETION } else { 0.5 };
     let is_inferred = matches!(way.basis, Basis::Examples | Basis::Declarations);
     match way.support {
         Some(Support { agreeing, sites })
             if is_inferred
                 && way.safety == Safety::Likely
                 && way.when.is_empty()
-                && 2 * agreeing < sites =>
+                && (agreeing as f64) < least * sites as f64 =>
         {
             way.to_review(format!(
                 "Only {agreeing} of the {sites} uses in the examples were changed in this way."

@@ -327,7 +327,13 @@ fn way(lesson: &Lesson, name: &str, kernel: &Kernel) -> Option<(Rank, Way)> {
         rank,
         Way {
             replacement: head
-                .filter(|head| !head.starts_with('$'))
+                // A general helper in its body, such as a lock, is no advice by itself.
+                .filter(|head| {
+                    is_alias
+                        || head
+                            .split('_')
+                            .any(|part| name.split('_').any(|own| own.eq_ignore_ascii_case(part)))
+                })
                 .map(str::to_owned),
             ..way
         },

@@ -1,0 +1,6 @@
+#include <linux/api.h>
+void f(struct config *c, int id)
+{
+	c->width = 1;
+[-	c->slave_id = ID_B;
+-]}

@@ -1,0 +1,1 @@
+struct config { long width; [-int slave_id;-] };

@@ -1,0 +1,7 @@
+// review: `id` is no longer handed on
+#include <linux/api.h>
+void f(struct config *c, int id)
+{
+	c->width = 1;
+[-	c->slave_id = id; //!
+-]}
