@@ -220,6 +220,12 @@ pub fn can_stand_for(name: &str, lesson: &Lesson) -> bool {
         Signature::of(api, kernel).is_some() || macro_parameters(api, kernel).is_some()
     };
     match lesson.api {
+        // Where the name lives on, an unlike one is only what some authors wrote around it.
+        Api::Name(own)
+            if !lesson.is_gone() && super::likeness(own, name) < super::voting::ALIKE =>
+        {
+            false
+        }
         Api::Name(_) => {
             let is_constant = !lesson.api.name().contains(char::is_lowercase)
                 && !is_called(lesson.api, lesson.old);
