@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use prequel_syntax::lexer;
 
+use super::renames::PLAINLY_ALIKE;
 use super::sighting::Sighting;
 use super::voting::{AGREED, ALIKE, PRIVATE_FILES};
 use super::{Example, Lesson, by_frequency, likeness};
@@ -43,7 +44,13 @@ pub fn of_examples(lesson: &Lesson, way: Way, main: &Rule, agreeing: &[&Sighting
             ..way.to_review(check)
         };
     }
-    let is_alike = |name: &String| likeness(lesson.api.name(), name) >= ALIKE;
+    // Members are short, and two unrelated ones often share a word such as `lock`.
+    let least = if lesson.api.container().is_some() {
+        PLAINLY_ALIKE
+    } else {
+        ALIKE
+    };
+    let is_alike = |name: &String| likeness(lesson.api.name(), name) >= least;
     let is_plain = way.replacement.as_ref().is_some_and(is_alike) && main.types.is_empty();
     if files.len() == 1 && lesson.is_gone() && !is_plain {
         return way.to_review(only_one_shows(lesson, agreeing[0]));

@@ -16,7 +16,7 @@ use crate::migration::{Api, Basis, Safety, Way};
 /// With the same type, a name this much like the old one is its renaming,
 const ALIKE: f64 = 0.45;
 /// and with this much, nobody needs to look.
-const PLAINLY_ALIKE: f64 = 0.7;
+pub const PLAINLY_ALIKE: f64 = 0.7;
 /// A renamed struct keeps at least this share of its members.
 const KEPT_MEMBERS: f64 = 0.6;
 
