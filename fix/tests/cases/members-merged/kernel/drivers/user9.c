@@ -1,0 +1,4 @@
+void g(struct dev *d, int n)
+{
+	d->[-hw_segs-]{+segs+} = n;
+}
