@@ -189,14 +189,17 @@ fn only_in(own: &[u8], other: &[u8]) -> Vec<String> {
 /// The name that most of these files gained anywhere, with their share. Work that left one
 /// function, such as a setter's, often turns up in another or in a table.
 fn heir(lesson: &Lesson, files: &BTreeSet<usize>) -> Option<(String, f64)> {
+    if files.len() < 2 {
+        return None;
+    }
     let gained = |&at: &usize| -> Vec<String> {
         let example = &lesson.examples[at];
         let mut new = only_in(&example.after, &example.before);
         new.retain(|name| name.contains('_'));
         new
     };
+    let homes = lesson.api.declarations(lesson.old);
     let is_kin = |name: &String| {
-        let homes = lesson.api.declarations(lesson.old);
         let is_neighbour = |api: &Api| {
             let mut found = api.declarations(lesson.new).into_iter();
             found.any(|own| homes.iter().any(|home| home.path == own.path))
@@ -214,7 +217,7 @@ fn heir(lesson: &Lesson, files: &BTreeSet<usize>) -> Option<(String, f64)> {
     let shares =
         (all.chunk_by(String::eq)).map(|same| (&same[0], same.len() as f64 / files.len() as f64));
     shares
-        .filter(|(name, share)| *share >= SUSPECT && files.len() > 1 && is_kin(name))
+        .filter(|(name, share)| *share >= SUSPECT && is_kin(name))
         .max_by(|left, right| left.1.total_cmp(&right.1))
         .map(|(name, share)| (name.clone(), share))
 }

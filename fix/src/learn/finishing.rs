@@ -56,8 +56,8 @@ pub fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
             ..rule.clone()
         }];
     }
-    if let forms @ [_, _] = &with_other_form(lesson, rule)[..] {
-        return forms.to_vec();
+    if let Some(other) = other_form(lesson, rule) {
+        return vec![rule.clone(), other];
     }
     let (find, write) = (Pattern::parse(&rule.find), Pattern::parse(&rule.write));
     let (Ok(find), Ok(write), false) = (find, write, rule.find.ends_with(';')) else {
@@ -117,7 +117,7 @@ pub fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
 }
 
 /// What authors did to a member in an initialiser holds for an assignment too, and the reverse.
-fn with_other_form(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
+fn other_form(lesson: &Lesson, rule: &Rule) -> Option<Rule> {
     const OWNER: &str = "$owner";
     let own = format!("{} = ", lesson.api.name());
     let (find, write) = (
@@ -149,10 +149,9 @@ fn with_other_form(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
         }
         _ => None,
     };
-    let other = other.map(|(find, write)| Rule {
+    other.map(|(find, write)| Rule {
         find,
         write,
         ..rule.clone()
-    });
-    std::iter::once(rule.clone()).chain(other).collect()
+    })
 }

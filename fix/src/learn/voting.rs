@@ -44,6 +44,12 @@ struct Candidate {
 }
 
 impl Candidate {
+    fn agreeing<'l>(&self, lesson: &'l Lesson) -> Vec<&'l Sighting> {
+        self.those(Verdict::Agrees)
+            .map(|at| &lesson.sightings[at])
+            .collect()
+    }
+
     fn those(&self, wanted: Verdict) -> impl Iterator<Item = usize> {
         (0..self.verdicts.len()).filter(move |&at| self.verdicts[at] == wanted)
     }
@@ -226,12 +232,9 @@ fn with_rest(lesson: &Lesson, mut rule: Rule) -> Rule {
 /// Accepts a new constant only if several files pass it. Drops any value only if the examples
 /// dropped different ones, since the shorter call may stand for just one of them.
 fn has_enough_authors(lesson: &Lesson, candidate: &Candidate) -> bool {
-    let (rule, agreeing) = (&candidate.rule, || {
-        candidate
-            .those(Verdict::Agrees)
-            .map(|at| &lesson.sightings[at])
-    });
-    let files = agreeing()
+    let (rule, agreeing) = (&candidate.rule, candidate.agreeing(lesson));
+    let files = agreeing
+        .iter()
         .map(|own| own.example)
         .collect::<BTreeSet<_>>()
         .len();
@@ -260,7 +263,7 @@ fn has_enough_authors(lesson: &Lesson, candidate: &Candidate) -> bool {
         && (0..new.len()).any(|at| tokens::is_member(&new, at) && new[at].text.starts_with(b"__"));
     let varies = |hole: &String| {
         let compiled = rule.compile().ok();
-        let values = agreeing().filter_map(|own| {
+        let values = agreeing.iter().filter_map(|own| {
             Some(
                 compiled
                     .as_ref()?
@@ -380,31 +383,34 @@ fn way_of(lesson: &Lesson, rules: &[&Candidate]) -> Option<Way> {
         replacement: name,
         ..Way::new(Basis::Examples, Safety::Likely, action)
     };
-    let agreeing: Vec<&Sighting> = main
-        .those(Verdict::Agrees)
-        .map(|at| &lesson.sightings[at])
-        .collect();
-    Some(caution::of_examples(lesson, way, &main.rule, &agreeing))
+    Some(caution::of_examples(
+        lesson,
+        way,
+        &main.rule,
+        &main.agreeing(lesson),
+    ))
 }
 
 /// A rule must not pass on the strength of the way's main rule. `None` if it is unsafe unasked.
 fn with_caution(lesson: &Lesson, candidate: &Candidate, main: &Candidate) -> Option<Rule> {
-    let agreeing: Vec<&Sighting> = (candidate.those(Verdict::Agrees))
-        .map(|at| &lesson.sightings[at])
-        .collect();
-    match std::ptr::eq(candidate, main) {
-        true => Some(candidate.rule.clone()),
-        false => caution::of_lesser_rule(lesson, &candidate.rule, &agreeing, {
-            let is_alike = |name: &String| {
-                likeness(lesson.api.name(), name) >= ALIKE
-                    || main
-                        .choice
-                        .as_ref()
-                        .is_some_and(|own| likeness(own, name) >= ALIKE)
-            };
-            candidate.choice != main.choice && !candidate.choice.as_ref().is_some_and(is_alike)
-        }),
+    if std::ptr::eq(candidate, main) {
+        return Some(candidate.rule.clone());
     }
+    let is_alike = |name: &String| {
+        likeness(lesson.api.name(), name) >= ALIKE
+            || main
+                .choice
+                .as_ref()
+                .is_some_and(|own| likeness(own, name) >= ALIKE)
+    };
+    let writes_other_name =
+        candidate.choice != main.choice && !candidate.choice.as_ref().is_some_and(is_alike);
+    caution::of_lesser_rule(
+        lesson,
+        &candidate.rule,
+        &candidate.agreeing(lesson),
+        writes_other_name,
+    )
 }
 
 fn is_rename(lesson: &Lesson, rule: &Rule, to: &str) -> bool {
