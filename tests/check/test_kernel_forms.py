@@ -69,9 +69,12 @@ def test_a_kernel_that_went_unused_for_months_leaves_the_cache(driver, trees, ca
     long_ago = time.time() - 100 * 24 * 60 * 60
     for pack in cache.glob("*.pack"):
         os.utime(pack, (long_ago, long_ago))
-    [unused] = cache.glob("linux-6.2*.pack")
+    [used], [unused] = cache.glob("linux-6.1*.pack"), cache.glob("linux-6.2*.pack")
+    # Making a pack clears the cache, and a run opens its kernels in no fixed order. So the use
+    # has a run of its own.
+    outlook(driver, trees[0], trees[0])
     outlook(driver, trees[0], archive_of(trees[1], ""))
-    assert not unused.exists() and len(list(cache.glob("*.pack"))) == 2
+    assert used.exists() and not unused.exists()
 
 
 @pytest.mark.parametrize("ending", ["", ".xz"])
