@@ -10,65 +10,15 @@ is linked.
 """
 
 import argparse
-import random
-import shlex
-import subprocess
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 import prequel
+from kernel_drivers import Compiler, candidates, write_driver
 from measure import print_table
 from prequel.models.reduce import Issue
-
-
-@dataclass(frozen=True)
-class Compiler:
-    """The command that Kbuild runs for a module's file, without the code generation."""
-
-    headers: Path
-    words: list[str]
-    runs_in_module: bool
-
-    @classmethod
-    def of(cls, headers: Path) -> "Compiler":
-        with tempfile.TemporaryDirectory() as folder:
-            write_driver(Path(folder), b"#include <linux/module.h>\n")
-            make = ["make", "-C", str(headers), f"M={folder}", "V=1", "driver.o"]
-            log = subprocess.run(make, capture_output=True, text=True, check=True).stdout
-        line = next(line for line in log.splitlines() if "-D__KERNEL__" in line and " -c " in line)
-        words = shlex.split(line)
-        kept = [word for word in words[: words.index("-c")] if not word.startswith("-Wp,-M")]
-        return cls(headers, [*kept, "-fsyntax-only"], runs_in_module="driver.c" in words)
-
-    def compile(self, folder: Path) -> subprocess.CompletedProcess[bytes]:
-        return subprocess.run(
-            [*self.words, str(folder / "driver.c")],
-            cwd=folder if self.runs_in_module else self.headers,
-            capture_output=True,
-            check=False,
-        )
-
-
-def write_driver(folder: Path, text: bytes) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "driver.c").write_bytes(text)
-    (folder / "Kbuild").write_text("obj-m := driver.o\n")
-
-
-def candidates(repo: Path, old: str, new: str, seed: int) -> Iterator[tuple[str, bytes]]:
-    def git(*arguments: str) -> bytes:
-        return subprocess.check_output(["git", "-C", str(repo), *arguments])
-
-    changed = git("diff", "--name-only", "--no-renames", "--diff-filter=M", old, new, "drivers/*.c")
-    paths = changed.decode().split()
-    random.Random(seed).shuffle(paths)
-    for path in paths:
-        text = git("show", f"{old}:{path}")
-        if b"MODULE_LICENSE" in text and b'#include "' not in text and b"EXPORT_SYMBOL" not in text:
-            yield path, text
 
 
 def cases(arguments: argparse.Namespace, keep: Path) -> Iterator[Path]:

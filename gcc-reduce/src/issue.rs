@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// The symbol of an issue about headers that do not compile.
+pub(crate) const KERNEL_HEADERS: &str = "kernel headers";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
@@ -98,6 +101,13 @@ impl Issue {
             Kind::UnknownField | Kind::UnknownMember | Kind::ReadOnlyMember
         );
         self.container.is_none() && (names_member || self.details.of_member)
+    }
+
+    /// Whether the compiler stopped in a kernel's header, for which the driver may be to blame.
+    pub fn is_in_kernel_header(&self) -> bool {
+        self.kind == Kind::BuildSetup
+            && self.symbol.as_deref() == Some(KERNEL_HEADERS)
+            && (self.messages.first()).is_some_and(|message| message.line.is_some())
     }
 
     /// `container.symbol`, or the symbol alone.

@@ -10,10 +10,11 @@ OLD, NEW = "2.0.0-test", "2.1.0-test"
 
 @pytest.fixture
 def port(machine, tmp_path):
-    def report(old_header, new_header, code):
+    def report(old_header, new_header, code, probe=""):
         for release, header in ((OLD, old_header), (NEW, new_header)):
             machine.install_made_up_kernel(release, {"lamp.h": header})
         folder = driver(tmp_path / "desk", code)
+        (folder / "Kbuild").write_text(f"obj-m := desk.o\n{probe}")
         command = ["prequel", "port", "--source", folder, "--from", OLD, "--to", NEW]
         return run_json(*machine.command(*command), "--compat-test")
 
@@ -84,3 +85,36 @@ int sum(struct lamp *lamp)
 
     names = {(issue["container"], issue["symbol"]) for issue in report["issues"]}
     assert names == {("lamp", "level"), ("lamp", "heat")}
+
+
+PROBE = """\
+ifneq ($(shell grep -s {name} $(CURDIR)/include/linux/lamp.h),)
+ccflags-y += -DHAVE_DIMMER
+endif
+"""
+DIMMERS = [
+    "#ifdef HAVE_DIMMER\n\treturn lamp_dim(1);\n#else\n\treturn lamp_fade(1);\n#endif\n",
+    "#ifndef HAVE_DIMMER\n\treturn lamp_fade(1);\n#else\n\treturn lamp_dim(1);\n#endif\n",
+]
+DIMMER = "int lamp_set(int level);\n"
+OLD_DIMMER = DIMMER + "#define lamp_dim(level) lamp_set(level)\n"
+
+
+@pytest.mark.parametrize("body", DIMMERS)
+def test_a_probe_that_flipped_is_blamed_and_not_the_code_that_it_woke(port, body):
+    code = f"int evening(void)\n{{\n{body}}}\n"
+
+    report = port(OLD_DIMMER, DIMMER, code, PROBE.format(name="lamp_dim"))
+
+    assert [issue["fix"]["id"] for issue in report["issues"]] == ["probe:lamp_dim", "lamp_dim"]
+    assert "HAVE_DIMMER" in report["issues"][0]["summary"]
+    assert "+#define HAVE_DIMMER 1" in report["patch"]["diff"]
+    assert [kernel["builds"] for kernel in report["kernels"]] == [True, True]
+
+
+def test_a_probe_of_something_unchanged_is_not_blamed(port):
+    code = f"int evening(void)\n{{\n{DIMMERS[0]}}}\n"
+
+    report = port(OLD_DIMMER, DIMMER, code, PROBE.format(name="lamp_glow"))
+
+    assert outcomes(report) == [("lamp_fade", "refused")]

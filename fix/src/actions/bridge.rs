@@ -37,7 +37,7 @@ impl Act for Bridge {
         let mut built: BTreeMap<(usize, Values), Values> = BTreeMap::new();
         while let Some(&spot) = work.spots().first() {
             let tree = work.tree_at(spot)?;
-            let own = uses::initializer_of(tree.node_at(spot.offset..spot.offset + 1))
+            let own = uses::initializer_of(spot.in_tree(&tree))
                 .filter(|own| member_of(*own).as_deref() == Some(work.api.name()))
                 .ok_or(format!(
                     "{} does not set it in an initialiser.",

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use prequel_syntax::{ItemKind, LineIndex, Node, Tree, declarations, lexer};
+use prequel_syntax::{ItemKind, LineIndex, Node, Tree, Type, declarations, lexer};
 use serde::{Deserialize, Serialize};
 
 use super::duties::{has_other_duties, own_calls};
@@ -175,7 +175,7 @@ impl Callback {
         let mut found = Vec::new();
         for spot in work.spots() {
             let tree = work.tree_at(spot)?;
-            let name = tree.node_at(spot.offset..spot.offset + 1);
+            let name = spot.in_tree(&tree);
             for given in given_at(name, self.argument)
                 .into_iter()
                 .flat_map(uses::names_given)
@@ -388,7 +388,13 @@ fn change_in_place(
         plan.doubt(old)
             .into_iter()
             .for_each(|check| work.ask_to_check(check));
-        locals.push(format!("{} = {value};", parameter.text));
+        // An array parameter is a pointer, and a local must say so.
+        let local = match (&parameter.ty, &parameter.name) {
+            (Type::Array(element, _), Some(name)) => Type::Pointer(element.clone()).declare(name),
+            (ty, Some(name)) if parameter.text.ends_with(']') => ty.declare(name),
+            _ => parameter.text.clone(),
+        };
+        locals.push(format!("{local} = {value};"));
     }
     let opening = plan
         .callback

@@ -2,12 +2,17 @@
 //! the edit that it makes in a driver.
 
 mod adapter;
+pub mod allocate;
+pub mod assume;
 pub mod bridge;
 pub mod build_variable;
 pub mod callback;
 pub mod carry;
 pub mod clash;
 mod duties;
+mod embedding;
+pub mod enlarge;
+pub mod extend;
 mod follow;
 mod holder;
 pub mod include;
@@ -19,6 +24,8 @@ mod results;
 pub mod retype;
 mod rewrite;
 mod scope;
+mod steps;
+mod threading;
 
 use serde::{Deserialize, Serialize};
 
@@ -68,17 +75,22 @@ macro_rules! actions {
 }
 
 actions! {
+    "allocate" => Allocate(allocate::Allocate),
+    "assume" => Assume(assume::Assume),
     "bridge" => Bridge(bridge::Bridge),
     "build-variable" => BuildVariable(build_variable::BuildVariable),
     "callback" => Callback(callback::Callback),
     "carry" => Carry(carry::Carry),
     "clash" => Clash(clash::Clash),
+    "enlarge" => Enlarge(enlarge::Enlarge),
+    "extend" => Extend(extend::Extend),
     "include" => Include(include::Include),
     "namespace" => Namespace(namespace::Namespace),
     "relocate" => Relocate(relocate::Relocate),
     "rename" => Rename(rename::Rename),
     "retype" => Retype(retype::Retype),
     "rewrite" => Rewrite(Vec<Rule>),
+    "steps" => Steps(Vec<Action>),
 }
 
 impl Action {

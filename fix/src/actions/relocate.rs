@@ -1,20 +1,37 @@
 //! A member moved to another struct. Its value moves to the driver's one object of that struct.
 
-use prequel_syntax::types::initialized_struct;
+use prequel_syntax::items;
 use serde::{Deserialize, Serialize};
 
+use super::extend::tables;
 use super::replacing::deletion;
 use super::{Act, Made};
 use crate::code::edit::{self, Edit};
 use crate::code::function::Function;
 use crate::code::{tokens, uses};
 use crate::draft::{Spot, Work};
+use crate::pattern::term::Term;
+use crate::pattern::{Bindings, Pattern, clause, fill};
+
+/// The hole for the name of a new table.
+const TABLE: &str = "$table";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Relocate {
     pub container: String,
     pub member: String,
+    /// How a driver that has no such object hands a new one to the kernel.
+    pub attach: Option<Attach>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Attach {
+    /// Patterns for the driver's one statement that the new one follows.
+    pub after: Vec<String>,
+    /// The new statement, with the holes of those patterns and `$table`.
+    pub write: String,
 }
 
 impl Act for Relocate {
@@ -23,69 +40,75 @@ impl Act for Relocate {
             return Err("The driver does not set it in exactly one place.".into());
         };
         let tree = work.tree_at(spot)?;
-        let name = tree.node_at(spot.offset..spot.offset + 1);
+        let name = spot.in_tree(&tree);
         let (Some(pair), Some(value)) = (uses::initializer_of(name), uses::value_given(name))
         else {
             return Err(format!("{} does not set it in an initialiser.", work.place(spot)).into());
         };
-        let (home, start) = self.home(work)?;
-        let value = tokens::show(value);
-        let indentation = edit::indentation(work.files[home.file].live(), home.offset);
-        let line = format!("{indentation}.{} = {value},\n", self.member);
-        let at = edit::line_start(work.files[home.file].live(), home.offset);
-        let mut edits = vec![
-            (spot.file, deletion(&work.files[spot.file], pair)?),
-            (home.file, Edit::insert(at, line)),
-        ];
-        edits.extend(declare(
-            work,
-            &value,
-            spot.file,
-            Spot {
-                offset: start,
-                ..home
-            },
-        ));
+        let (tag, value) = (&self.container, tokens::show(value));
+        let initializer = format!(".{} = {value}", self.member);
+        let mut edits = vec![(spot.file, deletion(&work.files[spot.file], pair)?)];
+        let homeless =
+            || format!("It belongs in a `struct {tag}` now, and the driver has not exactly one.");
+        match (&tables(work, tag)[..], &self.attach) {
+            ([table], _) => {
+                edits.push((table.first.file, table.addition(work, &initializer)));
+                edits.extend(declare(work, &value, spot.file, table.item));
+            }
+            ([], Some(attach)) if tokens::is_name(&value) => {
+                let (source, table) = (&work.files[spot.file], format!("{value}_table"));
+                let above = items::at(source.items(), spot.offset).ok_or_else(homeless)?;
+                let code =
+                    format!("static const struct {tag} {table} = {{\n\t{initializer},\n}};\n\n");
+                let definition = edit::insert_above(source.text(), above.range.clone(), code);
+                let statement = attach.statement(work, spot, &table).ok_or_else(homeless)?;
+                edits.extend([(spot.file, definition), (spot.file, statement)]);
+            }
+            _ => return Err(homeless().into()),
+        }
         work.edit_all(edits)
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        let mut patterns = self.attach.iter().flat_map(|attach| &attach.after);
+        patterns.try_for_each(|text| Pattern::parse(text).map(drop))
     }
 }
 
-impl Relocate {
-    /// The first element of the one initialiser of the struct, and the start of its item.
-    fn home(&self, work: &Work) -> Made<(Spot, usize)> {
-        let mut found = Vec::new();
-        for (file, source) in work.files.iter().enumerate() {
-            for tree in source.trees_with(&self.container) {
-                let is_home = |list: &prequel_syntax::Node<'_>| {
-                    list.kind() == "initializer_list"
-                        && work
-                            .typed(file, |known| initialized_struct(*list, known))
-                            .as_ref()
-                            == Some(&self.container)
-                };
-                let firsts = tree
-                    .nodes()
-                    .filter(is_home)
-                    .filter_map(|list| list.named_children().next());
-                found.extend(firsts.map(|first| {
-                    (
-                        Spot {
-                            file,
-                            offset: first.range().start,
-                        },
-                        tree.root().range().start,
-                    )
-                }));
+impl Attach {
+    /// The edit that hands the table over, if the file has one place for that, below `table_at`.
+    fn statement(&self, work: &Work, table_at: Spot, table: &str) -> Option<Edit> {
+        let (source, mut found) = (&work.files[table_at.file], Vec::new());
+        for pattern in self.after.iter().flat_map(|text| Pattern::parse(text)) {
+            for tree in source.trees_with(pattern.term.callee()?) {
+                for own in clause::all(tree.root()) {
+                    let bindings = pattern.matches(&Term::of(own), &Bindings::new());
+                    let statement =
+                        clause::statement_of(own).filter(|it| !clause::is_controlled(*it));
+                    found.extend(bindings.map(|it| (statement.map(|own| own.range()), it)));
+                }
             }
         }
-        match found[..] {
-            [only] => Ok(only),
-            _ => Err(format!(
-                "It belongs in a `struct {}` now, and the driver has not exactly one.",
-                self.container
-            )
-            .into()),
-        }
+        let [(Some(statement), bindings)] = &found[..] else {
+            return None;
+        };
+        let code = fill(&self.write, |hole| match hole {
+            TABLE => Some(vec![(Pattern::parse(table).ok()?.term, table.to_owned())]),
+            _ => {
+                let terms = bindings.get(hole)?.iter();
+                Some(
+                    terms
+                        .map(|it| (it.clone(), it.text(source.live())))
+                        .collect(),
+                )
+            }
+        })?;
+        let line = format!(
+            "{}{code}\n",
+            edit::indentation(source.live(), statement.start)
+        );
+        (statement.start > table_at.offset)
+            .then(|| Edit::insert(edit::line_end(source.live(), statement.end), line))
     }
 }
 

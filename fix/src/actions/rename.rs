@@ -27,7 +27,7 @@ impl Act for Rename {
         let mut edits = Vec::new();
         for spot in work.spots() {
             let tree = work.tree_at(spot)?;
-            let name = tree.node_at(spot.offset..spot.offset + 1);
+            let name = spot.in_tree(&tree);
             let edit = match self.is_set_twice(work, spot, name)? {
                 true => deletion(&work.files[spot.file], clause::around(name))?,
                 false => Edit::replace(name.range(), self.to.as_str()),

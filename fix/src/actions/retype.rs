@@ -40,7 +40,7 @@ impl Act for Retype {
         let mut follower = Follower::new(work, shift);
         for spot in work.spots() {
             let tree = work.tree_at(spot)?;
-            let name = tree.node_at(spot.offset..spot.offset + 1);
+            let name = spot.in_tree(&tree);
             let call = call_of(name);
             if let Some(position) = self.argument {
                 let given =

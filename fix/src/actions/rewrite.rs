@@ -28,7 +28,7 @@ impl Act for Vec<Rule> {
         let mut pending = Vec::new();
         for spot in work.spots() {
             let tree = work.tree_at(spot)?;
-            let name = tree.node_at(spot.offset..spot.offset + 1);
+            let name = spot.in_tree(&tree);
             let need = need_at(work, spot, name);
             if need != Need::Never {
                 pending.push((name.ancestors().count(), spot, need, work.place(spot)));
@@ -39,7 +39,7 @@ impl Act for Vec<Rule> {
         work.wants.suits_old = true;
         while let Some((_, spot, need, place)) = pending.pop() {
             let tree = work.tree_at(spot)?;
-            let name = tree.node_at(spot.offset..spot.offset + 1);
+            let name = spot.in_tree(&tree);
             if name.text() != work.api.name().as_bytes() {
                 // A linked edit has dealt with it.
                 continue;
@@ -96,6 +96,14 @@ fn need_at(work: &Work, spot: Spot, name: Node<'_>) -> Need {
         let is_const = matches!(declaration.ty(), Some(Type::Const(_)));
         return match (is_const, is_written) {
             (true, false) => Need::Never,
+            // A helper that is given the pointer needs only a `const`, which is no rule's work.
+            (_, false)
+                if declaration
+                    .ty()
+                    .is_some_and(|ty| typing::points_to_const(&ty)) =>
+            {
+                Need::IfMatched
+            }
             _ => doubtful,
         };
     }
@@ -156,7 +164,7 @@ fn split_chains(work: &mut Work, rules: &[Compiled]) -> Made {
         .filter(|_| work.api.container().is_some())
     {
         let tree = work.tree_at(spot)?;
-        let name = tree.node_at(spot.offset..spot.offset + 1);
+        let name = spot.in_tree(&tree);
         let whole = Term::of(clause::around(name));
         let links = std::iter::successors(Some(&whole), |link| link.kids.get(2));
         let links: Vec<&Term> = links
@@ -264,19 +272,22 @@ fn edits_for(
         );
     }
     let node = tree.node(found.terms[0].node);
+    let mut edits = Vec::new();
     for (hole, wanted) in &rule.types {
         let wanted = Type::parse(wanted).ok_or("a type in the rule cannot be read")?;
         match found.bindings.get(hole).and_then(|terms| terms.first()) {
             Some(term) => scope::check_type(work, spot.file, tree, term, &wanted)?,
-            None => _ = values.insert(hole, vec![scope::value_of_type(work, spot, node, &wanted)?]),
+            None => {
+                let value = scope::value_of_type(work, spot, node, &wanted, &mut edits)?;
+                values.insert(hole, vec![value]);
+            }
         }
     }
     check_nothing_is_lost(work, rule, &values)?;
     doubt_lost_value(work, rule, found, spot, tree);
-    let mut edits = match &rule.holder {
-        Some(own) => holder::edits(work, own, spot.file, node)?,
-        None => Vec::new(),
-    };
+    if let Some(own) = &rule.holder {
+        edits.extend(holder::edits(work, own, spot.file, node)?);
+    }
     let source = &work.files[spot.file];
     for ((_, write), term) in rule.edits().into_iter().zip(&found.terms) {
         let code = fill(write, |hole| values.get(hole).cloned()).ok_or("a hole has no value")?;

@@ -1,9 +1,11 @@
 //! The types of a driver's expressions, and the values that are at hand at one place.
 
 use prequel_syntax::types::{declared_type, local_declaration, resolve, type_of};
-use prequel_syntax::{Node, Tree, Type};
+use prequel_syntax::{DeclarationKind, Node, Tree, Type, declarations};
 
 use super::Made;
+use super::threading::Thread;
+use crate::code::edit::Edit;
 use crate::code::function::{Function, declared_name, uses_of_local};
 use crate::code::{tokens, typing, uses};
 use crate::draft::{Spot, Work};
@@ -57,44 +59,82 @@ fn variables_at(place: Node<'_>) -> Vec<Node<'_>> {
         .collect()
 }
 
-/// The one variable of a type, or else the one member of that type in a variable's struct.
+fn is_of_type(work: &Work, given: &Type, wanted: &Type) -> bool {
+    let plain = |ty: &Type| typing::without_const(&resolve(ty.clone(), work.new));
+    plain(given) == plain(wanted)
+}
+
+pub fn variables_of_type(work: &Work, place: Node<'_>, wanted: &Type) -> Vec<String> {
+    let mut variables = variables_at(place);
+    variables.retain(|name| declared_type(*name).is_some_and(|ty| is_of_type(work, &ty, wanted)));
+    variables.into_iter().map(tokens::show).collect()
+}
+
+/// The members of that type in the structs that the variables point to.
+fn members_of_type(work: &Work, file: usize, place: Node<'_>, wanted: &Type) -> Vec<String> {
+    let mut found = Vec::new();
+    for variable in variables_at(place) {
+        let (name, ty) = (tokens::show(variable), declared_type(variable));
+        let Some(tag) = ty.as_ref().and_then(|ty| ty.target()?.tag()) else {
+            continue;
+        };
+        for member in work.typed(file, |definitions| definitions.members(tag)) {
+            match member.ty() {
+                Some(ty) if is_of_type(work, &ty, wanted) => {
+                    found.push(format!("{name}->{}", member.name));
+                }
+                Some(ty) if is_of_type(work, &Type::Pointer(ty.clone().into()), wanted) => {
+                    found.push(format!("&{name}->{}", member.name));
+                }
+                _ => {}
+            }
+        }
+    }
+    // A struct that the driver's own state contains is likelier than one that it points to.
+    if found.iter().any(|code| code.starts_with('&')) {
+        found.retain(|code| code.starts_with('&'));
+    }
+    found
+}
+
+/// The addresses of the file's own objects that the type points to.
+fn objects_of_type(work: &Work, spot: Spot, wanted: &Type) -> Vec<String> {
+    let mut objects = declarations::of_file(&work.files[spot.file].live()[..spot.offset]);
+    objects.retain(|own| {
+        let address = own.ty().map(|ty| Type::Pointer(ty.into()));
+        own.kind == DeclarationKind::Variable
+            && address.is_some_and(|ty| is_of_type(work, &ty, wanted))
+    });
+    objects.dedup_by(|left, right| left.name == right.name);
+    objects.iter().map(|own| format!("&{}", own.name)).collect()
+}
+
+/// The one variable of a type. Failing that, it is the one such member of a variable's struct, the
+/// file's one such object, or what the callers have. `edits` gains what passes that down.
 pub fn value_of_type(
     work: &mut Work,
     spot: Spot,
     place: Node<'_>,
     wanted: &Type,
+    edits: &mut Vec<Edit>,
 ) -> Made<(Term, String)> {
-    let kernel = work.new;
-    let typed = |name: Node<'_>| Some((tokens::string(name.text()), declared_type(name)?));
-    let variables: Vec<(String, Type)> =
-        variables_at(place).into_iter().filter_map(typed).collect();
-    let plain = |ty: &Type| typing::without_const(&resolve(ty.clone(), kernel));
-    let is_wanted = |ty: &Type| plain(ty) == plain(wanted);
-    let direct = variables.iter().filter(|(_, ty)| is_wanted(ty));
-    let mut found: Vec<String> = direct.map(|(name, _)| name.clone()).collect();
+    let mut found = variables_of_type(work, place, wanted);
     if found.is_empty() && typing::tag_behind(wanted).is_some() {
-        for (name, tag) in variables
-            .iter()
-            .filter_map(|(name, ty)| Some((name, ty.target()?.tag()?)))
-        {
-            for member in work.typed(spot.file, |definitions| definitions.members(tag)) {
-                match member.ty() {
-                    Some(ty) if is_wanted(&ty) => found.push(format!("{name}->{}", member.name)),
-                    Some(ty) if is_wanted(&Type::Pointer(ty.clone().into())) => {
-                        found.push(format!("&{name}->{}", member.name));
-                    }
-                    _ => {}
-                }
-            }
+        found = members_of_type(work, spot.file, place, wanted);
+        if found.is_empty() {
+            found = objects_of_type(work, spot, wanted);
         }
-        // A struct that the driver's own state contains is likelier than one that it points to.
-        if found.iter().any(|code| code.starts_with('&')) {
-            found.retain(|code| code.starts_with('&'));
+        let mut source = format!("is the only `{wanted}` at hand");
+        if found.is_empty() {
+            let mut thread = Thread::new(work, spot.file, wanted);
+            found.extend(thread.value_at(place));
+            edits.append(&mut thread.edits);
+            source = format!("is a new parameter, and each caller passes its only `{wanted}`");
         }
         if let [only] = &found[..] {
             let place = work.place(spot);
             work.ask_to_check(format!(
-                "{place}: `{only}` is the only `{wanted}` at hand; see that it is the right one."
+                "{place}: `{only}` {source}; see that it is the right one."
             ));
         }
     }

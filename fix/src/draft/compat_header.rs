@@ -5,8 +5,9 @@ use prequel_syntax::conditionals;
 
 use super::guarded::{Writer, opening};
 use super::headers::first_use;
-use super::{Draft, Guard, Work};
+use super::{Draft, Guard, Task, Work};
 use crate::actions::Made;
+use crate::actions::clash::definitions;
 use crate::code::source::Source;
 use crate::code::{edit, includes, tokens};
 use crate::learn::header_for;
@@ -114,8 +115,23 @@ fn needed_headers(work: &Work, definition: &str) -> Vec<String> {
     headers
 }
 
+/// Whether another fix has carried the API along, and each file that lacked it has it now.
+pub fn provides(files: &[Source], task: &Task) -> bool {
+    let file = |path: &str| files.iter().find(|file| file.path == path);
+    let includes_it = |source: &Source| {
+        let mut all = includes::of(source).into_iter();
+        all.any(|include| include.path.ends_with(NAME))
+    };
+    let Api::Name(name) = &task.migration.api else {
+        return false;
+    };
+    file(NAME).is_some_and(|header| !definitions(header, name).is_empty())
+        && !task.reported.is_empty()
+        && (task.reported.iter()).all(|(path, _)| file(path).is_some_and(includes_it))
+}
+
 fn defines(header: &Source, name: &str) -> bool {
-    !crate::actions::clash::definitions(&Source::whole(NAME, header.text()), name).is_empty()
+    !definitions(&Source::whole(NAME, header.text()), name).is_empty()
 }
 
 fn add(draft: &Draft, files: &mut Vec<Source>, code: &Source, users: &[usize], name: &str) -> Made {

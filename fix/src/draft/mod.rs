@@ -241,6 +241,9 @@ impl Draft {
     /// Makes the first way that fits, and prefers one that needs no review. `None` means that the
     /// driver has nothing left to change.
     pub fn make(&mut self, task: &Task) -> Result<Result<Option<Applied>, Refusal>, GuardError> {
+        if compat_header::provides(&self.files, task) {
+            return Ok(Ok(None));
+        }
         let (mut objection, mut fallback, mut was_idle) = (None, None, false);
         for way in self.ways_for(task) {
             match self.try_way(task, way) {

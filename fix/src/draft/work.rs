@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use prequel_kernel::Kernel;
 use prequel_syntax::types::{Definitions, FileDefinitions};
-use prequel_syntax::{Declaration, DeclarationKind, ItemKind, LineIndex, Tree, declarations};
+use prequel_syntax::{Declaration, DeclarationKind, ItemKind, LineIndex, Node, Tree, declarations};
 use rustc_hash::FxHashMap;
 
 use super::Task;
@@ -24,6 +24,13 @@ use crate::smpl::Smpl;
 pub struct Spot {
     pub file: usize,
     pub offset: usize,
+}
+
+impl Spot {
+    /// The name that starts here, in the tree of its item.
+    pub fn in_tree(self, tree: &Tree) -> Node<'_> {
+        tree.node_at(self.offset..self.offset + 1)
+    }
 }
 
 pub struct Work<'w> {
@@ -154,18 +161,28 @@ impl<'w> Work<'w> {
 
     /// Every live use of the API, in order.
     pub fn spots(&self) -> Vec<Spot> {
-        let name = self.api.name();
+        self.spots_of(self.api)
+    }
+
+    /// Every live use of the API itself, or of a member that its change bears on.
+    pub fn spots_of(&self, api: &Api) -> Vec<Spot> {
+        let name = api.name();
         let mut found = Vec::new();
         for (file, source) in self.files.iter().enumerate() {
-            if !tokens::mentions(source.live(), name) || self.has_own_version(file) {
+            if !tokens::mentions(source.live(), name)
+                || api == self.api && self.has_own_version(file)
+            {
                 continue;
             }
             self.typed(file, |definitions| {
                 for tree in source.trees_with(name) {
-                    for usage in uses::of(self.api, &tree, definitions) {
+                    for usage in uses::of(api, &tree, definitions) {
                         let offset = usage.name.range().start;
                         let spot = Spot { file, offset };
-                        if usage.is_sure || self.is_reported(spot) || self.has_no_namesake() {
+                        if usage.is_sure
+                            || api == self.api && self.is_reported(spot)
+                            || self.has_no_namesake(api)
+                        {
                             found.push(spot);
                         }
                     }
@@ -199,12 +216,11 @@ impl<'w> Work<'w> {
     }
 
     /// Whether no other struct has a member of the API's name.
-    fn has_no_namesake(&self) -> bool {
+    fn has_no_namesake(&self, api: &Api) -> bool {
         let is_other = |found: &Declaration| {
-            found.kind == DeclarationKind::Member
-                && found.container.as_deref() != self.api.container()
+            found.kind == DeclarationKind::Member && found.container.as_deref() != api.container()
         };
-        let name = self.api.name();
+        let name = api.name();
         !self
             .own()
             .by_name

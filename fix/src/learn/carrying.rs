@@ -178,7 +178,11 @@ pub fn lost_names(code: &str, kernel: &Kernel) -> Vec<Api> {
             !kernel.members_named(api.name()).is_empty()
                 && words[..*at].last().is_some_and(|last| last.is(","))
         };
-        !own.iter().any(|name| name == api.name())
+        let is_pasted = [at.wrapping_sub(1), at + 1]
+            .iter()
+            .any(|at| prequel_syntax::words::text_at(&words, *at) == b"##");
+        !is_pasted
+            && !own.iter().any(|name| name == api.name())
             && !is_local(*at)
             && !is_usable(api, kernel)
             && !is_member()

@@ -7,6 +7,7 @@ use prequel_syntax::lexer;
 
 use super::renames::PLAINLY_ALIKE;
 use super::sighting::Sighting;
+use super::similar::is_opposite;
 use super::voting::{AGREED, ALIKE, PRIVATE_FILES};
 use super::{Example, Lesson, by_frequency, likeness};
 use crate::actions::Action;
@@ -31,10 +32,29 @@ pub fn of_examples(lesson: &Lesson, way: Way, main: &Rule, agreeing: &[&Sighting
             ..way.to_review(also(&other))
         };
     }
-    if let Some((other, share)) = is_deletion.then(|| heir(lesson, &files)).flatten() {
+    if let Some((other, share)) = is_deletion
+        .then(|| heir(lesson, &files, |_| true))
+        .flatten()
+    {
         return Way {
             by_choice: share >= AGREED,
             ..way.to_review(also(&other))
+        };
+    }
+    if let Some(other) = (!is_deletion)
+        .then(|| needed_beside(lesson, main, &files))
+        .flatten()
+    {
+        return way.to_review(also(&other));
+    }
+    let opposite = (way.replacement.clone()).filter(|name| is_opposite(lesson.api.name(), name));
+    if let Some(name) = opposite.filter(|_| matches!(way.action, Action::Rename(_))) {
+        return Way {
+            by_choice: true,
+            ..way.to_review(format!(
+                "`{name}` may mean the opposite of `{}`.",
+                lesson.api.name()
+            ))
         };
     }
     if moves_a_constant(lesson, main, agreeing) {
@@ -80,7 +100,7 @@ pub fn of_lesser_rule(
     let check = match rule
         .write
         .is_empty()
-        .then(|| heir(lesson, &files))
+        .then(|| heir(lesson, &files, |_| true))
         .flatten()
     {
         Some((_, share)) if share >= AGREED => return None,
@@ -188,7 +208,11 @@ fn only_in(own: &[u8], other: &[u8]) -> Vec<String> {
 
 /// The name that most of these files gained anywhere, with their share. Work that left one
 /// function, such as a setter's, often turns up in another or in a table.
-fn heir(lesson: &Lesson, files: &BTreeSet<usize>) -> Option<(String, f64)> {
+fn heir(
+    lesson: &Lesson,
+    files: &BTreeSet<usize>,
+    is_candidate: impl Fn(&str) -> bool,
+) -> Option<(String, f64)> {
     if files.len() < 2 {
         return None;
     }
@@ -217,9 +241,25 @@ fn heir(lesson: &Lesson, files: &BTreeSet<usize>) -> Option<(String, f64)> {
     let shares =
         (all.chunk_by(String::eq)).map(|same| (&same[0], same.len() as f64 / files.len() as f64));
     shares
-        .filter(|(name, share)| *share >= SUSPECT && is_kin(name))
+        .filter(|(name, share)| *share >= SUSPECT && is_candidate(name) && is_kin(name))
         .max_by(|left, right| left.1.total_cmp(&right.1))
         .map(|(name, share)| (name.clone(), share))
+}
+
+/// A newcomer to the API's header that nearly all these files gained, and that renames nothing.
+fn needed_beside(lesson: &Lesson, rule: &Rule, files: &BTreeSet<usize>) -> Option<String> {
+    let is_candidate = |name: &str| {
+        let is_written = |(_, write): &(&str, &str)| tokens::mentions(write.as_bytes(), name);
+        let api = Api::Name(name.to_owned());
+        !rule.edits().iter().any(is_written) && api.is_in(lesson.new) && !api.is_in(lesson.old)
+    };
+    let (name, share) = heir(lesson, files, is_candidate)?;
+    let renames = |&at: &usize| {
+        let Example { before, after, .. } = &lesson.examples[at];
+        let mut lost = only_in(before, after).into_iter();
+        lost.any(|old| old != lesson.api.name() && likeness(&old, &name) >= PLAINLY_ALIKE)
+    };
+    (share >= AGREED && files.len() >= PRIVATE_FILES && !files.iter().any(renames)).then_some(name)
 }
 
 /// A name that is new to the kernel, and that most authors brought into the same function.

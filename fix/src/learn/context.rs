@@ -32,9 +32,11 @@ pub fn tell_apart(lesson: &Lesson, choices: &[Option<String>], offers: &mut Offe
     let family: Vec<&String> = names
         .iter()
         .filter(|name| {
-            names
-                .iter()
-                .any(|other| other != *name && likeness(name, other) >= KIN)
+            names.iter().any(|other| {
+                other != *name
+                    && likeness(name, other) >= KIN
+                    && !super::similar::is_opposite(name, other)
+            })
         })
         .collect();
     // For each member of the family, the names in each file that chose it.

@@ -6,6 +6,7 @@ use crate::code::{tokens, typing};
 use crate::migration::Api;
 use crate::pattern::Pattern;
 use crate::pattern::rule::Rule;
+use crate::pattern::term::Shape;
 
 /// Whether the new name can stand wherever the old one did.
 pub fn has_same_type(lesson: &Lesson, to: &str) -> bool {
@@ -37,7 +38,9 @@ fn has_same_result(lesson: &Lesson, old: &prequel_syntax::Type, callee: &str) ->
     match Signature::of(&Api::Name(callee.to_owned()), lesson.new) {
         _ if typing::is_void(old) => true,
         Some(new) => {
+            // A status is 0 on success, and a truth is not.
             typing::fits(&new.returns, old, lesson.new)
+                && (new.returns.to_string() == "bool") == (old.to_string() == "bool")
                 && (is_signed(old) || !is_signed(&new.returns) || old.target().is_some())
         }
         None => old.to_string() != "size_t",
@@ -55,6 +58,17 @@ pub fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
             check: Some(check),
             ..rule.clone()
         }];
+    }
+    if let Some(value) = dropped_value(lesson, rule) {
+        let check = format!("what was given to `{value}` is no longer stored anywhere.");
+        let rule = Rule {
+            check: Some(check),
+            ..rule.clone()
+        };
+        return [Some(rule.clone()), other_form(lesson, &rule)]
+            .into_iter()
+            .flatten()
+            .collect();
     }
     if let Some(other) = other_form(lesson, rule) {
         return vec![rule.clone(), other];
@@ -114,6 +128,15 @@ pub fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
     .into_iter()
     .flatten()
     .collect()
+}
+
+/// The member, if the rule writes something else in place of its assignment and drops the value.
+fn dropped_value<'l>(lesson: &'l Lesson, rule: &Rule) -> Option<&'l Api> {
+    let term = Pattern::parse(&rule.find).ok()?.term;
+    let sets = term.is_assignment() || term.shape == Shape::Initializer;
+    let is_dropped = rule.dropped_holes().contains(&term.kids.last()?.key);
+    (sets && is_dropped && !rule.write.is_empty() && lesson.api.container().is_some())
+        .then_some(lesson.api)
 }
 
 /// What authors did to a member in an initialiser holds for an assignment too, and the reverse.

@@ -145,6 +145,7 @@ fn other_home(lesson: &Lesson) -> Option<Relocate> {
             fits.then(|| Relocate {
                 container: container.clone(),
                 member: own.name.clone(),
+                attach: None,
             })
         });
     found.next().filter(|_| found.next().is_none())

@@ -19,6 +19,7 @@ mod members;
 mod namespaces;
 mod outputs;
 mod plain_data;
+mod probes;
 mod refolding;
 mod renames;
 mod replay;
@@ -68,7 +69,7 @@ pub struct Study<'s> {
     /// wrapper shortly before it goes.
     pub brink: Option<&'s Kernel<'s>>,
     pub examples: &'s [Example],
-    /// The header to include or the namespace to import, if the caller knows it.
+    /// The header to include, the namespace to import or the macro of a probe, if the caller knows it.
     pub hint: Option<&'s str>,
     pub is_backport: bool,
     pub uses_recipes: bool,
@@ -114,7 +115,8 @@ impl Lesson<'_> {
 type Offers = Vec<(Rank, Way)>;
 type Learner = fn(&Lesson) -> Offers;
 
-const LEARNERS: [(Trouble, Learner); 20] = [
+const LEARNERS: [(Trouble, Learner); 21] = [
+    (Trouble::Changed, from_recipes),
     (Trouble::Changed, renames::ways),
     (Trouble::Changed, refolding::ways),
     (Trouble::Changed, unfolding::ways),
@@ -123,7 +125,6 @@ const LEARNERS: [(Trouble, Learner); 20] = [
     (Trouble::Changed, lost_results::ways),
     (Trouble::Changed, flags::ways),
     (Trouble::Changed, voting::ways),
-    (Trouble::Changed, from_recipes),
     (Trouble::Changed, accessors::ways),
     (Trouble::Changed, carrying::ways),
     (Trouble::Changed, plain_data::ways),
@@ -135,6 +136,7 @@ const LEARNERS: [(Trouble, Learner); 20] = [
     (Trouble::Unreached, headers::for_unreached_name),
     (Trouble::Clash, clashes::ways),
     (Trouble::Namespace, namespaces::ways),
+    (Trouble::Probed, probes::ways),
 ];
 
 pub fn learn(study: &Study) -> Migration {
@@ -199,7 +201,7 @@ fn from_recipes(lesson: &Lesson) -> Offers {
         .filter(|recipe| lesson.uses_recipes && recipe.api == *lesson.api);
     let ways = own
         .flat_map(|recipe| &recipe.ways)
-        .filter(|way| validity::suits(way, lesson));
+        .filter(|way| validity::suits(&way.action, lesson));
     // A recipe that keeps behaviour is there because examples that compile may not.
     let rank = |way: &Way| {
         if way.safety == Safety::Exact {

@@ -95,7 +95,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
             == was.declaration.signature().replace(lesson.api.name(), "")
     });
     found.retain(|own| !own.text.starts_with("#define") || own.text.contains('('));
-    found.retain(|own| !is_opposite(lesson.api.name(), &own.name));
+    found.retain(|own| !super::similar::is_opposite(lesson.api.name(), &own.name));
     let fit = |own: &Declaration| likeness(lesson.api.name(), &own.name);
     found.sort_by(|left, right| fit(right).total_cmp(&fit(left)));
     let best = match &found[..] {
@@ -128,45 +128,6 @@ pub fn ways(lesson: &Lesson) -> Offers {
         .then_some((rank, way))
         .into_iter()
         .collect()
-}
-
-/// A function and the one that undoes it have one type and much the same name.
-fn is_opposite(left: &str, right: &str) -> bool {
-    const PAIRS: [[&str; 2]; 14] = [
-        ["get", "put"],
-        ["get", "set"],
-        ["set", "clear"],
-        ["alloc", "free"],
-        ["add", "del"],
-        ["add", "remove"],
-        ["create", "destroy"],
-        ["init", "exit"],
-        ["enable", "disable"],
-        ["start", "stop"],
-        ["open", "close"],
-        ["read", "write"],
-        ["attach", "detach"],
-        ["suspend", "resume"],
-    ];
-    let undoes = |own: &str, other: &str| {
-        PAIRS.contains(&[own, other])
-            || ["un", "de", "dis"]
-                .iter()
-                .any(|not| own.strip_prefix(not) == Some(other))
-    };
-    let (left, right) = (left.to_lowercase(), right.to_lowercase());
-    let only = |own: &str, other: &str| -> Vec<String> {
-        let parts = own
-            .split('_')
-            .filter(|part| other.split('_').all(|known| known != *part));
-        parts.map(str::to_owned).collect()
-    };
-    let (left, right) = (only(&left, &right), only(&right, &left));
-    (left.iter()).any(|own| {
-        right
-            .iter()
-            .any(|other| undoes(own, other) || undoes(other, own))
-    })
 }
 
 /// What the API's header or struct declares now, of the same sort, that the old kernel lacked.

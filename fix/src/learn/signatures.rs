@@ -20,11 +20,15 @@ use crate::pattern::rule::Rule;
 const MODULE_NAME: &str = "KBUILD_MODNAME";
 
 pub fn ways(lesson: &Lesson) -> Offers {
-    if !matches!(lesson.api, Api::Name(_)) || lesson.is_gone() {
+    if !matches!(lesson.api, Api::Name(_) | Api::Member { .. }) || lesson.is_gone() {
         return Vec::new();
     }
     let signatures =
         Signature::of(lesson.api, lesson.old).zip(Signature::of(lesson.api, lesson.new));
+    if lesson.api.container().is_some() {
+        let way = signatures.and_then(|(old, new)| by_types(lesson, &old, &new));
+        return Vec::from_iter(way.map(|way| (Rank::Declared, way)));
+    }
     let has_macro = macro_parameters(lesson.api, lesson.old).is_some()
         || macro_parameters(lesson.api, lesson.new).is_some();
     let (calls, retypings) = match &signatures {
@@ -63,6 +67,10 @@ fn hole(position: usize) -> String {
 /// have asked for something, unless it was zero.
 fn rules(lesson: &Lesson, count: usize, arguments: &[String], template: Rule) -> Vec<Rule> {
     let name = lesson.api.name();
+    let callee = match lesson.api.container() {
+        Some(_) => format!("$table->{name}"),
+        None => name.to_owned(),
+    };
     let is_kept = |position: usize| {
         arguments
             .iter()
@@ -74,10 +82,10 @@ fn rules(lesson: &Lesson, count: usize, arguments: &[String], template: Rule) ->
                 .filter(|_| !is_kept(at))
                 .map_or(hole(at), str::to_owned)
         });
-        let find = format!("{name}({})", given.collect::<Vec<_>>().join(", "));
+        let find = format!("{callee}({})", given.collect::<Vec<_>>().join(", "));
         Rule {
             find,
-            write: format!("{name}({})", arguments.join(", ")),
+            write: format!("{callee}({})", arguments.join(", ")),
             ..template.clone()
         }
     };

@@ -37,6 +37,8 @@ pub enum Trouble {
     Clash,
     /// Its export is now in a namespace.
     Namespace,
+    /// The driver's own probe of the kernel relied on it, and now comes out the other way.
+    Probed,
 }
 
 impl Api {

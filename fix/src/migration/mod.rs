@@ -158,6 +158,7 @@ impl Migration {
             Trouble::Unreached => "include:",
             Trouble::Clash => "clash:",
             Trouble::Namespace => "namespace:",
+            Trouble::Probed => "probe:",
         };
         let name = match &self.api {
             Api::Member { .. } => self.api.to_string(),
@@ -219,7 +220,12 @@ impl Way {
 
     /// Whether it also changes the uses of some other API.
     pub fn has_linked_edits(&self) -> bool {
-        matches!(&self.action, Action::Rewrite(rules) if rules.iter().any(|rule| !rule.with.is_empty() || rule.holder.is_some()))
+        match &self.action {
+            Action::Rewrite(rules) => {
+                (rules.iter()).any(|rule| !rule.with.is_empty() || rule.holder.is_some())
+            }
+            other => matches!(other, Action::Steps(_)),
+        }
     }
 
     /// Where the way comes from, in a sentence.

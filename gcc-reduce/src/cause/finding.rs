@@ -99,12 +99,16 @@ impl<'a> Finding<'a> {
         }
     }
 
+    /// Whether the message itself points outside the driver, as into a macro's definition.
+    pub(super) fn is_in_header(&self) -> bool {
+        self.diagnostic.place.as_ref() != self.spots.first().map(|spot| spot.place)
+    }
+
     /// The cause for a name, at the driver's spelling of it or at the macro that hides it.
     pub(super) fn named(&self, kind: Kind, name: &str) -> Cause<'a> {
         let spelt = self.spelling(name);
         let mut cause = Cause::new(kind, name, spelt);
-        let in_header = self.diagnostic.place.as_ref() != self.spots.first().map(|spot| spot.place);
-        if spelt.is_none() && (in_header || self.sites().next().is_some()) {
+        if spelt.is_none() && (self.is_in_header() || self.sites().next().is_some()) {
             let macros = self.macros();
             cause.site = macros.iter().find_map(|name| self.spelling(name));
             let written = cause.site.map(|site| site.text().to_owned());

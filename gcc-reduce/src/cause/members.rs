@@ -7,6 +7,14 @@ use crate::complaint::{Sort, is_identifier, tag_in};
 
 pub fn unknown<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
     let mut cause = finding.named(Kind::UnknownMember, finding.name()?);
+    // A kernel's macro names only members that it knows, so it was given another struct. That the
+    // driver spells the same name is chance.
+    if cause.details.through_macro.is_none()
+        && finding.is_in_header()
+        && finding.kernel_macro(context).is_some()
+    {
+        return super::calls::through_macro(Kind::ArgType, finding, context);
+    }
     let member = cause.site.filter(|site| site.is_member());
     let designator = member.filter(|site| site.is_designator());
     let is_declaration = |site: DriverWord<'_>| {

@@ -146,7 +146,11 @@ pub fn last_resort<'a>(finding: &Finding<'a>, build_has_errors: bool) -> Option<
     if finding.spots.is_empty() && diagnostic.place.is_some() {
         let advice = "The kernel's own headers do not compile. Check that the compiler is the kernel's, that the \
                       headers are complete, and that the driver defines nothing before it includes them.";
-        return Some(advised("kernel headers", None, advice.to_owned()));
+        return Some(advised(
+            crate::issue::KERNEL_HEADERS,
+            None,
+            advice.to_owned(),
+        ));
     }
     let mut quoted = Phrase::new(&diagnostic.text).quoted.into_iter();
     let guess =

@@ -130,7 +130,10 @@ fn initialized<'a>(
         .within(container);
     cause.site = designator.or(cause.site).or(value);
     cause.details.value = value.map(|name| name.text().to_owned());
-    cause
+    // A driver may give one of the kernel's own functions, and that may be what changed.
+    let is_callback = cause.kind == Kind::CallbackType && designator.is_some();
+    let helper = value.filter(|name| is_callback && name.file.is_whole && !context.defines(*name));
+    cause.suspecting(helper.map(|name| Cause::at(Kind::ArgType, name)))
 }
 
 fn assigned<'a>(

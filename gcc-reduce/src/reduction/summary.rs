@@ -34,7 +34,10 @@ fn summary_of(issue: &Issue) -> String {
         Kind::CallbackType | Kind::FieldType => {
             format!("{name} has another type{}", types(details))
         }
-        Kind::ArgCount | Kind::MacroArgs => arguments(&name, details),
+        Kind::ArgCount | Kind::MacroArgs => match inner_callee(issue) {
+            Some(inner) => format!("{name} now calls {inner} with other arguments"),
+            None => arguments(&name, details),
+        },
         Kind::ArgType => {
             let argument = details
                 .argument
@@ -64,6 +67,10 @@ fn summary_of(issue: &Issue) -> String {
         Kind::ModpostGplOnly => {
             format!("{name} is exported only to modules with a GPL-compatible licence")
         }
+        Kind::BuildSetup if issue.is_in_kernel_header() => {
+            "One of the kernel's own headers does not compile here, and the cause is not known"
+                .to_owned()
+        }
         Kind::BuildSetup => {
             format!("The cause is the build set-up ({name}), not the kernel's history")
         }
@@ -78,8 +85,19 @@ fn summary_of(issue: &Issue) -> String {
     }
 }
 
+/// The function whose call is wrong, if the issue names the macro that makes that call.
+fn inner_callee(issue: &Issue) -> Option<&str> {
+    let suspect = issue.details.suspect.as_ref()?;
+    (suspect.kind == issue.kind && issue.details.given_arguments.is_none())
+        .then_some(suspect.symbol.as_str())
+}
+
 fn types(details: &Details) -> String {
     match (&details.expected_type, &details.actual_type) {
+        // A struct that is first named in a parameter list is a type of its own.
+        (Some(kernel), Some(driver)) if kernel == driver => {
+            format!(", though both are spelt {kernel}")
+        }
         (Some(kernel), Some(driver)) => format!(": {kernel}, not {driver}"),
         (Some(kernel), None) => format!(": {kernel}"),
         _ => String::new(),

@@ -1,6 +1,7 @@
 //! Logs written out by hand. `tests/reduce` at the root has those of real compilers.
 
 mod accounting;
+mod blame;
 mod driver;
 mod folders;
 mod set_up;

@@ -1,7 +1,8 @@
 //! One issue on its way to a fix.
 
 use prequel_fix::{Api, Applied, Lines, Migration, Trouble, touch};
-use prequel_reduce::{Issue, Kind};
+use prequel_reduce::{Issue, Kind, Location};
+use prequel_syntax::LineIndex;
 
 use super::topic::Topic;
 use crate::report::PortIssue;
@@ -37,6 +38,18 @@ pub fn places_of(issue: &Issue) -> Places {
     places
         .map(|own| (own.file.clone(), own.line..own.line.saturating_add(1)))
         .collect()
+}
+
+/// The line that holds this offset of a file.
+pub fn location_at(path: &str, text: &[u8], offset: usize) -> Location {
+    let lines = LineIndex::new(text);
+    let line = lines.line(offset);
+    Location {
+        file: path.to_owned(),
+        line,
+        column: None,
+        text: Some(String::from_utf8_lossy(text[lines.range(line)].trim_ascii_end()).into_owned()),
+    }
 }
 
 pub fn meet(left: &Places, right: &Places) -> bool {
@@ -82,6 +95,7 @@ impl Job {
         let rank = match (&migration.api, migration.trouble, self.issue.issue.kind) {
             (Api::BuildVariable(_), ..) => return (false, 0, 0),
             _ if self.is_silent => return (false, 0, 1),
+            (_, Trouble::Probed, _) => return (false, 0, 1),
             (_, Trouble::Clash, _) => return (false, 0, 2),
             (Api::Header(_), ..) => 0,
             (Api::Tag(_), Trouble::Changed, _) => 1,

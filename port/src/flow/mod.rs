@@ -12,6 +12,7 @@ mod learning;
 mod leg;
 mod pair;
 mod patcher;
+mod probes;
 mod silent;
 mod teacher;
 mod topic;

@@ -10,7 +10,7 @@ use super::builds::LastBuild;
 use super::job::{Job, Places, State, meet, places_of};
 use super::teacher::Teacher;
 use super::topic::{Topic, blame_suspect, by_hidden_member, has_changed};
-use super::{Built, Means, Request};
+use super::{Built, Means, Request, probes};
 use crate::diagnosis::{Diagnosis, absorb};
 use crate::report::PortIssue;
 use crate::{Error, Result};
@@ -190,6 +190,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
                 .progress("Explaining the issues", done as u64, total);
             blame_suspect(&mut diagnosis.issue, &pair.old, &pair.new);
             let topic = Topic::of(&mut diagnosis.issue, &pair.old, &pair.new);
+            let topic = topic.map(|topic| self.traced_to_probe(topic, &mut diagnosis));
             let topic = topic.map(|topic| self.traced_to_type(topic, &mut diagnosis));
             seen.insert(self.admit(diagnosis, topic.as_ref(), &seen)?);
         }
@@ -203,6 +204,17 @@ impl<'p, 'k> Patcher<'p, 'k> {
             job.is_cured = is_cured && (has_succeeded || !job.places.is_empty());
         }
         Ok(())
+    }
+
+    /// Code that a probe woke is not mended, but put back to sleep.
+    fn traced_to_probe(&self, topic: Topic, diagnosis: &mut Diagnosis) -> Topic {
+        let cause = (self.request.wants_patch)
+            .then(|| probes::behind(&diagnosis.issue, &topic, &self.driver, self.teacher.pair));
+        let Some((probe, issue)) = cause.flatten() else {
+            return topic;
+        };
+        diagnosis.issue = issue;
+        probe
     }
 
     /// A struct that was renamed or abolished is one issue, wherever it shows.
@@ -504,6 +516,9 @@ fn joined(mut first: Applied, second: Option<Applied>) -> Applied {
 fn hopeless(issue: &Issue) -> String {
     match issue.kind {
         Kind::ModpostGplOnly => "The export's licence changed, which no edit should get around.",
+        _ if issue.is_in_kernel_header() => {
+            "Nothing shows why the kernel's header does not compile."
+        }
         Kind::BuildSetup => "The cause is not in the driver's C code.",
         _ if issue.lacks_container() => "The struct that has this member is not known.",
         _ => "The message was not understood.",

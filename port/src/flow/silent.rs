@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use prequel_fix::{Api, mentions};
 use prequel_kernel::{Driver, lost_variables};
 use prequel_reduce::{Issue, Location};
-use prequel_syntax::{DeclarationKind, LineIndex, conditionals, declarations, lexer};
+use prequel_syntax::{DeclarationKind, conditionals, declarations, lexer};
 
+use super::job::location_at;
 use super::pair::Pair;
 use super::topic::Topic;
 
@@ -17,15 +18,10 @@ const MOST_FILES: usize = 5_000;
 pub fn issues(driver: &Driver, pair: &Pair) -> Vec<(Topic, Issue)> {
     let mut places: BTreeMap<Api, Vec<Location>> = BTreeMap::new();
     let mut note = |api: Api, path: &str, text: &[u8], offset: usize| {
-        let lines = LineIndex::new(text);
-        let line = lines.line(offset);
-        let shown = String::from_utf8_lossy(text[lines.range(line)].trim_ascii_end()).into_owned();
-        places.entry(api).or_default().push(Location {
-            file: path.to_owned(),
-            line,
-            column: None,
-            text: Some(shown),
-        });
+        places
+            .entry(api)
+            .or_default()
+            .push(location_at(path, text, offset));
     };
     let lost = lost_variables(&pair.old, &pair.new);
     let build_files = driver

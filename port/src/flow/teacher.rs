@@ -27,7 +27,7 @@ const OWN_FILE: &str = "prequel.toml";
 /// Enough to learn a rule, and to see the authors who disagree with it.
 const MOST_EXAMPLES: usize = 160;
 /// Raise it when learning changes, so that older answers in the cache are not used.
-const CACHE_VERSION: u32 = 2;
+const CACHE_VERSION: u32 = 3;
 
 /// The migrations that the user brought along.
 #[derive(Default)]
@@ -133,6 +133,7 @@ impl<'t, 'p> Teacher<'t, 'p> {
         examples: &[Example],
         brink: Option<&Kernel>,
     ) -> Migration {
+        let details = &issue.issue.details;
         learn(&Study {
             api: &topic.api,
             trouble: topic.trouble,
@@ -143,7 +144,11 @@ impl<'t, 'p> Teacher<'t, 'p> {
             hint: issue
                 .header
                 .as_deref()
-                .or(issue.issue.details.namespace.as_deref()),
+                .or(details.namespace.as_deref())
+                .or(details
+                    .through_macro
+                    .as_deref()
+                    .filter(|_| topic.trouble == Trouble::Probed)),
             is_backport: self.pair.is_backport(),
             uses_recipes: !self.request.skips_recipes,
         })
@@ -228,7 +233,7 @@ impl<'t, 'p> Teacher<'t, 'p> {
         }
         let place = self
             .cache_place(topic)
-            .filter(|_| topic.trouble != Trouble::Namespace);
+            .filter(|_| !matches!(topic.trouble, Trouble::Namespace | Trouble::Probed));
         let cached = place
             .as_ref()
             .and_then(|place| MigrationFile::parse(&std::fs::read(place).ok()?).ok());

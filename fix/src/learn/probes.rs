@@ -1,0 +1,23 @@
+//! A driver's probe of the kernel relied on an API that changed. The hint is the probe's macro.
+
+use super::{Lesson, Offers, Rank};
+use crate::actions::Action;
+use crate::actions::assume::Assume;
+use crate::migration::{Basis, Safety, Way};
+
+pub fn ways(lesson: &Lesson) -> Offers {
+    let offer = |name: &str| {
+        let check = format!(
+            "`{name}` keeps the value that it had. Teach the probe itself what became of `{}`.",
+            lesson.api
+        );
+        let name = name.to_owned();
+        let way = Way::new(
+            Basis::Declarations,
+            Safety::Likely,
+            Action::Assume(Assume { name }),
+        );
+        (Rank::Declared, way.to_review(check))
+    };
+    lesson.hint.map(offer).into_iter().collect()
+}

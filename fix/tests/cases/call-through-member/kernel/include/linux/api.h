@@ -1,0 +1,1 @@
+struct request { void (*done)(struct request *request, long result[-, long more-]); };

@@ -1,0 +1,3 @@
+// likely
+#include <linux/api.h>
+void finish(struct request *r) { r->done(r, 1[-, 0-]); } //!

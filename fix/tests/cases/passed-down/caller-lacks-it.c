@@ -1,0 +1,5 @@
+// refused: not exactly one at hand
+#include <linux/api.h>
+static void add(int handle) { handle_add(handle); } //!
+void open(struct file *file) { add(1); }
+void start(void) { add(2); }

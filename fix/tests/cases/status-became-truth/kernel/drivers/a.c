@@ -1,0 +1,1 @@
+void a(int aa) { [-lamp_claim_mode-]{+lamp_claim+}(aa); }

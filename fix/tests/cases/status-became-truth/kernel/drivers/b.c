@@ -1,0 +1,1 @@
+void b(int bb) { [-lamp_claim_mode-]{+lamp_claim+}(bb); }

@@ -1,0 +1,1 @@
+void c(int cc) { [-lamp_claim_mode-]{+lamp_claim+}(cc); }

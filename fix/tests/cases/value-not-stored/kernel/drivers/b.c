@@ -1,0 +1,1 @@
+void b(struct lamp *lamp, struct lamp *bb) { [-lamp->parent = bb-]{+lamp->parent_bus = &lamp_bus+}; }

@@ -1,0 +1,52 @@
+//! A summary claims no more than the messages show.
+
+use crate::support::{outline, reduced, reduced_with};
+
+#[test]
+fn a_member_that_a_kernel_macro_names_is_the_macros_issue() {
+    let driver = "void stop(void)\n{\n\tbus_remove(&fan.core);\n}\n";
+    let log = "\
+/k/include/linux/bus.h:9:37: error: 'struct core' has no member named 'core'
+/m/fan.c:3:2: note: in expansion of macro 'bus_remove'
+";
+    let reduction = reduced_with(log, &[("fan.c", driver)]);
+    assert_eq!(outline(&reduction), ["arg-type bus_remove fan.c:3"]);
+}
+
+#[test]
+fn a_macro_whose_own_call_is_wrong_is_not_said_to_take_more_arguments() {
+    let driver = "static int spin_locked(int fan, int done);\nstatic DEFINE_SPINNER(spin)\n";
+    let log = "\
+/m/fan.c:2:23: error: too few arguments to function 'spin_locked'
+/k/include/linux/fan.h:9:8: note: in definition of macro 'DEFINE_SPINNER'
+";
+    let reduction = reduced_with(log, &[("fan.c", driver)]);
+    assert_eq!(
+        reduction.issues[0].summary,
+        "DEFINE_SPINNER now calls spin_locked with other arguments."
+    );
+}
+
+#[test]
+fn a_header_that_does_not_compile_is_not_blamed_on_the_set_up() {
+    let reduction = reduced("/k/include/linux/a.h:5:3: error: impossible constraint in 'asm'");
+    assert!(
+        reduction.issues[0]
+            .summary
+            .ends_with("the cause is not known.")
+    );
+}
+
+#[test]
+fn a_kernel_function_given_as_a_callback_may_be_what_changed() {
+    let driver = "static struct fan_ops ops = {\n\t.stop = generic_stop,\n};\n";
+    let log = "\
+/m/fan.c:2:10: error: initialization of 'int (*)(int)' from incompatible pointer type 'int (*)(void)'
+/m/fan.c:2:10: note: (near initialization for 'ops.stop')
+";
+    let reduction = reduced_with(log, &[("fan.c", driver)]);
+    assert_eq!(
+        reduction.issues[0].of_suspect().unwrap().name(),
+        "generic_stop"
+    );
+}
