@@ -108,7 +108,14 @@ fn needed_headers(work: &Work, definition: &str) -> Vec<String> {
                 .iter()
                 .any(|home| included_as(&home.path) == path)
         };
+        // Two subsystems may use one name, and then their headers cannot both be included.
+        let is_reached = (api.declarations(work.new).iter()).any(|found| {
+            headers
+                .iter()
+                .any(|header| header == included_as(&found.path))
+        });
         let header = header_for(&api, work.new)
+            .filter(|_| !is_reached)
             .filter(|header| is_used && !headers.contains(header) && !is_kin(header));
         headers.extend(header);
     }
