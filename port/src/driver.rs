@@ -31,7 +31,9 @@ impl<'a> Driver<'a> {
         Self {
             sources,
             architecture: architecture_of(kernel.unwrap_or_default()),
+            // A subsystem's private `pci.h` is not what a driver means by <linux/pci.h>.
             included_names: included
+                .filter(|line| line.include.quoted || !line.include.name.starts_with("linux/"))
                 .map(|line| file_name(&line.include.name).to_owned())
                 .collect(),
         }

@@ -3,6 +3,7 @@
 import pytest
 
 from support.commands import run_json
+from support.folders import fill
 from support.lamps import driver
 
 OLD, NEW = "2.0.0-test", "2.1.0-test"
@@ -118,3 +119,44 @@ def test_a_probe_of_something_unchanged_is_not_blamed(port):
     report = port(OLD_DIMMER, DIMMER, code, PROBE.format(name="lamp_glow"))
 
     assert outcomes(report) == [("lamp_fade", "refused")]
+
+
+def test_a_manual_that_mentions_a_macro_is_no_probe(port, tmp_path):
+    fill(tmp_path / "desk", {"README": "To use lamp_dim, build with HAVE_DIMMER.\n"})
+
+    report = port(OLD_DIMMER, DIMMER, f"int evening(void)\n{{\n{DIMMERS[0]}}}\n")
+
+    assert outcomes(report) == [("lamp_fade", "refused")]
+
+
+def test_a_result_that_became_a_size_is_no_int_though_it_is_one_on_some_machines(port):
+    header = """\
+#ifdef NARROW_MACHINE
+typedef int lamp_size_t;
+#else
+typedef long lamp_size_t;
+#endif
+struct lamp_ops {{ {} (*send)(int lamp); }};
+"""
+    code = "static int send(int lamp) { return lamp; }\nstruct lamp_ops desk = { .send = send };\n"
+
+    report = port(header.format("int"), header.format("lamp_size_t"), code)
+
+    assert outcomes(report) == [("send", "compiled")]
+
+
+def test_an_issue_that_a_withdrawn_edit_brought_is_not_reported(port, tmp_path):
+    rule = """\
+format = 1
+[[migration]]
+api = "lamp_dim"
+[[migration.way]]
+safety = "likely"
+rewrite = [{ find = "lamp_dim($a)", write = "lamp_older($a) + lamp_unheard_of($a)" }]
+"""
+    fill(tmp_path / "desk", {"prequel.toml": rule})
+    old = OLD_DIMMER + "#define lamp_older(level) lamp_set(level)\n"
+
+    report = port(old, DIMMER, "int evening(void)\n{\n\treturn lamp_dim(1);\n}\n")
+
+    assert outcomes(report) == [("lamp_dim", "compiled")]

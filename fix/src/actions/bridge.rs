@@ -53,10 +53,12 @@ impl Act for Bridge {
             let indentation = edit::indentation(work.files[spot.file].live(), own.range().start);
             let pair = |member| format!(".{member} = {}", built[&key][&format!("{NEW}{member}")]);
             let pairs: Vec<String> = self.gives.iter().map(pair).collect();
-            edits.push(Edit::replace(
-                own.range(),
-                pairs.join(&format!(",\n{indentation}")),
-            ));
+            // A line break would end a macro.
+            let separator = match own.ancestors().any(|it| it.kind().starts_with("preproc_")) {
+                true => ", ".to_owned(),
+                false => format!(",\n{indentation}"),
+            };
+            edits.push(Edit::replace(own.range(), pairs.join(&separator)));
             work.edit(spot.file, &mut edits)?;
             // Its other names are its own locals, or come with the table's header.
             let words = tokens::of(self.code.as_bytes());

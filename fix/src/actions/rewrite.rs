@@ -155,7 +155,7 @@ fn need_at(work: &Work, spot: Spot, name: Node<'_>) -> Need {
     }
 }
 
-/// Writes `a = b = v;` as two statements where only a rule for a whole statement fits `b`.
+/// Writes `a = b = v;` as two statements where only a rule for a whole statement fits `a` or `b`.
 fn split_chains(work: &mut Work, rules: &[Compiled]) -> Made {
     let mut edits = Vec::new();
     for spot in work
@@ -170,15 +170,14 @@ fn split_chains(work: &mut Work, rules: &[Compiled]) -> Made {
         let links: Vec<&Term> = links
             .take_while(|link| link.operator() == Some("="))
             .collect();
-        let is_inner = links
-            .iter()
-            .skip(1)
-            .any(|link| link.kids[0].range.contains(&spot.offset));
+        let is_target = |link: &&Term| link.kids[0].range.contains(&spot.offset);
+        let is_chained = links.len() > 1 && links.iter().any(is_target);
         let statement = clause::statement_of(tree.node(whole.node));
-        let (true, Some(statement)) = (is_inner, statement) else {
+        let (true, Some(statement)) = (is_chained, statement) else {
             continue;
         };
-        if rules.iter().any(|rule| {
+        let mut for_expressions = rules.iter().filter(|own| !own.rule.find.ends_with(';'));
+        if for_expressions.any(|rule| {
             rule.at(name, &whole)
                 .is_some_and(|found| found.terms[0].is_assignment())
         }) {

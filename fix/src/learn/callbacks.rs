@@ -148,7 +148,7 @@ fn way(lesson: &Lesson, mut callback: Callback, old: &Signature, new: &Signature
                 .is_some_and(|inner| typing::is_same(inner, &new.returns, lesson.new));
         callback.output = callback.output.or(is_output.then_some(position + 1));
         let key = (position + 1).to_string();
-        if let Some(code) = derivation_by_authors(lesson, &all, parameter) {
+        if let Some(code) = derivation_by_authors(lesson, &all, old, position) {
             callback.derive.insert(key, code);
         } else if let Some(code) = derivation_by_types(lesson, parameter, new) {
             callback.guessed.push(key.clone());
@@ -248,16 +248,15 @@ fn most<T: PartialEq>(
 fn derivation_by_authors(
     lesson: &Lesson,
     all: &[Conversion<'_>],
-    lost: &Parameter,
+    old: &Signature,
+    position: usize,
 ) -> Option<String> {
+    let lost = &old.parameters[position];
+    let namesakes = old.parameters.iter().filter(|own| own.ty == lost.ty);
+    let is_told_by_type = namesakes.count() == 1 && typing::tag_behind(&lost.ty).is_some();
     let in_example = |own: &Conversion<'_>| {
         let was = own.function(0).signature()?;
-        let name = was
-            .parameters
-            .iter()
-            .find(|own| typing::is_same(&own.ty, &lost.ty, lesson.old))?
-            .name
-            .clone()?;
+        let name = was.parameters.get(position)?.name.clone()?;
         let mut locals = own
             .function(1)
             .node
@@ -268,7 +267,7 @@ fn derivation_by_authors(
                 .is_some_and(|ty| typing::is_interchangeable(&ty, &lost.ty, lesson.new));
             let is_named_so =
                 declared_name(*local).is_some_and(|own| own.text() == name.as_bytes());
-            is_of_type && (is_named_so || typing::tag_behind(&lost.ty).is_some())
+            is_of_type && (is_named_so || is_told_by_type)
         })?;
         own.template(local.field("value")?, lesson)
     };
@@ -463,6 +462,14 @@ fn concerns(
                     ),
                     true,
                 ));
+            }
+            // A callback that was renamed as it gained a number has another job, such as many for one.
+            () if callback.member.is_some() && typing::is_integer(&parameter.ty, lesson.new) => {
+                let check = format!(
+                    "The callback has a new name, and ignores the new `{}`.",
+                    parameter.text
+                );
+                return Some((check, false));
             }
             () if is_used => {
                 return Some((

@@ -6,13 +6,14 @@ use std::collections::BTreeSet;
 use prequel_syntax::lexer;
 
 use super::renames::PLAINLY_ALIKE;
-use super::sighting::Sighting;
+use super::sighting::{Pair, Sighting};
 use super::similar::is_opposite;
 use super::voting::{AGREED, ALIKE, PRIVATE_FILES};
 use super::{Example, Lesson, by_frequency, likeness};
 use crate::actions::Action;
 use crate::code::tokens;
 use crate::migration::{Api, Basis, Safety, Support, Way};
+use crate::pattern::clause::is_condition;
 use crate::pattern::rule::Rule;
 
 /// A name that this share of the deleting authors brought in may be what took over the work.
@@ -46,6 +47,12 @@ pub fn of_examples(lesson: &Lesson, way: Way, main: &Rule, agreeing: &[&Sighting
         .flatten()
     {
         return way.to_review(also(&other));
+    }
+    let retested = agreeing.iter().filter(|own| tests_result_anew(own)).count();
+    if !is_deletion && 2 * retested > agreeing.len() {
+        return way.to_review(
+            "The examples also change how they test the result, and this edit does not.",
+        );
     }
     let opposite = (way.replacement.clone()).filter(|name| is_opposite(lesson.api.name(), name));
     if let Some(name) = opposite.filter(|_| matches!(way.action, Action::Rename(_))) {
@@ -244,6 +251,20 @@ fn heir(
         .filter(|(name, share)| *share >= SUSPECT && is_candidate(name) && is_kin(name))
         .max_by(|left, right| left.1.total_cmp(&right.1))
         .map(|(name, share)| (name.clone(), share))
+}
+
+/// Whether the author changed a condition on the variable that takes the API's result.
+fn tests_result_anew(sighting: &Sighting) -> bool {
+    let clause = &sighting.clause;
+    let is_result = clause.is_assignment() && clause.kids[2].callee().is_some();
+    let retests = |(old, new): &Pair| {
+        old.as_ref().zip(new.as_ref()).is_some_and(|(old, new)| {
+            is_condition(sighting.before.node(old.node))
+                && old.contains(&clause.kids[0])
+                && new.contains(&clause.kids[0])
+        })
+    };
+    is_result && sighting.others.iter().any(retests)
 }
 
 /// A newcomer to the API's header that nearly all these files gained, and that renames nothing.

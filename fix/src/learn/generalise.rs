@@ -452,23 +452,28 @@ impl<'s> Sketch<'s> {
         Some(())
     }
 
+    /// How many designators come before the API's own, as `.a` does in `.a.b = v`.
+    fn outer_designators(&self) -> usize {
+        let name = self.sighting.name().range().start;
+        let all = designators(&self.sighting.clause);
+        let own = all.iter().position(|own| own.range.contains(&name));
+        own.unwrap_or(all.len())
+    }
+
     fn old_text(&self, term: &Term) -> String {
-        spell(
-            term,
-            &self.lesson.examples[self.sighting.example].before,
-            &self.before,
-            Some(self.sighting.name().range().start),
-        )
+        let source = &self.lesson.examples[self.sighting.example].before;
+        spell(term, source, &self.before, self.outer_designators())
     }
 
     fn new_text(&self, term: &Term) -> String {
-        spell(
-            term,
-            &self.lesson.examples[self.sighting.example].after,
-            &self.after,
-            None,
-        )
+        let source = &self.lesson.examples[self.sighting.example].after;
+        spell(term, source, &self.after, self.outer_designators())
     }
+}
+
+fn designators(term: &Term) -> Vec<&Term> {
+    let is_designator = |kid: &&Term| term.shape == Shape::Initializer && kid.shape == Shape::Mark;
+    term.kids.iter().filter(is_designator).collect()
 }
 
 fn covers(outer: &Range<usize>, inner: &Range<usize>) -> bool {
@@ -481,22 +486,16 @@ fn is_callee(term: &Term, parts: &[&Term]) -> bool {
         .any(|part| part.shape == Shape::Call && std::ptr::eq(&part.kids[0], term))
 }
 
-/// The term's code with its holes. In `.a.b = v`, it starts at the designator that `name` is in.
-fn spell(term: &Term, source: &[u8], holes: &[(&Term, String)], name: Option<usize>) -> String {
+/// The term's code with its holes. An initialiser loses its first `outer` designators.
+fn spell(term: &Term, source: &[u8], holes: &[(&Term, String)], outer: usize) -> String {
     let hole = |term: &Term| {
         holes
             .iter()
             .find(|(own, _)| std::ptr::eq(*own, term))
             .map(|(_, name)| name)
     };
-    let designators = term
-        .kids
-        .iter()
-        .filter(|kid| term.shape == Shape::Initializer && kid.shape == Shape::Mark);
-    let own = designators
-        .clone()
-        .find(|kid| name.is_some_and(|at| kid.range.contains(&at)))
-        .or(designators.clone().next_back());
+    let all = designators(term);
+    let own = all.get(outer).or(all.last());
     let (mut code, mut done) = (
         Vec::new(),
         own.map_or(term.range.start, |own| own.range.start),

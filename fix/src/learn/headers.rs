@@ -153,9 +153,24 @@ pub fn for_lost_header(lesson: &Lesson) -> Offers {
         .header(&namesake)
         .map(|_| namesake)
         .filter(|own| old_text.is_none() || lesson.old.header(own).is_none());
+    // Authors add headers for other reasons too.
+    let is_related = |header: &String| {
+        let names = |text: &[u8]| declarations::of_file(text).into_iter().map(|own| own.name);
+        let stem = |path: &str| path.rsplit('/').next().unwrap_or(path).replace(".h", "");
+        let text = lesson
+            .new
+            .header(header)
+            .and_then(|path| lesson.new.file(&path));
+        let (Some(was), Some(now)) = (&old_text, text) else {
+            return true;
+        };
+        super::likeness(&stem(gone), &stem(header)) >= super::voting::ALIKE
+            || names(was).next().is_none()
+            || names(was).any(|name| name.contains('_') && tokens::has_identifier(&now, &name))
+    };
     let found = [
-        lesson.hint.map(str::to_owned),
-        by_examples,
+        lesson.hint.map(str::to_owned).filter(is_related),
+        by_examples.filter(is_related),
         old_text.as_ref().and_then(|text| heir(lesson, text)),
         by_name,
     ];

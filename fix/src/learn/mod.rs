@@ -9,6 +9,7 @@ mod caution;
 mod choices;
 mod clashes;
 mod context;
+mod conversions;
 mod finishing;
 mod flags;
 mod generalise;
@@ -115,7 +116,7 @@ impl Lesson<'_> {
 type Offers = Vec<(Rank, Way)>;
 type Learner = fn(&Lesson) -> Offers;
 
-const LEARNERS: [(Trouble, Learner); 21] = [
+const LEARNERS: [(Trouble, Learner); 22] = [
     (Trouble::Changed, from_recipes),
     (Trouble::Changed, renames::ways),
     (Trouble::Changed, refolding::ways),
@@ -130,6 +131,7 @@ const LEARNERS: [(Trouble, Learner); 21] = [
     (Trouble::Changed, plain_data::ways),
     (Trouble::Changed, transfers::ways),
     (Trouble::Changed, signatures::ways),
+    (Trouble::Changed, conversions::ways),
     (Trouble::Changed, members::ways),
     (Trouble::Changed, headers::for_lost_header),
     (Trouble::Changed, kbuild::ways),

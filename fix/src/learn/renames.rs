@@ -163,7 +163,9 @@ pub fn has_same_members(old_tag: &str, new_tag: &str, old: &Kernel, new: &Kernel
         now.iter()
             .any(|other| other.declaration.name == own.declaration.name)
     });
-    !was.is_empty() && kept.count() as f64 >= KEPT_MEMBERS * was.len().max(now.len() / 2) as f64
+    // One shared member may be chance, unless it is all that either struct has.
+    let (kept, least) = (kept.count(), now.len().clamp(1, 2));
+    kept >= least && kept as f64 >= KEPT_MEMBERS * was.len().max(now.len() / 2) as f64
 }
 
 /// Whether the two definitions differ only in the name. For constants, the names must be alike too.

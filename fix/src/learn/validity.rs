@@ -229,9 +229,16 @@ pub fn can_stand_for(name: &str, lesson: &Lesson) -> bool {
         Api::Name(_) => {
             let is_constant = !lesson.api.name().contains(char::is_lowercase)
                 && !is_called(lesson.api, lesson.old);
-            other.is_in(lesson.new) && !(is_constant && Signature::of(&other, lesson.new).is_some())
+            other.is_in(lesson.new) && !(is_constant && is_called(&other, lesson.new))
         }
-        _ if lesson.api.sibling(name).is_in(lesson.new) => true,
+        // A table's next line often takes the place of a callback that was deleted.
+        _ if lesson.api.sibling(name).is_in(lesson.new) => {
+            let signatures = Signature::of(lesson.api, lesson.old)
+                .zip(Signature::of(&lesson.api.sibling(name), lesson.new));
+            let mut words = lesson.api.name().split('_');
+            words.any(|word| name.contains(word))
+                || signatures.is_none_or(|(old, new)| old.has_types_of(&new, lesson.new))
+        }
         // A general helper, such as `clear_bit`, is only a part of what took a member's place.
         _ => {
             let takes_owner = Signature::of(&other, lesson.new).is_some_and(|own| {

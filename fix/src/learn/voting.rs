@@ -150,8 +150,14 @@ fn for_member(lesson: &Lesson, accepted: &[&Candidate]) -> Offers {
             },
         )
     });
+    let doubted = |way: Way| match rank {
+        Rank::Favoured if way.safety == Safety::Likely => {
+            way.to_review("Many of the examples changed this member in another way.")
+        }
+        _ => way,
+    };
     way_of(lesson, &main)
-        .map(|way| (rank, way))
+        .map(|way| (rank, doubted(way)))
         .into_iter()
         .chain(others)
         .collect()

@@ -234,3 +234,20 @@ fn operands<'a>(case: &Case<'_, 'a>) -> Vec<Span<'a>> {
     );
     sites.map(DriverWord::clause).collect()
 }
+
+/// A macro could not declare its own variable, since the value for it has an error.
+pub fn lost_temporary(case: &Case<'_, '_>) -> Option<usize> {
+    let is_reserved = case.finding.name()?.starts_with("__");
+    let is_hidden = case.entry.cause.as_ref()?.details.through_macro.is_some();
+    if !(case.is(&[Sort::Undeclared]) && is_reserved && is_hidden) {
+        return None;
+    }
+    case.near(|other| {
+        other.is_firm()
+            && !other
+                .finding
+                .name()
+                .is_some_and(|name| name.starts_with("__"))
+            && case.is_within(other, DriverWord::statement)
+    })
+}

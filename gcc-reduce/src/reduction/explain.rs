@@ -10,13 +10,14 @@ use crate::complaint::Sort;
 type Rule = for<'e, 'a> fn(&Case<'e, 'a>) -> Option<usize>;
 
 /// In the order in which they are tried.
-const RULES: [(Role, Rule); 13] = [
+const RULES: [(Role, Rule); 14] = [
     (Role::Consequence, consequences::no_symbol_table),
     (Role::Consequence, consequences::refused_symbol),
     (Role::Consequence, consequences::incomplete_type),
     (Role::Consequence, consequences::renamed_struct),
     (Role::Consequence, consequences::lost_declaration),
     (Role::Consequence, consequences::unread_argument),
+    (Role::Consequence, consequences::lost_temporary),
     (Role::Fallout, fallout::broken_initializer),
     (Role::Fallout, fallout::confused_parser),
     (Role::Consequence, consequences::broken_operand),

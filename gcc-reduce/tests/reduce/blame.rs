@@ -50,3 +50,15 @@ fn a_kernel_function_given_as_a_callback_may_be_what_changed() {
         "generic_stop"
     );
 }
+
+#[test]
+fn a_macros_own_variable_is_no_issue_of_the_drivers() {
+    let driver = "int speed(struct fan *fan)\n{\n\treturn max(1, fan->rate);\n}\n";
+    let log = "\
+/m/fan.c:3:19: error: 'struct fan' has no member named 'rate'
+/k/include/linux/minmax.h:9:45: error: '__UNIQUE_ID_y_1' undeclared (first use in this function)
+/m/fan.c:3:9: note: in expansion of macro 'max'
+";
+    let reduction = reduced_with(log, &[("fan.c", driver)]);
+    assert_eq!(outline(&reduction), ["unknown-member fan.rate fan.c:3"]);
+}

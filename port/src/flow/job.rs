@@ -23,6 +23,15 @@ pub struct Job {
     pub is_silent: bool,
     /// A later build read its files and no longer had it.
     pub is_cured: bool,
+    /// The edit that brought the issue, which the user's own code does not have.
+    pub origin: Option<Origin>,
+}
+
+/// The ids of a migration and of one of its ways.
+#[derive(Clone)]
+pub struct Origin {
+    pub migration: String,
+    pub way: String,
 }
 
 pub enum State {
@@ -66,6 +75,10 @@ impl Job {
             State::Applied(applied) => Some(applied),
             _ => None,
         }
+    }
+
+    pub fn is_source_of(&self, origin: &Origin) -> bool {
+        (self.migration.as_ref()).is_some_and(|own| own.id() == origin.migration)
     }
 
     pub fn is_about(&self, topic: &Topic) -> bool {

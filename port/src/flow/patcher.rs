@@ -7,7 +7,7 @@ use prequel_kernel::Driver;
 use prequel_reduce::{Issue, Kind, Sources};
 
 use super::builds::LastBuild;
-use super::job::{Job, Places, State, meet, places_of};
+use super::job::{Job, Origin, Places, State, meet, places_of};
 use super::teacher::Teacher;
 use super::topic::{Topic, blame_suspect, by_hidden_member, has_changed};
 use super::{Built, Means, Request, probes};
@@ -340,6 +340,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
             state: State::Untried,
             is_silent: false,
             is_cured: false,
+            origin: None,
         })
     }
 
@@ -363,50 +364,61 @@ impl<'p, 'k> Patcher<'p, 'k> {
 
     /// Makes all the fixes anew, and withdraws those that led to an issue with no fix.
     pub fn solve(&mut self) -> Result<()> {
-        let made: Vec<Option<(String, Places)>> = self
-            .jobs
-            .iter()
-            .map(|job| job.applied().map(|own| (own.way.id(), own.touched.clone())))
+        let new: Vec<usize> = (0..self.jobs.len())
+            .filter(|&at| matches!(self.jobs[at].state, State::Untried))
             .collect();
-        let is_new: Vec<bool> = self
-            .jobs
-            .iter()
-            .map(|job| matches!(job.state, State::Untried))
-            .collect();
+        for at in new {
+            self.jobs[at].origin = self.origin_of(&self.jobs[at]);
+        }
+        self.forget_orphans();
         self.redraft()?;
-        let mut harms = Vec::new();
-        for (late, job) in self
+        let harm = |late: &Job| {
+            let origin = late.origin.clone().filter(|_| late.applied().is_none())?;
+            let is_harm = !late.is_cured || matches!(late.state, State::Refused(_));
+            let summary = &late.issue.issue.summary;
+            is_harm.then(|| {
+                (
+                    origin,
+                    format!("The edit was tried, and led to another issue: {summary}"),
+                )
+            })
+        };
+        let harms: Vec<(Origin, String)> = self.jobs.iter().filter_map(harm).collect();
+        if harms.is_empty() {
+            return Ok(());
+        }
+        for (origin, reason) in harms {
+            if let Some(cause) = self.jobs.iter_mut().find(|job| job.is_source_of(&origin)) {
+                cause.rejected.push((origin.way, reason));
+            }
+        }
+        self.forget_orphans();
+        self.redraft()
+    }
+
+    /// The last edit to the place of an issue that a later build showed.
+    fn origin_of(&self, late: &Job) -> Option<Origin> {
+        let mut edits = self
             .jobs
             .iter()
-            .enumerate()
-            .filter(|(at, job)| is_new[*at] && job.applied().is_none())
-        {
-            let cause = made.iter().rposition(|own| {
-                own.as_ref()
-                    .is_some_and(|(_, touched)| meet(touched, &job.places))
-            });
-            harms.extend(
-                cause
-                    .filter(|_| !self.was_there_before(job))
-                    .map(|cause| (cause, late)),
-            );
-        }
-        for &(cause, late) in &harms {
-            let reason = format!(
-                "The edit was tried, and led to another issue: {}",
-                self.jobs[late].issue.issue.summary
-            );
-            self.jobs[cause]
-                .rejected
-                .extend(made[cause].as_ref().map(|(way, _)| (way.clone(), reason)));
-        }
-        for (_, late) in harms.iter().rev() {
-            self.jobs.remove(*late);
-        }
-        if harms.is_empty() {
-            Ok(())
-        } else {
-            self.redraft()
+            .filter_map(|job| Some((job, job.applied()?)));
+        let (job, applied) = edits.rfind(|(_, own)| meet(&own.touched, &late.places))?;
+        (!self.was_there_before(late)).then_some(Origin {
+            migration: job.migration.as_ref()?.id(),
+            way: applied.way.id(),
+        })
+    }
+
+    /// Drops the issues that came of an edit that has been withdrawn.
+    fn forget_orphans(&mut self) {
+        let is_orphan = |jobs: &[Job], late: &Job| {
+            late.origin.as_ref().is_some_and(|origin| {
+                let cause = jobs.iter().find(|job| job.is_source_of(origin));
+                cause.is_none_or(|job| job.rejected.iter().any(|(way, _)| *way == origin.way))
+            })
+        };
+        while let Some(at) = self.jobs.iter().position(|job| is_orphan(&self.jobs, job)) {
+            self.jobs.remove(at);
         }
     }
 
@@ -450,7 +462,10 @@ impl<'p, 'k> Patcher<'p, 'k> {
                     .extend(matches!(state, State::Applied(_)).then_some(number));
                 self.jobs[number].state = state;
             }
-            queue.retain(|&job| matches!(self.jobs[job].state, State::Refused(_)));
+            queue.retain(|&job| match self.jobs[job].state {
+                State::Idle => self.jobs[job].origin.is_some(),
+                ref state => matches!(state, State::Refused(_)),
+            });
             if queue.is_empty() || self.order.len() == made {
                 break;
             }

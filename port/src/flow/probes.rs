@@ -65,7 +65,7 @@ pub fn behind(
 
 fn tested_names(branch: &Branch) -> Vec<String> {
     let mut names = words(branch.condition.as_deref().unwrap_or_default());
-    names.retain(|name| name != "defined");
+    names.retain(|name| name != "defined" && !name.starts_with(|it: char| it.is_ascii_digit()));
     names.into_iter().collect()
 }
 
@@ -119,11 +119,21 @@ fn probe_text(name: &str, driver: &Driver) -> Option<String> {
             if mentions(&bytes, name) && defines() {
                 return None;
             }
-        } else if let Some(at) = text.find(name) {
-            found += &paragraph_ending_at(&text, at);
+        } else if is_script(path, &text) && text.contains(name) {
+            found += &paragraph_ending_at(&text, text.find(name)?);
         }
     }
     Some(found)
+}
+
+/// A manual may mention the macro too, among words that happen to be the kernel's names.
+fn is_script(path: &str, text: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+    let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
+    name.contains("makefile")
+        || name.contains("kbuild")
+        || matches!(ending, "mk" | "sh" | "ac" | "m4")
+        || text.starts_with("#!")
 }
 
 /// The line with this offset, and those above it back to a blank line or the end of another probe.
@@ -135,6 +145,7 @@ fn paragraph_ending_at(text: &str, offset: usize) -> String {
     let own = lines.next();
     let is_part = |line: &&str| !matches!(line.trim(), "" | "endif" | "fi") && !line.contains("-D");
     let above = lines.take_while(is_part).take(MOST_LINES);
+    let above = above.filter(|line| !line.trim_start().starts_with("# "));
     own.into_iter()
         .chain(above)
         .flat_map(|line| [line, "\n"])

@@ -141,7 +141,10 @@ fn typedef_target(name: &str, definitions: &dyn Definitions) -> Option<Type> {
     // Code that is shared with other systems defines the kernel's types again, through macros.
     let is_macro =
         |ty: &Type| matches!(ty, Type::Typedef(name) if !name.contains(char::is_lowercase));
-    typedefs.filter_map(|found| found.ty()).min_by_key(is_macro)
+    // A size is an `int` on 32-bit machines alone, and must not pass for one everywhere.
+    let is_narrow = |ty: &Type| !ty.to_string().contains("long");
+    let targets = typedefs.filter_map(|found| found.ty());
+    targets.min_by_key(|ty| (is_macro(ty), is_narrow(ty)))
 }
 
 /// Expands the known typedefs, also behind pointers and in arrays.

@@ -1,0 +1,7 @@
+static int a_create([-struct attribute *outer, struct attribute *inner-]{+struct link_params *params+})
+{
+{+	struct attribute *outer = params->outer;
+	struct attribute *inner = params->inner;
++}	return outer->id + inner->id;
+}
+struct link_ops a_ops = { .create = a_create };

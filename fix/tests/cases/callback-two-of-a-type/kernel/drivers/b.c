@@ -1,0 +1,7 @@
+static int b_create([-struct attribute *outer, struct attribute *inner-]{+struct link_params *params+})
+{
+{+	struct attribute *outer = params->outer;
+	struct attribute *inner = params->inner;
++}	return outer->id + inner->id;
+}
+struct link_ops b_ops = { .create = b_create };

@@ -1,0 +1,4 @@
+// likely
+#include <linux/api.h>
+[-#include <linux/led.h> //!
+-]int own;

@@ -1,0 +1,2 @@
+#include <linux/[-led-]{+tool+}.h>
+int a;

@@ -1,0 +1,1 @@
+int tool_run(void);
