@@ -33,7 +33,8 @@ class Replay:
     def __init__(self, arguments: argparse.Namespace, scratch: Path) -> None:
         self.arguments, self.scratch = arguments, scratch
         self.old, self.new = (Compiler.of(headers) for headers in arguments.headers)
-        self.drivers = dict(candidates(arguments.repo, *arguments.tags, seed=arguments.seed))
+        old_tag, new_tag = arguments.tags
+        self.drivers = dict(candidates(arguments.repo, old_tag, new_tag, arguments.seed))
 
     def broken_by(self, api: str, paths: list[str]) -> list[str]:
         """Those of the drivers that the API breaks. A forecast is far quicker than compiling."""
@@ -75,7 +76,11 @@ class Replay:
     def row(self, api: str) -> tuple[object, ...]:
         tag, _, name = api.rpartition(".")
         pattern = re.compile(((r"[.>]" if tag else r"\b") + name + r"\b").encode())
-        users = [it for it, text in self.drivers.items() if name.encode() in text and pattern.search(text)]
+        users = [
+            it
+            for it, text in self.drivers.items()
+            if name.encode() in text and pattern.search(text)
+        ]
         # A member's name may be common, so the drivers that also name its struct come first.
         users.sort(key=lambda path: tag.encode() not in self.drivers[path])
         broken = self.broken_by(api, users[: 3 * self.arguments.drivers]) if users else []

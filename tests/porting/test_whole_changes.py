@@ -11,11 +11,11 @@ OLD, NEW = "2.0.0-test", "2.1.0-test"
 
 @pytest.fixture
 def port(machine, tmp_path):
-    def report(old_header, new_header, code, probe=""):
+    def report(old_header, new_header, code, probe="", rules="format = 1\n"):
         for release, header in ((OLD, old_header), (NEW, new_header)):
             machine.install_made_up_kernel(release, {"lamp.h": header})
         folder = driver(tmp_path / "desk", code)
-        (folder / "Kbuild").write_text(f"obj-m := desk.o\n{probe}")
+        fill(folder, {"Kbuild": f"obj-m := desk.o\n{probe}", "prequel.toml": rules})
         command = ["prequel", "port", "--source", folder, "--from", OLD, "--to", NEW]
         return run_json(*machine.command(*command), "--compat-test")
 
@@ -145,7 +145,7 @@ struct lamp_ops {{ {} (*send)(int lamp); }};
     assert outcomes(report) == [("send", "compiled")]
 
 
-def test_an_issue_that_a_withdrawn_edit_brought_is_not_reported(port, tmp_path):
+def test_an_issue_that_a_withdrawn_edit_brought_is_not_reported(port):
     rule = """\
 format = 1
 [[migration]]
@@ -154,9 +154,37 @@ api = "lamp_dim"
 safety = "likely"
 rewrite = [{ find = "lamp_dim($a)", write = "lamp_older($a) + lamp_unheard_of($a)" }]
 """
-    fill(tmp_path / "desk", {"prequel.toml": rule})
     old = OLD_DIMMER + "#define lamp_older(level) lamp_set(level)\n"
 
-    report = port(old, DIMMER, "int evening(void)\n{\n\treturn lamp_dim(1);\n}\n")
+    report = port(old, DIMMER, "int evening(void)\n{\n\treturn lamp_dim(1);\n}\n", rules=rule)
 
     assert outcomes(report) == [("lamp_dim", "compiled")]
+
+
+def test_a_word_that_a_lost_macro_pasted_is_no_issue_of_its_own(port):
+    kept = "#define LAMP_RED 1\nint lamp_tint(int colour);\n"
+    old = "#define lamp_colour(name) lamp_tint(LAMP_##name)\n"
+
+    report = port(kept + old, kept, "int evening(void)\n{\n\treturn lamp_colour(RED);\n}\n")
+
+    assert outcomes(report) == [("lamp_colour", "compiled")]
+
+
+def test_an_unchanged_macro_is_not_blamed_for_the_value_that_it_was_given(port):
+    header = "#define LAMP_BIT(n) (1 << (n))\nstruct lamp {{ {} }};\n"
+    rule = """\
+format = 1
+[[migration]]
+api = "lamp.pin"
+[[migration.way]]
+safety = "likely"
+rewrite = [{ find = "$lamp->pin", write = "$lamp->pin[0]" }]
+"""
+    code = """\
+#define MASK(pin) LAMP_BIT(9 - (pin))
+int shifted(struct lamp *lamp) { return lamp->pin << 1; }
+int mask(struct lamp *lamp) { return MASK(lamp->pin); }
+"""
+    report = port(header.format("int pin;"), header.format("int pin[2];"), code, rules=rule)
+
+    assert outcomes(report) == [("pin", "compiled")]

@@ -8,6 +8,7 @@ use super::{Act, Made};
 use crate::code::edit::{self, Edit};
 use crate::code::tokens;
 use crate::draft::{Spot, Work};
+use crate::migration::Api;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +27,19 @@ impl Act for Extend {
         let file = table.first.file;
         if tokens::mentions(work.files[file].live(), &self.initializer) {
             return Ok(());
+        }
+        let member = self
+            .initializer
+            .strip_prefix('.')
+            .and_then(|rest| rest.split(' ').next());
+        if let Some(name) = member {
+            let api = Api::Member {
+                container: self.container.clone(),
+                name: name.to_owned(),
+            };
+            if !work.spots_of(&api).is_empty() {
+                return Err(format!("The driver already has a use for `{api}`.").into());
+            }
         }
         work.now_uses(file, &self.initializer);
         work.edit(file, &mut [table.addition(work, &self.initializer)])

@@ -21,6 +21,7 @@ mod namespaces;
 mod outputs;
 mod plain_data;
 mod probes;
+mod recipes;
 mod refolding;
 mod renames;
 mod replay;
@@ -45,7 +46,7 @@ use self::sighting::Sighting;
 pub use self::similar::{brief, likeness};
 pub(crate) use self::unfolding::{signature_through_macro, wrapped_expression};
 pub(crate) use self::validity::fits_kernel;
-use crate::migration::{Api, Citation, Migration, Safety, Trouble, Way, recipes};
+use crate::migration::{Api, Citation, Migration, Trouble, Way};
 
 /// One file of the kernel, before and after it was converted.
 #[derive(Clone, Debug)]
@@ -117,7 +118,7 @@ type Offers = Vec<(Rank, Way)>;
 type Learner = fn(&Lesson) -> Offers;
 
 const LEARNERS: [(Trouble, Learner); 22] = [
-    (Trouble::Changed, from_recipes),
+    (Trouble::Changed, recipes::ways),
     (Trouble::Changed, renames::ways),
     (Trouble::Changed, refolding::ways),
     (Trouble::Changed, unfolding::ways),
@@ -195,24 +196,6 @@ pub fn learn(study: &Study) -> Migration {
         migration.doubt = Some(doubt(&lesson, &migration));
     }
     migration
-}
-
-fn from_recipes(lesson: &Lesson) -> Offers {
-    let own = recipes()
-        .iter()
-        .filter(|recipe| lesson.uses_recipes && recipe.api == *lesson.api);
-    let ways = own
-        .flat_map(|recipe| &recipe.ways)
-        .filter(|way| validity::suits(&way.action, lesson));
-    // A recipe that keeps behaviour is there because examples that compile may not.
-    let rank = |way: &Way| {
-        if way.safety == Safety::Exact {
-            Rank::Proven
-        } else {
-            Rank::Recipe
-        }
-    };
-    ways.map(|way| (rank(way), way.clone())).collect()
 }
 
 /// Says why nothing can be written, and claims no more than the evidence shows.

@@ -214,15 +214,37 @@ pub fn ways(lesson: &Lesson) -> Offers {
     let Api::Name(name) = lesson.api else {
         return alias(lesson).into_iter().collect();
     };
-    let mut kernels = lesson
-        .brink
-        .into_iter()
-        .chain([lesson.old])
-        .filter(|_| lesson.is_gone());
-    kernels
-        .find_map(|kernel| way(lesson, name, kernel))
-        .into_iter()
-        .collect()
+    let mut kernels = lesson.brink.into_iter().chain([lesson.old]);
+    let offer = match lesson.is_gone() {
+        true => kernels.find_map(|kernel| way(lesson, name, kernel)),
+        false => as_it_was(lesson, name),
+    };
+    offer.into_iter().collect()
+}
+
+/// The name now takes other arguments, and its old definition still compiles. The kernel had a
+/// reason to change it, so this is the last thing to try.
+fn as_it_was(lesson: &Lesson, name: &str) -> Option<(Rank, Way)> {
+    let head = |kernel| {
+        Some(
+            lesson
+                .api
+                .declarations(kernel)
+                .first()?
+                .declaration
+                .signature(),
+        )
+    };
+    let (_, way) = (head(lesson.old) != head(lesson.new) && !lesson.is_backport)
+        .then(|| way(lesson, name, lesson.old))??;
+    let check = format!(
+        "`{name}` has another form now, and the edit does what the old one did. See why it changed."
+    );
+    let way = Way {
+        replacement: None,
+        ..way.to_review(check)
+    };
+    matches!(way.action, Action::Rewrite(_)).then_some((Rank::LastResort, way))
 }
 
 /// The old name of a struct or a member may have been kept as a macro for the new one.

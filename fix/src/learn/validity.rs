@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use prequel_kernel::Kernel;
 use prequel_syntax::words::{self, Word};
-use prequel_syntax::{DeclarationKind, Macros, Type, declarations};
+use prequel_syntax::{DeclarationKind, Macros, Type};
 
 use super::Lesson;
-use crate::actions::Action;
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing};
 use crate::migration::Api;
@@ -313,71 +312,4 @@ fn has_members(term: &Term, types: &BTreeMap<String, Type>, kernel: &Kernel) -> 
                     .iter()
                     .any(|found| found.declaration.name == access.kids[1].key)
         })
-}
-
-/// Whether a way that was written for some pair of kernels suits this pair.
-pub fn suits(action: &Action, lesson: &Lesson) -> bool {
-    match action {
-        Action::Steps(steps) => steps.iter().all(|step| suits(step, lesson)),
-        Action::Allocate(allocate) => fits_kernel(&allocate.code, lesson.new).is_ok(),
-        Action::Enlarge(enlarge) => Api::Tag(enlarge.into.clone()).is_in(lesson.new),
-        Action::Extend(extend) => fits_kernel(&extend.initializer, lesson.new).is_ok(),
-        Action::Relocate(relocate) => {
-            let home = Api::Member {
-                container: relocate.container.clone(),
-                name: relocate.member.clone(),
-            };
-            lesson.is_gone() && home.is_in(lesson.new)
-        }
-        Action::Rewrite(rules) => rules.iter().all(|rule| {
-            let writes = rule.edits().into_iter().map(|(_, write)| write);
-            writes
-                .into_iter()
-                .all(|write| fits_kernel(write, lesson.new).is_ok())
-                && (lesson.is_gone() || rule.find != rule.write)
-        }),
-        Action::Rename(rename) => {
-            lesson.is_gone() && lesson.api.sibling(&rename.to).is_in(lesson.new)
-        }
-        Action::Carry(carry) => {
-            (lesson.is_gone() || shadows_with_old_form(&carry.code, lesson))
-                && super::carrying::lost_names(&carry.code, lesson.new).is_empty()
-        }
-        Action::Bridge(bridge) => {
-            lesson.is_gone()
-                && (bridge.gives.iter()).all(|member| lesson.api.sibling(member).is_in(lesson.new))
-        }
-        Action::Callback(callback) => {
-            let now = callback
-                .member
-                .as_ref()
-                .map_or(lesson.api.clone(), |member| lesson.api.sibling(member));
-            let same = |text: &str, api: &Api, kernel: &Kernel| {
-                let pair = Signature::parse(text).zip(Signature::of(api, kernel));
-                pair.is_some_and(|(written, real)| written.has_types_of(&real, kernel))
-            };
-            // A member that is as it was may stand in for one of a struct that is gone.
-            let is_unchanged = same(&callback.now, lesson.api, lesson.old);
-            (is_unchanged || same(&callback.was, lesson.api, lesson.old))
-                // A callback that left its struct is judged by the step that moves it.
-                && (same(&callback.now, &now, lesson.new) || callback.member.is_none() && lesson.is_gone() && !is_unchanged && lesson.api.container().is_some_and(|tag| Api::Tag(tag.to_owned()).is_in(lesson.new)))
-                && callback
-                    .derive
-                    .values()
-                    .all(|code| fits_kernel(code, lesson.new).is_ok())
-        }
-        _ => true,
-    }
-}
-
-/// Whether the code defines the API as a macro with the old kernel's number of parameters, where
-/// the new kernel takes another number.
-fn shadows_with_old_form(code: &str, lesson: &Lesson) -> bool {
-    let own = declarations::of_file(code.as_bytes()).into_iter();
-    let count = (own.filter(|own| own.kind == DeclarationKind::Macro))
-        .find(|own| own.name == lesson.api.name())
-        .map(|own| own.text.split(',').count());
-    count.is_some()
-        && count == parameter_count(lesson.api, lesson.old)
-        && count != parameter_count(lesson.api, lesson.new)
 }

@@ -27,6 +27,13 @@ impl Definitions for Headers<'_> {
         found
     }
 
+    /// The kernel's look-up by name may stop at a function or a variable of that name.
+    fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
+        let mut own = self.own(name).iter();
+        let own = own.find(|found| found.container.as_deref() == Some(tag));
+        own.cloned().or_else(|| self.kernel.member(tag, name))
+    }
+
     fn members(&self, tag: &str) -> Vec<Declaration> {
         self.kernel.members(tag)
     }

@@ -1,6 +1,10 @@
 //! A summary claims no more than the messages show.
 
-use crate::support::{outline, reduced, reduced_with};
+use prequel_reduce::{Sources, parse_log, reduce};
+use prequel_syntax::types::Definitions;
+use prequel_syntax::{Declaration, declarations};
+
+use crate::support::{folder, outline, reduced, reduced_with};
 
 #[test]
 fn a_member_that_a_kernel_macro_names_is_the_macros_issue() {
@@ -61,4 +65,34 @@ fn a_macros_own_variable_is_no_issue_of_the_drivers() {
 ";
     let reduction = reduced_with(log, &[("fan.c", driver)]);
     assert_eq!(outline(&reduction), ["unknown-member fan.rate fan.c:3"]);
+}
+
+/// As a kernel's history does, it answers a look-up by name with no member if anything else has it.
+struct Kernel(Vec<Declaration>);
+
+impl Definitions for Kernel {
+    fn lookup(&self, name: &str) -> Vec<Declaration> {
+        let all = self.0.iter().filter(|own| own.name == name);
+        all.filter(|own| own.container.is_none()).cloned().collect()
+    }
+
+    fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
+        let mut all = self.0.iter().filter(|own| own.name == name);
+        all.find(|own| own.container.as_deref() == Some(tag))
+            .cloned()
+    }
+}
+
+#[test]
+fn a_member_on_the_way_may_share_its_name_with_a_function() {
+    let header = b"int fan(void);\nstruct fan { char *pin; };\nstruct job { struct fan *fan; };\n";
+    let driver = "int pin(struct job *job)\n{\n\treturn job->fan->pin << 1;\n}\n";
+    let log = "/m/a.c:3:23: error: invalid operands to binary << (have 'char *' and 'int')";
+    let folder = folder(&[("a.c", driver)]);
+    let reduction = reduce(
+        &parse_log(log.as_bytes()).unwrap(),
+        &Sources::open(folder.path()).unwrap(),
+        Some(&Kernel(declarations::of_file(header))),
+    );
+    assert_eq!(outline(&reduction), ["field-type fan.pin a.c:3"]);
 }

@@ -1,13 +1,13 @@
 //! What the report says of each issue's fix.
 
-use prequel_fix::{Applied, Brief, Citation, Migration, Safety, Support, Way, brief};
+use prequel_fix::{Applied, Brief, Citation, Migration, Safety, Support, Trouble, Way, brief};
 use prequel_reduce::Kind;
 use serde::Serialize;
 
 use super::Summary;
 use super::job::{Job, State, meet};
 use super::patcher::Patcher;
-use super::topic::Topic;
+use super::topic::{Topic, has_changed};
 use crate::Result;
 use crate::report::PortIssue;
 
@@ -143,7 +143,14 @@ impl Patcher<'_, '_> {
             .applied()
             .find(|(_, applied)| meet(&applied.touched, &job.places))
             .or_else(|| self.applied().find(mends_call));
-        match cover.filter(|_| is_gone) {
+        // The compiler blamed a bystander, whose message went with the real cause.
+        let (old, new) = (&self.teacher.pair.old, &self.teacher.pair.new);
+        let is_bystander = job.migration.as_ref().is_some_and(|own| {
+            own.trouble == Trouble::Changed
+                && own.api.is_in(old)
+                && !has_changed(&own.api, old, new)
+        });
+        match cover.filter(|_| is_gone && !(is_bystander && job.is_cured)) {
             Some((_, applied)) => return Ok(Some(self.made(id, applied))),
             None if job.is_cured && job.rejected.is_empty() && self.applied().next().is_some() => {
                 return Ok(None);

@@ -2,7 +2,7 @@
 //! a patch.
 //!
 //! For each target kernel, a `leg` gathers issues, the `teacher` gives each its migration, and the
-//! `patcher` makes the fixes and corrects them by what builds show.
+//! `patcher` makes a job of each. `solving` makes the fixes and corrects them by what builds show.
 
 mod builds;
 mod coccinelle;
@@ -14,6 +14,7 @@ mod pair;
 mod patcher;
 mod probes;
 mod silent;
+mod solving;
 mod teacher;
 mod topic;
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use prequel_fix::{Api, Trouble, is_opaque};
+use prequel_fix::{Api, Trouble, is_opaque, mentions};
 use prequel_kernel::{Kernel, lost_variables};
-use prequel_reduce::{Issue, Kind, Location};
+use prequel_reduce::{Issue, Kind, Location, Role};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Topic {
@@ -106,7 +106,10 @@ impl Topic {
         };
         let mut issue = Issue::new(kind, self.api.name(), String::new());
         issue.container = self.api.container().map(str::to_owned);
-        issue.details.tag = matches!(self.api, Api::Tag(_)).then(|| "struct".to_owned());
+        let is_enum = (self.api.declarations(old).first())
+            .is_some_and(|found| found.declaration.kind == prequel_syntax::DeclarationKind::Enum);
+        let keyword = if is_enum { "enum" } else { "struct" };
+        issue.details.tag = matches!(self.api, Api::Tag(_)).then(|| keyword.to_owned());
         issue.summarize();
         issue
     }
@@ -179,4 +182,36 @@ pub fn by_hidden_member(issue: Issue, old: &Kernel, new: &Kernel) -> Vec<Issue> 
     };
     let split: Vec<Issue> = places.into_iter().map(of_member).collect();
     if split.is_empty() { vec![issue] } else { split }
+}
+
+/// A macro may paste its argument into a longer name. Once the macro is gone, the compiler takes
+/// that argument for an undeclared name of its own.
+pub fn absorb_pasted_arguments(issues: &mut Vec<Issue>, old: &Kernel) {
+    let pastes = |issue: &Issue| {
+        let definitions = old.definitions(issue.symbol.as_deref().unwrap_or_default());
+        issue.kind == Kind::UnknownFunction && definitions.iter().any(|own| own.text.contains("##"))
+    };
+    for at in (0..issues.len()).rev() {
+        let word = &issues[at];
+        let is_given_to = |call: &Issue| {
+            let (name, mut places) = (call.name(), word.locations.iter());
+            places.all(|own| {
+                own.text
+                    .as_ref()
+                    .is_some_and(|it| mentions(it.as_bytes(), &name))
+            })
+        };
+        let is_stray = word.kind == Kind::UnknownIdentifier
+            && !word.locations.is_empty()
+            && api_of(word).is_some_and(|api| !api.is_in(old));
+        let call = (issues.iter()).position(|call| is_stray && is_given_to(call) && pastes(call));
+        if let Some(call) = call {
+            let mut messages = std::mem::take(&mut issues[at].messages);
+            messages
+                .iter_mut()
+                .for_each(|own| own.role = Role::Consequence);
+            issues[call].messages.append(&mut messages);
+            issues.remove(at);
+        }
+    }
 }

@@ -1,0 +1,104 @@
+//! Offers the recipes for an API that suit the two kernels.
+
+use prequel_kernel::Kernel;
+use prequel_syntax::{DeclarationKind, declarations};
+
+use super::unfolding::definition;
+use super::validity::{fits_kernel, macro_parameters, parameter_count};
+use super::{Lesson, Offers, Rank};
+use crate::actions::Action;
+use crate::actions::callback::Callback;
+use crate::code::signature::Signature;
+use crate::migration::{Api, Safety, Way, recipes};
+
+pub fn ways(lesson: &Lesson) -> Offers {
+    let own = recipes()
+        .iter()
+        .filter(|recipe| lesson.uses_recipes && recipe.api == *lesson.api);
+    let ways = own
+        .flat_map(|recipe| &recipe.ways)
+        .filter(|way| suits(&way.action, lesson));
+    // A recipe that keeps behaviour is there because examples that compile may not.
+    let rank = |way: &Way| {
+        if way.safety == Safety::Exact {
+            Rank::Proven
+        } else {
+            Rank::Recipe
+        }
+    };
+    ways.map(|way| (rank(way), way.clone())).collect()
+}
+
+/// Whether a way that was written for some pair of kernels suits this pair.
+fn suits(action: &Action, lesson: &Lesson) -> bool {
+    match action {
+        Action::Steps(steps) => steps.iter().all(|step| suits(step, lesson)),
+        Action::Allocate(allocate) => fits_kernel(&allocate.code, lesson.new).is_ok(),
+        Action::Enlarge(enlarge) => Api::Tag(enlarge.into.clone()).is_in(lesson.new),
+        Action::Extend(extend) => fits_kernel(&extend.initializer, lesson.new).is_ok(),
+        Action::Relocate(relocate) => {
+            let home = Api::Member {
+                container: relocate.container.clone(),
+                name: relocate.member.clone(),
+            };
+            lesson.is_gone() && home.is_in(lesson.new)
+        }
+        Action::Rewrite(rules) => rules.iter().all(|rule| {
+            let writes = rule.edits().into_iter().map(|(_, write)| write);
+            writes
+                .into_iter()
+                .all(|write| fits_kernel(write, lesson.new).is_ok())
+                && (lesson.is_gone() || rule.find != rule.write)
+        }),
+        Action::Rename(rename) => {
+            lesson.is_gone() && lesson.api.sibling(&rename.to).is_in(lesson.new)
+        }
+        Action::Carry(carry) => {
+            (lesson.is_gone() || shadows_with_old_form(&carry.code, lesson))
+                && super::carrying::lost_names(&carry.code, lesson.new).is_empty()
+        }
+        Action::Bridge(bridge) => {
+            lesson.is_gone()
+                && (bridge.gives.iter()).all(|member| lesson.api.sibling(member).is_in(lesson.new))
+        }
+        Action::Callback(callback) => suits_callback(callback, lesson),
+        _ => true,
+    }
+}
+
+/// Whether the code defines the API as a macro with the old kernel's number of parameters, where
+/// the new kernel takes another number.
+fn shadows_with_old_form(code: &str, lesson: &Lesson) -> bool {
+    let own = declarations::of_file(code.as_bytes()).into_iter();
+    let count = (own.filter(|own| own.kind == DeclarationKind::Macro))
+        .find(|own| own.name == lesson.api.name())
+        .map(|own| own.text.split(',').count());
+    count.is_some()
+        && count == parameter_count(lesson.api, lesson.old)
+        && count != parameter_count(lesson.api, lesson.new)
+}
+
+fn suits_callback(callback: &Callback, lesson: &Lesson) -> bool {
+    let api = lesson.api;
+    let now = (callback.member.as_ref()).map_or(api.clone(), |member| api.sibling(member));
+    let same = |text: &str, api: &Api, kernel: &Kernel| {
+        let pair = Signature::parse(text).zip(Signature::of(api, kernel));
+        pair.is_some_and(|(written, real)| written.has_types_of(&real, kernel))
+    };
+    let derivations_fit = (callback.derive.values()).all(|it| fits_kernel(it, lesson.new).is_ok());
+    // A macro that calls the driver's function shows the signature only in its body.
+    if macro_parameters(api, lesson.new).is_some() {
+        let body = |kernel| definition(api.name(), kernel).map(|own| own.text);
+        return body(lesson.old) != body(lesson.new) && derivations_fit;
+    }
+    // A member that is as it was may stand in for one of a struct that is gone.
+    let is_unchanged = same(&callback.now, api, lesson.old);
+    // A callback that left its struct is judged by the step that moves it.
+    let has_left = callback.member.is_none()
+        && lesson.is_gone()
+        && !is_unchanged
+        && (api.container()).is_some_and(|tag| Api::Tag(tag.to_owned()).is_in(lesson.new));
+    (is_unchanged || same(&callback.was, api, lesson.old))
+        && (has_left || same(&callback.now, &now, lesson.new))
+        && derivations_fit
+}

@@ -1,0 +1,191 @@
+//! Makes the jobs' fixes, and withdraws those that a build shows to do harm.
+
+use prequel_fix::{Applied, Draft, Lines, mentions};
+use prequel_reduce::{Issue, Kind};
+
+use super::job::{Job, Origin, State, meet};
+use super::patcher::Patcher;
+use super::topic::has_changed;
+use crate::{Error, Result};
+
+const SKIP: &str = "skip";
+
+impl Patcher<'_, '_> {
+    /// Makes all the fixes anew, and withdraws those that led to an issue with no fix.
+    pub fn solve(&mut self) -> Result<()> {
+        let new: Vec<usize> = (0..self.jobs.len())
+            .filter(|&at| matches!(self.jobs[at].state, State::Untried))
+            .collect();
+        for at in new {
+            self.jobs[at].origin = self.origin_of(&self.jobs[at]);
+        }
+        self.forget_orphans();
+        self.redraft()?;
+        let harm = |late: &Job| {
+            let origin = late.origin.clone().filter(|_| late.applied().is_none())?;
+            let is_harm = !late.is_cured || matches!(late.state, State::Refused(_));
+            let summary = &late.issue.issue.summary;
+            is_harm.then(|| {
+                (
+                    origin,
+                    format!("The edit was tried, and led to another issue: {summary}"),
+                )
+            })
+        };
+        let harms: Vec<(Origin, String)> = self.jobs.iter().filter_map(harm).collect();
+        if harms.is_empty() {
+            return Ok(());
+        }
+        for (origin, reason) in harms {
+            if let Some(cause) = self.jobs.iter_mut().find(|job| job.is_source_of(&origin)) {
+                cause.rejected.push((origin.way, reason));
+            }
+        }
+        self.forget_orphans();
+        self.redraft()
+    }
+
+    /// The last edit to the place of an issue that a later build showed.
+    fn origin_of(&self, late: &Job) -> Option<Origin> {
+        let mut edits = self
+            .jobs
+            .iter()
+            .filter_map(|job| Some((job, job.applied()?)));
+        let (job, applied) = edits.rfind(|(_, own)| meet(&own.touched, &late.places))?;
+        (!self.was_there_before(late)).then_some(Origin {
+            migration: job.migration.as_ref()?.id(),
+            way: applied.way.id(),
+        })
+    }
+
+    /// Drops the issues that came of an edit that has been withdrawn.
+    fn forget_orphans(&mut self) {
+        let is_orphan = |jobs: &[Job], late: &Job| {
+            late.origin.as_ref().is_some_and(|origin| {
+                let cause = jobs.iter().find(|job| job.is_source_of(origin));
+                cause.is_none_or(|job| job.rejected.iter().any(|(way, _)| *way == origin.way))
+            })
+        };
+        while let Some(at) = self.jobs.iter().position(|job| is_orphan(&self.jobs, job)) {
+            self.jobs.remove(at);
+        }
+    }
+
+    /// Whether the user's own line uses an API that changed, so that no edit brought the issue.
+    fn was_there_before(&self, job: &Job) -> bool {
+        let (pair, Some(migration)) = (self.teacher.pair, &job.migration) else {
+            return false;
+        };
+        let has_name = |(path, lines): &(String, Lines)| {
+            self.driver.text(path).is_some_and(|text| {
+                let index = prequel_syntax::LineIndex::new(&text);
+                mentions(
+                    &text[index.offset(lines.start.saturating_sub(2))..index.offset(lines.end + 2)],
+                    migration.api.name(),
+                )
+            })
+        };
+        migration.api.is_in(&pair.old)
+            && has_changed(&migration.api, &pair.old, &pair.new)
+            && job.places.iter().any(has_name)
+    }
+
+    fn redraft(&mut self) -> Result<()> {
+        let Some(mut draft) = self.start().cloned() else {
+            return Ok(());
+        };
+        self.order.clear();
+        let mut queue: Vec<usize> = (0..self.jobs.len()).collect();
+        queue.sort_by_key(|&job| self.jobs[job].turn(self.teacher.pair.is_backport()));
+        let total = queue.len() as u64;
+        // One fix may clear the way for another, so those refused are tried again while any is made.
+        loop {
+            let made = self.order.len();
+            for &number in &queue {
+                self.means
+                    .monitor
+                    .progress("Making the fixes", self.order.len() as u64, total);
+                self.teacher.pair.check()?;
+                let state = self.attempt(&self.jobs[number], &mut draft)?;
+                self.order
+                    .extend(matches!(state, State::Applied(_)).then_some(number));
+                self.jobs[number].state = state;
+            }
+            queue.retain(|&job| match self.jobs[job].state {
+                State::Idle => self.jobs[job].origin.is_some(),
+                ref state => matches!(state, State::Refused(_)),
+            });
+            if queue.is_empty() || self.order.len() == made {
+                break;
+            }
+        }
+        self.draft = Some(draft);
+        Ok(())
+    }
+
+    fn attempt(&self, job: &Job, draft: &mut Draft) -> Result<State> {
+        let Some(migration) = &job.migration else {
+            return Ok(State::Refused(hopeless(&job.issue.issue)));
+        };
+        let rejected: Vec<String> = job.rejected.iter().map(|(way, _)| way.clone()).collect();
+        let task = self.task(job, migration, &rejected);
+        match task.choice {
+            Some(SKIP) => return Ok(State::Refused("You chose to skip it.".to_owned())),
+            // One choice serves every target, and one of them may have no way at all.
+            _ if migration.ways.is_empty() => {}
+            Some(choice) if migration.ways.iter().all(|way| way.id() != choice) => {
+                let known = migration
+                    .ways
+                    .iter()
+                    .map(|way| way.id())
+                    .chain([SKIP.to_owned()]);
+                return Err(Error::UnknownChoice {
+                    id: migration.id(),
+                    choice: choice.to_owned(),
+                    known: known.collect::<Vec<_>>().join(", "),
+                });
+            }
+            _ => {}
+        }
+        Ok(match draft.make(&task)? {
+            // Mending a test makes the uses under it live, and they are renamed next.
+            Ok(Some(first)) if first.changes_tests && first.way.action.kind() == "rename" => {
+                let second = draft.make(&task)?.ok().flatten();
+                State::Applied(joined(first, second).into())
+            }
+            Ok(Some(applied)) => State::Applied(applied.into()),
+            Ok(None) => job
+                .rejected
+                .last()
+                .map_or(State::Idle, |(_, reason)| State::Refused(reason.clone())),
+            Err(refusal) => State::Refused(
+                job.rejected
+                    .last()
+                    .map_or(refusal.0, |(_, reason)| reason.clone()),
+            ),
+        })
+    }
+}
+
+fn joined(mut first: Applied, second: Option<Applied>) -> Applied {
+    if let Some(second) = second {
+        first.diff.extend(second.diff);
+        first.smpl.extend(second.smpl);
+        first.touched.extend(second.touched);
+        first.guard = second.guard;
+    }
+    first
+}
+
+fn hopeless(issue: &Issue) -> String {
+    match issue.kind {
+        Kind::ModpostGplOnly => "The export's licence changed, which no edit should get around.",
+        _ if issue.is_in_kernel_header() => {
+            "Nothing shows why the kernel's header does not compile."
+        }
+        Kind::BuildSetup => "The cause is not in the driver's C code.",
+        _ if issue.lacks_container() => "The struct that has this member is not known.",
+        _ => "The message was not understood.",
+    }
+    .to_owned()
+}
