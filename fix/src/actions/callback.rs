@@ -16,7 +16,7 @@ use crate::code::signature::Signature;
 use crate::code::source::Source;
 use crate::code::{tokens, typing, uses};
 use crate::draft::{Spot, Work};
-use crate::pattern::{Pattern, fill};
+use crate::pattern::{Pattern, fill, holes_in};
 use crate::smpl::Smpl;
 
 /// In templates, `$1` is the first parameter of the new signature.
@@ -429,7 +429,7 @@ fn change_in_place(
 
 /// The edits that a parameter's new type brings with it in the body and in helpers.
 fn retype_parameter(
-    work: &Work,
+    work: &mut Work,
     plan: &Plan<'_>,
     file: usize,
     function: Function<'_>,
@@ -464,9 +464,24 @@ fn retype_parameter(
     {
         return Err("The parameter is cast.".into());
     }
-    let mut follower = Follower::new(work, shift);
-    follower.variable(file, declared)?;
-    Ok(follower.edits)
+    let mut follower = Follower::new(work, shift.clone());
+    let Err(reason) = follower.variable(file, declared) else {
+        return Ok(follower.edits);
+    };
+    // Where some uses need the new type and others the old, neither can be the variable's alone.
+    let key = (from + 1).to_string();
+    let is_plain = |code: &&String| {
+        holes_in(code) == [format!("${}", at + 1)]
+            && Pattern::parse(code).is_ok_and(|own| own.term.is_postfix())
+    };
+    let mut mixed = Follower::new(work, shift);
+    mixed.way_back = plan.callback.derive.get(&key).filter(is_plain).cloned();
+    if mixed.variable(file, declared).is_err() || !mixed.is_taken_by_kernel {
+        return Err(reason);
+    }
+    let edits = mixed.edits;
+    (plan.doubt(from).into_iter()).for_each(|check| work.ask_to_check(check));
+    Ok(edits)
 }
 
 fn head(work: &Work, source: &Source, plan: &Plan<'_>, function: Function<'_>) -> Vec<Edit> {

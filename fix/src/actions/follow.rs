@@ -11,6 +11,8 @@ use crate::code::respell::respell;
 use crate::code::{tokens, typing, uses};
 use crate::draft::Work;
 use crate::learn::signature_through_macro;
+use crate::pattern::fill;
+use crate::pattern::term::Term;
 
 /// Enough for any chain of helpers, and a stop for code that is built to go on for ever.
 const MOST_VARIABLES: usize = 200;
@@ -29,6 +31,10 @@ pub struct Follower<'f, 'w> {
     /// The file and offset of each declaration that has been changed.
     seen: Vec<(usize, usize)>,
     pub edits: Vec<(usize, Edit)>,
+    /// Code with one hole that gets the old value from the new, for a use that reaches into it.
+    pub way_back: Option<String>,
+    /// Whether one of the kernel's functions is given the value, and takes it in its new type.
+    pub is_taken_by_kernel: bool,
 }
 
 impl<'f, 'w> Follower<'f, 'w> {
@@ -38,6 +44,8 @@ impl<'f, 'w> Follower<'f, 'w> {
             shift,
             seen: Vec::new(),
             edits: Vec::new(),
+            way_back: None,
+            is_taken_by_kernel: false,
         }
     }
 
@@ -84,8 +92,17 @@ impl<'f, 'w> Follower<'f, 'w> {
                 Ok(())
             }
             _ if is_const || self.is_number() => Ok(()),
+            ("field_expression", _) => self.reach_back(file, value),
             _ => Err(self.stuck(file, value)),
         }
+    }
+
+    fn reach_back(&mut self, file: usize, value: Node<'_>) -> Made {
+        let given = |_: &str| Some(vec![(Term::of(value), tokens::show(value))]);
+        let code = self.way_back.as_deref().and_then(|code| fill(code, given));
+        let code = code.ok_or_else(|| self.stuck(file, value))?;
+        self.edits.push((file, Edit::replace(value.range(), code)));
+        Ok(())
     }
 
     fn is_number(&self) -> bool {
@@ -156,6 +173,7 @@ impl<'f, 'w> Follower<'f, 'w> {
                         && !parameter.ty.target().is_some_and(typing::is_void)
                 })
             });
+            self.is_taken_by_kernel |= is_taken;
             let is_harmless = matches!(self.shift, Shift::Const) || self.is_number();
             return if is_taken || is_harmless {
                 Ok(())

@@ -59,7 +59,7 @@ pub fn carry(
             .for_each(|comment| code.line(comment, "\n"));
         code.line(&opening(&guard.holds), "\n");
     }
-    for header in needed_headers(work, definition) {
+    for header in needed_headers(draft, work, definition) {
         code.shown(format!("#include <{header}>\n").as_bytes());
     }
     code.shown(format!("{}\n", without_known_parts(files, definition)).as_bytes());
@@ -86,9 +86,14 @@ fn without_known_parts(files: &[Source], definition: &str) -> String {
 
 /// The header that held the definition gave it all that it needed. If that is gone, each name brings
 /// its own.
-fn needed_headers(work: &Work, definition: &str) -> Vec<String> {
+fn needed_headers(draft: &Draft, work: &Work, definition: &str) -> Vec<String> {
     let mut headers: Vec<String> = header_for(work.api, work.old).into_iter().collect();
     headers.retain(|header| work.new.header(header).is_some());
+    let paths = work
+        .spots()
+        .into_iter()
+        .map(|spot| &work.files[spot.file].path);
+    let units: Vec<String> = paths.flat_map(|path| draft.units_of(path)).collect();
     let words = tokens::of(definition.as_bytes());
     for (at, word) in words
         .iter()
@@ -108,11 +113,16 @@ fn needed_headers(work: &Work, definition: &str) -> Vec<String> {
                 .iter()
                 .any(|home| included_as(&home.path) == path)
         };
-        // Two subsystems may use one name, and then their headers cannot both be included.
-        let is_reached = (api.declarations(work.new).iter()).any(|found| {
+        // Two subsystems or architectures may use one name, and only the driver's will do.
+        let homes = api.declarations(work.new);
+        let is_reached = homes.iter().any(|home| {
             headers
                 .iter()
-                .any(|header| header == included_as(&found.path))
+                .any(|header| header == included_as(&home.path))
+                || homes.len() > 1
+                    && units
+                        .iter()
+                        .any(|unit| draft.view.reaches(unit, &home.path))
         });
         let header = header_for(&api, work.new)
             .filter(|_| !is_reached)

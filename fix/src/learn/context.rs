@@ -4,13 +4,11 @@ use std::collections::BTreeSet;
 
 use prequel_syntax::lexer;
 
-use super::{Lesson, Offers, Rank, by_frequency, likeness};
+use super::{Lesson, Offers, Rank, by_frequency};
 use crate::code::tokens;
 use crate::migration::Api;
 use prequel_syntax::DeclarationKind;
 
-/// Names this much alike are of one family.
-const KIN: f64 = 0.6;
 const NEARLY_ALL: f64 = 0.9;
 const MOST_TELLING: usize = 8;
 
@@ -29,15 +27,8 @@ pub fn tell_apart(lesson: &Lesson, choices: &[Option<String>], offers: &mut Offe
         .filter(is_new)
         .cloned()
         .collect();
-    let family: Vec<&String> = names
-        .iter()
-        .filter(|name| {
-            names.iter().any(|other| {
-                other != *name
-                    && likeness(name, other) >= KIN
-                    && !super::similar::is_opposite(name, other)
-            })
-        })
+    let family: Vec<&String> = (names.iter())
+        .filter(|name| names.iter().any(|other| are_kin(name, other)))
         .collect();
     // For each member of the family, the names in each file that chose it.
     let files = |name: &String| -> Vec<BTreeSet<String>> {
@@ -123,6 +114,18 @@ pub fn tell_apart(lesson: &Lesson, choices: &[Option<String>], offers: &mut Offe
             None => {}
         }
     }
+}
+
+/// The names of one family differ in one word, as `fbdev_dma_setup` and `fbdev_ttm_setup` do.
+fn are_kin(left: &str, right: &str) -> bool {
+    let words = |name| str::split(name, '_');
+    let differing = words(left)
+        .zip(words(right))
+        .filter(|(own, other)| own != other);
+    words(left).count() == words(right).count()
+        && words(left).count() > 1
+        && differing.count() == 1
+        && !super::similar::is_opposite(left, right)
 }
 
 /// A type such as `u16` is in drivers of every sort, and says nothing of what one needs.

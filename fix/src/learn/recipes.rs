@@ -9,6 +9,7 @@ use super::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::actions::callback::Callback;
 use crate::code::signature::Signature;
+use crate::code::typing;
 use crate::migration::{Api, Safety, Way, recipes};
 
 pub fn ways(lesson: &Lesson) -> Offers {
@@ -67,15 +68,21 @@ fn suits(action: &Action, lesson: &Lesson) -> bool {
 }
 
 /// Whether the code defines the API as a macro with the old kernel's number of parameters, where
-/// the new kernel takes another number.
+/// the new kernel takes others.
 fn shadows_with_old_form(code: &str, lesson: &Lesson) -> bool {
     let own = declarations::of_file(code.as_bytes()).into_iter();
     let count = (own.filter(|own| own.kind == DeclarationKind::Macro))
         .find(|own| own.name == lesson.api.name())
         .map(|own| own.text.split(',').count());
+    let signatures =
+        Signature::of(lesson.api, lesson.old).zip(Signature::of(lesson.api, lesson.new));
+    let has_other_types = signatures.is_some_and(|(old, new)| {
+        let mut pairs = old.parameters.iter().zip(&new.parameters);
+        pairs.any(|(was, now)| !typing::fits(&was.ty, &now.ty, lesson.new))
+    });
     count.is_some()
         && count == parameter_count(lesson.api, lesson.old)
-        && count != parameter_count(lesson.api, lesson.new)
+        && (count != parameter_count(lesson.api, lesson.new) || has_other_types)
 }
 
 fn suits_callback(callback: &Callback, lesson: &Lesson) -> bool {
