@@ -278,7 +278,13 @@ fn retypings(lesson: &Lesson, old: &Signature, new: &Signature) -> Vec<Way> {
             now: now.to_string(),
             argument,
         };
-        Way::new(Basis::Declarations, Safety::Likely, Action::Retype(retype))
+        let way = Way::new(Basis::Declarations, Safety::Likely, Action::Retype(retype));
+        match was.to_string() == "bool" {
+            true => way.to_review(format!(
+                "What was true or false is now a `{now}`. See that each value is handled."
+            )),
+            false => way,
+        }
     };
     outputs
         .chain([(None, &old.returns, &new.returns)])
