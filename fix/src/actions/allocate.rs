@@ -16,7 +16,7 @@ use crate::code::{tokens, uses};
 use crate::draft::{Spot, Work};
 use crate::migration::Api;
 use crate::pattern::term::Term;
-use crate::pattern::{Pattern, clause, fill, holes_in};
+use crate::pattern::{clause, fill_with_text, holes_in};
 
 const OBJECT: &str = "$object";
 const OWNER: &str = "$owner";
@@ -134,7 +134,7 @@ impl Allocate {
         }
         let start = statements[first].range().start;
         let margin = edit::indentation(source.live(), start);
-        let code = filled(&self.code, &values).ok_or_else(scattered)?;
+        let code = fill_with_text(&self.code, |hole| values.get(hole)).ok_or_else(scattered)?;
         let line = |line: &str| format!("{margin}{line}\n");
         let lines: String = code.trim().lines().map(line).collect();
         edits.push(Edit::insert(edit::line_start(source.live(), start), lines));
@@ -169,9 +169,11 @@ impl Allocate {
                         || source.tree_at(all[at].start).is_some_and(|tree| {
                             tree.root().text().trim_ascii_start().starts_with(b"#")
                         });
-                    let code = filled(&self.owner, &values).map(|code| match is_reached_into {
-                        true => format!("(({} *){code})", parts[1]),
-                        false => code,
+                    let code = fill_with_text(&self.owner, |hole| values.get(hole)).map(|code| {
+                        match is_reached_into {
+                            true => format!("(({} *){code})", parts[1]),
+                            false => code,
+                        }
                     });
                     let range = all[at].start..close.end();
                     edits.extend(code.map(|code| (file, Edit::replace(range, code))));
@@ -180,13 +182,6 @@ impl Allocate {
         }
         edits
     }
-}
-
-fn filled(template: &str, values: &BTreeMap<String, String>) -> Option<String> {
-    fill(template, |hole| {
-        let text = values.get(hole)?;
-        Some(vec![(Pattern::parse(text).ok()?.term, text.clone())])
-    })
 }
 
 /// Whether the value may be another after the statement, so that it cannot be read before.

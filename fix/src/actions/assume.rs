@@ -44,10 +44,7 @@ impl Act for Assume {
     }
 
     fn validate(&self) -> Result<(), String> {
-        match tokens::is_name(&self.name) {
-            true => Ok(()),
-            false => Err(format!("`{}` is not a name", self.name)),
-        }
+        super::validate_name(&self.name)
     }
 }
 

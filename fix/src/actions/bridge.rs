@@ -11,7 +11,7 @@ use super::{Act, Made};
 use crate::code::edit::{self, Edit};
 use crate::code::{tokens, uses};
 use crate::draft::{Spot, Work};
-use crate::pattern::{Pattern, fill, holes_in};
+use crate::pattern::{clause, fill_with_text, holes_in};
 
 /// What the holes for the bridge's own definitions start with.
 const NEW: &str = "$new_";
@@ -54,7 +54,7 @@ impl Act for Bridge {
             let pair = |member| format!(".{member} = {}", built[&key][&format!("{NEW}{member}")]);
             let pairs: Vec<String> = self.gives.iter().map(pair).collect();
             // A line break would end a macro.
-            let separator = match own.ancestors().any(|it| it.kind().starts_with("preproc_")) {
+            let separator = match clause::is_in_macro(own) {
                 true => ", ".to_owned(),
                 false => format!(",\n{indentation}"),
             };
@@ -127,11 +127,9 @@ impl Bridge {
 
     /// Puts the code above the table.
     fn definitions(&self, work: &Work, spot: Spot, values: [&Values; 2]) -> Made<Edit> {
-        let value = |hole: &str| {
-            let text = values.iter().find_map(|values| values.get(hole))?;
-            Some(vec![(Pattern::parse(text).ok()?.term, text.clone())])
-        };
-        let code = fill(self.code.trim(), value).ok_or("A hole of the bridge has no value.")?;
+        let value = |hole: &str| values.iter().find_map(|values| values.get(hole));
+        let code =
+            fill_with_text(self.code.trim(), value).ok_or("A hole of the bridge has no value.")?;
         let source = &work.files[spot.file];
         let table = items::at(source.items(), spot.offset).ok_or("The table could not be read.")?;
         Ok(edit::insert_above(

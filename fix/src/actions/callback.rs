@@ -16,7 +16,7 @@ use crate::code::signature::Signature;
 use crate::code::source::Source;
 use crate::code::{tokens, typing, uses};
 use crate::draft::{Spot, Work};
-use crate::pattern::{Pattern, fill, holes_in};
+use crate::pattern::{Pattern, fill_with_text, holes_in};
 use crate::smpl::Smpl;
 
 /// In templates, `$1` is the first parameter of the new signature.
@@ -59,11 +59,9 @@ pub(super) struct Plan<'p> {
 impl Plan<'_> {
     /// A template with the new parameters' names in it.
     pub fn spell(&self, template: &str) -> Option<String> {
-        fill(template, |hole| {
-            let name = self
-                .names
-                .get(hole[1..].parse::<usize>().ok()?.checked_sub(1)?)?;
-            Some(vec![(Pattern::parse(name).ok()?.term, name.clone())])
+        fill_with_text(template, |hole| {
+            self.names
+                .get(hole[1..].parse::<usize>().ok()?.checked_sub(1)?)
         })
     }
 

@@ -54,6 +54,13 @@ pub(crate) trait Act {
     }
 }
 
+fn validate_name(name: &str) -> Result<(), String> {
+    match crate::code::tokens::is_name(name) {
+        true => Ok(()),
+        false => Err(format!("`{name}` is not a name")),
+    }
+}
+
 macro_rules! actions {
     ($($kind:literal => $variant:ident($data:ty),)*) => {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -50,10 +50,7 @@ impl Act for Rename {
     }
 
     fn validate(&self) -> Result<(), String> {
-        match tokens::is_name(&self.to) {
-            true => Ok(()),
-            false => Err(format!("`{}` is not a name", self.to)),
-        }
+        super::validate_name(&self.to)
     }
 }
 

@@ -77,9 +77,7 @@ fn is_enclosed(code: &str) -> bool {
 /// Statements, one a line, in the place of one. Braces keep them under an `if`.
 pub(super) fn laid_out(source: &Source, statement: Node<'_>, code: &str) -> String {
     let indentation = edit::indentation(source.live(), statement.range().start);
-    let is_in_macro = statement
-        .ancestors()
-        .any(|outer| outer.kind().starts_with("preproc_"));
+    let is_in_macro = clause::is_in_macro(statement);
     let separator = if is_in_macro {
         " ".to_owned()
     } else {

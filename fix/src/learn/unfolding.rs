@@ -225,17 +225,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
 /// The name now takes other arguments, and its old definition still compiles. The kernel had a
 /// reason to change it, so this is the last thing to try.
 fn as_it_was(lesson: &Lesson, name: &str) -> Option<(Rank, Way)> {
-    let head = |kernel| {
-        Some(
-            lesson
-                .api
-                .declarations(kernel)
-                .first()?
-                .declaration
-                .signature(),
-        )
-    };
-    let (_, way) = (head(lesson.old) != head(lesson.new) && !lesson.is_backport)
+    let (_, way) = (lesson.api.has_changed(lesson.old, lesson.new) && !lesson.is_backport)
         .then(|| way(lesson, name, lesson.old))??;
     let check = format!(
         "`{name}` has another form now, and the edit does what the old one did. See why it changed."

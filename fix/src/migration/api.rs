@@ -112,6 +112,12 @@ impl Api {
                 && !was_only_type()
     }
 
+    /// Whether the new kernel lacks it, or declares it otherwise.
+    pub fn has_changed(&self, old: &Kernel, new: &Kernel) -> bool {
+        let signature = |kernel| Some(self.declarations(kernel).first()?.declaration.signature());
+        self.is_lost(old, new) || signature(old) != signature(new)
+    }
+
     /// The identifiers that a file must hold to use it.
     pub fn telling_names(&self) -> Vec<&str> {
         match self {

@@ -84,3 +84,8 @@ pub fn is_condition(expression: Node<'_>) -> bool {
         _ => matches!(operator, Some("!" | "&&" | "||")),
     }
 }
+
+/// Whether the node is in a macro's definition, which a line break would end.
+pub fn is_in_macro(node: Node<'_>) -> bool {
+    (node.ancestors()).any(|outer| outer.kind().starts_with("preproc_"))
+}

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use prequel_syntax::{Fragment, Macros, Tree};
 
-pub use self::template::{fill, holes_in, needs_parentheses};
+pub use self::template::{fill, fill_with_text, holes_in, needs_parentheses};
 use self::term::{Shape, Term};
 
 const MAX_BYTES: usize = 4096;

@@ -61,6 +61,17 @@ pub fn fill(template: &str, value: impl Fn(&str) -> Option<Vec<(Term, String)>>)
     Some(code + &template[done..])
 }
 
+/// As [`fill`], where each hole's code is one expression that is given as text.
+pub fn fill_with_text<'v>(
+    template: &str,
+    value: impl Fn(&str) -> Option<&'v String>,
+) -> Option<String> {
+    fill(template, |hole| {
+        let text = value(hole)?;
+        Some(vec![(super::Pattern::parse(text).ok()?.term, text.clone())])
+    })
+}
+
 /// Whether the term would bind wrongly between these two tokens.
 pub fn needs_parentheses(term: &Term, before: &[u8], after: &[u8]) -> bool {
     let is_assignment = before.ends_with(b"=") && !matches!(before, b"==" | b"!=" | b"<=" | b">=");

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Summary;
 use super::job::{Job, State, meet};
 use super::patcher::Patcher;
-use super::topic::{Topic, has_changed};
+use super::topic::Topic;
 use crate::Result;
 use crate::report::PortIssue;
 
@@ -146,9 +146,7 @@ impl Patcher<'_, '_> {
         // The compiler blamed a bystander, whose message went with the real cause.
         let (old, new) = (&self.teacher.pair.old, &self.teacher.pair.new);
         let is_bystander = job.migration.as_ref().is_some_and(|own| {
-            own.trouble == Trouble::Changed
-                && own.api.is_in(old)
-                && !has_changed(&own.api, old, new)
+            own.trouble == Trouble::Changed && own.api.is_in(old) && !own.api.has_changed(old, new)
         });
         match cover.filter(|_| is_gone && !(is_bystander && job.is_cured)) {
             Some((_, applied)) => return Ok(Some(self.made(id, applied))),

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::pair::Pair;
 use super::teacher::{Library, Teacher};
-use super::topic::{Topic, has_changed};
+use super::topic::Topic;
 use super::{Means, Request};
 use crate::Result;
 use crate::diagnosis::Diagnosis;
@@ -79,7 +79,7 @@ pub fn learn(request: &Request, means: Means<'_>) -> Result<String> {
         MOST_LEARNT
     };
     let topics = apis.into_iter().filter(|api| {
-        matches!(api, Api::BuildVariable(_)) || has_changed(api, &pair.old, &pair.new)
+        matches!(api, Api::BuildVariable(_)) || api.has_changed(&pair.old, &pair.new)
     });
     let topics: Vec<Topic> = topics.take(most).map(Topic::changed).collect();
     let learn_one = |(done, topic): (usize, &Topic)| -> Result<Migration> {

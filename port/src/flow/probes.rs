@@ -13,7 +13,7 @@ use prequel_syntax::{LineIndex, declarations, lexer};
 
 use super::job::location_at;
 use super::pair::Pair;
-use super::topic::{Topic, has_changed};
+use super::topic::Topic;
 
 /// How far above its macro a probe may start.
 const MOST_LINES: usize = 16;
@@ -26,7 +26,7 @@ pub fn behind(
     pair: &Pair,
 ) -> Option<(Topic, Issue)> {
     let api = &topic.api;
-    let is_real = api.is_in(&pair.old) && has_changed(api, &pair.old, &pair.new);
+    let is_real = api.is_in(&pair.old) && api.has_changed(&pair.old, &pair.new);
     let place =
         (issue.locations.first()).filter(|_| topic.trouble == Trouble::Changed && !is_real)?;
     let text = driver.text(&place.file)?;
@@ -94,7 +94,7 @@ fn probed(name: &str, driver: &Driver, pair: &Pair) -> Option<Api> {
         .iter()
         .flat_map(|own| [Api::Name(own.clone()), Api::Tag(own.clone())]);
     let mut changed: BTreeSet<Api> = plain.chain(members).collect();
-    changed.retain(|api| api.is_in(&pair.old) && has_changed(api, &pair.old, &pair.new));
+    changed.retain(|api| api.is_in(&pair.old) && api.has_changed(&pair.old, &pair.new));
     changed.pop_first().filter(|_| changed.is_empty())
 }
 

@@ -5,7 +5,6 @@ use prequel_reduce::{Issue, Kind};
 
 use super::job::{Job, Origin, State, meet};
 use super::patcher::Patcher;
-use super::topic::has_changed;
 use crate::{Error, Result};
 
 const SKIP: &str = "skip";
@@ -86,7 +85,7 @@ impl Patcher<'_, '_> {
             })
         };
         migration.api.is_in(&pair.old)
-            && has_changed(&migration.api, &pair.old, &pair.new)
+            && migration.api.has_changed(&pair.old, &pair.new)
             && job.places.iter().any(has_name)
     }
 

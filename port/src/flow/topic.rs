@@ -50,7 +50,7 @@ impl Topic {
             {
                 return None;
             }
-            Kind::Other if !api.is_in(old) || !has_changed(&api, old, new) => return None,
+            Kind::Other if !api.is_in(old) || !api.has_changed(old, new) => return None,
             Kind::MissingInclude => Trouble::Unreached,
             UnknownFunction | UnknownIdentifier | UnknownType | IncompleteType
                 if !api.is_lost(old, new)
@@ -115,22 +115,13 @@ impl Topic {
     }
 }
 
-pub fn has_changed(api: &Api, old: &Kernel, new: &Kernel) -> bool {
-    let signature = |kernel| {
-        api.declarations(kernel)
-            .first()
-            .map(|found| found.declaration.signature())
-    };
-    api.is_lost(old, new) || signature(old) != signature(new)
-}
-
 /// A mismatch has two sides, and the compiler names only one. Blames the other if only that changed.
 pub fn blame_suspect(issue: &mut Issue, old: &Kernel, new: &Kernel) {
     let Some(other) = issue.of_suspect() else {
         return;
     };
     let changed = |issue: &Issue| {
-        api_of(issue).is_some_and(|api| api.is_in(old) && has_changed(&api, old, new))
+        api_of(issue).is_some_and(|api| api.is_in(old) && api.has_changed(old, new))
     };
     if !changed(issue) && changed(&other) {
         *issue = other;
@@ -188,8 +179,9 @@ pub fn by_hidden_member(issue: Issue, old: &Kernel, new: &Kernel) -> Vec<Issue> 
 /// that argument for an undeclared name of its own.
 pub fn absorb_pasted_arguments(issues: &mut Vec<Issue>, old: &Kernel) {
     let pastes = |issue: &Issue| {
-        let definitions = old.definitions(issue.symbol.as_deref().unwrap_or_default());
-        issue.kind == Kind::UnknownFunction && definitions.iter().any(|own| own.text.contains("##"))
+        let definitions = || old.definitions(issue.symbol.as_deref().unwrap_or_default());
+        issue.kind == Kind::UnknownFunction
+            && definitions().iter().any(|own| own.text.contains("##"))
     };
     for at in (0..issues.len()).rev() {
         let word = &issues[at];
