@@ -1,6 +1,7 @@
 """`prequel port` in a driver's folder, with nothing but installed headers."""
 
 import shutil
+import tomllib
 
 import pytest
 
@@ -150,3 +151,19 @@ def test_a_learnt_file_brings_history_to_someone_without_a_clone(machine, tmp_pa
     assert "strscpy(" in report["patch"]["diff"]
     learnt.write_text(learnt.read_text().replace("format = 1", "format = 99", 1))
     assert "99" in error_of(*port, cwd=tmp_path)
+
+
+def test_learning_with_no_driver_leaves_out_what_breaks_nobody(machine, tmp_path):
+    old = "int lamp_on(char *name);\nint lamp_dim(int level, int flags);\n"
+    new = "int lamp_on(const char *name);\nint lamp_dim(int level);\n"
+    for release, header in (("2.0.0-test", old), ("2.1.0-test", new)):
+        machine.install_made_up_kernel(release, {"lamp.h": header})
+    learnt = tmp_path / "learnt.toml"
+
+    run(
+        *machine.command(
+            "prequel", "learn", "--from", "2.0.0-test", "--to", "2.1.0-test", "-o", learnt
+        )
+    )
+
+    assert [it["api"] for it in tomllib.loads(learnt.read_text())["migration"]] == ["lamp_dim"]

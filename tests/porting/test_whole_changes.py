@@ -188,3 +188,56 @@ int mask(struct lamp *lamp) { return MASK(lamp->pin); }
     report = port(header.format("int pin;"), header.format("int pin[2];"), code, rules=rule)
 
     assert outcomes(report) == [("pin", "compiled")]
+
+
+def test_a_message_that_names_nothing_is_about_the_one_change_on_its_line(port):
+    old = "struct lamp { int bulb; int level; };\n"
+    new = "struct lamp { int bulb[2]; int level; };\n"
+    code = "int watts[4];\nvoid power(struct lamp *lamp)\n{\n\twatts[lamp->bulb] = 1;\n}\n"
+
+    [issue] = port(old, new, code)["issues"]
+
+    assert (issue["kind"], issue["container"], issue["symbol"]) == ("field-type", "lamp", "bulb")
+
+
+def test_a_function_that_became_a_macro_is_blamed_and_not_what_it_wraps(port):
+    old = "int lamp_grow(int from, int to);\n"
+    new = "int lamp_grow_raw(int to);\n#define lamp_grow(...) lamp_grow_raw(__VA_ARGS__)\n"
+
+    [issue] = port(old, new, "int grow(void)\n{\n\treturn lamp_grow(1, 2);\n}\n")["issues"]
+
+    assert (issue["kind"], issue["symbol"]) == ("arg-count", "lamp_grow")
+
+
+def test_an_include_that_fails_below_a_mended_one_is_not_that_edits_fault(port):
+    headers = ["lamp_old.h", "lamp_older.h"]
+    code = "".join(f"#include <{name}>\n" for name in headers) + "int level;\n"
+    rule = '[[migration]]\napi = "<{}>"\n[[migration.way]]\nsafety = "exact"\ninclude = {{}}\n'
+
+    report = port("", "\n", code, rules="format = 1\n" + "".join(map(rule.format, headers)))
+
+    assert [issue["symbol"] for issue in report["issues"]] == headers
+    assert report["patch"]["builds"] is True
+
+
+def test_a_compile_test_can_name_a_struct_with_no_tag(port):
+    old = "struct lamp { long hours; };\n"
+    new = "typedef struct { long count; } hours_t;\nstruct lamp { hours_t hours; };\n"
+
+    report = port(old, new, "void burn(struct lamp *lamp)\n{\n\tlamp->hours++;\n}\n")
+
+    assert "#ifdef HAVE_CHANGED_LAMP_HOURS" in report["patch"]["diff"]
+    assert [kernel["builds"] for kernel in report["kernels"]] == [True, True]
+
+
+def test_a_compile_test_that_a_build_proves_wrong_gives_way_to_a_version_guard(port):
+    header = "#ifdef WITH_DIMMER\nint lamp_dim(int level{});\n#endif\n"
+    code = "int evening(void)\n{\n\treturn lamp_dim(1, 0);\n}\n"
+
+    report = port(
+        header.format(", int flags"), header.format(""), code, "ccflags-y += -DWITH_DIMMER\n"
+    )
+
+    assert "LINUX_VERSION_CODE" in report["patch"]["diff"]
+    assert "HAVE_" not in report["patch"]["diff"]
+    assert [kernel["builds"] for kernel in report["kernels"]] == [True, True]

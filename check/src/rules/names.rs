@@ -128,8 +128,12 @@ impl Inspection<'_> {
             .iter()
             .find(|it| is_tag(&it.declaration));
         let mut before = pair.old_kernel.declared(tag).into_iter();
-        let before = before.find(|it| is_tag(&it.declaration))?;
-        if (gravity == Gravity::Mention && elsewhere.is_some()) || !self.old()?.is_complete(tag) {
+        // The old name of a struct may have been a macro for the new one.
+        let was_alias = self.old()?.may_be_macro(tag) && !self.scope.may_be_macro(tag);
+        let before = before.find(|it| was_alias || is_tag(&it.declaration))?;
+        if (gravity == Gravity::Mention && elsewhere.is_some())
+            || !(was_alias || self.old()?.is_complete(tag))
+        {
             return None;
         }
         let mut cause = self.cause(Kind::IncompleteType, at);

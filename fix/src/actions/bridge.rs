@@ -35,7 +35,12 @@ impl Act for Bridge {
     fn make(&self, work: &mut Work) -> Made {
         // Tables of one file that give the same values share a bridge.
         let mut built: BTreeMap<(usize, Values), Values> = BTreeMap::new();
-        while let Some(&spot) = work.spots().first() {
+        // A member that the bridge sets again stays among the spots.
+        let stays = self.gives.iter().any(|member| member == work.api.name());
+        for done in 0..work.spots().len() {
+            let Some(&spot) = work.spots().get(if stays { done } else { 0 }) else {
+                break;
+            };
             let tree = work.tree_at(spot)?;
             let own = uses::initializer_of(spot.in_tree(&tree))
                 .filter(|own| member_of(*own).as_deref() == Some(work.api.name()))
@@ -83,9 +88,6 @@ impl Act for Bridge {
 impl Bridge {
     /// What the table around `own` gives to the members that go, and the edits that delete them.
     fn take(&self, work: &Work, spot: Spot, own: Node<'_>) -> Made<(Values, Vec<Edit>)> {
-        if self.gives.iter().any(|member| member == work.api.name()) {
-            return Err("A bridge cannot set the member that it replaces.".into());
-        }
         let unset = |member: &String| (format!("${member}"), "NULL".to_owned());
         let (mut given, mut edits): (Values, _) =
             (self.takes.iter().map(unset).collect(), Vec::new());

@@ -181,7 +181,7 @@ impl Callback {
                 let offset = given.range().start;
                 found.push((
                     Spot { offset, ..spot },
-                    through_alias(work, tokens::show(given)),
+                    super::aliases::resolved(work, tokens::show(given)),
                 ));
             }
         }
@@ -303,22 +303,6 @@ pub(crate) fn given_at(name: Node<'_>, argument: Option<usize>) -> Option<Node<'
             .copied(),
         None => uses::value_given(name),
     }
-}
-
-/// Drivers write `#define remove my_remove` to choose a function by configuration.
-fn through_alias(work: &Work, name: String) -> String {
-    let alias = work.files.iter().find_map(|source| {
-        let mut defines = source
-            .items_with(&name)
-            .filter(|item| item.kind == ItemKind::Define);
-        defines.find_map(
-            |item| match &tokens::of(&source.live()[item.range.clone()])[..] {
-                [_, defined, value] if defined.is(&name) && value.is_name() => Some(value.string()),
-                _ => None,
-            },
-        )
-    });
-    alias.unwrap_or(name)
 }
 
 /// The kernel's name for a new parameter, unless the function has a use for that name.

@@ -1,6 +1,6 @@
 //! Follows a value whose type changed into the locals and the driver's own functions that take it.
 
-use prequel_syntax::types::{declared_type, local_declaration, type_of};
+use prequel_syntax::types::{Definitions, declared_type, local_declaration, type_of};
 use prequel_syntax::{Node, Type};
 
 use super::Made;
@@ -10,7 +10,8 @@ use crate::code::function::{Function, declared_name, passed_to, uses_of_local, w
 use crate::code::respell::respell;
 use crate::code::{tokens, typing, uses};
 use crate::draft::Work;
-use crate::learn::signature_through_macro;
+use crate::learn::{has_same_members, signature_through_macro};
+use crate::migration::Api;
 use crate::pattern::fill;
 use crate::pattern::term::Term;
 
@@ -92,9 +93,29 @@ impl<'f, 'w> Follower<'f, 'w> {
                 Ok(())
             }
             _ if is_const || self.is_number() => Ok(()),
+            ("field_expression", _) if self.keeps_member(file, value, parent) => Ok(()),
             ("field_expression", _) => self.reach_back(file, value),
             _ => Err(self.stuck(file, value)),
         }
+    }
+
+    /// Whether the new struct was made as a copy of the old, and has this member as it was.
+    fn keeps_member(&self, file: usize, value: Node<'_>, access: Node<'_>) -> bool {
+        let (old, new) = (self.work.old, self.work.new);
+        let was = self.work.typed(file, |known| type_of(value, known));
+        let (Shift::To(now), Some(was), Some(name)) = (&self.shift, &was, access.field("field"))
+        else {
+            return false;
+        };
+        let Some((was, now)) = typing::tag_behind(was).zip(typing::tag_behind(now)) else {
+            return false;
+        };
+        let name = tokens::show(name);
+        let types = (old.member(was, &name).and_then(|it| it.ty()))
+            .zip(new.member(now, &name).and_then(|it| it.ty()));
+        !Api::Tag(now.to_owned()).is_in(old)
+            && has_same_members(was, now, old, new)
+            && types.is_some_and(|(was, now)| typing::is_interchangeable(&was, &now, new))
     }
 
     fn reach_back(&mut self, file: usize, value: Node<'_>) -> Made {

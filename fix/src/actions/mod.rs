@@ -2,6 +2,7 @@
 //! the edit that it makes in a driver.
 
 mod adapter;
+mod aliases;
 pub mod allocate;
 pub mod assume;
 pub mod bridge;
@@ -9,6 +10,7 @@ pub mod build_variable;
 pub mod callback;
 pub mod carry;
 pub mod clash;
+pub mod declare;
 mod duties;
 mod embedding;
 pub mod enlarge;
@@ -89,6 +91,7 @@ actions! {
     "callback" => Callback(callback::Callback),
     "carry" => Carry(carry::Carry),
     "clash" => Clash(clash::Clash),
+    "declare" => Declare(declare::Declare),
     "enlarge" => Enlarge(enlarge::Enlarge),
     "extend" => Extend(extend::Extend),
     "include" => Include(include::Include),

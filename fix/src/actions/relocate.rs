@@ -7,7 +7,7 @@ use super::extend::tables;
 use super::replacing::deletion;
 use super::{Act, Made};
 use crate::code::edit::{self, Edit};
-use crate::code::function::Function;
+use crate::code::function::{Function, static_keyword};
 use crate::code::{tokens, uses};
 use crate::draft::{Spot, Work};
 use crate::pattern::term::Term;
@@ -135,11 +135,7 @@ fn declare(work: &Work, name: &str, from: usize, place: Spot) -> Vec<(usize, Edi
     let mut edits = Vec::new();
     let mut storage = "";
     for (file, tree) in &declared {
-        let keyword = tree
-            .root()
-            .leaves()
-            .take(3)
-            .find(|leaf| leaf.text() == b"static");
+        let keyword = static_keyword(tree.root());
         match keyword {
             Some(_) if *file == place.file => storage = "static ",
             Some(keyword) => {

@@ -6,7 +6,7 @@ use prequel_syntax::types::{local_declaration, type_of};
 use prequel_syntax::{DeclarationKind, Node, Tree, Type};
 
 use super::replacing::{laid_out, replacement};
-use super::{Act, Made, Refusal, holder, scope};
+use super::{Act, Made, Refusal, aliases, holder, scope};
 use crate::code::edit::{self, Edit};
 use crate::code::function::{arguments, call_of};
 use crate::code::signature::Signature;
@@ -25,8 +25,9 @@ impl Act for Vec<Rule> {
     fn make(&self, work: &mut Work) -> Made {
         let rules: Vec<Compiled> = self.iter().map(Rule::compile).collect::<Result<_, _>>()?;
         split_chains(work, &rules)?;
+        let unused = aliases::unfold_calls(work)?;
         let mut pending = Vec::new();
-        for spot in work.spots() {
+        for spot in work.spots().into_iter().filter(|it| !unused.contains(it)) {
             let tree = work.tree_at(spot)?;
             let name = spot.in_tree(&tree);
             let need = need_at(work, spot, name);
@@ -150,6 +151,8 @@ fn need_at(work: &Work, spot: Spot, name: Node<'_>) -> Need {
         .all(fits)
     {
         true if has_same_result && !work.is_reported(spot) => Need::Never,
+        // Another fix has given the argument its new type.
+        true if has_same_result => Need::IfMatched,
         _ if is_written_for_new && !work.is_reported(spot) => Need::Never,
         _ => doubtful,
     }

@@ -5,7 +5,7 @@ use prequel_syntax::{Node, Type};
 
 use super::scope::variables_of_type;
 use crate::code::edit::Edit;
-use crate::code::function::{Function, call_of};
+use crate::code::function::{Function, call_of, static_keyword};
 use crate::code::{tokens, typing};
 use crate::draft::Work;
 
@@ -49,11 +49,7 @@ impl<'t, 'w> Thread<'t, 'w> {
         let source = &self.work.files[self.file];
         let count = |text| tokens::of(text).iter().filter(|it| it.is(&name)).count();
         // Only a static function's callers are all in view, and only if no `#if` hides one.
-        let is_in_view = helper
-            .node
-            .leaves()
-            .take(3)
-            .any(|it| it.text() == b"static")
+        let is_in_view = static_keyword(helper.node).is_some()
             && source.path.ends_with(".c")
             && count(source.text()) == count(source.live());
         if !is_in_view || helper.signature()?.variadic || self.helpers.len() == MOST_HELPERS {

@@ -124,6 +124,11 @@ impl<'t> Function<'t> {
     }
 }
 
+/// The `static` that a top-level definition or prototype opens with.
+pub fn static_keyword(item: Node<'_>) -> Option<Node<'_>> {
+    item.leaves().take(3).find(|leaf| leaf.text() == b"static")
+}
+
 /// The name that a parameter, a declaration or a declarator declares.
 pub fn declared_name(mut node: Node<'_>) -> Option<Node<'_>> {
     while !node.is_leaf() {

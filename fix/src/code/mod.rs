@@ -6,6 +6,7 @@ pub mod includes;
 pub mod respell;
 pub mod signature;
 pub mod source;
+pub mod suspects;
 pub mod tokens;
 pub mod typing;
 pub mod uses;

@@ -38,7 +38,7 @@ fn parent_kind(node: Node<'_>) -> &'static str {
     node.parent().map_or("", Node::kind)
 }
 
-fn is_member(name: Node<'_>) -> bool {
+pub fn is_member(name: Node<'_>) -> bool {
     name.field_name() == Some("field")
         || name.field_name() == Some("designator")
         || parent_kind(name) == "field_designator"
@@ -51,7 +51,7 @@ fn is_tag(name: Node<'_>) -> bool {
     )
 }
 
-fn is_plain_use(name: Node<'_>) -> bool {
+pub fn is_plain_use(name: Node<'_>) -> bool {
     let is_declared = matches!(name.field_name(), Some("declarator" | "name" | "label"));
     !is_member(name)
         && !is_tag(name)

@@ -1,7 +1,7 @@
 //! The driver's compatibility header, which holds carried helpers and old kernels' names.
 
 use prequel_kernel::included_as;
-use prequel_syntax::conditionals;
+use prequel_syntax::{DeclarationKind, conditionals, declarations};
 
 use super::guarded::{Writer, opening};
 use super::headers::first_use;
@@ -66,7 +66,18 @@ pub fn carry(
     guard.into_iter().for_each(|_| code.line("#endif", "\n"));
     let mut users: Vec<usize> = work.spots().iter().map(|spot| spot.file).collect();
     users.dedup();
-    add(draft, files, &code.finish(NAME), &users, work.api.name())
+    add(draft, files, &code.finish(NAME), &users, work.api.name())?;
+    // A file without the header would reach the kernel's function past the macro that shadows it.
+    let defined = declarations::of_file(definition.as_bytes()).into_iter();
+    for own in defined.filter(|own| own.kind == DeclarationKind::Macro) {
+        let api = Api::Name(own.name);
+        if api != *work.api && api.is_in(work.new) {
+            let mut users: Vec<usize> = work.spots_of(&api).iter().map(|it| it.file).collect();
+            users.dedup();
+            include_in(files, &users, api.name())?;
+        }
+    }
+    Ok(())
 }
 
 /// Two carried definitions may need the same third. Each part opens with a comment.
@@ -182,8 +193,16 @@ fn add(draft: &Draft, files: &mut Vec<Source>, code: &Source, users: &[usize], n
     }
     out.copy(header, end..header.text().len());
     files[at] = out.finish(NAME);
-    for file in users.iter().copied().filter(|file| *file != at) {
+    include_in(files, users, name)
+}
+
+/// Includes the header in each of these files, above its first use of the name.
+fn include_in(files: &mut [Source], users: &[usize], name: &str) -> Made {
+    for &file in users {
         let source = &mut files[file];
+        if source.path == NAME {
+            continue;
+        }
         let written = format!(
             "\"{}{NAME}\"",
             "../".repeat(source.path.matches('/').count())

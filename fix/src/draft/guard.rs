@@ -50,6 +50,10 @@ pub struct Guard {
 }
 
 impl Guard {
+    pub fn is_compile_test(&self) -> bool {
+        self.probe.is_some()
+    }
+
     pub(super) fn new(compat: Compat, task: &Task, work: &Work) -> Result<Self, GuardError> {
         let migration = task.migration;
         // A vendor's version number says nothing of what it has backported.

@@ -188,6 +188,15 @@ impl Draft {
             })
     }
 
+    /// Whether a line of the draft's own text is in a branch that the new kernel should not read.
+    pub fn sets_aside(&self, path: &str, line: u32) -> bool {
+        let file = self.files.iter().find(|file| file.path == path);
+        file.is_some_and(|file| {
+            let bytes = LineIndex::new(file.live()).range(line);
+            file.hides(bytes.clone()) && edit::is_blank(&file.live()[bytes])
+        })
+    }
+
     /// Whether these lines lie under a condition that could not be decided.
     pub fn is_doubtful(&self, path: &str, lines: &Lines) -> bool {
         self.files

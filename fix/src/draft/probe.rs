@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use prequel_kernel::included_as;
+use prequel_syntax::types::resolve;
 use prequel_syntax::{Declaration, DeclarationKind, Type};
 
 use super::{GuardError, Work};
@@ -31,7 +32,7 @@ impl Probe {
                 (header.clone(), format!("#include <{header}>"), true)
             }
             (_, Api::Header(header)) => (header.clone(), format!("#include <{header}>"), false),
-            (Trouble::Namespace, _) | (_, Api::BuildVariable(_)) => return None,
+            (Trouble::Namespace, _) | (_, Api::BuildVariable(_) | Api::Warning(_)) => return None,
             (Trouble::Clash, _) => (api.to_string(), exists(api), true),
             _ => match api.declarations(work.new).first() {
                 Some(now) => changed(work, &now.declaration)?,
@@ -157,9 +158,12 @@ fn changed(work: &Work, now: &Declaration) -> Option<(String, String, bool)> {
         let test = format!("void test(void);\nvoid test(void) {{ {object} = {object}; }}");
         return Some((format!("writable_{api}"), test, false));
     }
-    // A typedef may be spelt the same and mean another type, so the test spells it out.
-    let new = prequel_syntax::types::resolve(new, work.new);
-    let old = old.map(|old| prequel_syntax::types::resolve(old, work.old));
+    // A typedef may be spelt the same and mean another type, and then the test spells it out. Others
+    // stay, since a struct with no tag has no other name.
+    let (old, new) = match old {
+        Some(old) if old == new => (Some(resolve(old, work.old)), resolve(new, work.new)),
+        old => (old, new),
+    };
     let test = format!(
         "_Static_assert(__builtin_types_compatible_p(__typeof__({object}),\n\t{new}), \"\");"
     );

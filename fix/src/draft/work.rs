@@ -12,7 +12,7 @@ use super::Task;
 use super::lines::Lines;
 use crate::actions::Made;
 use crate::code::edit::Edit;
-use crate::code::function::Function;
+use crate::code::function::{Function, static_keyword};
 use crate::code::source::Source;
 use crate::code::typing::Chain;
 use crate::code::{tokens, uses};
@@ -251,12 +251,7 @@ impl<'w> Work<'w> {
             let declaring = trees.filter(|tree| Function::named(tree, name).is_some());
             declaring.map(|tree| (file, tree)).collect::<Vec<_>>()
         };
-        let is_static = |(_, tree): &(usize, Tree)| {
-            tree.root()
-                .leaves()
-                .take(3)
-                .any(|leaf| leaf.text() == b"static")
-        };
+        let is_static = |(_, tree): &(usize, Tree)| static_keyword(tree.root()).is_some();
         let own = in_file(from);
         let is_defined = own
             .iter()

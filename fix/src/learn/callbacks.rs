@@ -133,10 +133,8 @@ fn way(lesson: &Lesson, mut callback: Callback, old: &Signature, new: &Signature
     let layout = old.layout(new, lesson.new);
     (callback.was, callback.now) = (old.to_string(), new.to_string());
     for (position, parameter) in old.parameters.iter().enumerate() {
-        let successor = layout
-            .iter()
-            .position(|from| *from == Some(position))
-            .map(|at| &new.parameters[at].ty);
+        let heir = layout.iter().position(|from| *from == Some(position));
+        let successor = heir.map(|at| &new.parameters[at].ty);
         if successor.is_some_and(|ty| typing::is_interchangeable(&parameter.ty, ty, lesson.new)) {
             continue;
         }
@@ -150,7 +148,7 @@ fn way(lesson: &Lesson, mut callback: Callback, old: &Signature, new: &Signature
         let key = (position + 1).to_string();
         if let Some(code) = derivation_by_authors(lesson, &all, old, position) {
             callback.derive.insert(key, code);
-        } else if let Some(code) = derivation_by_types(lesson, parameter, new) {
+        } else if let Some(code) = derivation_by_types(lesson, parameter, new, heir) {
             callback.guessed.push(key.clone());
             callback.derive.insert(key, code);
         }
@@ -277,8 +275,14 @@ fn derivation_by_authors(
     (2 * count > total).then_some(code)
 }
 
-/// The one member or function that leads from a new parameter to the type of an old one.
-fn derivation_by_types(lesson: &Lesson, lost: &Parameter, new: &Signature) -> Option<String> {
+/// The one member or function that leads from a new parameter to the type of an old one. Of several,
+/// it is the one from the `heir`, the parameter that took its place.
+fn derivation_by_types(
+    lesson: &Lesson,
+    lost: &Parameter,
+    new: &Signature,
+    heir: Option<usize>,
+) -> Option<String> {
     typing::tag_behind(&lost.ty)?;
     let home = lesson.api.declarations(lesson.old).into_iter().next()?.path;
     let functions = declarations::of_file(&lesson.new.file(&home).unwrap_or_default());
@@ -306,6 +310,9 @@ fn derivation_by_types(lesson: &Lesson, lost: &Parameter, new: &Signature) -> Op
         );
     }
     paths.dedup();
+    if let Some(heir) = heir.filter(|_| paths.len() > 1) {
+        paths.retain(|path| tokens::mentions(path.as_bytes(), &format!("${}", heir + 1)));
+    }
     paths.pop().filter(|_| paths.is_empty())
 }
 

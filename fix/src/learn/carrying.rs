@@ -20,18 +20,23 @@ const MOST_PARTS: usize = 6;
 const MOST_LINES: usize = 160;
 
 pub fn ways(lesson: &Lesson) -> Offers {
-    let (Api::Name(name), true, false) = (lesson.api, lesson.is_gone(), lesson.is_backport) else {
+    let (Api::Name(name) | Api::Tag(name), true, false) =
+        (lesson.api, lesson.is_gone(), lesson.is_backport)
+    else {
         return Vec::new();
     };
     let carried = |kernel: &Kernel| {
         let mut parts = Vec::new();
-        gather(
-            name,
-            definition(name, kernel)?,
-            kernel,
-            lesson.new,
-            &mut parts,
-        )?;
+        match lesson.api {
+            Api::Tag(_) => gather_struct(lesson.api, kernel, lesson.new, &mut parts)?,
+            _ => gather(
+                name,
+                definition(name, kernel)?,
+                kernel,
+                lesson.new,
+                &mut parts,
+            )?,
+        }
         let code: Vec<String> = parts.iter().map(|(_, own)| cited(own, kernel)).collect();
         Some((
             code.join("\n\n"),
@@ -111,9 +116,10 @@ fn gather(
     let depth = parts.len();
     // The place is held first, so that helpers that call each other end the search.
     parts.push((name.to_owned(), own.clone()));
+    let carried: Vec<&str> = parts.iter().map(|(name, _)| name.as_str()).collect();
     if depth >= MOST_PARTS
         || !keeps_meaning(&own.text, old, new)
-        || !has_its_members(&own, old, new)
+        || !has_its_members(&own, old, new, &carried)
     {
         return None;
     }
@@ -129,6 +135,32 @@ fn gather(
     let held = parts.iter().position(|(known, _)| known == name)?;
     let own = parts.remove(held);
     parts.push(own);
+    Some(())
+}
+
+/// A struct is carried only with every function of its header that took it, and only if nothing
+/// that lives on held it. Otherwise the kernel had a use for it that the driver would lose.
+fn gather_struct(
+    tag: &Api,
+    old: &Kernel,
+    new: &Kernel,
+    parts: &mut Vec<(String, Definition)>,
+) -> Option<()> {
+    let [own] = <[Definition; 1]>::try_from(old.definitions(tag.name())).ok()?;
+    let mut users = declarations::of_file(&old.file(&own.path)?);
+    users.retain(|it| it.name != tag.name() && tokens::mentions(it.text.as_bytes(), tag.name()));
+    if users.is_empty() {
+        return None;
+    }
+    gather(tag.name(), own, old, new, parts)?;
+    for user in users {
+        if user.kind != DeclarationKind::Function || Api::Name(user.name.clone()).is_in(new) {
+            return None;
+        }
+        if parts.iter().all(|(known, _)| *known != user.name) {
+            gather(&user.name, definition(&user.name, old)?, old, new, parts)?;
+        }
+    }
     Some(())
 }
 
@@ -226,7 +258,7 @@ pub fn keeps_meaning(code: &str, old: &Kernel, new: &Kernel) -> bool {
 
 /// Whether the new kernel has each member that a definition reads. A macro does not name the
 /// member's struct, so every struct in its own header that has such a member must keep it.
-pub fn has_its_members(own: &Definition, old: &Kernel, new: &Kernel) -> bool {
+pub fn has_its_members(own: &Definition, old: &Kernel, new: &Kernel, carried: &[&str]) -> bool {
     let source = Source::whole("", own.text.as_bytes());
     let neighbours = std::cell::LazyCell::new(|| {
         declarations::of_file(&old.file(&own.path).unwrap_or_default())
@@ -251,11 +283,14 @@ pub fn has_its_members(own: &Definition, old: &Kernel, new: &Kernel) -> bool {
                                 .collect()
                         });
                     owners.into_iter().all(|container| {
-                        Api::Member {
-                            container,
-                            name: name.clone(),
-                        }
-                        .is_in(new)
+                        let is_carried = !Api::Tag(container.clone()).is_in(new)
+                            && carried.contains(&container.as_str());
+                        is_carried
+                            || Api::Member {
+                                container,
+                                name: name.clone(),
+                            }
+                            .is_in(new)
                     })
                 })
         })

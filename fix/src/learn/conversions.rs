@@ -12,7 +12,7 @@ use super::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::code::signature::Signature;
 use crate::code::typing;
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Basis, Safety, Way};
 use crate::pattern::rule::Rule;
 
 const VALUE: &str = "$value";
@@ -39,7 +39,7 @@ static CONVERSIONS: LazyLock<Vec<Conversion>> = LazyLock::new(|| {
 });
 
 pub fn ways(lesson: &Lesson) -> Offers {
-    let is_changed_function = matches!(lesson.api, Api::Name(_)) && !lesson.is_gone();
+    let is_changed_function = lesson.api.is_code() && !lesson.is_gone();
     let rules = (lesson.uses_recipes && is_changed_function).then(|| rules(lesson));
     let rules = rules.flatten().filter(|rules| !rules.is_empty());
     let way = rules.map(|rules| Way::new(Basis::Recipe, Safety::Likely, Action::Rewrite(rules)));
@@ -72,7 +72,13 @@ fn rules(lesson: &Lesson) -> Option<Vec<Rule>> {
             && is(Some(&own.to), Some(&new.parameters[changed].ty))
             && fits_kernel(&own.write, lesson.new).is_ok()
     };
-    let call = |arguments: Vec<String>| format!("{}({})", lesson.api.name(), arguments.join(", "));
+    let call = |arguments: Vec<String>| {
+        format!(
+            "{}({})",
+            super::signatures::callee(lesson),
+            arguments.join(", ")
+        )
+    };
     let rule = |own: &Conversion| {
         let before = |from: usize| match layout[changed] == Some(from) {
             true => own.find.clone().unwrap_or(VALUE.to_owned()),

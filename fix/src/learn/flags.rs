@@ -79,7 +79,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
         .chain([tested, Rule::new(name, "0")])
         .collect();
     let way = Way::new(Basis::Examples, Safety::Likely, Action::Rewrite(rules));
-    if let Some(way) = as_member(lesson) {
+    if let Some(way) = super::flag_members::way(lesson) {
         return vec![(Rank::Proven, way)];
     }
     // An author who wrote nothing new there only dropped the flag.
@@ -112,60 +112,4 @@ pub fn ways(lesson: &Lesson) -> Offers {
             )]
         }
     }
-}
-
-/// A flag that became a member: authors took it out of `x->flags`, and set `x->name` beside it.
-fn as_member(lesson: &Lesson) -> Option<Way> {
-    let name = lesson.api.name();
-    let moved = |own: &super::sighting::Sighting| {
-        let target = own
-            .clause
-            .kids
-            .first()
-            .filter(|target| own.clause.is_assignment() && target.shape == Shape::Member)?;
-        let mut set = own
-            .partner
-            .iter()
-            .chain(own.added())
-            .filter(|clause| clause.operator() == Some("="));
-        let new = set.find(|clause| {
-            let (place, value) = (&clause.kids[0], &clause.kids[2]);
-            place.shape == Shape::Member
-                && place.kids[0].is_same(&target.kids[0])
-                && matches!(&*value.key, "true" | "1")
-                && name
-                    .to_lowercase()
-                    .contains(place.kids[1].key.split('_').next_back().unwrap_or_default())
-        })?;
-        Some((
-            target.kids[1].key.clone(),
-            new.kids[0].kids[1].key.clone(),
-            new.kids[2].key.clone(),
-        ))
-    };
-    let ((flags, member, value), count) =
-        super::by_frequency(lesson.sightings.iter().filter_map(moved))
-            .into_iter()
-            .next()?;
-    let set = format!("$x->{member} = {value};");
-    let mut rules = vec![
-        Rule::new(format!("$x->{flags} |= {name};"), set.clone()),
-        Rule::new(format!("$x->{flags} & {name}"), format!("$x->{member}")),
-    ];
-    rules.push(Rule::new(
-        format!("$x->{flags} = {name};"),
-        format!("$x->{flags} = 0; {set}"),
-    ));
-    for operator in ["=", "|="] {
-        // The flag may stand at any depth in a chain of `|`.
-        for rest in ["", " | $b", " | $b | $c", " | $b | $c | $d"] {
-            rules.push(Rule::new(
-                format!("$x->{flags} {operator} $a | {name}{rest};"),
-                format!("$x->{flags} {operator} $a{rest}; {set}"),
-            ));
-        }
-    }
-    (count > 1 && 2 * count >= lesson.sightings.len()).then(|| {
-        Way::new(Basis::Examples, Safety::Likely, Action::Rewrite(rules)).replaced_by(member)
-    })
 }

@@ -11,13 +11,11 @@ pub fn ways(lesson: &Lesson) -> Offers {
     let signatures =
         Signature::of(lesson.api, lesson.old).zip(Signature::of(lesson.api, lesson.new));
     let lost_only_status = |(old, new): &(Signature, Signature)| {
-        let without_result = Signature {
-            returns: new.returns.clone(),
-            ..old.clone()
-        };
+        let mut pairs = old.parameters.iter().zip(&new.parameters);
         old.returns.to_string() == "int"
             && typing::is_void(&new.returns)
-            && without_result.has_types_of(new, lesson.new)
+            && old.parameters.len() == new.parameters.len()
+            && pairs.all(|(was, now)| typing::is_interchangeable(&was.ty, &now.ty, lesson.new))
     };
     if lesson.api.container().is_some() || !signatures.as_ref().is_some_and(lost_only_status) {
         return Vec::new();

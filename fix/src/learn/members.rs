@@ -1,6 +1,7 @@
 //! What the declarations of a struct say of one member: it has a new type, moved, or went.
 
 use prequel_kernel::Kernel;
+use prequel_syntax::types::resolve;
 use prequel_syntax::{DeclarationKind, Type, declarations};
 
 use super::replay::is_contradicted;
@@ -28,20 +29,19 @@ pub fn ways(lesson: &Lesson) -> Offers {
             now: now.to_string(),
             argument: None,
         };
-        return is_followed
-            .then(|| (Rank::Declared, declared(Action::Retype(retype))))
-            .into_iter()
-            .collect();
+        let followed = is_followed.then(|| (Rank::Declared, declared(Action::Retype(retype))));
+        let unwrapped = unwrapped(lesson, &was, &now).map(|way| (Rank::LastResort, way));
+        return followed.into_iter().chain(unwrapped).collect();
     }
     if !lesson.is_gone() || !Api::Tag(container.to_owned()).is_in(lesson.new) {
         return Vec::new();
     }
     let name = lesson.api.name();
     let mut offers = Offers::new();
-    for outer in nested_homes(lesson, container, &was) {
+    for path in nested_homes(lesson, container, &was) {
         let rules = vec![
-            Rule::new(format!("$a->{name}"), format!("$a->{outer}.{name}")),
-            Rule::new(format!(".{name} = $a"), format!(".{outer}.{name} = $a")),
+            Rule::new(format!("$a->{name}"), format!("$a->{path}")),
+            Rule::new(format!(".{name} = $a"), format!(".{path} = $a")),
         ];
         offers.push((Rank::Declared, declared(Action::Rewrite(rules))));
     }
@@ -100,19 +100,46 @@ pub fn ways(lesson: &Lesson) -> Offers {
     offers
 }
 
-/// The structs inside the container that now have a member of this name and type.
+/// The member became a struct that holds nothing but its old value.
+fn unwrapped(lesson: &Lesson, was: &Type, now: &Type) -> Option<Way> {
+    let wrapper = resolve(now.clone(), lesson.new);
+    let [only] = &lesson.new.members(wrapper.tag()?)[..] else {
+        return None;
+    };
+    let (name, inner) = (lesson.api.name(), &only.declaration.name);
+    let is_same = typing::is_same(was, &only.declaration.ty()?, lesson.new);
+    let rule = Rule::new(format!("$a->{name}"), format!("$a->{name}.{inner}"));
+    let way = Way::new(
+        Basis::Declarations,
+        Safety::Likely,
+        Action::Rewrite(vec![rule]),
+    );
+    let check = format!(
+        "`{}` is now a `{now}`, and the edit reaches into it. See whether that type has accessors.",
+        lesson.api
+    );
+    (is_same && !inner.starts_with("__")).then(|| way.to_review(check))
+}
+
+/// Each `outer.inner` of the container that is a member of this name and type. The name may have
+/// lost the part that is now the outer one's.
 fn nested_homes(lesson: &Lesson, container: &str, was: &Type) -> Vec<String> {
-    let holds_it = |outer: &prequel_kernel::Found| {
-        let inner = Api::Member {
-            container: outer.declaration.ty()?.tag()?.to_owned(),
-            name: lesson.api.name().to_owned(),
-        };
-        let ty = inner.declarations(lesson.new).first()?.declaration.ty()?;
-        typing::is_interchangeable(was, &ty, lesson.new).then(|| outer.declaration.name.clone())
+    let path_through = |outer: &prequel_kernel::Found| {
+        let (own, name) = (&outer.declaration.name, lesson.api.name());
+        let container = outer.declaration.ty()?.tag()?.to_owned();
+        let short = name.strip_prefix(&format!("{own}_"));
+        short.into_iter().chain([name]).find_map(|name| {
+            let inner = Api::Member {
+                container: container.clone(),
+                name: name.to_owned(),
+            };
+            let ty = inner.declarations(lesson.new).first()?.declaration.ty()?;
+            typing::is_interchangeable(was, &ty, lesson.new).then(|| format!("{own}.{name}"))
+        })
     };
     let members = lesson.new.members(container);
-    let found = members.iter().filter_map(holds_it);
-    found.filter(|outer| !outer.starts_with("__")).collect()
+    let found = members.iter().filter_map(path_through);
+    found.filter(|path| !path.starts_with("__")).collect()
 }
 
 /// The one member of a struct in the same folder that takes a callback of this very signature.

@@ -3,6 +3,7 @@
 //! Each learner offers ways with a [`Rank`]. To add one, write its file and name it in [`LEARNERS`].
 
 mod accessors;
+mod breaks;
 mod callbacks;
 mod carrying;
 mod caution;
@@ -11,6 +12,7 @@ mod clashes;
 mod context;
 mod conversions;
 mod finishing;
+mod flag_members;
 mod flags;
 mod generalise;
 mod headers;
@@ -39,8 +41,10 @@ use std::sync::Arc;
 
 use prequel_kernel::Kernel;
 
+pub use self::breaks::breaks_users;
 pub use self::choices::successor;
 pub use self::headers::header_for;
+pub(crate) use self::renames::has_same_members;
 pub use self::roots::{is_opaque, root_of};
 use self::sighting::Sighting;
 pub use self::similar::{brief, likeness};
@@ -159,11 +163,10 @@ pub fn learn(study: &Study) -> Migration {
     offers.sort_by_key(|(rank, way)| (way.by_choice, *rank));
     let mut migration = Migration::new(study.api.clone(), study.trouble);
     for (_, mut way) in offers {
-        if migration
-            .ways
-            .iter()
-            .all(|known| known.action != way.action)
-        {
+        if migration.ways.iter().all(|known| {
+            known.action != way.action
+                || !known.when.is_empty() && way.when.is_empty() && !way.by_choice
+        }) {
             if way.support.is_none() {
                 replay::add_support(&lesson, &mut way);
             }
@@ -206,7 +209,7 @@ fn doubt(lesson: &Lesson, migration: &Migration) -> String {
     }
     match observed.len() {
         _ if lesson.trouble == Trouble::Namespace => namespaces::DOUBT.to_owned(),
-        _ if !api.is_in(lesson.old) && !matches!(api, Api::Header(_) | Api::BuildVariable(_)) => {
+        _ if !api.is_in(lesson.old) && api.is_code() => {
             format!("The headers of {} do not declare `{api}`, so it is not known what became of it.", lesson.old.name())
         }
         0 => "No example shows the change, and the declarations alone do not tell what to write.".to_owned(),

@@ -18,6 +18,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
         .filter(|recipe| lesson.uses_recipes && recipe.api == *lesson.api);
     let ways = own
         .flat_map(|recipe| &recipe.ways)
+        .map(|way| with_needed_code(way.clone(), lesson))
         .filter(|way| suits(&way.action, lesson));
     // A recipe that keeps behaviour is there because examples that compile may not.
     let rank = |way: &Way| {
@@ -27,7 +28,27 @@ pub fn ways(lesson: &Lesson) -> Offers {
             Rank::Recipe
         }
     };
-    ways.map(|way| (rank(way), way.clone())).collect()
+    ways.map(|way| (rank(&way), way)).collect()
+}
+
+/// Carried code may use a name that another recipe's code defines.
+fn with_needed_code(mut way: Way, lesson: &Lesson) -> Way {
+    if let Action::Carry(own) = &mut way.action {
+        let lost = super::carrying::lost_names(&own.code, lesson.new);
+        let is_needed = |code: &&str| {
+            let mut defined = declarations::of_file(code.as_bytes()).into_iter();
+            defined.any(|it| it.container.is_none() && lost.contains(&Api::Name(it.name)))
+        };
+        let ways = recipes().iter().flat_map(|other| &other.ways);
+        let mut codes = ways.filter_map(|other| match &other.action {
+            Action::Carry(other) if !lost.is_empty() => Some(other.code.trim()),
+            _ => None,
+        });
+        if let Some(needed) = codes.find(is_needed) {
+            own.code = format!("{needed}\n\n{}", own.code);
+        }
+    }
+    way
 }
 
 /// Whether a way that was written for some pair of kernels suits this pair.
@@ -59,12 +80,29 @@ fn suits(action: &Action, lesson: &Lesson) -> bool {
                 && super::carrying::lost_names(&carry.code, lesson.new).is_empty()
         }
         Action::Bridge(bridge) => {
-            lesson.is_gone()
+            let stays = bridge.gives.iter().any(|own| own == lesson.api.name());
+            let suits_member = match stays {
+                true => !lesson.is_gone() && has_new_signature(&bridge.code, lesson),
+                false => lesson.is_gone(),
+            };
+            suits_member
                 && (bridge.gives.iter()).all(|member| lesson.api.sibling(member).is_in(lesson.new))
         }
         Action::Callback(callback) => suits_callback(callback, lesson),
         _ => true,
     }
+}
+
+/// Whether the code defines a function of the signature that the member has only now.
+fn has_new_signature(code: &str, lesson: &Lesson) -> bool {
+    let defined = declarations::of_file(code.as_bytes());
+    let suits = |kernel: &Kernel| {
+        Signature::of(lesson.api, kernel).is_some_and(|wanted| {
+            let mut all = defined.iter().filter_map(|own| Signature::parse(&own.text));
+            all.any(|own| own.has_types_of(&wanted, kernel))
+        })
+    };
+    suits(lesson.new) && !suits(lesson.old)
 }
 
 /// Whether the code defines the API as a macro with the old kernel's number of parameters, where

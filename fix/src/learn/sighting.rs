@@ -127,7 +127,7 @@ impl Sighting {
 }
 
 pub fn all(api: &Api, examples: &[Example], kernel: &(dyn Definitions + Sync)) -> Vec<Sighting> {
-    if matches!(api, Api::Header(_) | Api::BuildVariable(_)) {
+    if !api.is_code() {
         return Vec::new();
     }
     let each = examples.par_iter().enumerate();

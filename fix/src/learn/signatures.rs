@@ -26,8 +26,10 @@ pub fn ways(lesson: &Lesson) -> Offers {
     let signatures =
         Signature::of(lesson.api, lesson.old).zip(Signature::of(lesson.api, lesson.new));
     if lesson.api.container().is_some() {
-        let way = signatures.and_then(|(old, new)| by_types(lesson, &old, &new));
-        return Vec::from_iter(way.map(|way| (Rank::Declared, way)));
+        let ways = signatures
+            .iter()
+            .flat_map(|(old, new)| [by_types(lesson, old, new), recast(lesson, old, new)]);
+        return ways.flatten().map(|way| (Rank::Declared, way)).collect();
     }
     let has_macro = macro_parameters(lesson.api, lesson.old).is_some()
         || macro_parameters(lesson.api, lesson.new).is_some();
@@ -59,6 +61,12 @@ pub fn ways(lesson: &Lesson) -> Offers {
         .collect()
 }
 
+/// How a rule spells what is called.
+pub fn callee(lesson: &Lesson) -> String {
+    let table = lesson.api.container().map_or("", |_| "$table->");
+    format!("{table}{}", lesson.api.name())
+}
+
 fn hole(position: usize) -> String {
     format!("$a{}", position + 1)
 }
@@ -67,10 +75,7 @@ fn hole(position: usize) -> String {
 /// have asked for something, unless it was zero.
 fn rules(lesson: &Lesson, count: usize, arguments: &[String], template: Rule) -> Vec<Rule> {
     let name = lesson.api.name();
-    let callee = match lesson.api.container() {
-        Some(_) => format!("$table->{name}"),
-        None => name.to_owned(),
-    };
+    let callee = callee(lesson);
     let is_kept = |position: usize| {
         arguments
             .iter()
@@ -141,8 +146,14 @@ fn by_types(lesson: &Lesson, old: &Signature, new: &Signature) -> Option<Way> {
         .iter()
         .cloned()
         .eq((0..old.parameters.len()).map(hole));
-    let action = Action::Rewrite(rules(lesson, old.parameters.len(), &arguments, template));
-    (!is_unchanged && !old.variadic).then(|| Way::new(Basis::Declarations, Safety::Likely, action))
+    let mut rules = rules(lesson, old.parameters.len(), &arguments, template);
+    for rule in rules.iter_mut().filter(|_| old.variadic) {
+        for call in [&mut rule.find, &mut rule.write] {
+            call.insert_str(call.len() - 1, ", $$rest");
+        }
+    }
+    (!is_unchanged && old.variadic == new.variadic)
+        .then(|| Way::new(Basis::Declarations, Safety::Likely, Action::Rewrite(rules)))
 }
 
 /// A parameter now points to a new variant of its struct. A driver that casts its own struct to
@@ -163,7 +174,7 @@ fn recast(lesson: &Lesson, old: &Signature, new: &Signature) -> Option<Way> {
         };
         format!(
             "{}({})",
-            lesson.api.name(),
+            callee(lesson),
             (0..count).map(argument).collect::<Vec<_>>().join(", ")
         )
     };

@@ -56,8 +56,13 @@ pub fn definition(name: &str, kernel: &Kernel) -> Option<Definition> {
             && !own.text.trim_end().ends_with('}');
         !is_self_named && !is_type && own.path.ends_with(".c") == has_prototype
     });
-    if all.iter().any(|own| !only_fails(own)) {
-        all.retain(|own| !only_fails(own));
+    let is_real = |own: &Definition| !only_fails(own) && !ignores_parameters(own, name);
+    if all.iter().any(is_real) {
+        all.retain(is_real);
+    }
+    // A generic header defines only what the architecture does not.
+    if all.iter().any(|own| own.path.starts_with("arch/")) {
+        all.retain(|own| !own.path.starts_with("include/asm-generic/"));
     }
     let distinct: BTreeSet<String> = all
         .iter()
@@ -75,6 +80,21 @@ fn only_fails(definition: &Definition) -> bool {
     value.is_some_and(|value| {
         let error = value.trim_start_matches("ERR_PTR(").trim_end_matches(')');
         value == "NULL" || error.strip_prefix("-E").is_some_and(tokens::is_name)
+    })
+}
+
+/// A stub may also only complain. One that does nothing may be all that a working kernel needs.
+fn ignores_parameters(definition: &Definition, name: &str) -> bool {
+    let tree = Tree::fragment(
+        definition.text.as_bytes(),
+        Fragment::Item,
+        Macros::builtin(),
+    );
+    Function::named(&tree, name).is_some_and(|own| {
+        let count = own.parameters().len();
+        count > 0
+            && !own.statements().is_empty()
+            && (0..count).all(|at| own.uses_of_parameter(at).is_empty())
     })
 }
 
@@ -275,7 +295,7 @@ fn way(lesson: &Lesson, name: &str, kernel: &Kernel) -> Option<(Rank, Way)> {
         && !matches!(&*body, "0" | "NULL" | "0x0" | "0x0000" | "0U" | "0UL")
         || words.len() > MOST_WORDS
         || super::flags::is_single_bit(&body)
-        || !super::carrying::has_its_members(&definition(name, kernel)?, kernel, lesson.new)
+        || !super::carrying::has_its_members(&definition(name, kernel)?, kernel, lesson.new, &[])
         || !super::carrying::keeps_meaning(&body, kernel, lesson.new)
     {
         return None;

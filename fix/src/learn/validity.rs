@@ -141,6 +141,7 @@ pub fn is_sound(rule: &Rule, lesson: &Lesson) -> bool {
         && !deletes_a_reader
         && keeps_arguments(rule, lesson)
         && !forgets_assignment(rule)
+        && !drops_other_flag(rule, lesson)
         && rule.edits().iter().all(|(_, write)| {
             let mut wanted = terms(write)
                 .into_iter()
@@ -202,6 +203,20 @@ fn keeps_arguments(rule: &Rule, lesson: &Lesson) -> bool {
         kept.and_then(|from| before.get(from))
             .is_none_or(|was| was.is_same(given))
     })
+}
+
+/// A flag that stood beside the API has a fate of its own, which its own migration knows.
+fn drops_other_flag(rule: &Rule, lesson: &Lesson) -> bool {
+    let names = |code: &str| -> Vec<Api> {
+        let found = globals(&tokens::of(code.as_bytes())).into_iter();
+        found.map(|(_, api)| api).collect()
+    };
+    let (old, new) = (names(&rule.find), names(&rule.write));
+    Pattern::parse(&rule.find).is_ok_and(|find| find.term.operator() == Some("|"))
+        && new.iter().all(|api| old.contains(api))
+        && old
+            .iter()
+            .any(|api| api != lesson.api && !new.contains(api))
 }
 
 /// `$a = f();` must not become `f();`, since later code would read a variable that was never set.

@@ -56,7 +56,8 @@ impl Candidate {
 }
 
 pub fn ways(lesson: &Lesson) -> Offers {
-    if matches!(lesson.api, Api::Tag(_)) {
+    // Where a flag became a member, a rule for its own clause alone would only drop it.
+    if matches!(lesson.api, Api::Tag(_)) || super::flag_members::way(lesson).is_some() {
         return Vec::new();
     }
     let is_api = |name: &str, is_member: bool| match is_member {

@@ -6,7 +6,7 @@ use prequel_kernel::{Found, Kernel};
 use prequel_syntax::DeclarationKind;
 use serde::{Deserialize, Serialize};
 
-/// Written `strlcpy`, `struct file`, `file.f_op`, `<linux/fs.h>` or `$(EXTRA_CFLAGS)`.
+/// Written `strlcpy`, `struct file`, `file.f_op`, `<linux/fs.h>`, `$(EXTRA_CFLAGS)` or `-Wundef`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum Api {
@@ -20,6 +20,8 @@ pub enum Api {
     },
     Header(String),
     BuildVariable(String),
+    /// A compiler's warning that Kbuild has turned on, without its `-W`.
+    Warning(String),
 }
 
 /// What goes wrong in a driver that was written for the old kernel.
@@ -47,7 +49,8 @@ impl Api {
         | Self::Tag(name)
         | Self::Member { name, .. }
         | Self::Header(name)
-        | Self::BuildVariable(name)) = self;
+        | Self::BuildVariable(name)
+        | Self::Warning(name)) = self;
         name
     }
 
@@ -56,6 +59,11 @@ impl Api {
             Self::Member { container, .. } => Some(container),
             _ => None,
         }
+    }
+
+    /// Whether C code declares it and spells its name.
+    pub fn is_code(&self) -> bool {
+        matches!(self, Self::Name(_) | Self::Tag(_) | Self::Member { .. })
     }
 
     /// Another name of the same sort, such as another member of the same struct.
@@ -70,6 +78,7 @@ impl Api {
             },
             Self::Header(_) => Self::Header(name),
             Self::BuildVariable(_) => Self::BuildVariable(name),
+            Self::Warning(_) => Self::Warning(name),
         }
     }
 
@@ -78,7 +87,7 @@ impl Api {
         let mut found = match self {
             Self::Name(name) | Self::Tag(name) => kernel.declared(name),
             Self::Member { container, .. } => kernel.members(container),
-            Self::Header(_) | Self::BuildVariable(_) => Vec::new(),
+            Self::Header(_) | Self::BuildVariable(_) | Self::Warning(_) => Vec::new(),
         };
         found.retain(|Found { declaration, .. }| {
             let is_tag = matches!(
@@ -138,6 +147,7 @@ impl fmt::Display for Api {
             Self::Member { container, name } => write!(out, "{container}.{name}"),
             Self::Header(name) => write!(out, "<{name}>"),
             Self::BuildVariable(name) => write!(out, "$({name})"),
+            Self::Warning(name) => write!(out, "-W{name}"),
         }
     }
 }
@@ -155,6 +165,9 @@ impl TryFrom<String> for Api {
         let between = |open, close| Some(text.strip_prefix(open)?.strip_suffix(close)?.to_owned());
         if let Some(path) = between("<", ">").filter(|path| !path.is_empty()) {
             return Ok(Self::Header(path));
+        }
+        if let Some(name) = between("-W", "").filter(|name| !name.is_empty()) {
+            return Ok(Self::Warning(name));
         }
         let api = match (between("$(", ")"), text.rsplit_once('.')) {
             (Some(variable), _) => Self::BuildVariable(variable),

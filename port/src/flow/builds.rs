@@ -1,9 +1,10 @@
 //! What the builds of a draft have shown, and what the report must say of them.
 
-use prequel_reduce::{Issue, Kind};
+use prequel_fix::Guard;
+use prequel_reduce::{Issue, Kind, Location};
 
 use super::Built;
-use super::job::{Job, State, places_of};
+use super::job::{Job, Places, State, meet, places_of};
 use super::patcher::Patcher;
 
 pub struct LastBuild {
@@ -77,6 +78,33 @@ impl Patcher<'_, '_> {
         });
         if !built.succeeded && (!had_flags || before != self.driver.units()) {
             self.review();
+        }
+    }
+
+    /// An issue in the branch that a guard keeps for old kernels is that guard's fault.
+    pub fn doubt_compile_tests(&mut self, issues: &mut Vec<Issue>) {
+        let Some(draft) = &self.draft else { return };
+        let mut doubted = Vec::new();
+        issues.retain(|issue| {
+            let aside = (issue.locations.iter()).filter(|it| draft.sets_aside(&it.file, it.line));
+            let original = |it: &Location| {
+                let lines = draft.line_map(&it.file).backward(&(it.line..it.line + 1));
+                (it.file.clone(), lines)
+            };
+            let places: Places = aside.map(original).collect();
+            let is_to_blame = |job: &Job| {
+                !job.needs_version_guard
+                    && job.applied().is_some_and(|own| {
+                        own.guard.as_ref().is_some_and(Guard::is_compile_test)
+                            && meet(&own.touched, &places)
+                    })
+            };
+            let culprit = self.jobs.iter().position(is_to_blame);
+            doubted.extend(culprit);
+            culprit.is_none()
+        });
+        for job in doubted {
+            self.jobs[job].needs_version_guard = true;
         }
     }
 

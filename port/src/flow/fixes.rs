@@ -139,9 +139,19 @@ impl Patcher<'_, '_> {
                     .iter()
                     .any(|(path, _)| job.places.iter().any(|(own, _)| own == path))
         };
-        let cover = self
-            .applied()
-            .find(|(_, applied)| meet(&applied.touched, &job.places))
+        // One import serves all the names of a namespace, and carried code may define several.
+        let has_its_cure = |(_, applied): &(&Job, &Applied)| {
+            let mut ways = job.migration.iter().flat_map(|own| &own.ways);
+            matches!(job.state, State::Idle)
+                && match applied.way.action.kind() {
+                    "carry" => prequel_fix::mentions(&applied.diff, &job.issue.issue.name()),
+                    "namespace" => ways.any(|way| way.action == applied.way.action),
+                    _ => false,
+                }
+        };
+        let at_its_place = |(_, applied): &(&Job, &Applied)| meet(&applied.touched, &job.places);
+        let cover = (self.applied().find(has_its_cure))
+            .or_else(|| self.applied().find(at_its_place))
             .or_else(|| self.applied().find(mends_call));
         // The compiler blamed a bystander, whose message went with the real cause.
         let (old, new) = (&self.teacher.pair.old, &self.teacher.pair.new);

@@ -23,6 +23,8 @@ pub struct Job {
     pub is_silent: bool,
     /// A later build read its files and no longer had it.
     pub is_cured: bool,
+    /// A build has shown that its compile test gives the wrong answer.
+    pub needs_version_guard: bool,
     /// The edit that brought the issue, which the user's own code does not have.
     pub origin: Option<Origin>,
 }
@@ -110,6 +112,7 @@ impl Job {
             _ if self.is_silent => return (false, 0, 1),
             (_, Trouble::Probed, _) => return (false, 0, 1),
             (_, Trouble::Clash, _) => return (false, 0, 2),
+            (Api::Warning(_), ..) => return (true, i64::MAX, u8::MAX),
             (Api::Header(_), ..) => 0,
             (Api::Tag(_), Trouble::Changed, _) => 1,
             (.., Kind::CallbackType) => 2,

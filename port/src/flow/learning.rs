@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use prequel_fix::{Api, Migration, MigrationFile, mentions};
+use prequel_fix::{Api, Migration, MigrationFile, breaks_users, mentions};
 use prequel_kernel::included_as;
 use prequel_kernel::lost_variables;
 use prequel_reduce::{Log, Sources};
@@ -79,7 +79,11 @@ pub fn learn(request: &Request, means: Means<'_>) -> Result<String> {
         MOST_LEARNT
     };
     let topics = apis.into_iter().filter(|api| {
-        matches!(api, Api::BuildVariable(_)) || api.has_changed(&pair.old, &pair.new)
+        let (old, new) = (&pair.old, &pair.new);
+        // Without a driver, the few places must not go to functions that only became macros.
+        matches!(api, Api::BuildVariable(_))
+            || api.has_changed(old, new)
+                && (request.source.is_some() || breaks_users(api, old, new))
     });
     let topics: Vec<Topic> = topics.take(most).map(Topic::changed).collect();
     let learn_one = |(done, topic): (usize, &Topic)| -> Result<Migration> {

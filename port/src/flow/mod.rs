@@ -4,6 +4,7 @@
 //! For each target kernel, a `leg` gathers issues, the `teacher` gives each its migration, and the
 //! `patcher` makes a job of each. `solving` makes the fixes and corrects them by what builds show.
 
+mod blame;
 mod builds;
 mod coccinelle;
 mod fixes;

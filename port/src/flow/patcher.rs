@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use prequel_fix::{Draft, Lines, Migration, Task, Trouble, mentions, root_of};
+use prequel_fix::{Compat, Draft, Lines, Migration, Task, Trouble, mentions, root_of};
 use prequel_kernel::Driver;
 use prequel_reduce::{Issue, Kind, Sources};
 
+use super::blame::{
+    absorb_pasted_arguments, blame_only_change, blame_suspect, blame_wrapper, by_hidden_member,
+};
 use super::builds::LastBuild;
 use super::job::{Job, Places, State, meet, places_of};
 use super::teacher::Teacher;
-use super::topic::{Topic, absorb_pasted_arguments, blame_suspect, by_hidden_member};
+use super::topic::Topic;
 use super::{Built, Means, Request, probes};
 use crate::Result;
 use crate::diagnosis::{Diagnosis, absorb};
@@ -160,6 +163,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
         let pair = self.teacher.pair;
         if let Some(built) = built.filter(|_| self.request.wants_patch) {
             self.record(built, &issues);
+            self.doubt_compile_tests(&mut issues);
         }
         if self.request.wants_patch {
             issues = (issues.into_iter())
@@ -171,6 +175,10 @@ impl<'p, 'k> Patcher<'p, 'k> {
             .iter_mut()
             .flat_map(|issue| self.to_original(issue))
             .collect();
+        for issue in &mut issues {
+            blame_wrapper(issue, &pair.old);
+            blame_only_change(issue, &self.driver, &pair.old, &pair.new);
+        }
         let diagnoses = match &pair.history {
             Some(history) => history.diagnose(issues)?,
             None => issues
@@ -232,18 +240,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
         else {
             return topic;
         };
-        let Issue {
-            locations,
-            messages,
-            messages_omitted,
-            ..
-        } = diagnosis.issue.clone();
-        diagnosis.issue = Issue {
-            locations,
-            messages,
-            messages_omitted,
-            ..root.issue(&pair.old, &pair.new)
-        };
+        diagnosis.issue = root.explaining(&diagnosis.issue, &pair.old, &pair.new);
         root
     }
 
@@ -339,6 +336,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
             state: State::Untried,
             is_silent: false,
             is_cured: false,
+            needs_version_guard: false,
             origin: None,
         })
     }
@@ -357,7 +355,10 @@ impl<'p, 'k> Patcher<'p, 'k> {
             reported: &job.places,
             choice: self.teacher.choice(migration),
             rejected,
-            compat: self.request.compat,
+            compat: job
+                .needs_version_guard
+                .then_some(Compat::Version)
+                .or(self.request.compat),
         }
     }
 }

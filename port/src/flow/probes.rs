@@ -54,9 +54,7 @@ pub fn behind(
                  picks code for older kernels.",
                 topic.api
             ),
-            messages: issue.messages.clone(),
-            messages_omitted: issue.messages_omitted,
-            ..topic.issue(&pair.old, &pair.new)
+            ..topic.explaining(issue, &pair.old, &pair.new)
         };
         cause.details.through_macro = Some(name);
         Some((topic, cause))
@@ -105,11 +103,11 @@ fn probe_text(name: &str, driver: &Driver) -> Option<String> {
     let mut found = String::new();
     for path in driver.paths() {
         let bytes = driver.text(path).unwrap_or_default();
-        let text = String::from_utf8_lossy(&bytes);
+        let text = || String::from_utf8_lossy(&bytes);
         let is_c = path.ends_with(".c") || path.ends_with(".h");
         let mut parts = path.split(['/', '.']);
         if is_c && parts.any(|part| part.eq_ignore_ascii_case(subject)) {
-            found += &text;
+            found += &text();
         } else if is_c {
             let defines = || {
                 declarations::of_file(&bytes)
@@ -119,8 +117,10 @@ fn probe_text(name: &str, driver: &Driver) -> Option<String> {
             if mentions(&bytes, name) && defines() {
                 return None;
             }
-        } else if is_script(path, &text) && text.contains(name) {
-            found += &paragraph_ending_at(&text, text.find(name)?);
+        } else if memchr::memmem::find(&bytes, name.as_bytes()).is_some()
+            && is_script(path, &text())
+        {
+            found += &paragraph_ending_at(&text(), text().find(name)?);
         }
     }
     Some(found)

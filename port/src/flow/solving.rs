@@ -1,6 +1,6 @@
 //! Makes the jobs' fixes, and withdraws those that a build shows to do harm.
 
-use prequel_fix::{Applied, Draft, Lines, mentions};
+use prequel_fix::{Api, Applied, Draft, Lines, mentions};
 use prequel_reduce::{Issue, Kind};
 
 use super::job::{Job, Origin, State, meet};
@@ -84,9 +84,10 @@ impl Patcher<'_, '_> {
                 )
             })
         };
-        migration.api.is_in(&pair.old)
-            && migration.api.has_changed(&pair.old, &pair.new)
-            && job.places.iter().any(has_name)
+        // A header that the compiler used to bring is in neither kernel.
+        let has_changed = matches!(migration.api, Api::Header(_))
+            || migration.api.is_in(&pair.old) && migration.api.has_changed(&pair.old, &pair.new);
+        has_changed && job.places.iter().any(has_name)
     }
 
     fn redraft(&mut self) -> Result<()> {

@@ -27,7 +27,7 @@ const OWN_FILE: &str = "prequel.toml";
 /// Enough to learn a rule, and to see the authors who disagree with it.
 const MOST_EXAMPLES: usize = 160;
 /// Raise it when learning changes, so that older answers in the cache are not used.
-const CACHE_VERSION: u32 = 3;
+const CACHE_VERSION: u32 = 4;
 
 /// The migrations that the user brought along.
 #[derive(Default)]
@@ -300,7 +300,7 @@ impl<'t, 'p> Teacher<'t, 'p> {
                 .collect());
         }
         let is_shown_by_users = matches!(topic.trouble, Trouble::Changed | Trouble::Clash)
-            && !matches!(topic.api, Api::BuildVariable(_));
+            && !matches!(topic.api, Api::BuildVariable(_) | Api::Warning(_));
         let Some([old, new]) = self
             .pair
             .trees(is_shown_by_users)?

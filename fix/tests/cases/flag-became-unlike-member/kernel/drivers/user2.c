@@ -1,0 +1,4 @@
+void f(struct dev *d)
+{
+	[-d->flags |= F_LOCAL;-]{+d->pinned = true;+}
+}

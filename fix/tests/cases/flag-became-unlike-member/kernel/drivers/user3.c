@@ -1,0 +1,6 @@
+void f(struct dev *d)
+{
+	d->flags |= F_SG[- | F_FAST | F_LOCAL-];{+
+	d->lockless = true;
+	d->pinned = true;+}
+}

@@ -1,0 +1,6 @@
+// review: accessors
+#include <linux/api.h>
+void f(struct dev *d)
+{
+	d->flags{+.f+} |= 1; //!
+}

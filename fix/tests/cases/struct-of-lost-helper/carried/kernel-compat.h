@@ -1,0 +1,13 @@
+{+/* Lets this driver build on kernels whose interfaces differ. */
+#ifndef KERNEL_COMPAT_H
+#define KERNEL_COMPAT_H
+
+#include <linux/api.h>
+/* From include/linux/api.h of Linux 6.1 (GPL-2.0). */
+struct label { char text[8]; };
+
+/* From include/linux/api.h of Linux 6.1 (GPL-2.0). */
+static inline char *label_of(int code, struct label *room) { spell(room->text, code); return room->text; }
+
+#endif
++}

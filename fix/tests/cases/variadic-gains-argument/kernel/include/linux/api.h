@@ -1,0 +1,2 @@
+struct dev { int a; };
+int named({+struct dev *parent, +}const char *format, ...);

@@ -1,0 +1,134 @@
+//! Corrects what a compiler blamed, by what the two kernels declare.
+
+use std::collections::BTreeMap;
+
+use prequel_fix::{Api, changed_on_line, is_opaque, mentions};
+use prequel_kernel::{Driver, Kernel};
+use prequel_reduce::{Issue, Kind, Location, Role};
+
+use super::topic::{Topic, api_of};
+
+/// A mismatch has two sides, and the compiler names only one. Blames the other if only that changed.
+pub fn blame_suspect(issue: &mut Issue, old: &Kernel, new: &Kernel) {
+    let Some(other) = issue.of_suspect() else {
+        return;
+    };
+    let changed = |issue: &Issue| {
+        api_of(issue).is_some_and(|api| api.is_in(old) && api.has_changed(old, new))
+    };
+    if !changed(issue) && changed(&other) {
+        *issue = other;
+    }
+}
+
+/// A function may have become a macro for one of another name, which the compiler then blames.
+pub fn blame_wrapper(issue: &mut Issue, old: &Kernel) {
+    let is_known = |name: &String| Api::Name(name.clone()).is_in(old);
+    if matches!(issue.kind, Kind::ArgCount | Kind::ArgType)
+        && issue.container.is_none()
+        && !issue.symbol.as_ref().is_some_and(is_known)
+        && let Some(wrapper) = issue.details.through_macro.take_if(|name| is_known(name))
+    {
+        issue.symbol = Some(wrapper);
+        issue.summarize();
+    }
+}
+
+/// Some messages name nothing. Blames the API on their lines that changed, if there is just one.
+pub fn blame_only_change(issue: &mut Issue, driver: &Driver, old: &Kernel, new: &Kernel) {
+    if issue.kind != Kind::Other || api_of(issue).is_some_and(|api| api.has_changed(old, new)) {
+        return;
+    }
+    let changed = |place: &Location| {
+        let text = driver.text(&place.file).unwrap_or_default();
+        changed_on_line(&text, place.line, old, new)
+    };
+    let mut each = issue.locations.iter().map(changed);
+    let first = each.next().filter(|first| first.len() == 1);
+    let Some(mut only) = first.filter(|first| each.all(|other| other == *first)) else {
+        return;
+    };
+    if let Some(api) = only.pop_first() {
+        *issue = Topic::changed(api).explaining(issue, old, new);
+    }
+}
+
+/// A compiler blames a struct that became private, but each member has a cure of its own.
+pub fn by_hidden_member(issue: Issue, old: &Kernel, new: &Kernel) -> Vec<Issue> {
+    let tag =
+        api_of(&issue).filter(|tag| issue.kind == Kind::IncompleteType && is_opaque(tag, old, new));
+    let Some(tag) = tag else {
+        return vec![issue];
+    };
+    let members = old.members(tag.name());
+    let mut places: BTreeMap<String, Vec<Location>> = BTreeMap::new();
+    for place in &issue.locations {
+        // The column is at the arrow, or just before it.
+        let start = place
+            .column
+            .map_or(0, |column| column.saturating_sub(1) as usize);
+        let rest = place
+            .text
+            .as_deref()
+            .and_then(|text| text.get(start..))
+            .unwrap_or_default();
+        let mut names = (rest.split("->").skip(1)).filter_map(|rest| {
+            rest.split(|it: char| !it.is_alphanumeric() && it != '_')
+                .next()
+        });
+        let Some(name) = names.find(|name| members.iter().any(|own| own.declaration.name == *name))
+        else {
+            return vec![issue];
+        };
+        places
+            .entry(name.to_owned())
+            .or_default()
+            .push(place.clone());
+    }
+    let of_member = |(name, locations): (String, Vec<Location>)| {
+        let mut messages = issue.messages.clone();
+        messages.retain(|own| locations.iter().any(|place| own.line == Some(place.line)));
+        let summary = format!("{tag} is now private to the kernel, and so is its member {name}.");
+        Issue {
+            container: Some(tag.name().to_owned()),
+            locations,
+            messages,
+            ..Issue::new(Kind::UnknownMember, &name, summary)
+        }
+    };
+    let split: Vec<Issue> = places.into_iter().map(of_member).collect();
+    if split.is_empty() { vec![issue] } else { split }
+}
+
+/// A macro may paste its argument into a longer name. Once the macro is gone, the compiler takes
+/// that argument for an undeclared name of its own.
+pub fn absorb_pasted_arguments(issues: &mut Vec<Issue>, old: &Kernel) {
+    let pastes = |issue: &Issue| {
+        let definitions = || old.definitions(issue.symbol.as_deref().unwrap_or_default());
+        issue.kind == Kind::UnknownFunction
+            && definitions().iter().any(|own| own.text.contains("##"))
+    };
+    for at in (0..issues.len()).rev() {
+        let word = &issues[at];
+        let is_given_to = |call: &Issue| {
+            let (name, mut places) = (call.name(), word.locations.iter());
+            places.all(|own| {
+                own.text
+                    .as_ref()
+                    .is_some_and(|it| mentions(it.as_bytes(), &name))
+            })
+        };
+        let is_stray = word.kind == Kind::UnknownIdentifier
+            && !word.locations.is_empty()
+            && api_of(word).is_some_and(|api| !api.is_in(old));
+        let call = (issues.iter()).position(|call| is_stray && is_given_to(call) && pastes(call));
+        if let Some(call) = call {
+            let mut messages = std::mem::take(&mut issues[at].messages);
+            messages
+                .iter_mut()
+                .for_each(|own| own.role = Role::Consequence);
+            issues[call].messages.append(&mut messages);
+            issues.remove(at);
+        }
+    }
+}
