@@ -1,6 +1,5 @@
 """Where commands write: results to stdout, progress and warnings to stderr."""
 
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +7,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from prequel._cli.progress import CLEAR_LINE, ProgressDisplay
+from prequel._library.json_text import indented
 from prequel._library.progress import Progress
-from prequel._native import json as native_json
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -32,7 +31,7 @@ def console() -> "Console":
 
 
 def print_json(result: object) -> None:
-    print(native_json.indented(json.dumps(result, separators=(",", ":"))))
+    print(indented(result), end="")
 
 
 def warn(message: str) -> None:

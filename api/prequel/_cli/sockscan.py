@@ -1,6 +1,5 @@
 """The `sockscan` command."""
 
-import json
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -17,6 +16,7 @@ from prequel._cli.output import progress_bar, warn
 from prequel._cli.render import audit as text
 from prequel._errors import PrequelError
 from prequel._library import audit
+from prequel._library.json_text import indented
 from prequel._library.output_files import check_output, write_output
 from prequel.models.audit import Level, Scan
 
@@ -222,7 +222,7 @@ class _Writer:
         if self._format == "text":
             self._write_text(as_text(result))
         elif self._format == "json":
-            self._write(json.dumps(result, indent=2) + "\n")
+            self._write(indented(result))
         else:
             raise PrequelError(f"only a scan can be written as {self._format}; use text or json")
 

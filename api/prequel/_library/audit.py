@@ -1,6 +1,5 @@
 """Audits how packages use the Sockets and TLS APIs, and keeps and compares the results."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -12,6 +11,7 @@ from prequel._audit.combinations import Population
 from prequel._audit.errors import UnknownRule as UnknownRule
 from prequel._audit.errors import UnknownScan as UnknownScan
 from prequel._errors import PrequelError
+from prequel._library.json_text import indented
 from prequel._library.progress import Progress
 from prequel.models.audit import Combination, Comparison, Rule, Scan, StoredScan, Trends
 
@@ -91,7 +91,7 @@ def combine(scan: Scan, expression: str, *, among: str | None = None) -> Combina
 def render(scan: Scan, format: ReportFormat) -> str:
     """The scan as the text of a report."""
     if format == "json":
-        return json.dumps(scan, indent=2) + "\n"
+        return indented(scan)
     if format == "csv":
         from prequel._audit.reports import table
 

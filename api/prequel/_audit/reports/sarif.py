@@ -1,6 +1,5 @@
 """A scan as SARIF 2.1.0."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from urllib.parse import quote
 from prequel._audit.gaps import described
 from prequel._audit.languages import is_read
 from prequel._audit.text import clean_name
+from prequel._library.json_text import indented
 from prequel._library.sarif import Json, document, work_tree_of
 from prequel.models.audit import Evidence, Finding, Package, Rule, Scan
 
@@ -44,7 +44,7 @@ def render(scan: Scan, rules: Sequence[Rule]) -> str:
             for finding in (*package["findings"], *package["suppressed"])
         ],
     }
-    return json.dumps(document(run), indent=2) + "\n"
+    return indented(document(run))
 
 
 def _base_of(number: int, package: Package) -> _Base:

@@ -60,4 +60,6 @@ Source = tuple[str, Callable[[], Contents]]
 
 def is_packed(name: str) -> bool:
     """Whether a file of this name stands for a package: an archive or a .dsc file."""
-    return name.endswith(".dsc") or bool(ARCHIVE_SUFFIX.search(name[-16:]))
+    # Most names are of source files, and the search is slow.
+    is_other = not name.endswith((".c", ".h"))
+    return is_other and (name.endswith(".dsc") or bool(ARCHIVE_SUFFIX.search(name[-16:])))
