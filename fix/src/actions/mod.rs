@@ -21,6 +21,7 @@ pub mod include;
 pub mod namespace;
 pub mod relocate;
 pub mod rename;
+pub mod reorder;
 mod replacing;
 mod results;
 pub mod retype;
@@ -98,6 +99,7 @@ actions! {
     "namespace" => Namespace(namespace::Namespace),
     "relocate" => Relocate(relocate::Relocate),
     "rename" => Rename(rename::Rename),
+    "reorder" => Reorder(reorder::Reorder),
     "retype" => Retype(retype::Retype),
     "rewrite" => Rewrite(Vec<Rule>),
     "steps" => Steps(Vec<Action>),

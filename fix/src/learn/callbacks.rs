@@ -103,11 +103,46 @@ pub fn ways(lesson: &Lesson) -> Offers {
             }));
         }
     }
+    if let [
+        (
+            Callback {
+                member: None,
+                argument: None,
+                ..
+            },
+            old,
+            new,
+        ),
+    ] = &slots[..]
+        && is_same(lesson, old, new)
+    {
+        return vec![(Rank::LastResort, from_any_older_form(lesson, new))];
+    }
     slots.retain(|(_, old, new)| !is_same(lesson, old, new));
     slots
         .into_iter()
         .map(|(callback, old, new)| way(lesson, callback, &old, &new))
         .collect()
+}
+
+/// The driver was written for a kernel before either, so only its own function shows the old form.
+fn from_any_older_form(lesson: &Lesson, new: &Signature) -> Way {
+    let callback = Callback {
+        was: new.to_string(),
+        now: new.to_string(),
+        ..Callback::default()
+    };
+    Way::new(
+        Basis::Declarations,
+        Safety::Likely,
+        Action::Callback(callback),
+    )
+    .to_review(format!(
+        "`{}` is the same in {}, so the edit goes by types alone. See what the new parameters ask \
+         for, or give an older --from.",
+        lesson.api,
+        lesson.old.name()
+    ))
 }
 
 /// Each side's typedefs mean what its own kernel says.

@@ -205,6 +205,13 @@ pub fn lost_names(code: &str, kernel: &Kernel) -> Vec<Api> {
                     .is_some_and(|list| list.kind() == "preproc_params")
         })
     };
+    // A struct that the kernel keeps to itself is still handed from one of its functions to another.
+    let is_handed_on = |api: &Api| {
+        let used = globals(&words).into_iter();
+        let mut found = used.flat_map(|(_, used)| used.declarations(kernel));
+        matches!(api, Api::Tag(_))
+            && found.any(|it| tokens::mentions(it.declaration.text.as_bytes(), &api.to_string()))
+    };
     let is_lost = |(at, api): &(usize, Api)| {
         let is_member = || {
             !kernel.members_named(api.name()).is_empty()
@@ -218,6 +225,7 @@ pub fn lost_names(code: &str, kernel: &Kernel) -> Vec<Api> {
             && !is_local(*at)
             && !is_usable(api, kernel)
             && !is_member()
+            && !is_handed_on(api)
     };
     let mut lost: Vec<Api> = globals(&words)
         .into_iter()

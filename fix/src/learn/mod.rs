@@ -210,8 +210,13 @@ fn doubt(lesson: &Lesson, migration: &Migration) -> String {
     match observed.len() {
         _ if lesson.trouble == Trouble::Namespace => namespaces::DOUBT.to_owned(),
         _ if !api.is_in(lesson.old) && api.is_code() => {
-            format!("The headers of {} do not declare `{api}`, so it is not known what became of it.", lesson.old.name())
+            format!("The headers of {} do not declare `{api}`, so it is not known what became of it. If the driver is older than that, give an older --from.", lesson.old.name())
         }
+        _ if api.is_code() && !api.has_changed(lesson.old, lesson.new) => format!(
+            "Both kernels declare `{api}` alike, so the cause is in something that it depends on, or \
+             the driver is older than {}.",
+            lesson.old.name()
+        ),
         0 => "No example shows the change, and the declarations alone do not tell what to write.".to_owned(),
         1 => "What the examples do depends on more than the use itself, so no rule follows from them.".to_owned(),
         _ => "The examples do not agree on one rule.".to_owned(),

@@ -44,7 +44,9 @@ pub fn globals(words: &[Word<'_>]) -> Vec<(usize, Api)> {
 pub fn fits_kernel(code: &str, kernel: &Kernel) -> Result<(), String> {
     let words = tokens::of(code.as_bytes());
     for (at, api) in globals(&words) {
-        if !api.is_in(kernel) && !is_designator_argument(&words, at, kernel) {
+        // A macro may give a struct its usual name.
+        let is_alias = || matches!(&api, Api::Tag(tag) if Api::Name(tag.clone()).is_in(kernel));
+        if !api.is_in(kernel) && !is_alias() && !is_designator_argument(&words, at, kernel) {
             return Err(api.to_string());
         }
         let given: Vec<_> = words::split(&words, words::inside(&words, at + 1), ",").collect();

@@ -1,0 +1,2 @@
+struct dev { int a; };
+struct ops { void (*remove)(struct dev *d); };
