@@ -16,7 +16,7 @@ from itertools import islice
 from pathlib import Path
 
 import prequel
-from kernel_drivers import Compiler, candidates, write_driver
+from kernel_drivers import Compiler, argument_parser, candidates, write_driver
 from measure import print_table
 from prequel.models.reduce import Issue
 
@@ -54,12 +54,8 @@ def judged(foreseen: list[Issue], real: list[Issue]) -> list[Issue]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repo", type=Path, required=True, help="a clone of Linux")
-    parser.add_argument("--tags", nargs=2, required=True, metavar=("OLD", "NEW"))
-    parser.add_argument("--headers", nargs=2, type=Path, required=True, metavar=("OLD", "NEW"))
+    parser = argument_parser(__doc__)
     parser.add_argument("--drivers", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="keeps the compiler's logs for the next run")
     arguments = parser.parse_args()
     old, new = map(str, arguments.headers)

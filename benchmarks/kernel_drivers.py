@@ -1,5 +1,7 @@
 """Takes one-file drivers out of a kernel's tree, and compiles them as modules."""
 
+import argparse
+import json
 import random
 import shlex
 import subprocess
@@ -7,6 +9,8 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+from prequel.models.port import PortReport
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,27 @@ class Compiler:
             capture_output=True,
             check=False,
         )
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--repo", type=Path, required=True, help="a clone of Linux")
+    parser.add_argument("--tags", nargs=2, required=True, metavar=("OLD", "NEW"))
+    parser.add_argument("--headers", nargs=2, type=Path, required=True, metavar=("OLD", "NEW"))
+    parser.add_argument("--seed", type=int, default=1)
+    return parser
+
+
+def port_in_place(
+    folder: Path, path: str, arguments: argparse.Namespace, target: Compiler, *options: str
+) -> PortReport:
+    """Port the driver that was at `path` in the tree, with its own later version hidden."""
+    old, new = arguments.tags
+    command = ["prequel", "port", "--source", str(folder), "--repo", str(arguments.repo)]
+    command += ["--from", old, "--to", new, "--exclude", path, "--compat", "--apply", "--json"]
+    command += ["--build", target.build_command(), *options]
+    report: PortReport = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    return report
 
 
 def write_driver(folder: Path, text: bytes) -> None:

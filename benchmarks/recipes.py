@@ -6,9 +6,7 @@ The compiler runs with -fsyntax-only.
 """
 
 import argparse
-import json
 import re
-import subprocess
 import tempfile
 import tomllib
 from collections.abc import Iterator
@@ -17,7 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 import prequel
-from kernel_drivers import Compiler, candidates, write_driver
+from kernel_drivers import Compiler, argument_parser, candidates, port_in_place, write_driver
 from measure import print_table
 
 RECIPES = Path(__file__).parents[1] / "fix" / "recipes"
@@ -58,11 +56,7 @@ class Replay:
         write_driver(folder, self.drivers[path])
         if self.old.compile(folder).returncode:
             return None
-        old, new = self.arguments.tags
-        command = ["prequel", "port", "--source", str(folder), "--repo", str(self.arguments.repo)]
-        command += ["--from", old, "--to", new, "--exclude", path, "--compat", "--apply", "--json"]
-        command += ["--build", self.new.build_command()]
-        report = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+        report = port_in_place(folder, path, self.arguments, self.new)
         fixes = [issue["fix"] for issue in report["issues"] if issue["fix"]]
         own = next((fix for fix in fixes if fix["id"] == api), None)
         if own is None:
@@ -90,13 +84,9 @@ class Replay:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repo", type=Path, required=True, help="a clone of Linux")
-    parser.add_argument("--tags", nargs=2, required=True, metavar=("OLD", "NEW"))
-    parser.add_argument("--headers", nargs=2, type=Path, required=True, metavar=("OLD", "NEW"))
+    parser = argument_parser(__doc__)
     parser.add_argument("--drivers", type=int, default=5, help="the most for one recipe")
     parser.add_argument("--only", default="", help="a regular expression for the APIs")
-    parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     apis = [api for api in recipe_apis() if re.search(arguments.only, api)]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:

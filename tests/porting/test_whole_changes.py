@@ -241,3 +241,34 @@ def test_a_compile_test_that_a_build_proves_wrong_gives_way_to_a_version_guard(p
     assert "LINUX_VERSION_CODE" in report["patch"]["diff"]
     assert "HAVE_" not in report["patch"]["diff"]
     assert [kernel["builds"] for kernel in report["kernels"]] == [True, True]
+
+
+SETTINGS = """\
+static struct ctl_table settings[] = {
+\t{ .procname = "level" },
+%s};
+void *start(void) { return register_sysctl("desk", settings); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "end", "fixes"),
+    [
+        ("6.10.0", "\t{}\n", ["unreported:register_sysctl"]),
+        ("6.10.0", "", []),
+        ("6.11.0", "\t{}\n", []),
+    ],
+)
+def test_a_recipe_mends_what_compiles_and_then_fails(machine, tmp_path, old, end, fixes):
+    header = "struct ctl_table { const char *procname; };\nvoid *register_sysctl(char *, void *);\n"
+    kernels = [f"{old}-test", "6.12.0-test"]
+    for release in kernels:
+        machine.install_made_up_kernel(release, {"lamp.h": header})
+    folder = driver(tmp_path / "desk", SETTINGS % end)
+    command = ["prequel", "port", "--source", folder, "--from", kernels[0], "--to", kernels[1]]
+
+    report = run_json(*machine.command(*command), "--compat", "--no-sources")
+
+    assert [issue["fix"]["id"] for issue in report["issues"]] == fixes
+    guard = "+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 11, 0)\n \t{}\n+#endif\n"
+    assert (guard in report["patch"]["diff"]) == bool(fixes)

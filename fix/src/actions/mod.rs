@@ -27,6 +27,7 @@ mod results;
 pub mod retype;
 mod rewrite;
 mod scope;
+pub mod shorten;
 mod steps;
 mod threading;
 
@@ -102,6 +103,7 @@ actions! {
     "reorder" => Reorder(reorder::Reorder),
     "retype" => Retype(retype::Retype),
     "rewrite" => Rewrite(Vec<Rule>),
+    "shorten" => Shorten(shorten::Shorten),
     "steps" => Steps(Vec<Action>),
 }
 

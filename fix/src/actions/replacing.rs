@@ -94,7 +94,7 @@ pub(super) fn laid_out(source: &Source, statement: Node<'_>, code: &str) -> Stri
 
 /// Deletes an initialiser or a statement, and an `if` that is left with nothing to do.
 pub(super) fn deletion(source: &Source, node: Node<'_>) -> Made<Edit> {
-    if node.kind() == "initializer_pair" {
+    if matches!(node.kind(), "initializer_pair" | "initializer_list") {
         let is_comma = |other: &Node<'_>| other.kind() == ",";
         let mut range = node.range();
         let earlier = node

@@ -121,7 +121,7 @@ impl Lesson<'_> {
 type Offers = Vec<(Rank, Way)>;
 type Learner = fn(&Lesson) -> Offers;
 
-const LEARNERS: [(Trouble, Learner); 22] = [
+const LEARNERS: [(Trouble, Learner); 23] = [
     (Trouble::Changed, recipes::ways),
     (Trouble::Changed, renames::ways),
     (Trouble::Changed, refolding::ways),
@@ -144,6 +144,7 @@ const LEARNERS: [(Trouble, Learner); 22] = [
     (Trouble::Clash, clashes::ways),
     (Trouble::Namespace, namespaces::ways),
     (Trouble::Probed, probes::ways),
+    (Trouble::Unreported, recipes::ways),
 ];
 
 pub fn learn(study: &Study) -> Migration {
@@ -194,6 +195,7 @@ pub fn learn(study: &Study) -> Migration {
         }),
         false => text(study.api, study.new),
     };
+    migration.since = recipes::about(&lesson).find_map(|recipe| recipe.since);
     migration.observed = sighting::observed(&lesson);
     if migration.ways.iter().all(|way| way.by_choice) {
         migration.doubt = Some(doubt(&lesson, &migration));

@@ -10,13 +10,17 @@ use crate::actions::Action;
 use crate::actions::callback::Callback;
 use crate::code::signature::Signature;
 use crate::code::typing;
-use crate::migration::{Api, Safety, Way, recipes};
+use crate::migration::{Api, Migration, Safety, Way, recipes};
+
+pub fn about(lesson: &Lesson) -> impl Iterator<Item = &'static Migration> {
+    let is_about = |own: &&Migration| own.api == *lesson.api && own.trouble == lesson.trouble;
+    recipes()
+        .iter()
+        .filter(move |own| lesson.uses_recipes && is_about(own))
+}
 
 pub fn ways(lesson: &Lesson) -> Offers {
-    let own = recipes()
-        .iter()
-        .filter(|recipe| lesson.uses_recipes && recipe.api == *lesson.api);
-    let ways = own
+    let ways = about(lesson)
         .flat_map(|recipe| &recipe.ways)
         .map(|way| with_needed_code(way.clone(), lesson))
         .filter(|way| suits(&way.action, lesson));

@@ -41,6 +41,8 @@ pub enum Trouble {
     Namespace,
     /// The driver's own probe of the kernel relied on it, and now comes out the other way.
     Probed,
+    /// The driver compiles, and no longer works. Only a recipe knows of this.
+    Unreported,
 }
 
 impl Api {

@@ -159,6 +159,7 @@ impl Migration {
             Trouble::Clash => "clash:",
             Trouble::Namespace => "namespace:",
             Trouble::Probed => "probe:",
+            Trouble::Unreported => "unreported:",
         };
         let name = match &self.api {
             Api::Member { .. } => self.api.to_string(),

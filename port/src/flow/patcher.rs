@@ -126,10 +126,10 @@ impl<'p, 'k> Patcher<'p, 'k> {
                 Some(&topic),
             )?;
             let is_mendable = |migration: &Migration| {
-                migration
-                    .ways
-                    .first()
-                    .is_some_and(|way| matches!(way.action.kind(), "rename" | "build-variable"))
+                migration.ways.first().is_some_and(|way| {
+                    migration.trouble == Trouble::Unreported
+                        || matches!(way.action.kind(), "rename" | "build-variable")
+                })
             };
             self.jobs.extend(
                 job.migration

@@ -1,12 +1,15 @@
-//! Causes that a compiler does not name: a build variable that Kbuild no longer reads, and a test
-//! of a macro that is gone. What it reports instead, if anything, is the damage that they do.
+//! Causes that a compiler does not name: a build variable that Kbuild no longer reads, a test of a
+//! macro that is gone, and a change of behaviour that a recipe knows.
+//!
+//! What it reports instead, if anything, is the damage that they do.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use prequel_fix::{Api, mentions};
+use prequel_fix::{Api, Migration, Trouble, mentions, recipes};
 use prequel_kernel::{Driver, lost_variables};
-use prequel_reduce::{Issue, Location};
-use prequel_syntax::{DeclarationKind, conditionals, declarations, lexer};
+use prequel_reduce::{Issue, Kind, Location};
+use prequel_syntax::{DeclarationKind, conditionals, declarations, lexer, words};
 
 use super::job::location_at;
 use super::pair::Pair;
@@ -90,5 +93,35 @@ pub fn issues(driver: &Driver, pair: &Pair) -> Vec<(Topic, Issue)> {
         };
         (topic, issue)
     };
-    places.into_iter().map(issue).collect()
+    let unreported = unreported(&files, pair);
+    places.into_iter().map(issue).chain(unreported).collect()
+}
+
+/// The uses of each API whose behaviour a recipe says has changed between the two kernels.
+fn unreported(files: &[(&&str, Arc<[u8]>)], pair: &Pair) -> Vec<(Topic, Issue)> {
+    let versions = pair.old.version().zip(pair.new.version());
+    let is_between = |since| versions.is_some_and(|(old, new)| old < since && since <= new);
+    let issue = |recipe: &Migration| {
+        let name = recipe.api.name();
+        let uses = |(path, text): &(&&str, Arc<[u8]>)| -> Vec<Location> {
+            let words = mentions(text, name).then(|| words::read(text, 0..text.len()));
+            let found = words.into_iter().flatten().filter(|word| word.is(name));
+            found.map(|it| location_at(path, text, it.start)).collect()
+        };
+        let topic = Topic {
+            api: recipe.api.clone(),
+            trouble: recipe.trouble,
+        };
+        let summary = format!("{name} works differently now, which no compiler reports.");
+        let issue = Issue {
+            locations: files.iter().flat_map(uses).collect(),
+            ..Issue::new(Kind::Other, name, summary)
+        };
+        (!issue.locations.is_empty()).then_some((topic, issue))
+    };
+    let known = recipes().iter();
+    known
+        .filter(|it| it.trouble == Trouble::Unreported && it.since.is_some_and(is_between))
+        .filter_map(issue)
+        .collect()
 }

@@ -206,10 +206,11 @@ impl<'t, 'p> Teacher<'t, 'p> {
         let releases = commits
             .filter_map(|commit| commit.release.as_deref())
             .chain(issue.new_form_since.as_deref());
-        migration.since = releases
+        let latest = releases
             .filter_map(Version::parse)
             .map(Version::release)
             .max();
+        migration.since = migration.since.or(latest);
         if let Some(commit) = &issue.api_commit {
             migration.commit = Some(Citation {
                 id: commit.id.to_string(),
