@@ -118,29 +118,7 @@ fn rename(work: &mut Work, own: &[(usize, Item)]) -> Made {
         )
         .into());
     }
-    let path = &work.files[own[0].0].path;
-    let stem = path
-        .rsplit('/')
-        .next()
-        .unwrap_or(path)
-        .split(['.', '_', '-'])
-        .next()
-        .unwrap_or_default();
-    let stem = if tokens::is_name(stem) { stem } else { "own" };
-    let prefix = if name.contains(char::is_lowercase) {
-        stem.to_owned()
-    } else {
-        stem.to_uppercase()
-    };
-    let is_free = |new: &String| {
-        !Api::Name(new.clone()).is_in(work.new)
-            && !work
-                .files
-                .iter()
-                .any(|file| tokens::mentions(file.text(), new))
-    };
-    let mut wishes = (1..).map(|count| format!("{prefix}{}{name}", "_".repeat(count)));
-    let new = wishes.find(is_free).expect("some name is free");
+    let new = own_name(work, name, &work.files[own[0].0].path);
     let is_shared = own.iter().any(|(file, item)| {
         let source = &work.files[*file];
         let is_local = item.kind == ItemKind::Define
@@ -172,4 +150,30 @@ fn rename(work: &mut Work, own: &[(usize, Item)]) -> Made {
     work.wants.suits_old = true;
     work.wants.changes_tests = true;
     work.edit_all(edits)
+}
+
+/// A free name for what the driver defines in this file.
+pub(super) fn own_name(work: &Work, name: &str, path: &str) -> String {
+    let stem = path
+        .rsplit('/')
+        .next()
+        .unwrap_or(path)
+        .split(['.', '_', '-'])
+        .next()
+        .unwrap_or_default();
+    let stem = if tokens::is_name(stem) { stem } else { "own" };
+    let prefix = if name.contains(char::is_lowercase) {
+        stem.to_owned()
+    } else {
+        stem.to_uppercase()
+    };
+    let is_free = |new: &String| {
+        !Api::Name(new.clone()).is_in(work.new)
+            && !work
+                .files
+                .iter()
+                .any(|file| tokens::mentions(file.text(), new))
+    };
+    let mut wishes = (1..).map(|count| format!("{prefix}{}{name}", "_".repeat(count)));
+    wishes.find(is_free).expect("some name is free")
 }

@@ -19,6 +19,7 @@ mod follow;
 mod holder;
 pub mod include;
 pub mod namespace;
+pub mod register;
 pub mod relocate;
 pub mod rename;
 pub mod reorder;
@@ -98,6 +99,7 @@ actions! {
     "extend" => Extend(extend::Extend),
     "include" => Include(include::Include),
     "namespace" => Namespace(namespace::Namespace),
+    "register" => Register(register::Register),
     "relocate" => Relocate(relocate::Relocate),
     "rename" => Rename(rename::Rename),
     "reorder" => Reorder(reorder::Reorder),

@@ -104,6 +104,10 @@ fn the_toolchain_and_the_kernel_tree_are_blamed_plainly() {
             "MODULE_LICENSE",
         ),
         (
+            "fan.o: error: objtool: cleanup_module(): Magic init_module() function name is deprecated, use module_init(fn) instead",
+            "init_module",
+        ),
+        (
             "fan.o: error: objtool: fan_read+0x10: 'naked' return found",
             "objtool",
         ),

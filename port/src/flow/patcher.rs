@@ -303,7 +303,9 @@ impl<'p, 'k> Patcher<'p, 'k> {
     fn job(&self, diagnosis: Diagnosis, topic: Option<&Topic>) -> Result<Job> {
         let pair = self.teacher.pair;
         let places = places_of(&diagnosis.issue);
-        let mut issue = match &pair.history {
+        // The commits that change a declaration say nothing of what no compiler sees.
+        let is_unreported = topic.is_some_and(|own| own.trouble == Trouble::Unreported);
+        let mut issue = match pair.history.as_ref().filter(|_| !is_unreported) {
             Some(history) => history.explain(diagnosis)?,
             None => PortIssue::unexplained(diagnosis.issue, pair.versions.direction),
         };

@@ -17,6 +17,7 @@ pub fn api_of(issue: &Issue) -> Option<Api> {
         (Kind::MissingHeader, _) => Api::Header(name),
         (Kind::BuildSetup, _) => match name.strip_prefix("-Werror=") {
             Some(warning) => Api::Warning(warning.to_owned()),
+            None if has_recipe(&Api::Name(name.clone())) => Api::Name(name),
             None => Api::BuildVariable(name),
         },
         (_, Some(container)) => Api::Member {
@@ -27,6 +28,10 @@ pub fn api_of(issue: &Issue) -> Option<Api> {
         (kind, _) if kind == Kind::IncompleteType || issue.details.tag.is_some() => Api::Tag(name),
         _ => Api::Name(name),
     })
+}
+
+fn has_recipe(api: &Api) -> bool {
+    recipes().iter().any(|own| own.api == *api)
 }
 
 impl Topic {
@@ -44,7 +49,7 @@ impl Topic {
         let api = api_of(issue)?;
         let trouble = match issue.kind {
             Kind::ModpostGplOnly => return None,
-            Kind::BuildSetup if recipes().iter().any(|own| own.api == api) => Trouble::Changed,
+            Kind::BuildSetup if has_recipe(&api) => Trouble::Changed,
             Kind::BuildSetup
                 if lost_variables(old, new)
                     .iter()
@@ -113,6 +118,7 @@ impl Topic {
             (Api::Member { .. }, false) => Kind::FieldType,
             (_, true) if is_called => Kind::UnknownFunction,
             (_, true) => Kind::UnknownIdentifier,
+            (_, false) if !is_called => Kind::FieldType,
             (_, false) if counts(old).is_some() && counts(old) == counts(new) => Kind::ArgType,
             (_, false) => Kind::ArgCount,
         };
