@@ -4,13 +4,15 @@ UV := $(or $(shell command -v uv),$(CURDIR)/.tools/bin/uv)
 export PATH := $(CURDIR)/.venv/bin:$(PATH):$(CURDIR)/.tools/bin
 # Cargo and maturin then configure PyO3 alike, and share their builds.
 export PYO3_PYTHON := $(CURDIR)/.venv/bin/python
+# Cargo, and the kernel builds in the tests, must not take this make's jobs for their own.
+unexport MAKEFLAGS MFLAGS
 export MATURIN_NO_MISSING_BUILD_BACKEND_WARNING := 1
 
 REQUIRE := python3 api/build_backend/prerequisites.py
 DEMO := $(CURDIR)/build/demo
 DEMO_PACKAGES := $(shell grep -oE '"(maturin|rich|typer|typing-extensions)>=[^"]*"' pyproject.toml)
 
-.PHONY: prerequisites install demo wheel docs test lint test-rust test-web test-python
+.PHONY: prerequisites install demo wheel docs test test-programs lint test-rust test-web test-python
 
 install: prerequisites $(UV)
 	@echo "Installing into .venv. The first optimised build takes several minutes."
@@ -45,7 +47,13 @@ wheel: install
 docs: install
 	COLUMNS=80 python scripts/command_reference.py
 
-test: lint test-web test-python test-rust
+# Neither apt nor the linters keep two cores busy, so they run side by side.
+test: install
+	$(MAKE) --jobs=2 --output-sync test-programs lint test-web
+	$(MAKE) test-python test-rust
+
+test-programs:
+	scripts/install-test-programs
 
 lint: install web/node_modules
 	cargo fmt --all --check
@@ -62,13 +70,12 @@ test-rust: install
 test-web: install web/node_modules
 	npm --prefix web test
 
-# Installing rebuilds the UI that the browser tests serve, so these two take turns.
-ALONE := tests/browser tests/product/test_installation.py
+# Each of these files is slow to set up, so one worker runs all of its tests.
+BY_FILE := tests/product/test_installation.py tests/browser
 
-test-python: install
-	scripts/install-test-programs
-	pytest -n 2 --dist loadgroup $(ALONE:%=--ignore=%)
-	pytest $(ALONE)
+test-python: install test-programs
+	pytest -n 2 --dist loadgroup $(BY_FILE:%=--ignore=%)
+	pytest -n 2 --dist loadfile --no-loadscope-reorder $(BY_FILE)
 
 web/node_modules: web/package-lock.json | install
 	test $@/.package-lock.json -nt $< || npm --prefix web ci --ignore-scripts
