@@ -293,7 +293,7 @@ impl Draft {
                 .any(|file| tokens::has_identifier(file.live(), name))
         };
         let is_open = |way: &&Way| match task.choice {
-            _ if task.rejected.contains(&way.id()) => false,
+            _ if task.rejected.contains(&way.id()) || !way.holds_for(task.old) => false,
             Some(choice) => way.id() == choice,
             None => !way.by_choice && (way.when.is_empty() || way.when.iter().any(mentions)),
         };

@@ -22,6 +22,7 @@ pub fn about(lesson: &Lesson) -> impl Iterator<Item = &'static Migration> {
 pub fn ways(lesson: &Lesson) -> Offers {
     let ways = about(lesson)
         .flat_map(|recipe| &recipe.ways)
+        .filter(|way| way.holds_for(lesson.old))
         .map(|way| with_needed_code(way.clone(), lesson))
         .filter(|way| suits(&way.action, lesson));
     // A recipe that keeps behaviour is there because examples that compile may not.
@@ -81,6 +82,7 @@ fn suits(action: &Action, lesson: &Lesson) -> bool {
         }
         Action::Carry(carry) => {
             (lesson.is_gone() || shadows_with_old_form(&carry.code, lesson))
+                && takes_old_arguments(&carry.code, lesson)
                 && super::carrying::lost_names(&carry.code, lesson.new).is_empty()
         }
         Action::Bridge(bridge) => {
@@ -95,6 +97,19 @@ fn suits(action: &Action, lesson: &Lesson) -> bool {
         Action::Callback(callback) => suits_callback(callback, lesson),
         _ => true,
     }
+}
+
+/// A function may have had other forms than the one that a recipe's stand-in has.
+fn takes_old_arguments(code: &str, lesson: &Lesson) -> bool {
+    let own = (declarations::of_file(code.as_bytes()).into_iter())
+        .find(|own| own.kind == DeclarationKind::Function && own.name == lesson.api.name())
+        .and_then(|own| Signature::parse(&own.text));
+    let old = Signature::of(lesson.api, lesson.old);
+    own.zip(old).is_none_or(|(own, old)| {
+        let mut pairs = old.parameters.iter().zip(&own.parameters);
+        old.parameters.len() == own.parameters.len()
+            && pairs.all(|(was, now)| typing::fits(&was.ty, &now.ty, lesson.old))
+    })
 }
 
 /// Whether the code defines a function of the signature that the member has only now.

@@ -85,7 +85,7 @@ impl MigrationFile {
         }
         for migration in &file.migrations {
             for way in &migration.ways {
-                way.action.validate().map_err(|reason| FileError::BadRule {
+                way.validate().map_err(|reason| FileError::BadRule {
                     api: migration.api.to_string(),
                     reason,
                 })?;

@@ -5,12 +5,15 @@ mod file;
 
 use std::hash::{Hash, Hasher};
 
-use prequel_syntax::Version;
+use prequel_kernel::Kernel;
+use prequel_syntax::words::Word;
+use prequel_syntax::{Version, declarations};
 use serde::{Deserialize, Serialize};
 
 pub use self::api::{Api, Trouble};
 pub use self::file::{FileError, MigrationFile, recipes};
 use crate::actions::Action;
+use crate::code::tokens;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -53,6 +56,8 @@ pub struct Way {
     /// The way suits only a driver that mentions one of these names.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub when: Vec<String>,
+    /// The way holds only if the old kernel has this definition, since a name can change its meaning.
+    pub given: Option<String>,
     /// It loses something, or is a guess, so it is made only if the user picks it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub by_choice: bool,
@@ -177,6 +182,7 @@ impl Way {
             check: None,
             replacement: None,
             when: Vec::new(),
+            given: None,
             by_choice: false,
             support: None,
             commits: Vec::new(),
@@ -216,6 +222,28 @@ impl Way {
                 format!("{kind}:{:04x}", hasher.finish() as u16)
             }
             _ => kind.to_owned(),
+        }
+    }
+
+    /// Whether the kernel that the driver was written for is one that the way was written for.
+    pub(crate) fn holds_for(&self, old: &Kernel) -> bool {
+        let spelling = |code: &str| -> Vec<String> {
+            let words = tokens::of(code.as_bytes());
+            words.iter().map(Word::string).collect()
+        };
+        self.given.as_deref().is_none_or(|given| {
+            let names = declarations::of_file(given.as_bytes()).into_iter();
+            let mut known = names.flat_map(|own| old.definitions(&own.name));
+            known.any(|own| spelling(own.text.trim()) == spelling(given.trim()))
+        })
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        match &self.given {
+            Some(given) if declarations::of_file(given.as_bytes()).is_empty() => {
+                Err(format!("`{given:.100}` is not a definition"))
+            }
+            _ => self.action.validate(),
         }
     }
 

@@ -7,9 +7,9 @@
 		struct gpio_generic_chip chip_in_full;
 	};+}
 };
-int first(struct pins *pins) { return bgpio_init(&pins->chip); } //!
+int first(struct pins *pins) { return bgpio_init(&pins->chip, 0, 4, 0, 0, 0, 0, 0, 0); } //!
 int second(void)
 {
 	struct gpio_chip *chip = kzalloc(sizeof([-*chip-]{+struct gpio_generic_chip+}));
-	return bgpio_init(chip);
+	return bgpio_init(chip, 0, 4, 0, 0, 0, 0, 0, 0);
 }

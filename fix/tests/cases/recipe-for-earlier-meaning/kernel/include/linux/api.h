@@ -1,0 +1,5 @@
+[-#define MAX_ORDER 11
+#define MAX_ORDER_NR_PAGES (1 << (MAX_ORDER - 1))-]
+{+#define MAX_PAGE_ORDER 10
+#define MAX_ORDER_NR_PAGES (1 << MAX_PAGE_ORDER)
+#define NR_PAGE_ORDERS (MAX_PAGE_ORDER + 1)+}
