@@ -41,7 +41,7 @@ fn variables_at(place: Node<'_>) -> Vec<Node<'_>> {
         outwards.any(|outer| outer.kind() == "init_declarator" && outer.range().end <= before)
             || uses_of_local(*name)
                 .iter()
-                .any(|usage| usage.range().end < before && uses::is_written(*usage))
+                .any(|usage| uses::is_written(*usage) && comes_first(*usage, place))
     };
     let blocks = place
         .ancestors()
@@ -57,6 +57,20 @@ fn variables_at(place: Node<'_>) -> Vec<Node<'_>> {
     parameters
         .chain(locals.filter(has_value).filter(is_local))
         .collect()
+}
+
+/// Whether the write can have happened when the place is reached. An assignment is made after its
+/// right side, and only one branch of an `if` runs.
+fn comes_first(write: Node<'_>, place: Node<'_>) -> bool {
+    let start = place.range().start;
+    let common = (write.ancestors()).find(|outer| outer.range().contains(&start));
+    let is_apart = common.is_some_and(|outer| match outer.kind() {
+        "assignment_expression" => true,
+        "if_statement" => (outer.field("consequence"))
+            .is_some_and(|branch| branch.range().contains(&write.range().start)),
+        _ => false,
+    });
+    write.range().end < start && !is_apart
 }
 
 fn is_of_type(work: &Work, given: &Type, wanted: &Type) -> bool {
