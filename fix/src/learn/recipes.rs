@@ -36,7 +36,8 @@ pub fn ways(lesson: &Lesson) -> Offers {
     ways.map(|way| (rank(&way), way)).collect()
 }
 
-/// Carried code may use a name that another recipe's code defines.
+/// Carried code may use a name that another recipe's code defines, or one of the old kernel's
+/// typedefs, so that it takes the driver's functions in whichever form that kernel had.
 fn with_needed_code(mut way: Way, lesson: &Lesson) -> Way {
     if let Action::Carry(own) = &mut way.action {
         let lost = super::carrying::lost_names(&own.code, lesson.new);
@@ -52,8 +53,17 @@ fn with_needed_code(mut way: Way, lesson: &Lesson) -> Way {
         if let Some(needed) = codes.find(is_needed) {
             own.code = format!("{needed}\n\n{}", own.code);
         }
+        for typedef in lost.iter().filter_map(|api| old_typedef(api, lesson.old)) {
+            own.code = format!("{typedef}\n\n{}", own.code);
+        }
     }
     way
+}
+
+fn old_typedef(api: &Api, old: &Kernel) -> Option<String> {
+    let mut all = old.definitions(api.name()).into_iter();
+    let own = all.find(|own| own.text.starts_with("typedef"))?;
+    Some(super::carrying::cited(&own, old))
 }
 
 /// Whether a way that was written for some pair of kernels suits this pair.
@@ -146,7 +156,11 @@ fn suits_callback(callback: &Callback, lesson: &Lesson) -> bool {
     let api = lesson.api;
     let now = (callback.member.as_ref()).map_or(api.clone(), |member| api.sibling(member));
     let same = |text: &str, api: &Api, kernel: &Kernel| {
-        let pair = Signature::parse(text).zip(Signature::of(api, kernel));
+        let real = Signature::of(api, kernel).and_then(|whole| match callback.argument {
+            Some(at) => Signature::behind(&whole.parameters.get(at.checked_sub(1)?)?.text, kernel),
+            None => Some(whole),
+        });
+        let pair = Signature::parse(text).zip(real);
         pair.is_some_and(|(written, real)| written.has_types_of(&real, kernel))
     };
     let derivations_fit = (callback.derive.values()).all(|it| fits_kernel(it, lesson.new).is_ok());

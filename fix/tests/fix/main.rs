@@ -4,3 +4,4 @@ mod case;
 mod cases;
 mod damage;
 mod files;
+mod recipes;
