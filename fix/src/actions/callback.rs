@@ -42,6 +42,9 @@ pub struct Callback {
     /// The keys of `derive` whose code only the types suggest.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub guessed: Vec<String>,
+    /// Functions that are gone, and whose own fixes take a parameter in its new type.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub takers: Vec<String>,
 }
 
 /// The change as it bears on one of the driver's functions.
@@ -447,6 +450,7 @@ fn retype_parameter(
         return Err("The parameter is cast.".into());
     }
     let mut follower = Follower::new(work, shift.clone());
+    follower.takers = &plan.callback.takers;
     let Err(reason) = follower.variable(file, declared) else {
         return Ok(follower.edits);
     };

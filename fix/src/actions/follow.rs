@@ -34,6 +34,8 @@ pub struct Follower<'f, 'w> {
     pub edits: Vec<(usize, Edit)>,
     /// Code with one hole that gets the old value from the new, for a use that reaches into it.
     pub way_back: Option<String>,
+    /// Functions that the new kernel lacks, and whose own fixes take the value in its new type.
+    pub takers: &'f [String],
     /// Whether one of the kernel's functions is given the value, and takes it in its new type.
     pub is_taken_by_kernel: bool,
 }
@@ -46,6 +48,7 @@ impl<'f, 'w> Follower<'f, 'w> {
             seen: Vec::new(),
             edits: Vec::new(),
             way_back: None,
+            takers: &[],
             is_taken_by_kernel: false,
         }
     }
@@ -89,6 +92,9 @@ impl<'f, 'w> Follower<'f, 'w> {
             }
             ("cast_expression" | "unary_expression" | "parenthesized_expression", _)
             | (_, Some("condition")) => Ok(()),
+            ("binary_expression", _) if self.ends_a_number(file, value) => {
+                Err(self.stuck(file, value))
+            }
             ("binary_expression", _) if matches!(operator, Some("==" | "!=" | "&&" | "||")) => {
                 Ok(())
             }
@@ -128,6 +134,13 @@ impl<'f, 'w> Follower<'f, 'w> {
 
     fn is_number(&self) -> bool {
         matches!(&self.shift, Shift::To(ty) if typing::is_integer(ty, self.work.new))
+    }
+
+    /// A pointer that takes a number's place can still be compared, and means nothing by it.
+    fn ends_a_number(&self, file: usize, value: Node<'_>) -> bool {
+        let was = || self.work.typed(file, |known| type_of(value, known));
+        matches!(&self.shift, Shift::To(now) if now.target().is_some())
+            && was().is_some_and(|was| typing::is_integer(&was, self.work.old))
     }
 
     /// A part of a `const` object is `const` too, and so is what its address points to.
@@ -179,6 +192,9 @@ impl<'f, 'w> Follower<'f, 'w> {
             return Ok(());
         };
         let name = call.field("function").map(tokens::show).unwrap_or_default();
+        if self.takers.contains(&name) {
+            return Ok(());
+        }
         let own = self.work.declarations_of_function(&name, file);
         let is_callback = !own.is_empty() && is_callback(self.work, &name);
         if is_callback && matches!(self.shift, Shift::To(_)) {
