@@ -1,7 +1,8 @@
 //! Offers the recipes for an API that suit the two kernels.
 
 use prequel_kernel::Kernel;
-use prequel_syntax::{DeclarationKind, declarations};
+use prequel_syntax::types::{FileDefinitions, resolve};
+use prequel_syntax::{DeclarationKind, Type, declarations};
 
 use super::unfolding::definition;
 use super::validity::{fits_kernel, macro_parameters, parameter_count};
@@ -115,10 +116,13 @@ fn takes_old_arguments(code: &str, lesson: &Lesson) -> bool {
         .find(|own| own.kind == DeclarationKind::Function && own.name == lesson.api.name())
         .and_then(|own| Signature::parse(&own.text));
     let old = Signature::of(lesson.api, lesson.old);
+    let known = FileDefinitions::new(code.as_bytes(), lesson.old);
+    let fits =
+        |was: &Type, now: &Type| typing::fits(was, &resolve(now.clone(), &known), lesson.old);
     own.zip(old).is_none_or(|(own, old)| {
         let mut pairs = old.parameters.iter().zip(&own.parameters);
         old.parameters.len() == own.parameters.len()
-            && pairs.all(|(was, now)| typing::fits(&was.ty, &now.ty, lesson.old))
+            && pairs.all(|(was, now)| fits(&was.ty, &now.ty))
     })
 }
 

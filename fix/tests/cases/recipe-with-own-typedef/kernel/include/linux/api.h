@@ -7,5 +7,6 @@ const struct drm_edid *drm_edid_read_custom(struct drm_connector *c, void *read,
 const struct edid *drm_edid_raw(const struct drm_edid *whole);
 struct edid *drm_edid_duplicate(const struct edid *edid);
 void drm_edid_free(const struct drm_edid *whole);
-[-struct edid *drm_do_get_edid(struct drm_connector *c, void *read, void *context);
+[-struct edid *drm_do_get_edid(struct drm_connector *c,
+	int (*read)(void *context, u8 *to, unsigned int block, size_t size), void *context);
 -]
