@@ -87,6 +87,10 @@ fn replace(source: &Source, was: &Stretch, is: &Stretch, wanted: &[u8]) -> Vec<E
         (_, true) => [new_before, b"", b""],
         (true, _) if is_plain(before) => [new_before, core, new_after],
         (true, _) if new_after.is_empty() && !new_before.is_empty() => [before, core, b""],
+        // What follows a comma belongs with the rest of its item, on the next line.
+        (true, _) if text[..was.before.start].ends_with(b",") && !core.ends_with(b",") => {
+            [before, core, new_after]
+        }
         (true, _) => [new_before, core, before],
         _ => {
             // An author's own gap stays, unless the new token needs one or has no use for it.

@@ -1,0 +1,2 @@
+struct dev { int a; };
+struct ops { int (*run)(int n, {+const +}struct dev *d); };
