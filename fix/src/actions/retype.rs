@@ -1,14 +1,16 @@
 //! A member, a function's result, or what a function writes through a pointer has a new type. The
 //! driver's variables that hold the value take that type.
 
-use prequel_syntax::Type;
-use prequel_syntax::types::local_declaration;
+use prequel_syntax::types::{declared_type, local_declaration};
+use prequel_syntax::{Node, Type};
 use serde::{Deserialize, Serialize};
 
 use super::follow::{Follower, Shift};
 use super::{Act, Made};
-use crate::code::function::{arguments, call_of};
-use crate::code::{typing, uses};
+use crate::code::edit::Edit;
+use crate::code::function::{arguments, call_of, declared_name};
+use crate::code::source::Source;
+use crate::code::{tokens, typing, uses};
 use crate::draft::Work;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +39,9 @@ impl Act for Retype {
         } else {
             Shift::To(now.clone())
         };
+        let lists_const = |ty: &Type| ty.target().is_some_and(typing::points_to_const);
+        let wants_const_list = gains_const && lists_const(&now) && !lists_const(&was);
+        let mut lists = Vec::new();
         let mut follower = Follower::new(work, shift);
         for spot in work.spots() {
             let tree = work.tree_at(spot)?;
@@ -49,6 +54,10 @@ impl Act for Retype {
                     follower.local(spot.file, local_declaration(variable), variable)?;
                 }
                 continue;
+            }
+            if let Some(given) = uses::value_given(name).filter(|_| wants_const_list) {
+                let edit = const_list(&work.files[spot.file], given);
+                lists.extend(edit.map(|edit| (spot.file, edit)));
             }
             let access = name.parent().filter(|_| name.field_name() == Some("field"));
             match call.or(access) {
@@ -65,11 +74,33 @@ impl Act for Retype {
             }
         }
         let edits = follower.edits;
-        work.wants.suits_old = gains_const;
-        work.edit_all(edits)
+        work.wants.suits_old = gains_const && lists.is_empty();
+        work.edit_all([edits, lists].concat())
     }
 
     fn validate(&self) -> Result<(), String> {
         self.types().map(drop)
     }
+}
+
+/// C does not take a list of pointers where it wants one of pointers to `const`, so the list that
+/// the driver gives must be declared so.
+fn const_list(source: &Source, given: Node<'_>) -> Option<Edit> {
+    let edit = |declared: Node<'_>| {
+        let holder = (declared.ancestors()).find(|outer| outer.kind() == "declaration")?;
+        let is_plain = !typing::points_to_const(declared_type(declared)?.target()?);
+        let start = holder.field("type")?.range().start;
+        (is_plain && holder.fields("declarator").count() == 1)
+            .then(|| Edit::insert(start, "const "))
+    };
+    if let Some(declared) = local_declaration(given) {
+        return edit(declared);
+    }
+    let name = tokens::show(given);
+    source.trees_with(&name).find_map(|tree| {
+        let mut declared = tree.root().named_children().filter_map(declared_name);
+        declared
+            .find(|own| own.text() == given.text())
+            .and_then(edit)
+    })
 }

@@ -1,0 +1,2 @@
+struct item { int n; };
+struct group { {+const +}struct item *{+const +}*items; };
