@@ -5,6 +5,7 @@ import pytest
 from support.commands import run_json
 from support.folders import fill
 from support.lamps import driver
+from support.machine import Machine
 
 OLD, NEW = "2.0.0-test", "2.1.0-test"
 
@@ -200,6 +201,18 @@ def test_a_message_that_names_nothing_is_about_the_one_change_on_its_line(port):
     assert (issue["kind"], issue["container"], issue["symbol"]) == ("field-type", "lamp", "bulb")
 
 
+def test_one_nameless_message_on_two_lines_can_have_two_causes(port):
+    old = "struct lamp { int bulb; int shade; };\n"
+    new = "struct lamp { int bulb[2]; int shade[2]; };\n"
+    lines = "\twatts[lamp->bulb] = 1;\n\twatts[lamp->shade] = 2;\n"
+    code = f"int watts[4];\nvoid power(struct lamp *lamp)\n{{\n{lines}}}\n"
+
+    issues = port(old, new, code)["issues"]
+
+    places = {it["symbol"]: [place["text"].strip() for place in it["locations"]] for it in issues}
+    assert places == {"bulb": ["watts[lamp->bulb] = 1;"], "shade": ["watts[lamp->shade] = 2;"]}
+
+
 def test_a_function_that_became_a_macro_is_blamed_and_not_what_it_wraps(port):
     old = "int lamp_grow(int from, int to);\n"
     new = "int lamp_grow_raw(int to);\n#define lamp_grow(...) lamp_grow_raw(__VA_ARGS__)\n"
@@ -272,3 +285,31 @@ def test_a_recipe_mends_what_compiles_and_then_fails(machine, tmp_path, old, end
     assert [issue["fix"]["id"] for issue in report["issues"]] == fixes
     guard = "+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 11, 0)\n \t{}\n+#endif\n"
     assert (guard in report["patch"]["diff"]) == bool(fixes)
+
+
+POINTED_SETTINGS = """\
+#include <linux/module.h>
+#include <net/net_namespace.h>
+
+void start(struct ctl_table *settings);
+void start(struct ctl_table *settings)
+{
+\tregister_sysctl("desk", settings);
+\tregister_net_sysctl(&init_net, "net/desk", settings);
+}
+MODULE_LICENSE("GPL");
+MODULE_DESCRIPTION("Gives a pointer where the kernel now wants an array");
+"""
+
+
+def test_a_recipe_can_shadow_a_function_that_became_a_stricter_macro(tmp_path):
+    machine = Machine(tmp_path / "machine")
+    old, new = map(machine.install_real_kernel, ("6.1", "6.12"))
+    folder = fill(tmp_path / "desk", {"Kbuild": "obj-m := desk.o\n", "desk.c": POINTED_SETTINGS})
+    command = ["prequel", "port", "--source", folder, "--from", old, "--to", new]
+
+    report = run_json(*machine.command(*command), "--compat", "--no-sources")
+
+    assert [kernel["builds"] for kernel in report["kernels"]] == [True, True]
+    assert {issue["fix"]["safety"] for issue in report["issues"]} == {"review"}
+    assert "KERNEL_VERSION(6, 6, 0)" in report["patch"]["diff"]

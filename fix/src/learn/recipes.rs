@@ -139,7 +139,7 @@ fn has_new_signature(code: &str, lesson: &Lesson) -> bool {
 }
 
 /// Whether the code defines the API as a macro with the old kernel's number of parameters, where
-/// the new kernel takes others.
+/// the new kernel takes others, or has a macro that may be stricter than the function was.
 fn shadows_with_old_form(code: &str, lesson: &Lesson) -> bool {
     let own = declarations::of_file(code.as_bytes()).into_iter();
     let count = (own.filter(|own| own.kind == DeclarationKind::Macro))
@@ -151,9 +151,11 @@ fn shadows_with_old_form(code: &str, lesson: &Lesson) -> bool {
         let mut pairs = old.parameters.iter().zip(&new.parameters);
         pairs.any(|(was, now)| !typing::fits(&was.ty, &now.ty, lesson.new))
     });
+    let is_function = |kernel| Signature::of(lesson.api, kernel).is_some();
+    let became_macro = is_function(lesson.old) && !is_function(lesson.new);
     count.is_some()
         && count == parameter_count(lesson.api, lesson.old)
-        && (count != parameter_count(lesson.api, lesson.new) || has_other_types)
+        && (count != parameter_count(lesson.api, lesson.new) || has_other_types || became_macro)
 }
 
 fn suits_callback(callback: &Callback, lesson: &Lesson) -> bool {

@@ -34,23 +34,26 @@ pub fn blame_wrapper(issue: &mut Issue, old: &Kernel) {
     }
 }
 
-/// Some messages name nothing. Blames the API on their lines that changed, if there is just one.
-pub fn blame_only_change(issue: &mut Issue, driver: &Driver, old: &Kernel, new: &Kernel) {
-    if issue.kind != Kind::Other || api_of(issue).is_some_and(|api| api.has_changed(old, new)) {
-        return;
+/// Some messages name nothing. Blames the API on each line that changed, if each has just one.
+pub fn by_only_change(issue: Issue, driver: &Driver, old: &Kernel, new: &Kernel) -> Vec<Issue> {
+    if issue.kind != Kind::Other || api_of(&issue).is_some_and(|api| api.has_changed(old, new)) {
+        return vec![issue];
     }
-    let changed = |place: &Location| {
+    let mut places: BTreeMap<Api, Vec<Location>> = BTreeMap::new();
+    for place in &issue.locations {
         let text = driver.text(&place.file).unwrap_or_default();
-        changed_on_line(&text, place.line, old, new)
-    };
-    let mut each = issue.locations.iter().map(changed);
-    let first = each.next().filter(|first| first.len() == 1);
-    let Some(mut only) = first.filter(|first| each.all(|other| other == *first)) else {
-        return;
-    };
-    if let Some(api) = only.pop_first() {
-        *issue = Topic::changed(api).explaining(issue, old, new);
+        let mut changed = changed_on_line(&text, place.line, old, new);
+        let Some(api) = changed.pop_first().filter(|_| changed.is_empty()) else {
+            return vec![issue];
+        };
+        places.entry(api).or_default().push(place.clone());
     }
+    let of_api = |(api, locations)| Issue {
+        locations,
+        ..Topic::changed(api).explaining(&issue, old, new)
+    };
+    let split: Vec<Issue> = places.into_iter().map(of_api).collect();
+    if split.is_empty() { vec![issue] } else { split }
 }
 
 /// A compiler blames a struct that became private, but each member has a cure of its own.

@@ -7,7 +7,7 @@ use prequel_kernel::Driver;
 use prequel_reduce::{Issue, Kind, Sources};
 
 use super::blame::{
-    absorb_pasted_arguments, blame_only_change, blame_suspect, blame_wrapper, by_hidden_member,
+    absorb_pasted_arguments, blame_suspect, blame_wrapper, by_hidden_member, by_only_change,
 };
 use super::builds::LastBuild;
 use super::job::{Job, Places, State, meet, places_of};
@@ -177,8 +177,10 @@ impl<'p, 'k> Patcher<'p, 'k> {
             .collect();
         for issue in &mut issues {
             blame_wrapper(issue, &pair.old);
-            blame_only_change(issue, &self.driver, &pair.old, &pair.new);
         }
+        let issues: Vec<Issue> = (issues.into_iter())
+            .flat_map(|issue| by_only_change(issue, &self.driver, &pair.old, &pair.new))
+            .collect();
         let diagnoses = match &pair.history {
             Some(history) => history.diagnose(issues)?,
             None => issues
