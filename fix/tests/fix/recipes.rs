@@ -7,7 +7,7 @@ use prequel_kernel::Kernel;
 
 fn kernel(name: &str, header: String) -> Kernel<'static> {
     let files = [("include/linux/api.h".to_owned(), header.into_bytes())];
-    Kernel::in_memory(name, files.into_iter())
+    Kernel::in_memory(name, files)
 }
 
 /// A header that declares each word of the API's recipe, other than those that are lost.
