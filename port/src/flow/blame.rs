@@ -39,21 +39,19 @@ pub fn by_only_change(issue: Issue, driver: &Driver, old: &Kernel, new: &Kernel)
     if issue.kind != Kind::Other || api_of(&issue).is_some_and(|api| api.has_changed(old, new)) {
         return vec![issue];
     }
-    let mut places: BTreeMap<Api, Vec<Location>> = BTreeMap::new();
-    for place in &issue.locations {
+    let only_change = |place: &Location| {
         let text = driver.text(&place.file).unwrap_or_default();
         let mut changed = changed_on_line(&text, place.line, old, new);
-        let Some(api) = changed.pop_first().filter(|_| changed.is_empty()) else {
-            return vec![issue];
-        };
-        places.entry(api).or_default().push(place.clone());
-    }
+        changed.pop_first().filter(|_| changed.is_empty())
+    };
+    let Some(places) = places_by_cause(&issue, only_change) else {
+        return vec![issue];
+    };
     let of_api = |(api, locations)| Issue {
         locations,
         ..Topic::changed(api).explaining(&issue, old, new)
     };
-    let split: Vec<Issue> = places.into_iter().map(of_api).collect();
-    if split.is_empty() { vec![issue] } else { split }
+    places.into_iter().map(of_api).collect()
 }
 
 /// A compiler blames a struct that became private, but each member has a cure of its own.
@@ -64,8 +62,7 @@ pub fn by_hidden_member(issue: Issue, old: &Kernel, new: &Kernel) -> Vec<Issue> 
         return vec![issue];
     };
     let members = old.members(tag.name());
-    let mut places: BTreeMap<String, Vec<Location>> = BTreeMap::new();
-    for place in &issue.locations {
+    let member_at = |place: &Location| {
         // The column is at the arrow, or just before it.
         let start = place
             .column
@@ -79,15 +76,12 @@ pub fn by_hidden_member(issue: Issue, old: &Kernel, new: &Kernel) -> Vec<Issue> 
             rest.split(|it: char| !it.is_alphanumeric() && it != '_')
                 .next()
         });
-        let Some(name) = names.find(|name| members.iter().any(|own| own.declaration.name == *name))
-        else {
-            return vec![issue];
-        };
-        places
-            .entry(name.to_owned())
-            .or_default()
-            .push(place.clone());
-    }
+        let name = names.find(|name| members.iter().any(|own| own.declaration.name == *name));
+        name.map(str::to_owned)
+    };
+    let Some(places) = places_by_cause(&issue, member_at) else {
+        return vec![issue];
+    };
     let of_member = |(name, locations): (String, Vec<Location>)| {
         let mut messages = issue.messages.clone();
         messages.retain(|own| locations.iter().any(|place| own.line == Some(place.line)));
@@ -99,8 +93,20 @@ pub fn by_hidden_member(issue: Issue, old: &Kernel, new: &Kernel) -> Vec<Issue> 
             ..Issue::new(Kind::UnknownMember, &name, summary)
         }
     };
-    let split: Vec<Issue> = places.into_iter().map(of_member).collect();
-    if split.is_empty() { vec![issue] } else { split }
+    places.into_iter().map(of_member).collect()
+}
+
+/// `None` unless the issue has places and each has a cause, since a split must lose none of them.
+fn places_by_cause<Cause: Ord>(
+    issue: &Issue,
+    cause_at: impl Fn(&Location) -> Option<Cause>,
+) -> Option<BTreeMap<Cause, Vec<Location>>> {
+    let mut places: BTreeMap<Cause, Vec<Location>> = BTreeMap::new();
+    for place in &issue.locations {
+        let cause = cause_at(place)?;
+        places.entry(cause).or_default().push(place.clone());
+    }
+    (!places.is_empty()).then_some(places)
 }
 
 /// A macro may paste its argument into a longer name. Once the macro is gone, the compiler takes
