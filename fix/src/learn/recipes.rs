@@ -116,10 +116,10 @@ fn takes_old_arguments(code: &str, lesson: &Lesson) -> bool {
         .find(|own| own.kind == DeclarationKind::Function && own.name == lesson.api.name())
         .and_then(|own| Signature::parse(&own.text));
     let old = Signature::of(lesson.api, lesson.old);
-    let known = FileDefinitions::new(code.as_bytes(), lesson.old);
-    let fits =
-        |was: &Type, now: &Type| typing::fits(was, &resolve(now.clone(), &known), lesson.old);
     own.zip(old).is_none_or(|(own, old)| {
+        let known = FileDefinitions::new(code.as_bytes(), lesson.old);
+        let fits =
+            |was: &Type, now: &Type| typing::fits(was, &resolve(now.clone(), &known), lesson.old);
         let mut pairs = old.parameters.iter().zip(&own.parameters);
         old.parameters.len() == own.parameters.len()
             && pairs.all(|(was, now)| fits(&was.ty, &now.ty))
@@ -145,14 +145,13 @@ fn shadows_with_old_form(code: &str, lesson: &Lesson) -> bool {
     let count = (own.filter(|own| own.kind == DeclarationKind::Macro))
         .find(|own| own.name == lesson.api.name())
         .map(|own| own.text.split(',').count());
-    let signatures =
-        Signature::of(lesson.api, lesson.old).zip(Signature::of(lesson.api, lesson.new));
-    let has_other_types = signatures.is_some_and(|(old, new)| {
+    let old = Signature::of(lesson.api, lesson.old);
+    let new = Signature::of(lesson.api, lesson.new);
+    let became_macro = old.is_some() && new.is_none();
+    let has_other_types = old.zip(new).is_some_and(|(old, new)| {
         let mut pairs = old.parameters.iter().zip(&new.parameters);
         pairs.any(|(was, now)| !typing::fits(&was.ty, &now.ty, lesson.new))
     });
-    let is_function = |kernel| Signature::of(lesson.api, kernel).is_some();
-    let became_macro = is_function(lesson.old) && !is_function(lesson.new);
     count.is_some()
         && count == parameter_count(lesson.api, lesson.old)
         && (count != parameter_count(lesson.api, lesson.new) || has_other_types || became_macro)
