@@ -21,7 +21,11 @@ def build_source(pool, name, section):
 
     tree = write_package(pool / f"{name}-1.0", {"net.c": RESOLVER})
     call("tar", "czf", f"{name}_1.0.orig.tar.gz", tree.name)
-    control = f"Source: {name}\nMaintainer: {MAINTAINER}\n\nPackage: {name}\nArchitecture: any\n"
+    needs = "libssl-dev" if section == "net" else "zlib1g-dev"
+    control = (
+        f"Source: {name}\nMaintainer: {MAINTAINER}\nBuild-Depends: {needs}\n\n"
+        f"Package: {name}\nArchitecture: any\n"
+    )
     changelog = (
         f"{name} (1.0-1) unstable; urgency=low\n\n  * First.\n\n"
         f" -- {MAINTAINER}  Sun, 13 Sep 2020 12:26:40 +0000\n"

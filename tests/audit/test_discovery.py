@@ -74,3 +74,36 @@ def test_a_package_with_no_c_never_looks_clean(tmp_path, format):
     assert "No findings" not in report
     if format == "csv":
         assert [row["rule"] for row in csv.DictReader(report.splitlines())] == ["not-analysed"]
+
+
+@pytest.mark.parametrize("collections", [False, True])
+def test_a_few_scripts_do_not_hide_the_tarballs_beside_them(tmp_path, collections):
+    pack(tmp_path, "one")
+    write_package(tmp_path, {"fetch.sh": "", "sort.py": "", "list.pl": ""})
+    assert found(tmp_path, collections=collections)[0] == {"one": 1}
+
+
+@pytest.mark.parametrize(
+    ("files", "packages"),
+    [
+        (["wget-1.2/a.c", "axel-2.0/a.c", "notes.txt"], ["axel-2.0", "wget-1.2"]),
+        (["wget/src/a.c", "wget/configure", "axel/a.c", "axel/Makefile"], ["axel", "wget"]),
+        (["lib/a.c", "lib/Makefile", "src/a.c", "src/Makefile", "Makefile"], ["all"]),
+    ],
+)
+def test_unpacked_packages_in_one_folder_stay_apart(tmp_path, files, packages):
+    folder = write_package(tmp_path / "all", dict.fromkeys(files, RESOLVER))
+    assert list(found(folder)[0]) == packages
+
+
+def test_unreadable_archives_and_missing_submodules_are_gaps(tmp_path):
+    modules = '[submodule "a"]\n\tpath = lib/net\r\n[submodule "b"]\n\tpath = lib/here\n'
+    files = ["main.c", "lib/here/a.c", "old.7z", "net.src.rpm", "third_party/tls.zip", "t/x.7z"]
+    tree = write_package(tmp_path / "tree", {**dict.fromkeys(files, ""), ".gitmodules": modules})
+    assert found(tree) == ({"tree": 2}, ["net", "net.src.rpm", "old.7z", "tls.zip"])
+
+
+def test_a_package_that_was_not_read_is_in_no_share(tmp_path):
+    folders = write_package(tmp_path, {"net/a.c": RESOLVER, "tool/a.py": ""}).iterdir()
+    summary = audit.scan(list(folders))["summary"]
+    assert (summary["study"][2]["ratio"], summary["indicators"][0]["ratio"]) == (1, 1)

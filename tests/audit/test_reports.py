@@ -126,3 +126,27 @@ def test_the_manual_lists_every_rule_with_its_severity():
     assert len(audit.rules()) == 17
     for rule in audit.rules():
         assert f"| `{rule['id']}` | {rule['severity']} | {rule['cwe'] or 'none'} |" in manual
+
+
+def test_the_ranking_has_one_entry_for_one_fault(tmp_path):
+    source = (
+        RESOLVER * 2
+        + """void get(void) {
+        CURL *handle = curl_easy_init();
+        curl_easy_setopt(handle, CURLOPT_SSL_VERIFYHOST, 0L);
+        curl_easy_setopt(handle, CURLOPT_SSL_VERIFYPEER, 0L);
+        curl_easy_perform(handle);
+    }"""
+    )
+    folder = write_package(tmp_path / "get", {"get.c": source})
+    faults = json.loads(run("sockscan", folder, "--ranked", "--format", "json").stdout)["faults"]
+    assert [(it["rule"], len(it["fingerprints"])) for it in faults] == [
+        ("tls-no-verify", 2),
+        ("obsolete-resolver", 2),
+    ]
+
+
+def test_a_finding_is_printed_as_a_bug_report(faulty):
+    report = run("sockscan", faulty, "--bug-report", "src/net.c:5").stdout
+    assert report.startswith("Subject: faulty: A TLS client does not verify the server\n")
+    assert ">    5 |     SSL_connect(ssl);" in report and "SSL_VERIFY_PEER" in report

@@ -9,7 +9,7 @@ import pytest
 
 from prequel import PrequelError
 from prequel._library import audit
-from support.audit import FAULTY, RESOLVER, scan_json, write_package
+from support.audit import FAULTY, RESOLVER, scan_json, write_package, write_tar
 from support.commands import error_of, run
 
 RELEASED = Path(__file__).with_name("released")
@@ -96,8 +96,85 @@ def test_what_the_first_release_wrote_opens_whole(tmp_path):
     assert "Incomplete" in run("sockscan", "--show", "first", "--database", store).stdout
     del scan["not_analysed"], scan["packages"][0]["connections"]
     del scan["summary"]["not_analysed"], scan["summary"]["connections"]
+    del scan["packages"][0]["top_folder"]
+    for finding in scan["packages"][0]["findings"]:
+        assert [finding.pop(key) for key in ("status", "reason", "change")] == ["open", "", None]
     assert scan == written
 
     (package,) = audit.scan([RELEASED / "net.c"], baseline=RELEASED / "baseline.json")["packages"]
     accepted = {finding["fingerprint"] for finding in package["suppressed"]}
     assert accepted == {finding["fingerprint"] for finding in written["packages"][0]["findings"]}
+
+
+def compared(tmp_path, before, after, **options):
+    for label, files in (("old", before), ("new", after)):
+        scan = audit.scan([write_package(tmp_path / label / "net", files)], **options)
+        audit.store_scan(scan, label=label, store=tmp_path / "scans.db")
+    changes = audit.compare_scans("old", "new", store=tmp_path / "scans.db")
+    kinds = ("new", "fixed", "unresolved")
+    return {
+        kind: [it["finding"]["rule"] for it in changes[kind]] for kind in kinds if changes[kind]
+    }
+
+
+VERIFIED = FAULTY.replace("SSL_connect(ssl);", "SSL_set_verify(ssl, 1, 0); SSL_connect(ssl);")
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        ({"net.c": FAULTY.replace("SSL_connect(ssl);", "int done = SSL_connect(ssl);")}, {}),
+        ({"src/dial.c": FAULTY}, {}),
+        ({"net.c": FAULTY.replace("dial", "call")}, {}),
+        (
+            {"net.c": VERIFIED},
+            {"new": ["tls-no-hostname-check"], "unresolved": ["tls-no-verify"]},
+        ),
+        (
+            {"net.c": VERIFIED.replace("SSL_set_v", "SSL_set1_host(ssl, host); SSL_set_v")},
+            {"fixed": ["tls-no-verify"]},
+        ),
+        ({"net.py": ""}, {"unresolved": ["obsolete-resolver", "ipv4-only", "tls-no-verify"]}),
+        (
+            {"net.c": "\0" * 9, "other.c": ""},
+            {"unresolved": ["obsolete-resolver", "ipv4-only", "tls-no-verify"]},
+        ),
+    ],
+)
+def test_only_a_fault_that_is_gone_is_fixed(tmp_path, after, expected):
+    assert compared(tmp_path, {"net.c": FAULTY}, after) == expected
+
+
+def test_archives_are_paired_by_their_top_folders(tmp_path):
+    for version in ("1.0", "1.1"):
+        archive = write_tar(tmp_path / f"v{version}.tar", {f"net-{version}/net.c": RESOLVER})
+        audit.store_scan(audit.scan([archive]), label=version, store=tmp_path / "scans.db")
+    changes = audit.compare_scans("1.0", "1.1", store=tmp_path / "scans.db")
+    assert (changes["unchanged"], changes["added_packages"]) == (1, [])
+
+
+def test_a_status_is_stored_and_reaches_a_baseline(store, tmp_path):
+    show = ("--database", store, "--show", "10.04")
+    run("sockscan", *show, "--mark", "net-1.0:net.c:5", "reported", "--reason", "Sent on Monday")
+    assert "Status: reported. Sent on Monday" in run("sockscan", *show).stdout
+    assert "one of open, " in error_of("sockscan", *show, "--mark", "net.c:5", "done")
+    assert "no finding 'net.c:9'" in error_of("sockscan", *show, "--mark", "net.c:9", "open")
+
+    baseline, folders = tmp_path / "baseline.json", sorted((tmp_path / "10.04").iterdir())
+    run("sockscan", *show, "--write-baseline", baseline)
+    run("sockscan", *folders, "--write-baseline", baseline)
+    accepted = audit.scan(folders, baseline=baseline)["packages"][1]["suppressed"]
+    assert [(it["status"], it["reason"]) for it in accepted] == [
+        ("accepted", ""),
+        ("accepted", ""),
+        ("reported", "Sent on Monday"),
+    ]
+
+
+def test_a_scan_for_others_names_no_folder_of_this_machine(faulty, tmp_path):
+    (tmp_path / "broken.tar.gz").write_text("damaged")
+    twin = write_package(tmp_path / "other/faulty", {"net.c": RESOLVER})
+    scan = audit.without_local_paths(audit.scan([faulty, twin, tmp_path / "broken.tar.gz"]))
+    assert len({package["name"] for package in scan["packages"]}) == 2
+    for format in ("json", "csv", "sarif", "html"):
+        assert str(tmp_path.parent) not in audit.render(scan, format)

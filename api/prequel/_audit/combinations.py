@@ -14,9 +14,13 @@ _TOKEN = re.compile(r"@[\w-]+|[\w*]+|&&?|\|\|?|\S")
 
 
 class Population:
-    """Packages, with the users of each indicator as a bit set."""
+    """Packages, with the users of each indicator as a bit set.
+
+    One of which nothing was read would count as using nothing, so it is left out.
+    """
 
     def __init__(self, packages: Sequence[Package], indicators: Indicators) -> None:
+        packages = [package for package in packages if package["files"]]
         self._names = [package["name"] for package in packages]
         self._indicators = indicators
         self.everyone = (1 << len(packages)) - 1

@@ -17,6 +17,13 @@ from prequel.models.audit import Problem
 
 _PACKAGING = re.compile(r"\.(debian\.tar(\.\w+)?|diff\.gz)$")
 _SIGNATURE = re.compile(r"\.(asc|sig|sign)$")
+# What stands at the top of a package.
+_TOP_FILE = re.compile(
+    r"configure(\.ac|\.in)?|(GNUm|M|m)akefile(\.\w+)?|CMakeLists\.txt|meson\.build|SConstruct"
+    r"|(COPYING|LICEN[CS]E)[\w.-]*|[\w.-]+\.(pro|sln)"
+)
+_MARKS = ("debian/control", "README", "README.md")
+VERSION = re.compile(r"[-_]v?\d[\w.+~-]*$")
 MAX_DEPTH = 100
 
 
@@ -45,6 +52,8 @@ class _Survey:
 
     def __init__(self, folder: Path) -> None:
         self.files: list[str] = []
+        self.is_checkout = os.path.lexists(folder / ".git")
+        self.checkouts = {it.name for it in _entries(folder) if os.path.lexists(f"{it.path}/.git")}
         pending = [(os.fspath(folder), "")]
         while pending:
             path, prefix = pending.pop()
@@ -53,19 +62,30 @@ class _Survey:
                     pending.append((entry.path, f"{prefix}{entry.name}/"))
                 else:
                     self.files.append(prefix + entry.name)
-        self.packed = ownership.own_among(filter(is_packed, self.files), (), all_code=False)
+        self.packed = ownership.own_among(filter(is_packed, self.files))
 
     def holds_packages(self) -> bool:
         """A source tree may have an archive among its files, and is still one package."""
         if not self.packed:
-            return False
+            return self._holds_trees()
         described, packed = (
             {Path(it).parent for it in self.packed if it.endswith(".dsc") == wanted}
             for wanted in (True, False)
         )
-        sources = sum(1 for it in self.files if kind_of(it))
-        has_c = any(map(is_c_family, self.files))
-        return bool(described & packed) or sources + has_c <= len(self.packed)
+        own_c = sum(map(is_c_family, self.files))
+        return bool(described & packed) or own_c < len(self.packed) or self._holds_trees()
+
+    def _holds_trees(self) -> bool:
+        """Whether it is no package itself, and several of its folders are."""
+        split = [it.partition("/") for it in self.files]
+        if self.is_checkout or any(
+            is_c_family(top) or _TOP_FILE.fullmatch(top) or top == "debian" for top, _, _ in split
+        ):
+            return False
+        with_c = {top for top, _, rest in split if is_c_family(rest)}
+        marked = {top for top, _, rest in split if _TOP_FILE.fullmatch(rest) or rest in _MARKS}
+        marked |= {top for top in with_c if VERSION.search(top)} | self.checkouts
+        return len(with_c & marked) > 1
 
 
 class _Finder:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from prequel._audit.sources.contents import is_packed
 from prequel._library.wording import counted
 from prequel.models.audit import Evidence, Gap, GapKind, Package, Problem, Scan
 
@@ -19,6 +20,7 @@ def of_package(
     libraries: Sequence[Evidence],
     unread: Sequence[Problem],
     archives: Sequence[str],
+    missing: Sequence[str],
 ) -> Iterator[Gap]:
     others = {name: n for name, n in package["languages"].items() if name not in ("C", "C++")}
     listed = ", ".join(counted(files, f"{name} file") for name, files in others.items())
@@ -35,7 +37,10 @@ def of_package(
     for problem in unread:
         yield gap("file", problem["path"], problem["message"])
     for archive in archives:
-        yield gap("file", archive, "an archive within the package; scan it on its own")
+        advice = "scan it on its own" if is_packed(archive) else "unpack it and scan the folder"
+        yield gap("file", archive, f"an archive within the package; {advice}")
+    for folder in missing:
+        yield gap("file", folder, "a submodule whose files are missing; check it out")
 
 
 def completed(scan: Scan) -> Scan:
@@ -50,4 +55,10 @@ def completed(scan: Scan) -> Scan:
         scan["summary"]["not_analysed"] = len(scan["not_analysed"])
         for package in scan["packages"]:
             package["connections"] = []
+    for package in scan["packages"]:
+        package.setdefault("top_folder", None)
+        for finding in (*package["findings"], *package["suppressed"]):
+            finding.setdefault("status", "open")
+            finding.setdefault("reason", "")
+            finding.setdefault("change", None)
     return scan

@@ -70,11 +70,20 @@ def divide(
     ]
 
 
-def own_among(paths: Iterable[str], exclude: Sequence[str], all_code: bool) -> list[str]:
+def own_among(paths: Iterable[str]) -> list[str]:
     """For files that are not source: those outside the folders that are set apart."""
-    kept = sorted(path for path in paths if not _excluded(path, exclude))
-    foreign = {} if all_code else _foreign_folders(kept)
+    kept = sorted(paths)
+    foreign = _foreign_folders(kept)
     return [path for path in kept if path.rpartition("/")[0] not in foreign]
+
+
+def worth_naming(paths: Iterable[str], exclude: Sequence[str], all_code: bool) -> list[str]:
+    """Of what could not be read, all but test data: the rest may be the package's own code."""
+
+    def is_test(path: str) -> bool:
+        return not all_code and any(_reason(_FOLDERS, it) == "test" for it in path.split("/"))
+
+    return sorted(path for path in paths if not _excluded(path, exclude) and not is_test(path))
 
 
 def _base(path: str) -> str:

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from operator import call
 from pathlib import Path
 from typing import NamedTuple
 
 from prequel._audit import gaps, ownership
 from prequel._audit.indicators import Indicators
 from prequel._audit.languages import is_c_family, language_of
-from prequel._audit.sources.contents import Contents, Source, is_packed
+from prequel._audit.sources.contents import Contents, Source, is_archive
 from prequel._audit.text import clean_name
 from prequel._errors import PrequelError
 from prequel._library.progress import Progress
@@ -66,15 +67,15 @@ def apt_sources(names: Sequence[str], sections: Sequence[str]) -> Iterator[Sourc
             yield f"apt:{name}", partial(debian.download, name)
 
 
-def scan_all(sources: Sequence[Source], settings: Settings, progress: Progress | None) -> Results:
+def scan_all(jobs: Sequence[Callable[[], Results]], progress: Progress | None) -> Results:
     each: list[Results] = []
     # More threads than cores keep them all busy while one package is read and another is followed.
     pool = ThreadPoolExecutor(MAX_AT_ONCE)
     try:
-        for results in pool.map(partial(_attempt, settings), sources):
+        for results in pool.map(call, jobs):
             each.append(results)
             if progress:
-                progress("scanning packages", len(each), len(sources))
+                progress("scanning packages", len(each), len(jobs))
     finally:
         pool.shutdown(cancel_futures=True)
     names = Counter(package["name"] for results in each for package in results.packages)
@@ -91,7 +92,7 @@ def scan_all(sources: Sequence[Source], settings: Settings, progress: Progress |
     return whole
 
 
-def _attempt(settings: Settings, source: Source) -> Results:
+def attempt(settings: Settings, source: Source) -> Results:
     name, read = clean_name(source[0]), source[1]
     try:
         return _scan(name, read(), settings)
@@ -108,10 +109,14 @@ def _scan(source: str, contents: Contents, settings: Settings) -> Results:
     code = [(path, contents.files[path]) for path in own if is_c_family(path)]
     other = [(path, contents.files[path]) for path in own if not is_c_family(path)]
     report = audit.scan(code, other, list(settings.indicators), settings.openssl, settings.profile)
+    for finding in report["findings"]:
+        finding.update({"status": "open", "reason": ""})
+        finding.setdefault("change", None)
     package: Package = {
         "name": clean_name(contents.name),
         "version": contents.version,
         "source": source,
+        "top_folder": contents.top_folder,
         "files": len(code),
         "lines": report["lines"],
         "languages": dict(Counter(filter(None, map(language_of, own))).most_common()),
@@ -124,11 +129,12 @@ def _scan(source: str, contents: Contents, settings: Settings) -> Results:
         "set_apart": set_apart,
     }
     unread = sorted(contents.problems + report["problems"], key=lambda it: it["path"])
-    archives = ownership.own_among(
-        filter(is_packed, contents.files), settings.exclude, settings.all_code
+    archives, missing = (
+        ownership.worth_naming(paths, settings.exclude, settings.all_code)
+        for paths in (filter(is_archive, contents.files), contents.missing_submodules())
     )
     return Results(
         [package],
         [{"path": f"{source}: {it['path']}", "message": it["message"]} for it in unread],
-        list(gaps.of_package(package, report["unmodelled"], unread, archives)),
+        list(gaps.of_package(package, report["unmodelled"], unread, archives, missing)),
     )

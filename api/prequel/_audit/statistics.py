@@ -27,7 +27,7 @@ def summarise(packages: Sequence[Package], indicators: Indicators, gaps: int) ->
         "not_analysed": gaps,
         "severities": {level: severities[level] for level in LEVELS},
         "rules": _tally(finding["rule"] for finding in findings),
-        "indicators": _indicator_statistics(packages, indicators),
+        "indicators": _indicator_statistics([it for it in packages if it["files"]], indicators),
         "study": study.findings(population),
         "combinations": [],
         "option_sets": _option_sets(population),

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from prequel._audit.errors import UnknownScan
+from prequel._audit.gaps import completed
 from prequel._audit.text import check_format, clean_name
 from prequel._errors import PrequelError
 from prequel.models.audit import Scan, StoredScan
@@ -83,11 +84,13 @@ class Store:
 
     def load(self, entry: StoredScan) -> Scan:
         with self._open() as database:
-            row = database.execute("SELECT scan FROM scans WHERE id = ?", (entry["id"],)).fetchone()
+            return self._read(database, entry)
+
+    def _read(self, database: sqlite3.Connection, entry: StoredScan) -> Scan:
+        row = database.execute("SELECT scan FROM scans WHERE id = ?", (entry["id"],)).fetchone()
         if row is None:
             raise self._unknown(entry["id"])
-        scan: Scan = json.loads(row[0])
-        return scan
+        return completed(json.loads(row[0]))
 
     def coverage(self) -> dict[int, tuple[int, int]]:
         """For each scan's id, how many files it read and how many things it did not analyse."""
@@ -99,6 +102,16 @@ class Store:
         with self._open() as database:
             database.execute("UPDATE scans SET label = ? WHERE id = ?", (label, entry["id"]))
         return {**entry, "label": label}
+
+    @contextmanager
+    def editing(self, entry: StoredScan) -> Iterator[Scan]:
+        """The scan, which is stored again afterwards. Other writers wait, so no edit is lost."""
+        with self._open() as database:
+            database.execute("BEGIN IMMEDIATE")
+            scan = self._read(database, entry)
+            yield scan
+            text = json.dumps(scan)
+            database.execute("UPDATE scans SET scan = ? WHERE id = ?", (text, entry["id"]))
 
     def delete(self, entry: StoredScan) -> None:
         with self._open() as database:

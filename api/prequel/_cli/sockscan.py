@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, cast
 
 from typer import Argument, Exit, Option
 
@@ -18,7 +18,7 @@ from prequel._errors import PrequelError
 from prequel._library import audit
 from prequel._library.json_text import indented
 from prequel._library.output_files import check_output, write_output
-from prequel.models.audit import Level, Scan
+from prequel.models.audit import Level, Scan, Status
 
 EXIT_FINDINGS = 1
 # SARIF's names for the levels are understood too.
@@ -59,6 +59,16 @@ def command(
     apt_section: Annotated[
         Many, Option(metavar="SECTION", help="Fetch and scan a section, such as net.")
     ] = None,
+    debian: Annotated[
+        str | None, Option(metavar="RELEASE", help="Scan the sources of a release that use TLS.")
+    ] = None,
+    sample: Annotated[
+        int | None, Option(metavar="N", min=1, help="With --debian, only this many, at random.")
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="Chooses the sample.")] = 0,
+    retry: Annotated[
+        bool, Option("--retry", help="With --debian, try the failed downloads again.")
+    ] = False,
     exclude: Annotated[Many, Option(metavar="GLOB", help="Leave out files or folders.")] = None,
     all_code: Annotated[
         bool, Option("--all-code", help="Scan tests, bundled libraries and probes too.")
@@ -72,6 +82,12 @@ def command(
     connections: Annotated[
         bool, Option("--connections", help="In text, give the reason for each TLS verdict.")
     ] = False,
+    ranked: Annotated[
+        bool, Option("--ranked", help="List each fault once, the gravest and surest first.")
+    ] = False,
+    bug_report: Annotated[
+        str | None, Option(metavar="FINDING", help="Print FILE:LINE, or a fingerprint, as a bug.")
+    ] = None,
     omit_suppressed: Annotated[
         bool, Option("--omit-suppressed", help="Leave suppressed findings out of JSON and SARIF.")
     ] = False,
@@ -96,6 +112,11 @@ def command(
     show: Annotated[
         str | None, Option(metavar="SCAN", help="Report a stored scan, by label or id.")
     ] = None,
+    mark: Annotated[
+        tuple[str, str] | None,
+        Option(metavar="FINDING STATUS", help="With --show, store the status of a finding."),
+    ] = None,
+    reason: Annotated[str, Option(metavar="TEXT", help="With --mark, why.")] = "",
     compare: Annotated[
         tuple[str, str] | None, Option(metavar="OLD NEW", help="Compare two stored scans.")
     ] = None,
@@ -105,7 +126,16 @@ def command(
     delete: Annotated[str | None, Option(metavar="SCAN", help="Remove a stored scan.")] = None,
 ) -> None:
     """Audit how C and C++ packages use sockets and TLS, from their source alone."""
-    actions = (paths or apt or apt_section, explain, rules, scans, show, compare, trends, delete)
+    actions = (
+        paths or apt or apt_section or debian,
+        explain,
+        rules,
+        scans,
+        show,
+        compare,
+        trends,
+        delete,
+    )
     if sum(map(bool, actions)) != 1:
         raise PrequelError(
             "give either packages to scan (sockscan PATH...), or one of --explain, --rules, "
@@ -113,12 +143,19 @@ def command(
         )
     if among and not count:
         raise PrequelError("--among narrows a count; add --count EXPR")
+    if (sample or retry) and not debian:
+        raise PrequelError("--sample and --retry are for a release; add --debian RELEASE")
+    if (mark and not show) or (reason and not mark):
+        raise PrequelError("set a status with --show SCAN --mark FINDING STATUS [--reason TEXT]")
+    if ranked and format in ("sarif", "html"):
+        raise PrequelError("--ranked gives text, json or csv")
     failing = _failing_levels(fail_on)
     inputs = (*(paths or ()), *(indicators or ()), database)
     if output:
         _check_target("--output", output, (*inputs, baseline, write_baseline))
     if write_baseline:
         _check_target("--write-baseline", write_baseline, inputs)
+    earlier = baselines.about_to_be_replaced(write_baseline) if write_baseline else {}
     writer = _Writer(format, output)
     if explain:
         writer.answer(audit.rule(explain), text.rule_page)
@@ -130,6 +167,8 @@ def command(
         writer.answer(audit.trends(count or (), among=among, store=database), text.trends)
     elif delete:
         audit.delete_scan(delete, store=database)
+    elif show and mark:
+        audit.set_status(show, mark[0], cast(Status, mark[1]), reason, store=database)
     elif compare:
         comparison = audit.compare_scans(*compare, store=database)
         writer.answer(comparison, text.comparison)
@@ -148,6 +187,10 @@ def command(
                     revision=rev,
                     apt=apt or (),
                     apt_sections=apt_section or (),
+                    debian=debian,
+                    sample=sample,
+                    seed=seed,
+                    retry=retry,
                     exclude=exclude or (),
                     all_code=all_code,
                     openssl=openssl,
@@ -160,9 +203,15 @@ def command(
                 )
         # The report goes out even if keeping the scan fails, and the reverse.
         try:
-            _keep(scan, store, database, write_baseline)
+            _keep(scan, store, database, write_baseline, earlier)
         finally:
-            writer.report(_unsuppressed(scan) if omit_suppressed else scan, statistics, connections)
+            shown = _unsuppressed(scan) if omit_suppressed else scan
+            if bug_report:
+                writer.plain(audit.bug_report(scan, bug_report))
+            elif ranked or (debian and format == "text" and not connections):
+                writer.ranking(shown, statistics)
+            else:
+                writer.report(shown, statistics, connections)
         if any(scan["summary"]["severities"][level] for level in failing):
             raise Exit(EXIT_FINDINGS)
 
@@ -188,12 +237,18 @@ def _unsuppressed(scan: Scan) -> Scan:
     return {**scan, "packages": [{**package, "suppressed": []} for package in scan["packages"]]}
 
 
-def _keep(scan: Scan, label: str | None, database: Path | None, baseline: Path | None) -> None:
+def _keep(
+    scan: Scan,
+    label: str | None,
+    database: Path | None,
+    baseline: Path | None,
+    earlier: baselines.Baseline,
+) -> None:
     if label is not None:
         entry = audit.store_scan(scan, label=label, store=database)
         print(f"stored as scan {entry['id']}", file=sys.stderr)
     if baseline:
-        write_output(baseline, baselines.text_of(scan["packages"]).encode())
+        write_output(baseline, baselines.text_of(scan["packages"], earlier).encode())
 
 
 class _Writer:
@@ -216,7 +271,21 @@ class _Writer:
 
             self._write(table.indicators(scan))
         else:
-            self._write(audit.render(scan, self._format))
+            self._write(audit.render(scan, self._format, on_disk=True))
+
+    def ranking(self, scan: Scan, statistics: bool) -> None:
+        faults = audit.ranked(scan)
+        if self._format == "text":
+            self._write_text(text.ranking(scan, faults, statistics))
+        elif self._format == "csv":
+            from prequel._audit.reports import table
+
+            self._write(table.faults(faults, scan["not_analysed"]))
+        else:
+            self._write(indented({"faults": faults, **scan}))
+
+    def plain(self, content: str) -> None:
+        self._write_text(iter(content.splitlines()))
 
     def answer(self, result: Result, as_text: Callable[[Result], text.Lines]) -> None:
         if self._format == "text":

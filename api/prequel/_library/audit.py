@@ -1,19 +1,32 @@
 """Audits how packages use the Sockets and TLS APIs, and keeps and compares the results."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from prequel._audit import baseline as baselines
-from prequel._audit import comparison, discovery, gaps, scanning, statistics
+from prequel._audit import comparison, discovery, gaps, ranking, review, scanning, statistics
 from prequel._audit import indicators as indicator_files
 from prequel._audit.combinations import Population
+from prequel._audit.errors import UnknownFinding as UnknownFinding
 from prequel._audit.errors import UnknownRule as UnknownRule
 from prequel._audit.errors import UnknownScan as UnknownScan
+from prequel._audit.local_paths import without_local_paths as without_local_paths
 from prequel._errors import PrequelError
 from prequel._library.json_text import indented
 from prequel._library.progress import Progress
-from prequel.models.audit import Combination, Comparison, Rule, Scan, StoredScan, Trends
+from prequel.models.audit import (
+    Combination,
+    Comparison,
+    Fault,
+    Finding,
+    Rule,
+    Scan,
+    Status,
+    StoredScan,
+    Trends,
+)
 
 if TYPE_CHECKING:
     from prequel._audit.store import Store
@@ -29,6 +42,10 @@ def scan(
     revision: str | None = None,
     apt: Sequence[str] = (),
     apt_sections: Sequence[str] = (),
+    debian: str | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+    retry: bool = False,
     exclude: Sequence[str] = (),
     all_code: bool = False,
     openssl: str | None = None,
@@ -44,6 +61,9 @@ def scan(
 
     A folder of archives gives a package for each. With `collections`, a folder of folders does
     too. What is not read is listed in `not_analysed`; it is an error only if nothing is left.
+
+    `debian` names a release, whose sources that use TLS are all scanned, or a random `sample` of
+    them. Their results are kept, so a second call goes on where the first stopped.
     """
     openssl = scanning.DEFAULT_OPENSSL if openssl is None else openssl
     names = indicator_files.load(map(Path, indicators))
@@ -63,7 +83,13 @@ def scan(
     else:
         sources, skipped = list(scanning.revision_sources(given, revision)), []
     sources += scanning.apt_sources(apt, apt_sections)
-    packages, problems, not_analysed = scanning.scan_all(sources, settings, progress)
+    jobs: list[Callable[[], scanning.Results]]
+    jobs = [partial(scanning.attempt, settings, source) for source in sources]
+    if debian is not None:
+        from prequel._audit import release
+
+        jobs += release.jobs(debian, settings, sample, seed, retry)
+    packages, problems, not_analysed = scanning.scan_all(jobs, progress)
     problems += skipped
     not_analysed += (gaps.gap("file", it["path"], it["message"]) for it in skipped)
     if not packages:
@@ -88,8 +114,26 @@ def combine(scan: Scan, expression: str, *, among: str | None = None) -> Combina
     return _population(scan).combine(expression, among)
 
 
-def render(scan: Scan, format: ReportFormat) -> str:
-    """The scan as the text of a report."""
+def ranked(scan: Scan) -> list[Fault]:
+    """One entry for each fault, by severity and then confidence."""
+    return ranking.ranked(scan)
+
+
+def bug_report(scan: Scan, finding: str, *, package: str | None = None) -> str:
+    """A finding, named by fingerprint or FILE:LINE, as text to send to the package's authors."""
+    from prequel._audit.reports import bug
+
+    packages = {it["name"]: it for it in scan["packages"]}
+    # Of several findings on one line, the gravest is the one to report.
+    found = min(
+        review.find(scan, finding, package),
+        key=lambda it: statistics.LEVELS.index(it["finding"]["severity"]),
+    )
+    return bug.render(packages[found["package"]], found["finding"], rule(found["finding"]["rule"]))
+
+
+def render(scan: Scan, format: ReportFormat, *, on_disk: bool = False) -> str:
+    """The scan as the text of a report. With `on_disk`, SARIF says where its folders are."""
     if format == "json":
         return indented(scan)
     if format == "csv":
@@ -99,7 +143,7 @@ def render(scan: Scan, format: ReportFormat) -> str:
     if format == "sarif":
         from prequel._audit.reports import sarif
 
-        return sarif.render(scan, rules())
+        return sarif.render(scan, rules(), on_disk)
     if format == "html":
         from prequel._audit.reports import page
 
@@ -135,7 +179,25 @@ def list_scans(*, store: StorePath = None) -> list[StoredScan]:
 def load_scan(which: int | str, *, store: StorePath = None) -> Scan:
     """A stored scan, by id or label."""
     scans = _store(store)
-    return gaps.completed(scans.load(scans.find(which)))
+    return scans.load(scans.find(which))
+
+
+def set_status(
+    which: int | str,
+    finding: str,
+    status: Status,
+    reason: str = "",
+    *,
+    package: str | None = None,
+    store: StorePath = None,
+) -> Finding:
+    """Note in a stored scan what a person made of a finding, named by fingerprint or FILE:LINE."""
+    review.check_review(status, reason)
+    scans = _store(store)
+    with scans.editing(scans.find(which)) as stored:
+        found = review.find_one(stored, finding, package)
+        found["finding"].update({"status": status, "reason": reason})
+    return found["finding"]
 
 
 def delete_scan(which: int | str, *, store: StorePath = None) -> None:

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 Level = Literal["low", "medium", "high"]
 Verdict = Literal["met", "not-met", "cannot-tell"]
 Protection = Literal["checked", "optional", "off", "cannot-tell"]
+Status = Literal["open", "confirmed", "reported", "accepted", "false-positive"]
 GapKind = Literal["library", "no-code", "language", "file", "package", "earlier-version"]
 
 
@@ -27,7 +28,11 @@ class Excerpt(TypedDict):
 
 
 class Finding(TypedDict):
-    """One fault. `fingerprint` stays the same when the line only moves."""
+    """One fault. `fingerprint` stays the same when the line only moves.
+
+    `status` and `reason` are what a person made of it. `change` is the smallest edit that mends
+    it, as a unified diff, where that is known.
+    """
 
     rule: str
     file: str
@@ -43,6 +48,9 @@ class Finding(TypedDict):
     excerpt: Excerpt
     fingerprint: str
     suppressed: Literal["comment", "baseline"] | None
+    status: Status
+    reason: str
+    change: str | None
 
 
 class Problem(TypedDict):
@@ -112,11 +120,15 @@ class Requirement(TypedDict):
 
 
 class Package(TypedDict):
-    """One scanned package. `files` and `lines` count its own C and C++; `languages`, files."""
+    """One scanned package. `files` and `lines` count its own C and C++; `languages`, files.
+
+    `top_folder` is the one folder that its archive unpacks to.
+    """
 
     name: str
     version: str | None
     source: str
+    top_folder: str | None
     files: int
     lines: int
     languages: dict[str, int]
@@ -175,7 +187,10 @@ class OptionSet(TypedDict):
 
 
 class Summary(TypedDict):
-    """Statistics over a scan. `languages` and `frameworks` count packages; `rules`, findings."""
+    """Statistics over a scan. `languages` and `frameworks` count packages; `rules`, findings.
+
+    Indicators, combinations and the study count only packages of which some C or C++ was read.
+    """
 
     packages: int
     files: int
@@ -192,6 +207,19 @@ class Summary(TypedDict):
     option_sets: list[OptionSet]
     languages: dict[str, int]
     frameworks: dict[str, int]
+
+
+class Fault(TypedDict):
+    """The findings of one package that one change would mend. The first stands for them all."""
+
+    package: str
+    rule: str
+    severity: Level
+    confidence: Level
+    file: str
+    line: int
+    message: str
+    fingerprints: list[str]
 
 
 class Scan(TypedDict):
@@ -224,6 +252,12 @@ class PackageFinding(TypedDict):
     finding: Finding
 
 
+class Unresolved(PackageFinding):
+    """A finding that the later scan lacks, and why that does not show it to be fixed."""
+
+    why: str
+
+
 class RatioChange(TypedDict):
     name: str
     before: float | None
@@ -231,7 +265,10 @@ class RatioChange(TypedDict):
 
 
 class Comparison(TypedDict):
-    """Two stored scans. Findings are compared in the packages that both hold."""
+    """Two stored scans. Findings are compared in the packages that both hold.
+
+    One whose line was reworded or moved is `unchanged`.
+    """
 
     before: StoredScan
     after: StoredScan
@@ -239,6 +276,7 @@ class Comparison(TypedDict):
     removed_packages: list[str]
     new: list[PackageFinding]
     fixed: list[PackageFinding]
+    unresolved: list[Unresolved]
     unchanged: int
     study: list[RatioChange]
     indicators: list[RatioChange]

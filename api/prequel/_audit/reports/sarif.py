@@ -26,8 +26,8 @@ class _Base(NamedTuple):
     prefix: str
 
 
-def render(scan: Scan, rules: Sequence[Rule]) -> str:
-    packages = [(_base_of(number, it), it) for number, it in enumerate(scan["packages"], 1)]
+def render(scan: Scan, rules: Sequence[Rule], on_disk: bool) -> str:
+    packages = [(_base_of(n, it, on_disk), it) for n, it in enumerate(scan["packages"], 1)]
     positions = {rule["id"]: position for position, rule in enumerate(rules)}
     notifications = [
         {"level": "warning", "message": {"text": f"Not analysed: {described(gap)}"}}
@@ -47,9 +47,9 @@ def render(scan: Scan, rules: Sequence[Rule]) -> str:
     return indented(document(run))
 
 
-def _base_of(number: int, package: Package) -> _Base:
+def _base_of(number: int, package: Package, on_disk: bool) -> _Base:
     name, source = f"PACKAGE{number}", Path(package["source"])
-    if not (source.is_dir() or (is_read(source.name) and source.is_file())):
+    if not on_disk or not (source.is_dir() or (is_read(source.name) and source.is_file())):
         return _Base(name, None, "")
     root, prefix = work_tree_of(source if source.is_dir() else source.parent)
     return _Base(name, root, clean_name(prefix))
@@ -77,6 +77,7 @@ def _rule(rule: Rule) -> Json:
 def _result(finding: Finding, rule_index: int, base: _Base, package: Package) -> Json:
     region = {"startLine": finding["line"], "startColumn": finding["column"]}
     suppressed = finding["suppressed"]
+    why = {"justification": finding["reason"]} if finding["reason"] else {}
     return {
         "ruleId": finding["rule"],
         "ruleIndex": rule_index,
@@ -85,8 +86,12 @@ def _result(finding: Finding, rule_index: int, base: _Base, package: Package) ->
         "locations": [_location(finding["file"], base, region)],
         "relatedLocations": [_related(n, e, base) for n, e in enumerate(finding["evidence"])],
         "partialFingerprints": {"sockscan/v1": finding["fingerprint"]},
-        "suppressions": [{"kind": _SUPPRESSIONS[suppressed]}] if suppressed else [],
-        "properties": {"package": package["name"], "confidence": finding["confidence"]},
+        "suppressions": [{"kind": _SUPPRESSIONS[suppressed], **why}] if suppressed else [],
+        "properties": {
+            "package": package["name"],
+            "confidence": finding["confidence"],
+            "status": finding["status"],
+        },
     }
 
 

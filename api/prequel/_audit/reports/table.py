@@ -4,9 +4,21 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from prequel.models.audit import Gap, Scan
+from prequel.models.audit import Fault, Gap, Scan
 
-_FINDING = ("rule", "file", "line", "severity", "confidence", "cwe", "function", "message", "fix")
+_FINDING = (
+    "rule",
+    "file",
+    "line",
+    "severity",
+    "confidence",
+    "cwe",
+    "function",
+    "message",
+    "fix",
+    "status",
+    "reason",
+)
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -23,6 +35,15 @@ def _gap_row(gap: Gap) -> Sequence[object]:
     """An empty table would pass for a clean result."""
     cells = {"rule": "not-analysed", "file": gap["path"], "message": gap["message"]}
     return (gap["package"], *map(cells.get, _FINDING))
+
+
+def faults(ranked: Sequence[Fault], gaps: Sequence[Gap]) -> str:
+    columns = ("package", "rule", "file", "line", "severity", "confidence", "message")
+    rows = [(*map(it.get, columns), " ".join(it["fingerprints"])) for it in ranked]
+    rows += (
+        (it["package"], "not-analysed", it["path"], "", "", "", it["message"], "") for it in gaps
+    )
+    return _csv((*columns, "fingerprints"), rows)
 
 
 def indicators(scan: Scan) -> str:

@@ -124,4 +124,5 @@ def _drop_top_folder(contents: Contents) -> None:
     if len(tops) == 1:
         top, slash = tops.pop()
         if slash and top not in _PARTS_OF_A_PACKAGE:
+            contents.top_folder = top
             contents.files = {path[len(top) + 1 :]: data for path, data in contents.files.items()}

@@ -1,6 +1,7 @@
 """Reads Debian source packages, from a .dsc file or through apt."""
 
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -32,38 +33,45 @@ def read_dsc(path: Path) -> Contents:
         tree = Path(scratch, "tree")
         output_of("dpkg-source", "--no-copy", "--extract", path.resolve(), tree, cwd=tree.parent)
         contents = read_folder(tree)
-    contents.name = _field(description, "Source") or path.stem
-    contents.version = _field(description, "Version")
+    contents.name = field(description, "Source") or path.stem
+    contents.version = field(description, "Version")
     return contents
 
 
-def download(package: str) -> Contents:
+def download(package: str, apt: Sequence[str] = ()) -> Contents:
+    """`apt` has options that point apt at other lists than the machine's."""
     if not _PACKAGE.fullmatch(package):
         raise Unreadable("not the name of a Debian package")
     with TemporaryDirectory(prefix="sockscan-") as scratch:
-        output_of("apt-get", "source", "--download-only", "--quiet", package, cwd=Path(scratch))
+        # Without --only-source, the name of a binary package wins, and gives another source.
+        options = ("--only-source", "--download-only", "--quiet")
+        output_of("apt-get", *apt, "source", *options, package, cwd=Path(scratch))
         for description in Path(scratch).glob("*.dsc"):
             return read_dsc(description)
     raise Unreadable("apt-get downloaded no .dsc file")
 
 
-def packages_in(section: str) -> list[str]:
-    """The source packages of a section, by the lists that `apt-get update` left."""
-    lists = output_of("apt-get", "indextargets", "--format", "$(FILENAME)", "Created-By: Sources")
-    if not lists.strip():
-        raise PrequelError("apt knows no source packages; add a deb-src line, then apt-get update")
-    sections: dict[str, set[str]] = {}
-    for file in lists.decode().splitlines():
+def stanzas(*wanted: str, apt: Sequence[str] = ()) -> Iterator[str]:
+    """The entries of the source lists that `apt-get update` left, and that fit `wanted`."""
+    fields = ("--format", "$(FILENAME)", "Created-By: Sources", *wanted)
+    for file in output_of("apt-get", *apt, "indextargets", *fields).decode().splitlines():
         text = output_of("/usr/lib/apt/apt-helper", "cat-file", file).decode(errors="replace")
-        for stanza in text.split("\n\n"):
-            name, found = _field(stanza, "Package"), _field(stanza, "Section")
-            if name and found:
-                sections.setdefault(found.rpartition("/")[2], set()).add(name)
+        yield from text.split("\n\n")
+
+
+def packages_in(section: str) -> list[str]:
+    sections: dict[str, set[str]] = {}
+    for stanza in stanzas():
+        name, found = field(stanza, "Package"), field(stanza, "Section")
+        if name and found:
+            sections.setdefault(found.rpartition("/")[2], set()).add(name)
+    if not sections:
+        raise PrequelError("apt knows no source packages; add a deb-src line, then apt-get update")
     if section not in sections:
         raise PrequelError(f"apt has no section {section}; it has {', '.join(sorted(sections))}")
     return sorted(sections[section])
 
 
-def _field(stanza: str, name: str) -> str | None:
+def field(stanza: str, name: str) -> str | None:
     values: list[str] = re.findall(rf"^{name}: *(\S+)\s*$", stanza, re.MULTILINE)
     return values[0] if values else None

@@ -6,8 +6,7 @@ from functools import partial
 from io import FileIO
 from pathlib import Path
 
-from prequel._audit.languages import is_read
-from prequel._audit.sources.contents import IGNORED_FOLDERS, Contents, Unreadable
+from prequel._audit.sources.contents import IGNORED_FOLDERS, Contents, Unreadable, is_wanted
 
 
 def read_file(path: Path) -> Contents:
@@ -37,7 +36,7 @@ def read_folder(root: Path, without: Container[str] = ()) -> Contents:
 
 
 def _add(contents: Contents, path: str, entry: os.DirEntry[str], root: Path) -> None:
-    if not is_read(path):
+    if not is_wanted(path):
         contents.add(path, 0, bytes)
         return
     size = entry.stat().st_size

@@ -16,6 +16,7 @@ from prequel.models.audit import (
     Comparison,
     Connection,
     Evidence,
+    Fault,
     Finding,
     Package,
     RatioChange,
@@ -56,9 +57,25 @@ def joined(lines: Lines, to_stdout: bool) -> str:
 
 
 def report(scan: Scan, statistics: bool, connections: bool) -> Lines:
-    summary = scan["summary"]
     for package in scan["packages"]:
         yield from _package(package, connections)
+    yield from _ending(scan, statistics)
+
+
+def ranking(scan: Scan, faults: Sequence[Fault], statistics: bool) -> Lines:
+    for number, fault in enumerate(faults, 1):
+        place = f"{fault['package']}:{fault['file']}:{fault['line']}"
+        kind = f"{fault['severity']}: {fault['rule']} ({fault['confidence']} confidence)"
+        yield Styled(f"{number}. {place}: {kind}", fault["severity"])
+        others = len(fault["fingerprints"]) - 1
+        more = f" The same fault gives {counted(others, 'more finding')}." if others else ""
+        yield from _wrapped(fault["message"] + more, "    ")
+    yield ""
+    yield from _ending(scan, statistics)
+
+
+def _ending(scan: Scan, statistics: bool) -> Lines:
+    summary = scan["summary"]
     if statistics or summary["packages"] > 1:
         yield from _study(summary)
     if statistics:
@@ -123,6 +140,8 @@ def _finding(finding: Finding) -> Lines:
     yield f"    {finding['line']} | {code}"
     yield from _evidence(finding["evidence"])
     yield from _wrapped(f"Fix: {finding['fix']}", "    ")
+    if finding["status"] != "open" or finding["reason"]:
+        yield from _wrapped(f"Status: {finding['status']}. {finding['reason']}", "    ")
     yield ""
 
 
@@ -211,11 +230,17 @@ def comparison(result: Comparison) -> Lines:
             finding = found["finding"]
             place = f"{found['package']}: {finding['file']}:{finding['line']}"
             yield f"{state:5}  {place}: {finding['rule']}"
+    for doubted in result["unresolved"]:
+        finding = doubted["finding"]
+        place = f"{doubted['package']}: {finding['file']}:{finding['line']}"
+        yield f"?      {place}: {finding['rule']} is gone, but {doubted['why']}"
     yield ""
     labels = (result["before"]["label"], result["after"]["label"])
     yield from _changes(("The study's findings", *labels), result["study"])
     yield from _changes(("Indicators that moved most", *labels), result["indicators"][:TOP_ROWS])
     counts = f"{len(result['new'])} new, {len(result['fixed'])} fixed"
+    if result["unresolved"]:
+        counts += f", {len(result['unresolved'])} unresolved"
     yield Styled(f"{counts}, {result['unchanged']} unchanged.", "heading")
 
 
