@@ -111,7 +111,8 @@ impl Allocate {
             .filter(|first| statements[*first].kind() != "declaration")
             .ok_or_else(scattered)?;
         let owner = first_use.in_tree(&tree).parent().map(Term::of);
-        let owner = owner.and_then(|access| Some(access.kids.first()?.text(source.live())));
+        let owner = owner
+            .and_then(|access| Some(tokens::string(&access.kids.first()?.text(source.live()))));
         let owner = owner.ok_or_else(scattered)?;
         // Written as an address, so that the later edit of every use mends this one too.
         let object = format!("&{owner}->{}", member.name);

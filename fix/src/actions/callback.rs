@@ -488,7 +488,7 @@ fn head(work: &Work, source: &Source, plan: &Plan<'_>, function: Function<'_>) -
             false => new.named(own.name.as_deref().unwrap_or_default()),
         })
     });
-    let mut edits = respell(source, function.list.range(), &format!("({list})"));
+    let mut edits = respell(source, function.list.range(), format!("({list})"));
     if let Some(range) = function
         .result_range()
         .filter(|_| !typing::is_same(&signature.returns, &plan.new.returns, work.new))
@@ -501,7 +501,7 @@ fn head(work: &Work, source: &Source, plan: &Plan<'_>, function: Function<'_>) -
         edits.extend(respell(
             source,
             range,
-            &plan.new.returns.declare(&name.join(" ")),
+            plan.new.returns.declare(&name.join(" ")),
         ));
     }
     edits

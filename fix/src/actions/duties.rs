@@ -110,10 +110,10 @@ pub fn own_calls(work: &Work, plan: &Plan<'_>, from: usize) -> Made<Vec<(usize, 
         for call in names.filter_map(call_of) {
             let given = arguments(call);
             let mut dropped = (0..given.len()).filter(|old| !plan.layout.contains(&Some(*old)));
-            let kept: Option<Vec<String>> = plan
+            let kept: Option<Vec<&[u8]>> = plan
                 .layout
                 .iter()
-                .map(|from| Some(tokens::show(*given.get((*from)?)?)))
+                .map(|from| Some(given.get((*from)?)?.text()))
                 .collect();
             let (Some(kept), Some(list), false) = (
                 kept,
@@ -130,7 +130,7 @@ pub fn own_calls(work: &Work, plan: &Plan<'_>, from: usize) -> Made<Vec<(usize, 
             let changes = respell(
                 &work.files[file],
                 list.range(),
-                &format!("({})", kept.join(", ")),
+                [b"(", &kept.join(&b", "[..])[..], b")"].concat(),
             );
             edits.extend(changes.into_iter().map(|edit| (file, edit)));
         }

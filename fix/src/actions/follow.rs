@@ -12,8 +12,7 @@ use crate::code::{tokens, typing, uses};
 use crate::draft::Work;
 use crate::learn::{has_same_members, signature_through_macro};
 use crate::migration::Api;
-use crate::pattern::fill;
-use crate::pattern::term::Term;
+use crate::pattern::{Piece, fill};
 
 /// Enough for any chain of helpers, and a stop for code that is built to go on for ever.
 const MOST_VARIABLES: usize = 200;
@@ -125,7 +124,7 @@ impl<'f, 'w> Follower<'f, 'w> {
     }
 
     fn reach_back(&mut self, file: usize, value: Node<'_>) -> Made {
-        let given = |_: &str| Some(vec![(Term::of(value), tokens::show(value))]);
+        let given = |_: &str| Some(vec![Piece::of_node(value)]);
         let code = self.way_back.as_deref().and_then(|code| fill(code, given));
         let code = code.ok_or_else(|| self.stuck(file, value))?;
         self.edits.push((file, Edit::replace(value.range(), code)));

@@ -13,7 +13,7 @@ use crate::code::tokens;
 use crate::draft::Work;
 use crate::pattern::rule::{Holder, Rule};
 use crate::pattern::term::Term;
-use crate::pattern::{clause, fill};
+use crate::pattern::{clause, values_of};
 
 /// The hole that stands for the variable in the rules of its uses.
 const VARIABLE: &str = "$holder";
@@ -37,7 +37,7 @@ pub fn edits(work: &mut Work, holder: &Holder, file: usize, value: Node<'_>) -> 
     let ty = Type::parse(&holder.ty).ok_or("a type in the rule cannot be read")?;
     let name = tokens::show(declared);
     let span = base.range().start..declared.range().end;
-    let mut edits = respell(&work.files[file], span, &ty.declare(&name));
+    let mut edits = respell(&work.files[file], span, ty.declare(&name));
 
     let spelt = |code: &str| code.replace(VARIABLE, &name);
     let rules = (holder.uses.iter())
@@ -60,25 +60,13 @@ pub fn edits(work: &mut Work, holder: &Holder, file: usize, value: Node<'_>) -> 
             .enumerate()
             .filter_map(|(number, it)| Some((number, it.at(usage, &around)?)));
         let (number, found) = matches.next().ok_or_else(no_rule)?;
-        let value = |hole: &str| {
-            let texts =
-                (found.bindings.get(hole)?.iter()).map(|it| (it.clone(), it.text(source.live())));
-            let texts: Vec<_> = texts.collect();
-            let hides_a_use = texts
-                .iter()
-                .any(|(_, text)| tokens::mentions(text.as_bytes(), &name));
-            (!hides_a_use).then_some(texts)
-        };
-        let (term, code) = (
-            &found.terms[0],
-            fill(&rules[number].rule.write, value).ok_or_else(no_rule)?,
-        );
-        edits.extend(replacement(
-            source,
-            usage.tree().node(term.node),
-            term,
-            &code,
-        )?);
+        let values = values_of(&found.bindings, source.live());
+        if (values.values().flatten()).any(|piece| tokens::mentions(&piece.text, &name)) {
+            return Err(no_rule().into());
+        }
+        let (term, write) = (&found.terms[0], &rules[number].rule.write);
+        let node = usage.tree().node(term.node);
+        edits.extend(replacement(source, node, term, write, &values)?);
         done = term.range.end;
         work.now_uses(file, &holder.uses[number].write);
     }

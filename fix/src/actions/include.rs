@@ -64,7 +64,7 @@ impl Include {
                     Some(header) => respell(
                         source,
                         include.bytes.clone(),
-                        &format!("#include <{header}>"),
+                        format!("#include <{header}>"),
                     ),
                     None => vec![edit::delete_lines(source.text(), include.bytes.clone())],
                 };

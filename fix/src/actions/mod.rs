@@ -18,6 +18,7 @@ pub mod extend;
 mod follow;
 mod holder;
 pub mod include;
+mod moving;
 pub mod namespace;
 pub mod register;
 pub mod relocate;

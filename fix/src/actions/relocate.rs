@@ -11,7 +11,7 @@ use crate::code::function::{Function, static_keyword};
 use crate::code::{tokens, uses};
 use crate::draft::{Spot, Work};
 use crate::pattern::term::Term;
-use crate::pattern::{Bindings, Pattern, clause, fill};
+use crate::pattern::{Bindings, Pattern, Piece, clause, fill, values_of};
 
 /// The hole for the name of a new table.
 const TABLE: &str = "$table";
@@ -92,17 +92,9 @@ impl Attach {
         let [(Some(statement), bindings)] = &found[..] else {
             return None;
         };
-        let code = fill(&self.write, |hole| match hole {
-            TABLE => Some(vec![(Pattern::parse(table).ok()?.term, table.to_owned())]),
-            _ => {
-                let terms = bindings.get(hole)?.iter();
-                Some(
-                    terms
-                        .map(|it| (it.clone(), it.text(source.live())))
-                        .collect(),
-                )
-            }
-        })?;
+        let mut values = values_of(bindings, source.live());
+        values.insert(TABLE.to_owned(), vec![Piece::parse(table)?]);
+        let code = tokens::string(&fill(&self.write, |hole| values.get(hole).cloned())?);
         let line = format!(
             "{}{code}\n",
             edit::indentation(source.live(), statement.start)

@@ -9,29 +9,29 @@ use crate::code::respell::respell;
 use crate::code::source::Source;
 use crate::code::{tokens, uses};
 use crate::pattern::term::{Shape, Term};
-use crate::pattern::{Pattern, clause, needs_parentheses};
+use crate::pattern::{Pattern, Values, clause, fill, needs_parentheses};
 
+/// The edits that put a template, with these values in its holes, in the place of a term.
 pub(super) fn replacement(
     source: &Source,
     node: Node<'_>,
     term: &Term,
-    code: &str,
+    template: &str,
+    values: &Values,
 ) -> Made<Vec<Edit>> {
-    let code = code.trim();
-    if code.is_empty() {
+    let template = template.trim();
+    if template.is_empty() {
         return Ok(vec![deletion(source, node)?]);
     }
-    let bare = code.trim_end_matches([';', ',']);
+    let bare = template.trim_end_matches([';', ',']);
     if tokens::of(bare.as_bytes()).iter().any(|word| word.is(";")) && !bare.starts_with("({") {
         let statement =
             clause::statement_of(node).ok_or("several statements cannot stand there")?;
-        return Ok(respell(
-            source,
-            statement.range(),
-            &laid_out(source, statement, code),
-        ));
+        let code = filled(&laid_out(source, statement, template), values)?;
+        return Ok(respell(source, statement.range(), code));
     }
-    let new = Pattern::parse(bare).ok().map(|pattern| pattern.term);
+    let bare = &filled(bare, values)?;
+    let new = Pattern::parse(&tokens::string(bare)).ok().map(|it| it.term);
     let is_place = |new: &Term| {
         matches!(
             new.shape,
@@ -63,29 +63,41 @@ pub(super) fn replacement(
             )
     };
     let code = match new.as_ref().is_some_and(binds_wrongly) {
-        true => format!("({bare})"),
+        true => [b"(", &bare[..], b")"].concat(),
         false => bare.to_owned(),
     };
-    Ok(respell(source, term.range.clone(), &code))
+    Ok(respell(source, term.range.clone(), code))
 }
 
-fn is_enclosed(code: &str) -> bool {
-    let words = tokens::of(code.as_bytes());
-    code.starts_with('(') && prequel_syntax::words::group_end(&words, 0) == words.len()
+pub(super) fn filled(template: &str, values: &Values) -> Made<Vec<u8>> {
+    Ok(fill(template, |hole| values.get(hole).cloned()).ok_or("a hole has no value")?)
 }
 
-/// Statements, one a line, in the place of one. Braces keep them under an `if`.
-pub(super) fn laid_out(source: &Source, statement: Node<'_>, code: &str) -> String {
-    let indentation = edit::indentation(source.live(), statement.range().start);
+fn is_enclosed(code: &[u8]) -> bool {
+    let words = tokens::of(code);
+    code.starts_with(b"(") && prequel_syntax::words::group_end(&words, 0) == words.len()
+}
+
+/// A template's statements, one a line, for the place of one. Braces keep them under an `if`.
+pub(super) fn laid_out(source: &Source, statement: Node<'_>, template: &str) -> String {
     let is_in_macro = clause::is_in_macro(statement);
-    let separator = if is_in_macro {
-        " ".to_owned()
-    } else {
-        format!("\n{indentation}")
+    let separator = match is_in_macro {
+        true => " ".to_owned(),
+        false => format!(
+            "\n{}",
+            edit::indentation(source.live(), statement.range().start)
+        ),
     };
-    let lines = code
-        .replace(";\n", "; ")
-        .replace("; ", &format!(";{separator}"));
+    let mut lines = template.to_owned();
+    for end in tokens::of(template.as_bytes())
+        .iter()
+        .filter(|it| it.is(";"))
+    {
+        if template[end.end()..].starts_with(' ') {
+            lines.replace_range(end.end()..=end.end(), "\n");
+        }
+    }
+    let lines = lines.replace('\n', &separator);
     match clause::is_controlled(statement) || is_in_macro {
         true => format!("{{{separator}{lines}{separator}}}"),
         false => lines,

@@ -12,7 +12,7 @@ use crate::code::source::Source;
 use crate::code::{tokens, typing};
 use crate::draft::Work;
 use crate::pattern::term::Term;
-use crate::pattern::{clause, fill};
+use crate::pattern::{Piece, clause, fill};
 use crate::smpl::Smpl;
 
 pub fn convert(
@@ -48,17 +48,18 @@ pub fn convert(
         (false, false, Some(template)) => {
             work.now_uses(file, template);
             let values = function.returns().into_iter().filter_map(value_of);
-            let wrapped = |value: Node<'_>| {
-                let code = fill(template, |_| {
-                    Some(vec![(Term::of(value), tokens::string(value.text()))])
-                });
-                respell(&source, value.range(), &code.unwrap_or_default())
-            };
+            let wrapped =
+                |value: Node<'_>| respell(&source, value.range(), around(value, template));
             Ok(values.flat_map(wrapped).collect())
         }
         (false, false, None) if typing::is_interchangeable(old, new, work.new) => Ok(Vec::new()),
         _ => Err(format!("Nothing shows what `{name}` should return as a `{new}`.").into()),
     }
+}
+
+/// A template with the returned value in each of its holes.
+fn around(value: Node<'_>, template: &str) -> Vec<u8> {
+    fill(template, |_| Some(vec![Piece::of_node(value)])).unwrap_or_default()
 }
 
 fn value_of(statement: Node<'_>) -> Option<Node<'_>> {
@@ -76,7 +77,7 @@ fn drop_values(work: &mut Work, source: &Source, function: Function<'_>) -> Vec<
         let Some(value) = value_of(statement) else {
             continue;
         };
-        let (code, is_last) = (tokens::string(value.text()), is_last(function, statement));
+        let is_last = is_last(function, statement);
         if Term::of(value).key != "0" && !is_always_zero(value) {
             work.ask_to_check(format!(
                 "{}: the kernel no longer takes the result `{}`. See that the function finishes its \
@@ -87,10 +88,10 @@ fn drop_values(work: &mut Work, source: &Source, function: Function<'_>) -> Vec<
         }
         let range = statement.range();
         edits.extend(match (tokens::has_effects(value.text()), is_last) {
-            (true, true) => respell(source, range, &format!("{code};")),
+            (true, true) => respell(source, range, around(value, "$r;")),
             (true, false) => vec![Edit::replace(
                 range,
-                laid_out(source, statement, &format!("{code}; return;")),
+                around(value, &laid_out(source, statement, "$r; return;")),
             )],
             (false, true) => vec![edit::delete_lines(source.text(), range)],
             (false, false) => respell(source, range, "return;"),
@@ -116,11 +117,8 @@ fn add_values(source: &Source, function: Function<'_>, value: &str) -> Vec<Edit>
     let success = format!("return {value};");
     let give = |statement: Node<'_>| match value_of(statement) {
         Some(call) => {
-            let code = format!("{}; {success}", tokens::string(call.text()));
-            vec![Edit::replace(
-                statement.range(),
-                laid_out(source, statement, &code),
-            )]
+            let template = laid_out(source, statement, &format!("$r; {success}"));
+            vec![Edit::replace(statement.range(), around(call, &template))]
         }
         None => respell(source, statement.range(), &success),
     };

@@ -1,12 +1,10 @@
 //! Each use of the API is rewritten by the first rule that matches it.
 
-use std::collections::BTreeMap;
-
 use prequel_syntax::types::{local_declaration, type_of};
 use prequel_syntax::{DeclarationKind, Node, Tree, Type};
 
-use super::replacing::{laid_out, replacement};
-use super::{Act, Made, Refusal, aliases, holder, scope};
+use super::replacing::{filled, laid_out, replacement};
+use super::{Act, Made, Refusal, aliases, holder, moving, scope};
 use crate::code::edit::{self, Edit};
 use crate::code::function::{arguments, call_of};
 use crate::code::signature::Signature;
@@ -16,10 +14,8 @@ use crate::learn::fits_kernel;
 use crate::migration::Api;
 use crate::pattern::rule::{Compiled, Match, Rule};
 use crate::pattern::term::{Shape, Term};
-use crate::pattern::{clause, fill, holes_in};
+use crate::pattern::{Piece, Values, clause, holes_in, values_of};
 use crate::smpl::Smpl;
-
-const DEEPEST_GETTER: usize = 3;
 
 impl Act for Vec<Rule> {
     fn make(&self, work: &mut Work) -> Made {
@@ -187,19 +183,22 @@ fn split_chains(work: &mut Work, rules: &[Compiled]) -> Made {
             continue;
         }
         let source = &work.files[spot.file];
-        let mut value = links[links.len() - 1].kids[2].text(source.live());
-        let mut statements = Vec::new();
-        for target in links
-            .iter()
-            .rev()
-            .map(|link| link.kids[0].text(source.live()))
-        {
-            statements.push(format!("{target} = {value};"));
-            if tokens::has_effects(value.as_bytes()) {
+        let last = &links[links.len() - 1].kids[2];
+        let parts = std::iter::once(last).chain(links.iter().rev().map(|link| &link.kids[0]));
+        let parts: Vec<Piece> = parts.map(|part| Piece::of(part, source.live())).collect();
+        let (mut statements, mut value) = (Vec::new(), 0);
+        for target in 1..parts.len() {
+            statements.push(format!("${target} = ${value};"));
+            if tokens::has_effects(&parts[value].text) {
                 value = target;
             }
         }
-        let code = laid_out(source, statement, &statements.join("\n"));
+        let numbered = |(at, part): (usize, Piece)| (format!("${at}"), vec![part]);
+        let values = parts.into_iter().enumerate().map(numbered).collect();
+        let code = filled(
+            &laid_out(source, statement, &statements.join("\n")),
+            &values,
+        )?;
         edits.push((spot.file, Edit::replace(statement.range(), code)));
     }
     work.edit_all(edits)
@@ -262,17 +261,8 @@ fn edits_for(
     name: Node<'_>,
 ) -> Made<Vec<Edit>> {
     let tree = name.tree();
-    let mut values: BTreeMap<&str, Vec<(Term, String)>> = BTreeMap::new();
-    let live = work.files[spot.file].live();
-    for (hole, terms) in &found.bindings {
-        values.insert(
-            hole,
-            terms
-                .iter()
-                .map(|term| (term.clone(), term.text(live)))
-                .collect(),
-        );
-    }
+    let mut values = values_of(&found.bindings, work.files[spot.file].live());
+    moving::check_linked(work, rule, found, name)?;
     let node = tree.node(found.terms[0].node);
     let mut edits = Vec::new();
     for (hole, wanted) in &rule.types {
@@ -281,7 +271,7 @@ fn edits_for(
             Some(term) => scope::check_type(work, spot.file, tree, term, &wanted)?,
             None => {
                 let value = scope::value_of_type(work, spot, node, &wanted, &mut edits)?;
-                values.insert(hole, vec![value]);
+                values.insert(hole.clone(), vec![value]);
             }
         }
     }
@@ -292,8 +282,13 @@ fn edits_for(
     }
     let source = &work.files[spot.file];
     for ((_, write), term) in rule.edits().into_iter().zip(&found.terms) {
-        let code = fill(write, |hole| values.get(hole).cloned()).ok_or("a hole has no value")?;
-        edits.extend(replacement(source, tree.node(term.node), term, &code)?);
+        edits.extend(replacement(
+            source,
+            tree.node(term.node),
+            term,
+            write,
+            &values,
+        )?);
     }
     // Coccinelle cannot search the scope for a value, so its rule has the one found here.
     let spelt = |write: &str| {
@@ -301,7 +296,7 @@ fn edits_for(
         holes.retain(|hole| !found.bindings.contains_key(hole.as_str()));
         holes.sort_by_key(|hole| std::cmp::Reverse(hole.len()));
         holes.iter().fold(write.to_owned(), |code, hole| {
-            code.replace(hole, &values[hole.as_str()][0].1)
+            code.replace(hole, &tokens::string(&values[hole][0].text))
         })
     };
     let (finds, writes): (Vec<&str>, Vec<&str>) = rule.edits().into_iter().unzip();
@@ -314,26 +309,19 @@ fn edits_for(
     Ok(edits)
 }
 
-fn check_nothing_is_lost(
-    work: &Work,
-    rule: &Rule,
-    values: &BTreeMap<&str, Vec<(Term, String)>>,
-) -> Made {
+fn check_nothing_is_lost(work: &Work, rule: &Rule, values: &Values) -> Made {
     let written: Vec<String> = rule
         .edits()
         .iter()
         .flat_map(|(_, write)| holes_in(write))
         .collect();
-    for (hole, (_, text)) in values
+    for (hole, Piece { text, .. }) in values
         .iter()
         .flat_map(|(hole, all)| all.iter().map(move |one| (hole, one)))
     {
-        let times = written.iter().filter(|own| own == hole).count();
-        let code = tokens::one_line(text.as_bytes());
-        if times != 1
-            && tokens::has_effects(text.as_bytes())
-            && !is_getter(work, text, DEEPEST_GETTER)
-        {
+        let times = written.iter().filter(|own| *own == hole).count();
+        let code = tokens::one_line(text);
+        if times != 1 && !moving::is_harmless(work, text) {
             let fate = if times == 0 { "dropped" } else { "repeated" };
             return Err(format!("`{code}` may have effects, and would be {fate}").into());
         }
@@ -345,21 +333,6 @@ fn check_nothing_is_lost(
         }
     }
     Ok(())
-}
-
-/// Whether all that the code calls are the kernel's one-line accessors, `depth` deep at most.
-fn is_getter(work: &Work, code: &str, depth: usize) -> bool {
-    let words = tokens::of(code.as_bytes());
-    let mut called = words
-        .windows(2)
-        .filter(|pair| pair[0].is_name() && pair[1].is("("));
-    let is_pure = |name: String| {
-        crate::learn::wrapped_expression(&name, work.old).is_some_and(|body| {
-            !tokens::has_effects(body.as_bytes()) || depth > 1 && is_getter(work, &body, depth - 1)
-        })
-    };
-    !tokens::has_effects(code.replace('(', " [").as_bytes())
-        && called.all(|pair| is_pure(pair[0].string()))
 }
 
 /// A constant that is no longer stored was the same for all. A value that the driver worked out
@@ -378,7 +351,7 @@ fn doubt_lost_value(work: &mut Work, rule: &Rule, found: &Match, spot: Spot, tre
     {
         let (place, value) = (
             work.place(spot),
-            main.kids[2].text(work.files[spot.file].live()),
+            tokens::one_line(&main.kids[2].text(work.files[spot.file].live())),
         );
         work.ask_to_check(format!(
             "{place}: `{value}` is no longer handed on. See that nothing else must now be given it."

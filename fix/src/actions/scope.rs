@@ -9,7 +9,7 @@ use crate::code::edit::Edit;
 use crate::code::function::{Function, declared_name, uses_of_local};
 use crate::code::{tokens, typing, uses};
 use crate::draft::{Spot, Work};
-use crate::pattern::Pattern;
+use crate::pattern::Piece;
 use crate::pattern::term::Term;
 
 /// Refuses an expression whose type is known, and is not the one that a rule was learnt for.
@@ -131,7 +131,7 @@ pub fn value_of_type(
     place: Node<'_>,
     wanted: &Type,
     edits: &mut Vec<Edit>,
-) -> Made<(Term, String)> {
+) -> Made<Piece> {
     let mut found = variables_of_type(work, place, wanted);
     if found.is_empty() && typing::tag_behind(wanted).is_some() {
         found = members_of_type(work, spot.file, place, wanted);
@@ -153,7 +153,7 @@ pub fn value_of_type(
         }
     }
     match &found[..] {
-        [only] => Ok((Pattern::parse(only)?.term, only.clone())),
+        [only] => Ok(Piece::parse(only).ok_or("the value at hand cannot be read")?),
         _ => Err(format!("it needs a `{wanted}`, and there is not exactly one at hand").into()),
     }
 }

@@ -9,8 +9,8 @@ use super::edit::Edit;
 use super::source::Source;
 use super::tokens;
 
-pub fn respell(source: &Source, range: Range<usize>, wanted: &str) -> Vec<Edit> {
-    let wanted = wanted.as_bytes();
+pub fn respell(source: &Source, range: Range<usize>, wanted: impl AsRef<[u8]>) -> Vec<Edit> {
+    let wanted = wanted.as_ref();
     let (old, new) = (
         words::read(source.live(), range.clone()),
         tokens::of(wanted),

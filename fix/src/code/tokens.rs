@@ -10,6 +10,7 @@ pub fn of(text: &[u8]) -> Vec<Word<'_>> {
     words::read(text, 0..text.len())
 }
 
+/// For names and messages. Code that goes back into a file stays bytes.
 pub fn string(text: &[u8]) -> String {
     String::from_utf8_lossy(text).into_owned()
 }
@@ -56,20 +57,22 @@ pub fn is_tag(words: &[Word<'_>], at: usize) -> bool {
     matches!(before, b"struct" | b"union" | b"enum")
 }
 
-/// Whether evaluating the code may call something or change something.
+/// Whether the word is an operator that assigns or steps.
+pub fn is_write(word: &Word<'_>) -> bool {
+    match word.text {
+        b"==" | b"!=" | b"<=" | b">=" => false,
+        b"++" | b"--" | [.., b'='] => word.kind == TokenKind::Punct,
+        _ => false,
+    }
+}
+
+/// Whether evaluating the code may call something or change something. Macros that are spelt in
+/// capitals, such as `BIT()`, only compute.
 pub fn has_effects(text: &[u8]) -> bool {
     let words = of(text);
-    words.iter().enumerate().any(|(at, word)| match word.text {
-        b"++" | b"--" => true,
-        b"==" | b"!=" | b"<=" | b">=" => false,
-        [.., b'='] => word.kind == TokenKind::Punct,
-        // Macros that are spelt in capitals, such as BIT(), only compute.
-        _ => {
-            word.is_name()
-                && words::text_at(&words, at + 1) == b"("
-                && word.text.iter().any(u8::is_ascii_lowercase)
-        }
-    })
+    let is_call =
+        |it: &[Word<'_>]| it[0].is_name() && it[1].is("(") && !words::is_upper_case(it[0].text);
+    words.iter().any(is_write) || words.windows(2).any(is_call)
 }
 
 /// The stretches in which two sequences differ, as positions in each.

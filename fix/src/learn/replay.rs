@@ -12,7 +12,7 @@ use crate::code::{tokens, uses};
 use crate::migration::{Support, Way};
 use crate::pattern::rule::{Compiled, Match};
 use crate::pattern::term::{Shape, Term};
-use crate::pattern::{Bindings, Pattern, fill};
+use crate::pattern::{Bindings, Pattern, Piece, fill};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -140,15 +140,11 @@ fn compare(
     places: &[&Term],
 ) -> Option<Verdict> {
     let value = |hole: &str| match found.bindings.get(hole) {
-        Some(terms) => Some(
-            terms
-                .iter()
-                .map(|term| (term.clone(), term.text(source)))
-                .collect(),
-        ),
-        None => Some(vec![(Pattern::parse(hole).ok()?.term, hole.to_owned())]),
+        Some(terms) => Some(terms.iter().map(|term| Piece::of(term, source)).collect()),
+        None => Some(vec![Piece::parse(hole)?]),
     };
-    let (filled, none) = (Pattern::parse(&fill(code, value)?).ok()?, Bindings::new());
+    let filled = Pattern::parse(&tokens::string(&fill(code, value)?)).ok()?;
+    let none = Bindings::new();
     let last_designator = |place: &&Term| {
         let mut place = (*place).clone();
         if place.shape == Shape::Initializer && filled.term.shape == Shape::Initializer {

@@ -17,7 +17,7 @@ use crate::code::{tokens, typing};
 use crate::migration::{Api, Basis, Safety, Way};
 use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
-use crate::pattern::{Pattern, fill};
+use crate::pattern::{Pattern, Piece, fill};
 
 const DEEPEST: usize = 4;
 /// A longer expression is better carried along as a helper.
@@ -214,9 +214,9 @@ fn unfolded(code: &str, old: &Kernel, new: &Kernel, depth: usize) -> Option<Stri
         let term: &Term = used
             .kids
             .get(1 + names.iter().position(|own| own == hole)?)?;
-        Some(vec![(term.clone(), term.text(code.as_bytes()))])
+        Some(vec![Piece::of(term, code.as_bytes())])
     };
-    let mut body = fill(&inner.body, argument)?;
+    let mut body = tokens::string(&fill(&inner.body, argument)?);
     if path.len() > 1 + usize::from(inner.parameters.is_some())
         && !Pattern::parse(&body).ok()?.term.is_postfix()
     {

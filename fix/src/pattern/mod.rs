@@ -2,6 +2,7 @@
 //! call. A hole that comes twice stands for the same code.
 
 pub mod clause;
+pub mod effects;
 pub mod rule;
 mod template;
 pub mod term;
@@ -10,7 +11,9 @@ use std::collections::BTreeMap;
 
 use prequel_syntax::{Fragment, Macros, Tree};
 
-pub use self::template::{fill, fill_with_text, holes_in, needs_parentheses};
+pub use self::template::{
+    Piece, Values, fill, fill_with_text, holes_in, needs_parentheses, values_of,
+};
 use self::term::{Shape, Term};
 
 const MAX_BYTES: usize = 4096;

@@ -120,10 +120,7 @@ impl Term {
     }
 
     fn flat(shape: Shape, node: Node<'_>) -> Self {
-        let leaves: Vec<String> = node
-            .leaves()
-            .map(|leaf| tokens::string(leaf.text()))
-            .collect();
+        let leaves: Vec<String> = node.leaves().map(|leaf| spelling(leaf.text())).collect();
         Self {
             shape,
             key: leaves.join(" "),
@@ -211,13 +208,17 @@ impl Term {
     }
 
     /// The code as its author wrote it.
-    pub fn text(&self, source: &[u8]) -> String {
-        let written = tokens::string(&source[self.range.clone()]);
+    pub fn text(&self, source: &[u8]) -> Vec<u8> {
+        let written = &source[self.range.clone()];
         match (self.is_implied, self.kids.get(1)) {
-            (true, Some(object)) if object.is_postfix() => format!("&{written}"),
-            (true, _) => format!("&({written})"),
-            _ => written,
+            (true, Some(object)) if object.is_postfix() => [b"&", written].concat(),
+            (true, _) => [b"&(", written, b")"].concat(),
+            _ => written.to_vec(),
         }
+    }
+
+    pub fn is_address(&self) -> bool {
+        self.shape == Shape::Prefix && self.operator() == Some("&")
     }
 
     /// Whether `->m` or `[i]` can follow it with no parentheses.
@@ -228,4 +229,9 @@ impl Term {
             _ => false,
         }
     }
+}
+
+/// Two strings that differ only in bytes that are not UTF-8 must not get one key.
+fn spelling(token: &[u8]) -> String {
+    str::from_utf8(token).map_or_else(|_| token.escape_ascii().to_string(), str::to_owned)
 }

@@ -49,6 +49,11 @@ pub fn sides(marked: &str) -> [String; 2] {
     ]
 }
 
+/// Drivers are ported in Latin-1, so a case with such a letter shows whether its byte survives.
+fn latin1(text: &str) -> Vec<u8> {
+    text.chars().map(|it| u8::try_from(it).unwrap()).collect()
+}
+
 /// The files below a folder, by their paths from it.
 pub fn files_in(folder: &Path) -> BTreeMap<String, String> {
     let all = walkdir::WalkDir::new(folder)
@@ -159,7 +164,7 @@ impl Case {
         let driver = Driver::in_memory(
             texts
                 .iter()
-                .map(|(path, text)| (path.clone(), text.clone().into_bytes())),
+                .map(|(path, text)| (path.clone(), latin1(text))),
         );
         let [old, new] = &self.kernels;
         let mut draft = Draft::new(driver, new);
@@ -180,7 +185,7 @@ impl Case {
             draft
                 .changed()
                 .iter()
-                .map(|(path, text)| (path.clone(), String::from_utf8_lossy(text).into_owned())),
+                .map(|(path, text)| (path.clone(), text.iter().copied().map(char::from).collect())),
         );
         Ok((applied, texts))
     }

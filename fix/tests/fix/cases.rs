@@ -79,8 +79,13 @@ fn faults(case: &Case, migration: &Migration) -> Vec<String> {
 
 #[test]
 fn every_driver_gets_the_fix_that_its_case_shows() {
-    let faults: Vec<String> = case::all()
-        .flat_map(|case| faults(&case, &case.migration))
+    // `CASE=name cargo test` runs one case alone.
+    let cases: Vec<Case> = match std::env::var("CASE") {
+        Ok(name) => vec![case::named(&name)],
+        Err(_) => case::all().collect(),
+    };
+    let faults: Vec<String> = (cases.iter())
+        .flat_map(|case| faults(case, &case.migration))
         .collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

@@ -12,8 +12,8 @@ fn damaged_drivers_never_cause_a_panic() {
             for _ in 0..12 {
                 let mut files = side_of(&files, 0);
                 let text = files.get_mut("driver.c").unwrap();
-                let start = random.usize(..text.len());
-                let end = (start + [1, 3, 17][random.usize(..3)]).min(text.len());
+                let start = text.floor_char_boundary(random.usize(..text.len()));
+                let end = text.floor_char_boundary(start + [1, 3, 17][random.usize(..3)]);
                 text.replace_range(start..end, ["", "(", "\n#if X\n", "}"][random.usize(..4)]);
                 tried += 1;
                 fixed += usize::from(

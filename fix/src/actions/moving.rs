@@ -1,0 +1,134 @@
+//! Checks that code can move to another place in its function and still do the same.
+//!
+//! ```c
+//! inode->i_mtime.tv_sec = t;
+//! t = raw[1];
+//! inode->i_mtime.tv_nsec = t;
+//! ```
+//!
+//! A rule that folds the two stores into one call is refused here, since `t` changes between them.
+
+use std::ops::Range;
+
+use prequel_syntax::words::is_upper_case;
+use prequel_syntax::{DeclarationKind, Node};
+
+use super::Made;
+use crate::code::function::Function;
+use crate::code::tokens;
+use crate::draft::Work;
+use crate::pattern::effects::Effects;
+use crate::pattern::rule::{Match, Rule};
+use crate::pattern::term::Term;
+use crate::pattern::{clause, holes_in};
+
+/// How many of the kernel's accessors are looked through, each calling the next.
+const DEEPEST_GETTER: usize = 3;
+
+/// Checks the code that a rule's linked edits take from one place and write at another.
+pub fn check_linked(work: &Work, rule: &Rule, found: &Match, name: Node<'_>) -> Made {
+    let Some(function) = Function::around(name) else {
+        return Ok(());
+    };
+    let is_pure = |name: &str| only_computes(work, name);
+    let edits: Vec<_> = rule.edits().into_iter().zip(&found.terms).collect();
+    let terms_of = |holes: &[String]| -> Vec<&Term> {
+        let bound = holes.iter().filter_map(|hole| found.bindings.get(hole));
+        bound.flatten().collect()
+    };
+    for ((from_find, from_write), from) in &edits {
+        for ((to_find, to_write), to) in edits.iter().filter(|(_, to)| to.range != from.range) {
+            let staying = holes_in(to_find);
+            let (shared, mut taken): (Vec<_>, Vec<_>) =
+                (holes_in(from_find).into_iter()).partition(|hole| staying.contains(hole));
+            taken.retain(|hole| holes_in(to_write).contains(hole));
+            let is_upwards = to.range.start < from.range.start;
+            let between = from.range.end.min(to.range.end)..from.range.start.max(to.range.start);
+            // A statement that is deleted has its work done where its values go.
+            let folded = (from_write.is_empty() && !taken.is_empty()).then_some(*from);
+            if let Some(jump) = folded.and_then(|_| jump_in(function, &between)) {
+                return Err(crossing(from, name, jump).into());
+            }
+            for moved in terms_of(&taken).into_iter().chain(folded) {
+                let effects = Effects::of_value(moved, &is_pure);
+                // The arguments of one call are worked out in no set order, and before the call.
+                let partners = match is_upwards {
+                    true if folded.is_some_and(|whole| whole.range == moved.range) => Vec::new(),
+                    true => vec![*to],
+                    false => terms_of(&staying),
+                };
+                let mut partners = partners.into_iter();
+                if partners.any(|it| effects.conflicts_with(&Effects::of_value(it, &is_pure))) {
+                    return Err(crossing(moved, name, name.tree().node(to.node)).into());
+                }
+                let effects = (terms_of(&shared).into_iter()).fold(effects, Effects::also_reading);
+                if let Some(other) = obstacle(work, function, &effects, &between) {
+                    return Err(crossing(moved, name, other).into());
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn crossing(moved: &Term, name: Node<'_>, other: Node<'_>) -> String {
+    let (moved, line) = (tokens::show(name.tree().node(moved.node)), other.line());
+    format!("`{moved:.60}` cannot move across line {line}, which may change what it does")
+}
+
+/// The first code within these bytes of a function that code with these effects cannot cross.
+pub fn obstacle<'t>(
+    work: &Work,
+    function: Function<'t>,
+    moved: &Effects,
+    between: &Range<usize>,
+) -> Option<Node<'t>> {
+    let is_pure = |name: &str| only_computes(work, name);
+    let is_own = |name: &str, kind| work.own_declarations(name).iter().any(|it| it.kind == kind);
+    // The driver's functions reach its variables without being given them.
+    let touches_global = (moved.roots()).any(|name| is_own(name, DeclarationKind::Variable));
+    let conflicts = |other: &Node<'_>| {
+        let effects = match clause::is_condition(*other) {
+            true => Effects::of_condition(&Term::of(*other), &is_pure),
+            false => Effects::of_statement(&Term::of(*other), &is_pure),
+        };
+        let mut called = effects.calls.iter();
+        other.kind() == "statement_identifier"
+            || moved.conflicts_with(&effects)
+            || touches_global && called.any(|name| is_own(name, DeclarationKind::Function))
+    };
+    let clauses = clause::all(function.body?).into_iter();
+    clauses.filter(|it| is_within(*it, between)).find(conflicts)
+}
+
+fn jump_in<'t>(function: Function<'t>, between: &Range<usize>) -> Option<Node<'t>> {
+    let is_jump =
+        |it: &Node<'_>| matches!(it.kind(), "return" | "goto" | "break" | "continue" | "case");
+    (function.node.leaves()).find(|leaf| is_within(*leaf, between) && is_jump(leaf))
+}
+
+fn is_within(node: Node<'_>, bytes: &Range<usize>) -> bool {
+    bytes.start <= node.range().start && node.range().end <= bytes.end
+}
+
+/// Macros that are spelt in capitals, such as `BIT()`, are taken to change nothing.
+pub fn only_computes(work: &Work, function: &str) -> bool {
+    is_upper_case(function.as_bytes()) || is_getter(work, function, DEEPEST_GETTER)
+}
+
+/// Whether evaluating the code changes nothing, so that it may be dropped or repeated.
+pub fn is_harmless(work: &Work, code: &[u8]) -> bool {
+    calls_only_getters(work, code, DEEPEST_GETTER)
+}
+
+fn is_getter(work: &Work, function: &str, depth: usize) -> bool {
+    let body = crate::learn::wrapped_expression(function, work.old);
+    depth > 0 && body.is_some_and(|body| calls_only_getters(work, body.as_bytes(), depth - 1))
+}
+
+fn calls_only_getters(work: &Work, code: &[u8], depth: usize) -> bool {
+    let words = tokens::of(code);
+    let mut called = (words.windows(2)).filter(|pair| pair[0].is_name() && pair[1].is("("));
+    !words.iter().any(tokens::is_write)
+        && called.all(|it| is_upper_case(it[0].text) || is_getter(work, &it[0].string(), depth))
+}

@@ -1,0 +1,2 @@
+int emit(const char *text, int level);
+[-#define put(level, text) emit(text, level)-]

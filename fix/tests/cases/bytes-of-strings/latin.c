@@ -1,0 +1,3 @@
+// exact
+#include <linux/api.h>
+int show(void) { return [-put(1, "µl/min")-]{+emit("µl/min", 1)+}; } //!
