@@ -18,7 +18,7 @@ from typing import NamedTuple
 from measure import measure, median_run, print_table
 from modules import release_of
 from prequel._library.build import Builder
-from prequel._library.build_methods import work_out
+from prequel._library.build_methods import from_dkms_conf
 
 
 class Seconds(NamedTuple):
@@ -31,7 +31,7 @@ class Seconds(NamedTuple):
 
 
 def time_build(source: Path, release: str) -> float:
-    with Builder(source, work_out(source)) as builder:
+    with Builder(source, from_dkms_conf()) as builder:
         started = time.perf_counter()
         built = builder.build(release, {})
         if built is None or built.status:

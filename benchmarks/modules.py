@@ -19,7 +19,7 @@ from pathlib import Path
 
 from measure import print_table
 from prequel._library.build import Builder
-from prequel._library.build_methods import work_out
+from prequel._library.build_methods import from_dkms_conf
 from prequel._library.installed import headers_for
 
 NUMBER = re.compile(rb"\$0x[0-9a-f]+")
@@ -67,7 +67,7 @@ def measure(case: dict[str, str], modules: Path, options: list[str], patch: Path
     name = f"{case['module']} {case['from']} to {case['to']}"
     if not report or not all(kernel["builds"] for kernel in report["kernels"]):
         return Result(name, report.get("summary", {}), False, False)
-    with Builder(source, work_out(source)) as builder:
+    with Builder(source, from_dkms_conf()) as builder:
         clean = builder.build(old, {})
         assert clean is not None
         before = machine_code(clean.folder)

@@ -71,7 +71,7 @@ class _Tools:
             from_kernel,
             to_kernels or (),
             build=self._build,
-            compat=compat or "auto",
+            compat=compat,
             limit=limit,
             learnt=self._learnt,
         )

@@ -100,7 +100,9 @@ pub fn check(request: &Request, index: Option<&Index>, monitor: &dyn Monitor) ->
         .wants_span
         .then(|| index.ok_or(Error::SpanWithoutClone))
         .transpose()?;
-    let driver = Driver::read(&Sources::open(&request.source)?);
+    let sources = Sources::open(&request.source)?;
+    sources.check_sizes()?;
+    let driver = Driver::read(&sources);
     if driver.is_kernel_tree() {
         return Err(Error::WholeTree(request.source.clone()));
     }

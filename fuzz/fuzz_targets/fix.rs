@@ -39,6 +39,7 @@ fuzz_target!(|input: &[u8]| {
             migration,
             old: &old,
             new: &new,
+            kept: &[],
             reported: &[],
             choice: None,
             rejected: &[],

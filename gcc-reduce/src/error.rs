@@ -24,4 +24,6 @@ pub enum Error {
     SourceFolder { path: PathBuf, cause: io::Error },
     #[error("the source folder {} has more than {limit} files; give the driver's own folder", .path.display())]
     TooManyFiles { path: PathBuf, limit: usize },
+    #[error("{} is over {megabytes} MB, which is more than can be checked without a compiler; split it, or let `prequel port` build the driver", .path.display())]
+    FileTooLarge { path: PathBuf, megabytes: u64 },
 }

@@ -28,16 +28,20 @@ impl Sources {
         Self::default()
     }
 
-    /// Lists the folder. Hidden folders and links to folders are not entered.
+    /// Lists the folder, but for hidden folders, and links to folders that add nothing of its own.
     pub fn open(root: &Path) -> Result<Self, Error> {
         let path = root.to_owned();
         if let Err(cause) = fs::read_dir(root) {
             return Err(Error::SourceFolder { path, cause });
         }
         let is_visible = |entry: &DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            entry.depth() == 0 || !is_hidden && !is_idle_link(root, entry)
         };
-        let entries = WalkDir::new(root).into_iter().filter_entry(is_visible);
+        let entries = WalkDir::new(root)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(is_visible);
         let files = entries.filter_map(|entry| relative_file(root, &entry.ok()?));
         let mut files: Vec<String> = files.take(MAX_FILES + 1).collect();
         if files.len() > MAX_FILES {
@@ -121,6 +125,16 @@ impl Sources {
         is_small.then(|| fs::read(path).ok().map(Arc::from))?
     }
 
+    /// For a verdict on the whole driver, which a file that was passed over would make false.
+    pub fn check_sizes(&self) -> Result<(), Error> {
+        let is_large = |path: &PathBuf| path.metadata().is_ok_and(|it| it.len() > MAX_FILE_BYTES);
+        let mut paths = (self.c_files()).filter_map(|file| Some(self.root()?.join(file)));
+        paths.find(is_large).map_or(Ok(()), |path| {
+            let megabytes = MAX_FILE_BYTES >> 20;
+            Err(Error::FileTooLarge { path, megabytes })
+        })
+    }
+
     fn named(&self, name: &str) -> impl Iterator<Item = &str> {
         let indices = self.by_name.get(name).into_iter().flatten();
         indices.map(|index| self.files[*index].as_str())
@@ -134,8 +148,27 @@ impl Sources {
     }
 }
 
+/// A link to a folder that is listed anyway, that holds the driver, or that is a kernel.
+fn is_idle_link(root: &Path, entry: &DirEntry) -> bool {
+    if !entry.path_is_symlink() || !entry.file_type().is_dir() {
+        return false;
+    }
+    let (Ok(root), Ok(target)) = (root.canonicalize(), entry.path().canonicalize()) else {
+        return true;
+    };
+    let is_kernel = [
+        "include/generated",
+        "include/linux/kernel.h",
+        "linux/kernel.h",
+        "kernel.h",
+    ]
+    .iter()
+    .any(|mark| target.join(mark).exists());
+    target.starts_with(&root) || root.starts_with(&target) || is_kernel
+}
+
 fn relative_file(root: &Path, entry: &DirEntry) -> Option<String> {
-    let is_file = entry.file_type().is_file() || entry.path_is_symlink() && entry.path().is_file();
+    let is_file = entry.file_type().is_file();
     let relative = entry.path().strip_prefix(root).ok().filter(|_| is_file)?;
     relative.to_str().map(str::to_owned)
 }

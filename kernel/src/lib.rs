@@ -10,7 +10,7 @@ mod kernel;
 mod memo;
 mod store;
 
-pub use driver::{Driver, View};
+pub use driver::{Compilation, Driver, View, compilations};
 pub use error::{Error, Result};
 pub use kernel::{
     Definition, Evidence, Export, Found, Kernel, Viewpoint, Visibility, architecture_of,

@@ -44,6 +44,8 @@ pub enum Error {
         "--to {0} is older than --from and another --to is newer; port forwards and backwards in two runs"
     )]
     TargetsOnBothSides(String),
+    #[error("{0} and {1} are one file, and need different changes; make one of them a copy")]
+    LinksDiffer(String, String),
     #[error("{id} has no way called '{choice}'; it has {known}")]
     UnknownChoice {
         id: String,

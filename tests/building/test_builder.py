@@ -3,15 +3,17 @@
 import os
 import shlex
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
 from prequel import PrequelError
 from prequel._library import scratch_copy
 from prequel._library.build import Builder
-from prequel._library.build_methods import from_template, work_out
+from prequel._library.build_methods import from_dkms_conf, from_template, kbuild
 from prequel._library.installed import headers_for, release_order
 from support.folders import contents, fill
+from support.machine import make_headers
 
 PLAIN_MAKEFILE = "all: a.o\na.o: a.c\n\tcc -c a.c\n"
 MODULE = '#include <linux/module.h>\nMODULE_LICENSE("GPL");\nMODULE_DESCRIPTION("A test");\n'
@@ -61,10 +63,9 @@ def test_the_folder_s_own_path_leads_to_the_copy(source, spell):
     assert output(source, f"cd {spell(str(source))} && cat a.c", {"a.c": b"patched"}) == "patched"
 
 
-def test_a_script_that_goes_back_to_the_folder_is_noticed(source):
-    fill(source, {"build.sh": f"make -n -C '{source}'\n"})
-    with pytest.raises(PrequelError, match="went back to"):
-        output(source, "sh build.sh")
+def test_a_script_that_names_the_folder_gets_the_copy(source):
+    fill(source, {"build.sh": f"cat '{source}/a.c'\n"})
+    assert output(source, "sh build.sh", {"a.c": b"patched"}) == "patched"
 
 
 def test_nothing_is_written_through_a_link(source, tmp_path):
@@ -106,13 +107,13 @@ def test_a_placeholder_builds_for_any_installed_kernel(source):
 
 
 def test_kbuild_compiles_only_what_changed(tmp_path):
-    kbuild = "obj-$(CONFIG_MINE) += m.o\nm-y := a.o b.o\n"
-    source = fill(tmp_path / "m", {"src/Kbuild": kbuild, "src/a.c": MODULE, "src/b.c": ""})
-    with Builder(source, work_out(source)) as builder:
-        assert builder.build("6.1", {}).status == 0
+    goals = "obj-$(CONFIG_MINE) += m.o\nm-y := a.o b.o\n"
+    source = fill(tmp_path / "m", {"src/Kbuild": goals, "src/a.c": MODULE, "src/b.c": ""})
+    with Builder(source, kbuild(source, Path("src"))) as builder:
+        assert builder.build("6.1", {}).compiled == {"src/a.c", "src/b.c"}
         again = builder.build("6.1", {"src/b.c": b"int b;\n"})
         assert (again.folder / "src/m.ko").exists()
-    assert b"/b.c" in again.log and b"/a.c" not in again.log
+    assert (again.compiled, again.releases) == ({"src/b.c"}, {headers_for("6.1").release})
 
 
 def test_dkms_conf_is_read_for_each_kernel(source):
@@ -122,26 +123,34 @@ def test_dkms_conf_is_read_for_each_kernel(source):
         MAKE[1]=true MAKE_MATCH[1]='^6\.12\.'
     """
     fill(source, {"dkms.conf": conf})
-    with Builder(source, work_out(source)) as builder:
+    with Builder(source, from_dkms_conf()) as builder:
         old, new = builder.build("6.1", {}), builder.build("6.12", {})
     assert (old.status, old.log.decode().strip()) == (0, headers_for("6.1").release)
     assert (new.status, b"did not make mine.ko" in new.log) == (1, True)
 
-    fill(source, {"dkms.conf": conf + "BUILD_EXCLUSIVE_KERNEL_MAX=6.1"})
-    with Builder(source, work_out(source)) as builder:
+    fill(source, {"dkms.conf": conf + "BUILD_EXCLUSIVE_KERNEL_MAX=6.12"})
+    with Builder(source, from_dkms_conf()) as builder:
         assert builder.build("6.1", {}) and builder.build("6.12", {}) is None
 
 
 def test_the_module_of_an_earlier_build_does_not_count(source):
     fill(source, {"dkms.conf": "PACKAGE_NAME=a MAKE='cc -c a.c -o a.ko; true'"})
-    with Builder(source, work_out(source)) as builder:
+    with Builder(source, from_dkms_conf()) as builder:
         assert builder.build("6.1", {}).status == 0
         assert builder.build("6.1", {"a.c": b"#error\n"}).status == 1
 
 
-def test_a_build_that_cannot_be_worked_out_says_what_to_give(source):
-    with pytest.raises(PrequelError, match="--build"):
-        work_out(source)
-    fill(source, {"dkms.conf": "if then\n"})
-    with Builder(source, work_out(source)) as builder, pytest.raises(PrequelError, match="syntax"):
-        builder.build("6.1", {})
+def test_a_build_s_own_copy_of_a_source_file_is_named_as_the_original(source):
+    log = output(source, "cp a.c made.c; echo made.c:1: error")
+    assert log == "a.c:1: error\n"
+
+
+def test_headers_for_another_architecture_bring_their_toolchain(source, tmp_path):
+    headers = make_headers(tmp_path / "pi", "6.6.0", {})
+    fill(headers, {"arch/s390/include/generated/asm/unistd.h": ""})
+    show = from_template('echo "$ARCH,$CROSS_COMPILE,$LLVM" # {kernel}')
+    with Builder(source, show) as builder:
+        assert builder.build(str(headers), {}).log == b"s390,s390x-linux-gnu-,\n"
+    fill(headers, {".config": "CONFIG_CC_IS_CLANG=y\n"})
+    with Builder(source, show) as builder:
+        assert builder.build(str(headers), {}).log == b"s390,,1\n"

@@ -4,6 +4,8 @@ import os
 import resource
 import signal
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 
@@ -71,25 +73,53 @@ def test_a_write_that_fails_changes_nothing(tmp_path, is_linked):
     assert contents(tmp_path) == before
 
 
+def test_what_root_adds_belongs_to_the_folder_s_owner(tmp_path):
+    owner = 12345 if os.getuid() == 0 else os.getuid()
+    os.chown(tmp_path, owner, -1)
+    apply(tmp_path, [Change("new.h", None, b"new")])
+    assert (tmp_path / "new.h").stat().st_uid == owner
+
+
+def test_what_a_killed_run_had_staged_is_removed(tmp_path):
+    fill(tmp_path, {"inner/.prequel-0123456789abcdef": "half", ".prequel-notes": "the user's"})
+    apply(tmp_path, [Change("new.h", None, b"new")])
+    assert {path.name for path in contents(tmp_path)} == {"new.h", ".prequel-notes"}
+
+
+def test_choices_are_added_to_a_file_with_a_byte_order_mark(demo, port):
+    saved = b"\xef\xbb\xbf# Caf\xc3\xa9\r\nformat = 1\r\n"
+    (demo.driver / "prequel.toml").write_bytes(saved)
+    run(*port, demo.log, "--apply", "--skip", "strlcpy")
+    assert (demo.driver / "prequel.toml").read_bytes().startswith(saved)
+    assert "chose to skip" in run(*port, demo.log, "--patch", demo.driver / "fix.diff").stdout
+
+
+def start_waiting_build(command, scratch):
+    """Gives Prequel's process, and a pipe that ends when no process of the build is left."""
+    scratch.mkdir(exist_ok=True)
+    command = [*command, "--build", "mkfifo pipe && sleep 600 > pipe"]
+    process = subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)})
+    while not (pipes := [Path(at, "pipe") for at, _, names in os.walk(scratch) if "pipe" in names]):
+        assert process.poll() is None
+        time.sleep(0.05)
+    return process, pipes[0].open()
+
+
 @pytest.mark.parametrize("has_log", [False, True])
 def test_sigterm_ends_the_build_and_removes_its_copy(demo, port, tmp_path, has_log):
-    scratch, pipe = tmp_path / "scratch", tmp_path / "pipe"
-    scratch.mkdir()
-    os.mkfifo(pipe)
-    command = [*port, "--build", f"sleep 600 > {pipe}", *([demo.log] if has_log else [])]
-    process = subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)})
-    with pipe.open() as held_by_the_build:
+    process, pipe = start_waiting_build([*port, *([demo.log] if has_log else [])], tmp_path / "tmp")
+    with pipe:
         process.terminate()
-        assert held_by_the_build.read() == ""
+        assert pipe.read() == ""
     assert process.wait() == -signal.SIGTERM
-    assert list(scratch.iterdir()) == []
+    assert list((tmp_path / "tmp").iterdir()) == []
 
 
-def test_a_build_does_not_outlive_a_killed_prequel(port, tmp_path):
-    os.mkfifo(tmp_path / "pipe")
-    command = [*port, "--build", f"sleep 600 > {tmp_path}/pipe"]
-    process = subprocess.Popen(command, env=os.environ | {"TMPDIR": str(tmp_path)})
-    with (tmp_path / "pipe").open() as held_by_the_build:
+def test_a_killed_prequel_leaves_no_build_and_the_next_removes_its_copy(demo, port, tmp_path):
+    process, pipe = start_waiting_build(port, tmp_path / "tmp")
+    with pipe:
         process.kill()
-        assert held_by_the_build.read() == ""
+        assert pipe.read() == ""
     assert process.wait() == -signal.SIGKILL
+    run(*port, "--build", demo.build_command, env=os.environ | {"TMPDIR": str(tmp_path / "tmp")})
+    assert list((tmp_path / "tmp").iterdir()) == []

@@ -146,8 +146,11 @@ def test_a_driver_that_builds_needs_no_port(demo, port):
     assert "nothing to port" in run(*port, "--build", demo.build_command).stdout
 
 
-def test_options_that_cannot_work_are_refused(demo, driver, port):
-    assert "give --source" in error_of("prequel", "port", demo.log, "--apply")
+def test_options_that_cannot_work_are_refused(demo, driver, port, tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert "give --source" in error_of(
+        "prequel", "port", demo.log, "--apply", cwd=tmp_path / "empty"
+    )
     assert "would overwrite" in error_of(*port, demo.log, "--patch", driver / "lamp.c")
     assert "would overwrite" in error_of(*port, demo.log, "--rules", demo.log)
     assert "is a folder" in error_of(*port, demo.log, "--patch", driver)

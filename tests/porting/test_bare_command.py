@@ -25,7 +25,7 @@ def test_it_finds_the_kernels_and_the_build_and_writes_nothing(port, tmp_path):
     run("git", "init", "--quiet")
     before = contents(tmp_path / "desk")
     done = run(*port)
-    assert "make -C {headers}" in done.stderr and "Chose --compat-test" in done.stderr
+    assert "make -C {headers}" in done.stderr and "keeps the old code" in done.stderr
     assert f"Chose --from {FIRST}" in done.stdout
     assert f"Chose --to {SECOND} --to {THIRD}" in done.stdout
     assert "1 fixed, 0 to review, 0 left." in done.stdout and "was not changed" in done.stdout
@@ -105,7 +105,7 @@ def test_with_a_clone_history_explains_the_installed_kernels(port, history, tmp_
     text = run(*port, "--repo", history.path)
     markdown = run(*port, "--repo", history.path, "--format", "markdown").stdout
 
-    assert "Chose --compat," in text.stderr and f"use the installed {THIRD}" in text.stderr
+    assert "keeps the old code" in text.stderr and f"use the installed {THIRD}" in text.stderr
     assert "Porting from v1.2 to v1.10" in text.stdout
     for report in (text.stdout, markdown):
         brief = report.partition("the most similar driver")[2]

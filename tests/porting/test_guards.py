@@ -1,6 +1,7 @@
 """Guarded patches: what they leave of the old kernel's build, and what a second run does."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -96,5 +97,6 @@ def test_a_program_for_user_space_is_left_alone(port, tmp_path):
 def test_a_fix_that_the_build_never_read_is_not_called_compiled(port, machine):
     make = f"make -C /lib/modules/{THIRD}/build M=$PWD 2>&1"
     log = run(*machine.command("sh", "-c", make), status=2).stdout
-    report = run_json(*port, "-", "--to", THIRD, "--compat", "--build", "true", stdin=log)
+    fill(Path(), {"Kbuild": "obj-m := other.o\n", "other.c": ""})
+    report = run_json(*port, "-", "--to", THIRD, "--compat", "--build", "auto", stdin=log)
     assert {issue["fix"]["status"] for issue in report["issues"]} == {"unchecked"}

@@ -11,7 +11,7 @@ KERNELRELEASE = {release}
 src = $(M)
 obj = $(M)
 NOSTDINC_FLAGS = -nostdinc
-LINUXINCLUDE = -I$(CURDIR)/include
+LINUXINCLUDE = -I$(CURDIR)/include -I$(CURDIR)/include/generated/uapi
 KBUILD_CFLAGS = -D__KERNEL__ -DMODULE -ffreestanding -Wall -Werror
 include $(M)/Kbuild
 modules: $(obj-m:%.o=$(M)/%.ko)
@@ -65,6 +65,7 @@ def make_headers(folder, release, headers):
         "include/config/kernel.release": f"{release}\n",
         "include/generated/autoconf.h": "#define CONFIG_MODULES 1\n",
         "include/generated/utsrelease.h": f'#define UTS_RELEASE "{release}"\n',
+        "include/generated/uapi/linux/.keep": "",
         "include/linux/version.h": VERSION_H.format(code=(major << 16) + (minor << 8)),
     }
     return fill(folder, files | {f"include/linux/{name}": text for name, text in headers.items()})

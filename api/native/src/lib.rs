@@ -1,6 +1,7 @@
 //! The Python binding: one submodule for each area, converting values and nothing else.
 
 mod audit;
+mod building;
 mod check;
 mod history;
 mod json;
@@ -19,8 +20,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
-const AREAS: [(&str, Register); 9] = [
+const AREAS: [(&str, Register); 10] = [
     ("audit", audit::register),
+    ("building", building::register),
     ("check", check::register),
     ("history", history::register),
     ("json", json::register),

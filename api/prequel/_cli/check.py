@@ -181,9 +181,10 @@ def _print(
 
 
 def _fails(outlook: Outlook, level: FailLevel) -> bool:
+    # What could not be told must not pass for a driver that builds.
     is_silently_broken = bool(outlook["silent"] or outlook["issues"] or outlook["unsure"])
     return (
-        outlook["builds"] is False
+        outlook["builds"] is not True
         or (level is not FailLevel.BREAK and is_silently_broken)
         or (level is FailLevel.EARLY and bool(outlook["early"]))
     )

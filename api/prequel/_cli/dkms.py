@@ -14,8 +14,9 @@ from prequel._cli.port_run import EXIT_FINDINGS, Presentation, exit_on, print_re
 from prequel._cli.render.dkms import fails_somewhere, print_modules
 from prequel._cli.signals import cleaning_up_when_ended
 from prequel._errors import PrequelError
+from prequel._library import confinement
 from prequel._library.dkms import override
-from prequel._library.dkms.sources import prepared_source, settings
+from prequel._library.dkms.sources import has_patches_for_some_kernels, prepared_source
 from prequel._library.dkms.survey import survey
 from prequel._library.dkms.tree import Module, find_module, registered_modules
 from prequel._library.fix import Patched
@@ -23,6 +24,7 @@ from prequel._library.installed import Headers, headers_for, installed_kernels
 from prequel._library.kernel_choice import installed_releases, without_clone
 from prequel._library.porting import PortJob
 from prequel._library.repository import Repository
+from prequel._library.verdict import check_harmless
 
 NOTHING_WRITTEN = "Nothing was written. --install hands the patch to DKMS; --patch FILE saves it."
 
@@ -72,7 +74,8 @@ def command(
         is_failing = _list(tree, targets, repository, from_revision, no_build, as_json)
         raise Exit(EXIT_FINDINGS if fail_on and is_failing else 0)
 
-    module = find_module(name, tree)
+    left = override.left_behind(name) if remove else []
+    module = left[0] if len(left) == 1 else find_module(name, tree)
     if remove and (install or patch):
         raise PrequelError("--remove makes no patch; run it by itself")
     if install and no_build:
@@ -97,7 +100,7 @@ def command(
             targets=targets,
             build=None if no_build else prepared.method,
             # DKMS goes on building for the kernels that work.
-            compat="test",
+            compat="auto",
             learnt=learnt or (),
             use_recipes=not no_recipes,
             use_installed_sources=not no_sources,
@@ -125,6 +128,8 @@ def _list(
 ) -> bool:
     """Returns whether any module fails."""
     modules = registered_modules(tree)
+    if not no_build and confinement.mechanism() is None:
+        say(f"Not building, only reading the source: {confinement.UNAVAILABLE}.")
     installed = installed_releases()[::-1]
     if repository is None:
         targets = list(map(without_clone, targets))
@@ -157,9 +162,10 @@ def _install(module: Module, headers: Headers, patched: Patched) -> None:
             f"{', '.join(unproven) or old['name']}; --patch FILE saves it to finish by hand, "
             "and --to picks fewer kernels"
         )
+    check_harmless(patched.report, "the patch was not installed")
     releases = [found.release for kernel in targets if (found := headers_for(kernel["name"]))]
     # The patch may not apply on top of the other patches that other kernels get.
-    only_for = releases if settings(module, headers).has_patches_for_some_kernels() else ()
+    only_for = releases if has_patches_for_some_kernels(module, headers) else ()
     file = override.install(module, patched.diff, only_for)
     if patched.report["summary"]["review"]:
         warn("the patch has fixes to review; read them above before you load the module")

@@ -2,15 +2,13 @@
 
 import errno
 import gc
-import io
-import os
 import sys
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from prequel._cli.output import printable
+from prequel._cli.output import outlast_readers, printable
 from prequel._errors import PrequelError
 
 # Each name is a module of this package with a function `command`.
@@ -75,23 +73,14 @@ def single_app(module: str) -> typer.Typer:
 
 
 def _run(app: typer.Typer, program: str) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    outlast_readers()
     try:
         try:
             app(prog_name=program)
-        except SystemExit as leaving:
-            # Typer and Rich each turn a closed pipe into a failure.
-            if isinstance(leaving.__context__, BrokenPipeError):
-                raise leaving.__context__ from None
-            raise
         finally:
             sys.stdout.flush()
             # The process is about to end, so nothing is gained by collecting its objects.
             gc.freeze()
-    except BrokenPipeError:
-        # The reader has all that it wants. Keep the interpreter's last flush quiet too.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (PrequelError, OSError) as error:
         print(f"{program}: error: {printable(_describe(error))}", file=sys.stderr)
         sys.exit(EXIT_ERROR)

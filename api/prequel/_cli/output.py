@@ -1,5 +1,7 @@
 """Where commands write: results to stdout, progress and warnings to stderr."""
 
+import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,10 +13,33 @@ from prequel._library.json_text import indented
 from prequel._library.progress import Progress
 
 if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
     from rich.console import Console
 
 _CONTROLS = dict.fromkeys((*range(32), *range(127, 160)), "�")
 _CONTROLS.update({9: "\t", 10: "\n", 13: ""})
+
+
+class _PatientStream(io.FileIO):
+    def write(self, data: "ReadableBuffer", /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            # Nothing more can be written, not even by the interpreter's last flush.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
+            if not isinstance(error, BrokenPipeError):
+                raise
+            return super().write(data)
+
+
+def outlast_readers() -> None:
+    """A reader that leaves early, as `head` does, changes neither the work nor the exit status."""
+    for name, errors in (("stdout", "replace"), ("stderr", "backslashreplace")):
+        old = getattr(sys, name)
+        if isinstance(old, io.TextIOWrapper):
+            raw = io.BufferedWriter(_PatientStream(old.fileno(), "w", closefd=False))
+            by_line = old.line_buffering or old.write_through
+            setattr(sys, name, io.TextIOWrapper(raw, old.encoding, errors, line_buffering=by_line))
 
 
 def printable(text: str) -> str:

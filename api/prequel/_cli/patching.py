@@ -4,14 +4,14 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
 
 from prequel._cli.output import warn
 from prequel._errors import PrequelError
+from prequel._library.guards import Guards
 from prequel._library.output_files import check_output, write_output
-from prequel.models.fix import Compat
 
 STANDARD_OUTPUT = Path("-")
 
@@ -30,7 +30,7 @@ CompatTest = Annotated[
     bool, Option("--compat-test", help="Keep the old code too, under Kbuild compile tests.")
 ]
 NoCompat = Annotated[
-    bool, Option("--no-compat", help="Keep no old code, even if --from was chosen for you.")
+    bool, Option("--no-compat", help="Keep no old code, even if --from is installed.")
 ]
 
 
@@ -76,7 +76,7 @@ class Patching:
             elif file:
                 write_output(file, content)
 
-    def guards(self) -> Compat | Literal["auto"] | None:
+    def guards(self) -> Guards:
         if self.no_compat:
-            return None
-        return "version" if self.compat else "test" if self.compat_test else "auto"
+            return "none"
+        return "version" if self.compat else "test" if self.compat_test else None

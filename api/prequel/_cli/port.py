@@ -13,14 +13,15 @@ from prequel._cli.port_run import Presentation, exit_on, print_report, run_port
 from prequel._cli.signals import cleaning_up_when_ended
 from prequel._errors import PrequelError
 from prequel._library import driver_files
-from prequel._library.build_methods import holds_driver
-from prequel._library.choices import save_choices
+from prequel._library.build_files import holds_driver
+from prequel._library.choices import with_choices
 from prequel._library.clone_choice import repository_for
 from prequel._library.installed import headers_for
 from prequel._library.kernel_choice import without_clone
 from prequel._library.port import DEFAULT_LIMIT, port
 from prequel._library.porting import AUTO, PortJob
 from prequel._library.scratch_copy import is_kernel_tree
+from prequel._library.verdict import check_harmless
 
 NOTHING_WRITTEN = (
     "The driver was not changed. --patch FILE saves the patch, and --apply makes the changes."
@@ -136,9 +137,12 @@ def command(
     with cleaning_up_when_ended():
         patched, decided = run_port(job, choices, shown, interactive=interactive)
         if apply:
-            driver_files.apply(job.source, patched.changes)
-        if decided and not no_save:
-            say(f"Kept your choices in {save_choices(job.source, decided)} for the next run.")
+            check_harmless(patched.report, "the driver was not changed")
+        saved = [with_choices(job.source, decided)] if decided and not no_save else []
+        if apply or saved:
+            driver_files.apply(job.source, [*(patched.changes if apply else ()), *saved])
+        for change in saved:
+            say(f"Kept your choices in {job.source / change.path} for the next run.")
     is_unwritten = patched.changes and not (patch or apply)
     print_report(patched.report, shown, NOTHING_WRITTEN if is_unwritten else None)
     exit_on(fail_on, patched.report)

@@ -13,6 +13,7 @@ from prequel._cli.render import port_facts
 from prequel._library.choices import check_choices
 from prequel._library.fix import Patched
 from prequel._library.porting import NothingToPort, PortJob, porting
+from prequel._library.verdict import is_finished
 from prequel.models.port import PortReport
 
 EXIT_FINDINGS = 1
@@ -74,8 +75,9 @@ def print_report(report: PortReport, shown: Presentation, next_step: str | None 
 def exit_on(level: FailLevel | None, report: PortReport) -> None:
     if level is None:
         return
-    is_unfixed = report["summary"]["left"] or report["patch"]["builds"] is False
-    if is_unfixed or (level == "review" and report["summary"]["review"]):
+    if report["patch"]["files"] and report["patch"]["builds"] is None:
+        say("Failing, since the patch was never compiled.")
+    if not is_finished(report) or (level == "review" and report["summary"]["review"]):
         raise Exit(EXIT_FINDINGS)
 
 

@@ -3,35 +3,41 @@
 import os
 import re
 import shlex
+import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from prequel._errors import PrequelError
+from prequel._library import toolchain
+from prequel._library.build_evidence import Built, examine, naming_originals
 from prequel._library.build_methods import Command, Method
-from prequel._library.build_process import Built, run_build
-from prequel._library.installed import Headers, headers_for
-from prequel._library.output_files import DISK_FULL
+from prequel._library.build_process import run_build
+from prequel._library.installed import Headers, headers_for, series_of
 from prequel._library.progress import Progress
+from prequel._library.scratch import explaining_full_disk, full_disk, is_nearly_full, scratch_folder
 from prequel._library.scratch_copy import ScratchCopy
 
 __all__ = ["Builder", "Built"]
 
-PLAIN_NAME = re.compile(r"\w[\w.+-]*", re.ASCII)
 NO_SPACE = re.compile(rb"No space left on device|Disk quota exceeded")
+UNAME = '#!/bin/sh\ncase "$*" in -r | --kernel-release) echo {} ;; *) exec {} "$@" ;; esac\n'
 
 
 @dataclass
 class _Workplace:
-    """One kernel's copy of the driver, and its last build."""
+    """One kernel's copy of the driver, and its builds."""
 
     copy: ScratchCopy
     command: Command | None
+    environment: dict[str, str]
     files: Mapping[str, bytes] | None = None
     built: Built | None = None
+    untouched: Built | None = None
+    """The build of the user's own files."""
 
 
 class Builder:
@@ -48,33 +54,61 @@ class Builder:
             raise PrequelError(f"{source} is not a folder; give the driver's folder as --source")
         self.how = how
         self.target = target
-        self._source = source.resolve()
-        self._spellings = {str(self._source), str(source.absolute())}
+        self._source = source
         self._progress = progress
         self._workplaces: dict[Headers | None, _Workplace] = {}
+        self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
-        with _explaining_full_disk():
-            self._scratch = tempfile.TemporaryDirectory(prefix="prequel-build-")
+        with explaining_full_disk():
+            self._scratch = self._cleanup.enter_context(scratch_folder())
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._scratch.cleanup()
+        self._cleanup.close()
 
     def build(self, kernel: str, files: Mapping[str, bytes]) -> Built | None:
         """Build with `files` in place of the user's. None if that kernel cannot be built for.
 
         `kernel` is a --from or --to as given, or "" for a target that was left out.
         """
-        with _explaining_full_disk():
+        built = self._attempt(kernel or self.target, files)
+        return None if built is None or self.other_kernel(kernel, built) else built
+
+    def untouched(self, kernel: str) -> Built | None:
+        """What the command did with the user's own files, even if it built for another kernel."""
+        with explaining_full_disk():
             place = self._workplace(kernel or self.target)
+        return place.untouched or self._attempt(kernel or self.target, {}) if place else None
+
+    def works(self, kernel: str) -> bool | None:
+        """Whether the user's own files build there. None if that cannot be tried."""
+        built = self.untouched(kernel)
+        return None if built is None or self.other_kernel(kernel, built) else built.status == 0
+
+    def other_kernel(self, kernel: str, built: Built) -> str | None:
+        """A kernel that the build compiled for, though it was meant for this one."""
+        kernel = kernel or self.target
+        headers = headers_for(kernel)
+        if headers is None:
+            return None
+        others = built.releases - {headers.release, headers.stated_release()}
+        # A plain command picks its own kernel, and any of the series that was asked for will do.
+        if isinstance(self.how, str) and kernel != headers.release:
+            others = frozenset(it for it in others if series_of(it) != series_of(headers.release))
+        return min(others, default=None)
+
+    def _attempt(self, kernel: str, files: Mapping[str, bytes]) -> Built | None:
+        with explaining_full_disk():
+            place = self._workplace(kernel)
             if place is None or place.command is None:
                 return None
             if place.files != files:
                 place.files = None
                 place.copy.set_changes(files)
-                place.built = self._run(place.command, place.copy, kernel or self.target)
+                place.built = self._run(place, place.command, kernel)
                 place.files = dict(files)
+                place.untouched = place.untouched or (None if files else place.built)
             return place.built
 
     def _workplace(self, kernel: str) -> _Workplace | None:
@@ -82,79 +116,55 @@ class Builder:
         if not (kernel == self.target if isinstance(self.how, str) else headers):
             return None
         if headers not in self._workplaces:
-            scratch = Path(self._scratch.name).resolve()
-            # Some makefiles go by the folder's name, but Kbuild cannot take spaces in it.
-            name = self._source.name if PLAIN_NAME.fullmatch(self._source.name) else "driver"
-            folder = Path(tempfile.mkdtemp(dir=scratch)) / name
-            copy = ScratchCopy(self._source, folder, scratch)
+            copy = ScratchCopy(self._source, Path(tempfile.mkdtemp(dir=self._scratch)))
             if isinstance(self.how, str):
                 command: Command | None = Command(self.how)
             else:
-                command = self.how.command(folder, headers) if headers else None
-            self._workplaces[headers] = _Workplace(copy, command)
+                command = self.how.command(copy.folder, headers) if headers else None
+            environment = toolchain.kbuild_settings(headers) if headers else {}
+            # What the user has set wins.
+            environment = {name: os.environ.get(name, value) for name, value in environment.items()}
+            if headers and command and command.hides_running_kernel:
+                environment["PATH"] = _path_with_uname(copy.root, headers.release)
+            self._workplaces[headers] = _Workplace(copy, command, environment)
         return self._workplaces[headers]
 
-    def _run(self, command: Command, copy: ScratchCopy, kernel: str) -> Built:
+    def _run(self, place: _Workplace, command: Command, kernel: str) -> Built:
+        copy = place.copy
+
         def progress(stage: str, done: int, total: int) -> None:
             if self._progress:
                 self._progress(f"{stage} for {kernel}" if kernel else stage, done, total)
 
+        def run(shell: str) -> tuple[int, bytes]:
+            return run_build(
+                copy.redirected(shell), copy.folder, copy.root, place.environment, progress
+            )
+
+        is_first = place.built is None
+        prepared = run(command.preparation)[1] if command.preparation and is_first else b""
         # Some commands end with status 0 whatever happens, so only a new module shows success.
         for name in command.products:
             copy.remove(name)
-        shell = self._redirected(command.shell, copy.folder)
-        built = run_build(shell, copy.folder, progress)
-        while built.status != 0 and copy.fetch_files_named_in(built.log):
-            built = run_build(shell, copy.folder, progress)
-        if built.status != 0 and NO_SPACE.search(built.log):
-            raise _full_disk()
-        self._check_stayed_in_copy(built)
+        status, log = run(command.shell)
+        while status != 0 and copy.fetch_files_named_in(log):
+            status, log = run(command.shell)
         missing = [name for name in command.products if not (copy.folder / name).exists()]
-        if built.status == 0 and missing:
-            complaint = f"The build did not make {missing[0]}, which dkms.conf names.\n"
-            return replace(built, status=1, log=built.log + os.fsencode(complaint))
-        return built
-
-    def _redirected(self, command: str, copy: Path) -> str:
-        """Where the command names the user's folder, name the copy."""
-        spellings = set(self._spellings)
-        if self._source.is_relative_to(home := Path.home()) and self._source != home:
-            inner = self._source.relative_to(home)
-            spellings |= {f"{start}/{inner}" for start in ("~", "$HOME", "${HOME}")}
-        spellings |= {spelling.replace(" ", r"\ ") for spelling in spellings}
-        # The copy may itself be inside the user's folder, and is matched first to leave it be.
-        names = "|".join(map(re.escape, [str(copy), *sorted(spellings, key=len, reverse=True)]))
-        whole_path = rf"""(?:(?<![\w./-])|(?<=\s-[CI]))(?:{names})(?=$|[\s/'";&|):])"""
-        if shlex.quote(str(copy)) != str(copy) and re.search(whole_path, command):
-            raise PrequelError(
-                f"the build cannot run in {copy}; set TMPDIR to a folder with a plainer name"
-            )
-        return re.sub(whole_path, lambda _: str(copy), command)
-
-    def _check_stayed_in_copy(self, built: Built) -> None:
-        """A script or a makefile may hold the folder's path too, and only the log shows that."""
-        log = os.fsdecode(built.log).replace(str(built.folder), "")
-        source = re.escape(str(self._source))
-        signs = rf"Entering directory .{source}'|\bM={source}[/\s]|(?<![\w./-]){source}/\S+\.c\b"
-        if re.search(signs, log):
-            raise PrequelError(
-                f"the build went back to {self._source}, but fixes are tried on a copy of that "
-                "folder; make the build use the current folder, as M=$PWD does"
-            )
+        if (status or missing) and (NO_SPACE.search(prepared + log) or is_nearly_full(copy.root)):
+            raise full_disk()
+        if status == 0 and missing:
+            status = 1
+            log += os.fsencode(f"The build did not make {missing[0]}, which dkms.conf names.\n")
+        log = naming_originals(log, copy.made(".c"), copy.own(".c"))
+        built = examine(status, log, copy.folder, copy.made(".ko"))
+        # If nothing got as far as the compiler, the preparation's words tell why.
+        return replace(built, log=prepared + log) if status and not built.compiled else built
 
 
-@contextmanager
-def _explaining_full_disk() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        if error.errno in DISK_FULL:
-            raise _full_disk() from error
-        raise
-
-
-def _full_disk() -> PrequelError:
-    return PrequelError(
-        f"the disk that holds {tempfile.gettempdir()} is full, and the driver is built there; "
-        "free some space, or set TMPDIR to a folder on another disk"
-    )
+def _path_with_uname(root: Path, release: str) -> str:
+    script = root / "bin" / "uname"
+    script.parent.mkdir()
+    real = shutil.which("uname") or "/bin/uname"
+    script.write_text(UNAME.format(shlex.quote(release), shlex.quote(real)))
+    script.chmod(0o755)
+    return f"{script.parent}:{os.environ.get('PATH', os.defpath)}"

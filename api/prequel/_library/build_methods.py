@@ -1,22 +1,24 @@
-"""The ways to build a driver: the user's command, or one worked out from the driver's files."""
+"""The ways to build a driver: the user's command, or those that the driver's files suggest."""
 
-import os
 import re
 import shlex
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from prequel._errors import PrequelError
-from prequel._library.dkms import conf as dkms_conf
+from prequel._library import build_files
+from prequel._library.dkms.conf import DkmsConf
+from prequel._library.dkms.tree import Module
 from prequel._library.installed import Headers
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{(kernel|headers)\}")
-MAKEFILES = ("Kbuild", "Makefile", "makefile", "GNUmakefile")
-MODULE_GOAL = re.compile(r"^\s*obj-(?:m|\$[({](CONFIG_\w+)[)}])\s*[:+]?=", re.MULTILINE)
-HEADERS_VARIABLE = re.compile(r"\$+[({]?(K(?:ERN(?:EL)?)?_?(?:DIR|SRC|BUILD|PATH|SOURCE)\w*)")
+HEADERS_VARIABLE = re.compile(
+    r"\$+[({]?((?:K(?:ERN(?:EL)?)?|LINUX)_?(?:DIR|SRC|BUILD|PATH|SOURCE)\w*)"
+)
 RELEASE_VARIABLE = re.compile(r"/lib/modules/\$[({](\w+)[)}]")
+HEADERS_OPTION = re.compile(
+    r"--with-(?:kbuild|kdir|ksource|(?:kernel|linux)(?:-?(?:dir|src|source|build|path|obj))?)\b(?!-)"
+)
 # Debugging information only slows a build whose modules are thrown away.
 NO_DEBUG_INFO = (
     'export KCFLAGS="$KCFLAGS -g0" MAKEFLAGS="$MAKEFLAGS CONFIG_DEBUG_INFO_BTF_MODULES="'
@@ -28,6 +30,10 @@ class Command(NamedTuple):
     """Builds the driver in the current folder."""
     products: Sequence[str] = ()
     """Files without which the build has failed, whatever its status."""
+    preparation: str = ""
+    """Runs once before the first build, to generate files. It may fail."""
+    hides_running_kernel: bool = False
+    """Whether `uname -r` should name the kernel that is built for."""
 
 
 class Method(NamedTuple):
@@ -40,74 +46,116 @@ class Method(NamedTuple):
 
 def from_template(template: str) -> Method:
     """A command in which `{kernel}` stands for the release, and `{headers}` for its folder."""
-
-    def command(_: Path, headers: Headers) -> Command:
-        values = {"kernel": headers.release, "headers": str(headers.folder)}
-        return Command(PLACEHOLDER.sub(lambda found: shlex.quote(values[found[1]]), template))
-
-    return Method(f"`{template}`", command)
+    return Method(f"`{template}`", lambda _, headers: Command(_filled(template, headers)))
 
 
-def from_dkms_conf(overrides: Callable[[Headers], Sequence[Path]] = lambda _: ()) -> Method:
+def from_dkms_conf(inner: Path = Path(), module: Module | None = None) -> Method:
+    """`module` is given if DKMS has the driver, whose overrides then count too."""
+
     def command(copy: Path, headers: Headers) -> Command | None:
-        conf = dkms_conf.DkmsConf(copy, headers, overrides(headers))
-        if conf.excludes_kernel():
+        conf = DkmsConf(copy / inner, headers, module, is_copy=True)
+        if conf.excludes_kernel:
             return None
-        settings = [f"{name}={value}" for name, value in dkms_conf.variables(headers).items()]
-        shell = shlex.join(["env", *settings, "bash", "-c", conf.command()])
-        return Command(f"{NO_DEBUG_INFO}; {shell}", conf.modules())
+        shell = _inside(inner, shlex.join(["bash", "-c", conf.command()]))
+        products = [str(inner / name) for name in conf.modules()]
+        return Command(f"{NO_DEBUG_INFO}; {shell}", products)
 
-    return Method("the command in dkms.conf", command)
-
-
-def work_out(source: Path) -> Method:
-    """How the driver in `source` is built, going by its files."""
-    if (source / "dkms.conf").is_file():
-        return from_dkms_conf()
-    makefile = _makefile_text(source)
-    if MODULE_GOAL.search(makefile):
-        return _kbuild(source, Path())
-    settings = dict.fromkeys(HEADERS_VARIABLE.findall(makefile), "{headers}")
-    settings |= dict.fromkeys(RELEASE_VARIABLE.findall(makefile), "{kernel}")
-    if settings:
-        return from_template(" ".join(["make", *map("=".join, settings.items())]))
-    inner = [folder for folder in source.glob("*/") if MODULE_GOAL.search(_makefile_text(folder))]
-    if len(inner) == 1:
-        return _kbuild(source, inner[0].relative_to(source))
-    raise PrequelError(
-        f"cannot tell how to build {source.resolve()}: it has no dkms.conf, and no Kbuild or "
-        "Makefile that sets obj-m; give the driver's folder as --source, or the build as "
-        "--build 'make -C {headers} M=$PWD'"
-    )
+    return Method(f"the command in {inner / 'dkms.conf'}", command)
 
 
-def holds_driver(folder: Path) -> bool:
-    if (folder / "dkms.conf").is_file() or any(folder.glob("*.c")):
-        return True
-    return any(MODULE_GOAL.search(_makefile_text(it)) for it in (folder, *folder.glob("*/")))
+def kbuild(source: Path, inner: Path) -> Method:
+    """Kbuild's `modules` goal, which runs none of the project's own goals."""
+    return _worked_out(_kbuild_call(source, inner))
 
 
-def _kbuild(source: Path, inner: Path) -> Method:
-    makefile = _makefile_text(source / inner)
-    # A driver taken from the kernel's tree builds only with its options set.
-    options = dict.fromkeys(MODULE_GOAL.findall(makefile))
-    unset = [] if "" in options else [name for name in options if not _sets(makefile, name)]
-    goals = [*(f"{name}=m" for name in unset), "modules"]
-    place = "$PWD" if inner == Path() else f"$PWD/{inner}"
-    description = f"`make -C {{headers}} M={place} {' '.join(goals)}`"
-    return Method(description, partial(_kbuild_command, inner, goals))
+def methods_for(source: Path, inner: Path, *, is_alone: bool) -> list[Method]:
+    """The ways that may build the module in a folder, in the order in which to try them.
+
+    Unless it is the project's only module, a make at the top would build others too.
+    """
+    direct = _kbuild_call(source, inner)
+    upwards = [inner, *inner.parents]
+    homes = [folder for folder in upwards if build_files.calls_kbuild(source / folder)][:1]
+    homes += [Path()] if is_alone and Path() not in homes else []
+    configure = next(filter(None, (_configure_call(source, folder) for folder in upwards)), "")
+    makes = [call for home in homes for call in _make_calls(source, home)]
+    own = [_worked_out(make, configure) for make in makes]
+    # A make may generate what the module needs, and then fail at something else.
+    prepared = [_worked_out(direct, f"{configure or ':'}; {make}") for make in makes]
+    prepared += [_worked_out(direct, configure)] if configure and not makes else []
+    plain = [_worked_out(direct)]
+    if own and homes and build_files.passes_settings(source / homes[0]):
+        plain.insert(0, own.pop(0))
+    confs = [folder for folder in upwards[:-1] if (source / folder / "dkms.conf").is_file()]
+    return [*map(from_dkms_conf, confs[:1]), *plain, *own, *prepared]
 
 
-def _kbuild_command(inner: Path, goals: list[str], copy: Path, headers: Headers) -> Command:
-    llvm = ["LLVM=1"] if headers.has_option("CONFIG_CC_IS_CLANG") else []
-    make = shlex.join(["make", "-C", str(headers.folder), f"M={copy / inner}", *llvm, *goals])
-    return Command(f"{NO_DEBUG_INFO}; {make}")
+def own_makes(source: Path) -> list[Method]:
+    """For a project whose Kbuild file is generated, or is not known for one."""
+    configure = _configure_call(source, Path())
+    makes = _make_calls(source, Path()) or (["make"] if configure else [])
+    return [_worked_out(make, configure) for make in makes]
 
 
-def _sets(makefile: str, name: str) -> bool:
-    return bool(re.search(rf"^{name}\s*[:?]?=", makefile, re.MULTILINE))
+def together(methods: Sequence[Method]) -> Method:
+    """Builds several modules, and fails if any of them does."""
+
+    def command(copy: Path, headers: Headers) -> Command | None:
+        parts = [part for method in methods if (part := method.command(copy, headers))]
+        steps = "".join(f"({part.shell}) || failed=1; " for part in parts)
+        whole = Command(
+            f"failed=0; {steps}exit $failed",
+            [name for part in parts for name in part.products],
+            "; ".join(f"({part.preparation})" for part in parts if part.preparation),
+            any(part.hides_running_kernel for part in parts),
+        )
+        return whole if parts else None
+
+    return Method(" and ".join(method.description for method in methods), command)
 
 
-def _makefile_text(folder: Path) -> str:
-    file = next((folder / name for name in MAKEFILES if os.access(folder / name, os.R_OK)), None)
-    return file.read_text(errors="replace") if file and file.is_file() else ""
+def _worked_out(template: str, preparation: str = "") -> Method:
+    def command(_: Path, headers: Headers) -> Command:
+        first = preparation and f"{NO_DEBUG_INFO}; {_filled(preparation, headers)}"
+        shell = f"{NO_DEBUG_INFO}; {_filled(template, headers)}"
+        return Command(shell, preparation=first, hides_running_kernel=True)
+
+    after = f", after `{preparation.removeprefix(':; ')}`" if preparation else ""
+    return Method(f"`{template}`{after}", command)
+
+
+def _kbuild_call(source: Path, inner: Path) -> str:
+    options = "".join(f"{name}=m " for name in build_files.unset_options(source / inner))
+    return _inside(inner, f"make -C {{headers}} M=$PWD {options}modules")
+
+
+def _make_calls(source: Path, home: Path) -> list[str]:
+    text = build_files.makefile_text(source / home)
+    settings = dict.fromkeys(HEADERS_VARIABLE.findall(text), "{headers}")
+    settings |= dict.fromkeys(RELEASE_VARIABLE.findall(text), "{kernel}")
+    assignments = list(map("=".join, settings.items()))
+    return [
+        _inside(home, " ".join(["make", *map(shlex.quote, call), *assignments]))
+        for call in build_files.make_calls(source / home)
+    ]
+
+
+def _configure_call(source: Path, home: Path) -> str:
+    folder = source / home
+    if not (text := build_files.configure_text(folder)):
+        return ""
+    options = dict.fromkeys(HEADERS_OPTION.findall(text))
+    call = " ".join(["./configure", *(f"{option}={{headers}}" for option in options)])
+    if not (folder / "configure").is_file():
+        generator = "sh autogen.sh" if (folder / "autogen.sh").is_file() else "autoreconf -fi"
+        call = f"{generator}; {call}"
+    return _inside(home, call)
+
+
+def _inside(folder: Path, shell: str) -> str:
+    return shell if folder == Path() else f"(cd {shlex.quote(f'./{folder}')} || exit; {shell})"
+
+
+def _filled(template: str, headers: Headers) -> str:
+    values = {"kernel": headers.release, "headers": str(headers.folder)}
+    return PLACEHOLDER.sub(lambda found: shlex.quote(values[found[1]]), template)

@@ -1,18 +1,19 @@
 """Runs one build command and captures what it says."""
 
+import fcntl
 import os
 import re
 import signal
 import subprocess
-import tempfile
 import threading
+from collections.abc import Mapping
 from concurrent.futures import CancelledError
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from prequel._errors import PrequelError
+from prequel._library.confinement import can_use_tmp, confined_settings, start_confined
 from prequel._library.progress import Progress
 
 MAX_LOG_BYTES = 512 << 20
@@ -20,36 +21,43 @@ POLL_SECONDS = 0.05
 GRACE_SECONDS = 2
 SHELL_CANNOT_RUN = (126, 127)
 # Ends the build if its standard input closes early, as it does however this process dies.
-WATCHED = 'exec 3<&0 </dev/null; (read _ <&3 || kill 0) >/dev/null 2>&1 & exec /bin/sh -c "$1" 3<&-'
+WATCHED = 'exec 3<&0 </dev/null; (read _ <&3 || kill 0) >/dev/null 2>&1 & exec "$@" 3<&-'
 DKMS_LOG = re.compile(rb"^Consult (/.*make\.log) for more information", re.MULTILINE)
 
 _ending = threading.Event()
 
 
-@dataclass(frozen=True)
-class Built:
-    status: int
-    log: bytes
-    """Standard output and error in order, followed by DKMS's make.log if they name one."""
-    folder: Path
-    """Where the build ran."""
+def run_build(
+    command: str,
+    folder: Path,
+    writable: Path,
+    settings: Mapping[str, str] | None = None,
+    progress: Progress | None = None,
+) -> tuple[int, bytes]:
+    """Run a shell command in `folder`, with `settings` added to its environment.
 
-
-def run_build(command: str, folder: Path, progress: Progress | None = None) -> Built:
-    """Run a shell command in `folder`. A build that fails is a result, not an error."""
+    It can write only below `writable`. Gives its status, and its output and errors in order,
+    followed by DKMS's make.log if they name one.
+    """
     if not command.strip():
         raise PrequelError("the build command is empty; give one such as 'make -C KDIR M=$PWD'")
     if not folder.is_dir():
         raise PrequelError(f"{folder} is not a folder; give the folder to build in")
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(
-            ["/bin/sh", "-c", WATCHED, "sh", command],
-            cwd=folder,
-            env=_environment(folder),
-            stdin=subprocess.PIPE,
-            stdout=output,
-            stderr=subprocess.STDOUT,
-            process_group=0,
+    environment = {**_environment(folder), **confined_settings(writable), **(settings or {})}
+    # In memory, so that the log can still say that the disk is full.
+    with os.fdopen(os.memfd_create("log"), "w+b") as output:
+        fcntl.fcntl(output, fcntl.F_SETFL, os.O_APPEND)
+        process = start_confined(
+            [writable],
+            lambda confining: subprocess.Popen(
+                ["/bin/sh", "-c", WATCHED, "sh", *confining, "/bin/sh", "-c", command],
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.PIPE,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+                process_group=0,
+            ),
         )
         try:
             status = _wait(process, output, progress)
@@ -63,7 +71,7 @@ def run_build(command: str, folder: Path, progress: Progress | None = None) -> B
     if status in SHELL_CANNOT_RUN and log.count(b"\n") <= 1:
         reason = log.decode(errors="replace").strip()
         raise PrequelError(f"the build command could not be run ({reason}); check --build")
-    return Built(status, log + _dkms_logs(log), folder)
+    return status, log + _dkms_logs(log)
 
 
 def stop_all_builds() -> None:
@@ -82,8 +90,10 @@ def _environment(folder: Path) -> dict[str, str]:
     # A make that started us would hand down its own variables and job server.
     inherited = "" if "MAKELEVEL" in environment else environment.get("MAKEFLAGS", "")
     options = inherited if inherited.startswith("-") or "=" in inherited else f"-{inherited}"
-    # The user's own -j comes later and wins. -O keeps each compiler's messages together.
-    ours = f"-k -j{len(os.sched_getaffinity(0))} -Otarget"
+    # The user's own -j comes later and wins.
+    ours = f"-k -j{len(os.sched_getaffinity(0))}"
+    # -O keeps each compiler's messages together, but make 4.3 crashes if /tmp is closed to it.
+    ours += " -Otarget" if can_use_tmp() else ""
     environment["MAKEFLAGS"] = f"{ours} {options}" if inherited else ours
     return environment
 

@@ -1,10 +1,11 @@
 """The user's decisions on fixes, kept in the driver's prequel.toml for the next run."""
 
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from pathlib import Path
 
 from prequel._errors import PrequelError
-from prequel._library.output_files import write_output
+from prequel._library.driver_files import Change
 from prequel.models.fix import Fix
 from prequel.models.port import PortReport
 
@@ -27,13 +28,17 @@ def check_choices(choices: Mapping[str, str], report: PortReport) -> None:
         raise PrequelError(f"no fix is called {unknown[0]}; the fixes of this port are: {listed}")
 
 
-def save_choices(source: Path, choices: Mapping[str, str]) -> Path:
-    """Add to the file, keeping its comments and rules. The engine has read it, so it is sound."""
+def with_choices(source: Path, choices: Mapping[str, str]) -> Change:
+    """Add to the file, keeping its comments, its rules and any byte order mark."""
     import tomlkit
 
     file = source / FILE_NAME
-    document = tomlkit.parse(file.read_bytes() if file.exists() else "")
+    old = file.read_bytes() if file.exists() else None
+    try:
+        document = tomlkit.parse((old or b"").decode("utf-8-sig", "surrogateescape"))
+    except ValueError as error:
+        raise PrequelError(f"cannot add to {file}: {error}; save it as UTF-8") from error
     document.setdefault("format", FORMAT)
     document.setdefault("choices", tomlkit.table()).update(choices)
-    write_output(file, tomlkit.dumps(document).encode())
-    return file
+    mark = BOM_UTF8 if old and old.startswith(BOM_UTF8) else b""
+    return Change(FILE_NAME, old, mark + tomlkit.dumps(document).encode(errors="surrogateescape"))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from prequel._errors import PrequelError
-from prequel._library.output_files import write_together
+from prequel._library.output_files import remove_abandoned, write_together
 
 
 class Change(NamedTuple):
@@ -17,6 +17,8 @@ class Change(NamedTuple):
 
 def apply(source: Path, changes: Sequence[Change]) -> None:
     """Change all of the files, or none."""
+    for folder in {staged.parent for staged in source.rglob(".prequel-*")}:
+        remove_abandoned(folder)
     contents: dict[Path, bytes] = {}
     for path, old, new in changes:
         file = (source / path).resolve()

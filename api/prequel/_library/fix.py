@@ -6,11 +6,11 @@ from pathlib import Path
 
 from prequel._library import driver_files
 from prequel._library.build import Builder
+from prequel._library.guards import Guards, engine_guards
 from prequel._library.port import DEFAULT_LIMIT, request_for
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
 from prequel._native import port as native
-from prequel.models.fix import Compat
 from prequel.models.port import PortIssue, PortReport
 
 
@@ -33,7 +33,8 @@ def make_patch(
     exclude: Sequence[str] = (),
     limit: int = DEFAULT_LIMIT,
     builder: Builder | None = None,
-    compat: Compat | None = None,
+    compat: Guards = None,
+    kept: Sequence[str] = (),
     choices: Mapping[str, str] | None = None,
     learnt: Sequence[Path] = (),
     use_recipes: bool = True,
@@ -45,12 +46,15 @@ def make_patch(
     """Do as `port`, and give each issue a `fix` and the report a `patch`. `source` is only read.
 
     `builder` checks the fixes, and gives the log if there is none. With neither, the issues are
-    found from the source. `compat` keeps the old code beside the new. `choices` has, for a fix's
-    id, `skip` or the id of a way. `coccinelle` also runs the rules through `spatch`.
+    found from the source. `compat` says how to keep the old code, which must also serve the `kept`
+    kernels. `choices` has, for a fix's id, `skip` or the id of a way. `coccinelle` also runs the
+    rules through `spatch`.
     """
+    targets = [to_revision] if isinstance(to_revision, str) else to_revision or ()
     request = request_for(from_revision, to_revision, exclude, limit) | {
         "wants_patch": True,
-        "compat": compat,
+        "compat": engine_guards(compat, from_revision, targets),
+        "kept": list(kept),
         "choices": dict(choices or {}),
         "learnt": [str(path) for path in learnt],
         "skips_recipes": not use_recipes,

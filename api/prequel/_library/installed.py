@@ -15,13 +15,22 @@ class Headers(NamedTuple):
     release: str
     folder: Path
 
-    def has_option(self, name: str) -> bool:
-        """Whether a `CONFIG_` symbol is built in or a module."""
+    def option(self, name: str) -> str:
+        """The value of a `CONFIG_` symbol, or "" if it is not set."""
         for file in (self.folder / ".config", self.folder / "include/config/auto.conf"):
             if file.is_file():
-                setting = rf"^{re.escape(name)}=[ym]"
-                return bool(re.search(setting, file.read_text(errors="replace"), re.MULTILINE))
-        return False
+                setting = rf"^{re.escape(name)}=(.*)"
+                found = re.search(setting, file.read_text(errors="replace"), re.MULTILINE)
+                return found[1] if found else ""
+        return ""
+
+    def has_option(self, name: str) -> bool:
+        """Whether a `CONFIG_` symbol is built in or a module."""
+        return self.option(name) in ("y", "m")
+
+    def stated_release(self) -> str | None:
+        """By its own headers. Its folder in /lib/modules may have another name."""
+        return prepared_release(self.folder)
 
 
 def installed_kernels() -> list[Headers]:
@@ -60,6 +69,10 @@ def prepared_release(folder: Path) -> str | None:
             found = UTS_RELEASE.search((folder / name).read_text(errors="replace"))
             return found[1] if found else None
     return None
+
+
+def series_of(release: str) -> str:
+    return ".".join(re.findall(r"\d+", release)[:2])
 
 
 def release_order(release: str) -> list[tuple[int, int, str]]:

@@ -5,7 +5,13 @@ from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 
 from prequel._errors import PrequelError
-from prequel._library.installed import MODULES, headers_for, installed_kernels, release_order
+from prequel._library.installed import (
+    MODULES,
+    headers_for,
+    installed_kernels,
+    release_order,
+    series_of,
+)
 
 Verdict = Callable[[str], bool | None]
 """Whether the driver, as it is, builds on a release. None if that cannot be tried."""
@@ -56,7 +62,7 @@ def broken_kernels(builds: Verdict, oldest: str | None) -> list[str]:
         if verdict:
             return list(reversed(broken.values())) or [release]
         if verdict is False:
-            broken.setdefault(_series_of(release), release)
+            broken.setdefault(series_of(release), release)
     if not broken:
         which = f"newer than {oldest}" if floor else "one that the driver's dkms.conf allows"
         raise PrequelError(f"no installed kernel is {which}; give the kernel to port to as --to")
@@ -64,15 +70,25 @@ def broken_kernels(builds: Verdict, oldest: str | None) -> list[str]:
     return list(reversed(broken.values()))[0 if oldest or len(broken) == 1 else 1 :]
 
 
-def source_kernel(builds: Verdict, targets: Sequence[str]) -> tuple[str, str] | None:
-    """The installed kernel that the driver was most likely written for, and why."""
+def nearest_first(targets: Sequence[str]) -> list[str]:
+    """The other installed kernels, in the order in which the driver is likely to build there."""
+    older, newer = _either_side(targets)
+    return [*reversed(older), *newer]
+
+
+def _either_side(targets: Sequence[str]) -> tuple[list[str], list[str]]:
     known = [headers.release for target in targets if (headers := headers_for(target))]
     others = [headers.release for headers in installed_kernels() if headers.release not in known]
     first = min(map(release_order, known or _numbers_in(targets)), default=None)
     older = [other for other in others if first is None or release_order(other) < first]
-    newer = [other for other in others if other not in older]
+    return older, [other for other in others if other not in older]
+
+
+def source_kernel(builds: Verdict, targets: Sequence[str]) -> tuple[str, str] | None:
+    """The installed kernel that the driver was most likely written for, and why."""
+    older, _ = _either_side(targets)
     untried = []
-    for release in [*reversed(older), *newer]:
+    for release in nearest_first(targets):
         verdict = builds(release)
         if verdict:
             return release, "it is the nearest installed kernel on which the driver builds"
@@ -80,8 +96,8 @@ def source_kernel(builds: Verdict, targets: Sequence[str]) -> tuple[str, str] | 
             untried.append(release)
     if untried:
         # Within a series the API seldom changes.
-        series = {_series_of(release) for release in known}
-        earlier = [release for release in untried if _series_of(release) not in series]
+        series = {series_of(found.release) for found in map(headers_for, targets) if found}
+        earlier = [release for release in untried if series_of(release) not in series]
         return (earlier or untried)[0], "it is the installed kernel before the target"
     if older:
         return older[0], "it is the oldest installed kernel, though the driver fails on it too"
@@ -100,7 +116,3 @@ def tag_for(release: str, tags: Container[str]) -> str | None:
 def _numbers_in(targets: Sequence[str]) -> list[str]:
     """The versions in the names of trees and archives, such as linux-6.12.tar.xz."""
     return [found[0] for name in targets if (found := re.search(r"\d+\.\d+", Path(name).name))]
-
-
-def _series_of(release: str) -> str:
-    return ".".join(re.findall(r"\d+", release)[:2])

@@ -1,11 +1,11 @@
 """Writes the files that a user names, without harm to what is there."""
 
 import errno
+import fcntl
 import os
 import re
 import shutil
 import signal
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -20,6 +20,7 @@ BUILD_FILE = re.compile(
     r"|CMakeLists\.txt|meson\.build"
 )
 OPENINGS = {b"SQLite format 3\0": "an index or a database", b"#!": "a script"}
+STAGED = re.compile(r"\.prequel-([0-9a-f]{16}|[a-z0-9_]{8})")
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 
@@ -57,6 +58,8 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
     """Write files, keeping their owners, modes and links. None changes until all are on disk."""
     with ExitStack() as cleanup:
         ready = []
+        for folder in {Path(os.path.realpath(file)).parent for file in contents}:
+            remove_abandoned(folder)
         for file, content in contents.items():
             real = Path(os.path.realpath(file))
             with _naming(file):
@@ -75,27 +78,49 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
                     staged.replace(file)
 
 
+def remove_abandoned(folder: Path) -> None:
+    """Remove the files that a killed run had staged. A live run holds a lock on each of its own."""
+    for staged in folder.glob(".prequel-*"):
+        if STAGED.fullmatch(staged.name) and staged.is_file():
+            with suppress(OSError), staged.open("rb") as opened:
+                fcntl.flock(opened, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                staged.unlink()
+
+
 def _stage(file: Path, content: bytes, cleanup: ExitStack) -> Path | None:
     """A new file that can take the place of `file`, or None if only `file` itself will do."""
     if not file.exists():
-        staged = file.with_name(f".prequel-{os.urandom(8).hex()}")
-        cleanup.callback(staged.unlink, missing_ok=True)
-        staged.write_bytes(content)
+        staged = _write_beside(file, content, 0o666, cleanup)
+        # What root adds to a user's folder belongs to that user.
+        if os.geteuid() == 0:
+            folder = file.parent.stat()
+            with suppress(OSError):
+                os.chown(staged, folder.st_uid, folder.st_gid)
         return staged
     old = file.stat()
     if old.st_nlink > 1:
         return None
     try:
-        descriptor, name = tempfile.mkstemp(prefix=".prequel-", dir=file.parent)
-        cleanup.callback(Path(name).unlink, missing_ok=True)
-        with os.fdopen(descriptor, "wb") as new:
-            new.write(content)
-        os.chown(name, old.st_uid, old.st_gid)
+        staged = _write_beside(file, content, 0o600, cleanup)
+        os.chown(staged, old.st_uid, old.st_gid)
     except PermissionError:
         return None
-    shutil.copystat(file, name)
-    os.utime(name)
-    return Path(name)
+    shutil.copystat(file, staged)
+    os.utime(staged)
+    return staged
+
+
+def _write_beside(file: Path, content: bytes, mode: int, cleanup: ExitStack) -> Path:
+    staged = file.with_name(f".prequel-{os.urandom(8).hex()}")
+    descriptor = os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
+    cleanup.callback(os.close, descriptor)
+    cleanup.callback(staged.unlink, missing_ok=True)
+    # Some network file systems have no locks.
+    with suppress(OSError):
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+    with os.fdopen(descriptor, "wb", closefd=False) as new:
+        new.write(content)
+    return staged
 
 
 def _overwrite(file: Path, content: bytes) -> None:

@@ -2,28 +2,27 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
 
 from prequel._errors import PrequelError
 from prequel._library import build_methods, kernel_choice
-from prequel._library.build import Builder, Built
+from prequel._library.build import Builder
+from prequel._library.build_choice import BuildChoice
 from prequel._library.build_methods import Method
 from prequel._library.fix import Patched, make_patch
-from prequel._library.installed import headers_for
+from prequel._library.guards import Guards, engine_guards
+from prequel._library.installed import headers_for, installed_kernels
 from prequel._library.logs import reduce_log
 from prequel._library.port import DEFAULT_LIMIT
 from prequel._library.progress import Progress
 from prequel._library.progress_relay import ProgressRelay
 from prequel._library.repository import Repository
-from prequel._native import check as native
-from prequel.models.fix import Compat
+from prequel.models.port import KernelResult
 
 AUTO = "auto"
 """As a build command: work it out from the driver's files."""
-LAST_LINES = 8
 
 Say = Callable[[str], None]
 """Gets a sentence on each thing that was chosen for the user."""
@@ -40,8 +39,7 @@ class PortJob:
     targets: Sequence[str] = ()
     build: Method | str | None = None
     """A shell command, which may have placeholders, or `AUTO`. With None nothing is run."""
-    compat: Compat | Literal["auto"] | None = "auto"
-    """By default there are guards if the patch is for several kernels, or for this machine's."""
+    compat: Guards = None
     exclude: Sequence[str] = ()
     limit: int = DEFAULT_LIMIT
     learnt: Sequence[Path] = ()
@@ -76,15 +74,18 @@ def porting(
     if job.repository is None:
         job = _without_clone(job)
     progress = ProgressRelay(progress)
-    how = _build_method(job, say)
-    only_target = job.targets[0] if job.targets else ""
-    scope = nullcontext() if how is None else Builder(job.source, how, only_target, progress)
-    with scope as builder:
+    with ExitStack() as cleanup:
+        builder = _builder(job, say, cleanup, progress)
         kernels = _kernels(job, builder)
+        # An old kernel that was chosen for the user is an installed one, even if a tag names it.
+        compat = job.compat or ("auto" if kernels.source_because else None)
+        keeps_old_code = engine_guards(compat, kernels.source, kernels.targets) is not None
+        if keeps_old_code and job.compat is None:
+            say("The patch keeps the old code under guards; --no-compat drops it.")
         if builder:
             _say_stand_ins(kernels, builder, say)
-            _check_first_builds(job, kernels, builder)
-        compat = _guards(job, kernels, say)
+        working = _working_kernels(kernels, builder) if keeps_old_code else []
+        start = headers_for(kernels.source or "")
 
         def patch(choices: Mapping[str, str]) -> Patched:
             patched = make_patch(
@@ -97,6 +98,7 @@ def porting(
                 limit=job.limit,
                 builder=builder,
                 compat=compat,
+                kept=[it for it in working if start is None or it != start.release],
                 choices=choices,
                 learnt=job.learnt,
                 use_recipes=job.use_recipes,
@@ -104,6 +106,8 @@ def porting(
                 coccinelle=job.coccinelle,
                 progress=progress,
             )
+            if builder and working:
+                patched.report["kept_kernels"] = _still_working(working, builder, patched)
             versions = patched.report["versions"]
             if kernels.source_because:
                 versions["source"]["chosen_because"] = kernels.source_because
@@ -122,10 +126,24 @@ def _without_clone(job: PortJob) -> PortJob:
     )
 
 
-def _build_method(job: PortJob, say: Say) -> Method | str | None:
+def _builder(job: PortJob, say: Say, cleanup: ExitStack, progress: Progress) -> Builder | None:
     if job.build is None:
         return None
     unbuildable = [target for target in job.targets if not headers_for(target)]
+    if job.from_revision:
+        old_kernels = [job.from_revision]
+    else:
+        old_kernels = kernel_choice.nearest_first(job.targets)
+    targets = job.targets
+    # A log's kernel is the target, and so no kernel that the driver is expected to build on.
+    if (
+        not targets
+        and job.log is not None
+        and (named := _kernel_in(job.log))
+        and headers_for(named)
+    ):
+        targets = [named]
+    choice = BuildChoice(job.source, targets, old_kernels, say, cleanup, progress)
     if isinstance(job.build, str) and job.build != AUTO:
         if not build_methods.PLACEHOLDER.search(job.build):
             if len(job.targets) > 1:
@@ -133,19 +151,15 @@ def _build_method(job: PortJob, say: Say) -> Method | str | None:
                     "with several --to, the build must know which kernel it is for; write {kernel} "
                     "or {headers} in --build, or leave --build out"
                 )
-            return job.build
+            return replace(choice, targets=job.targets).given(job.build)
         if unbuildable:
             raise PrequelError(f"{_no_headers(unbuildable[0])}; or leave --build out")
-        return build_methods.from_template(job.build)
+        return choice.given(build_methods.from_template(job.build))
     for target in unbuildable:
         say(f"Not building, only reading the source: {_no_headers(target)}.")
     if unbuildable and len(unbuildable) == len(job.targets):
         return None
-    if isinstance(job.build, Method):
-        return job.build
-    method = build_methods.work_out(job.source)
-    say(f"Building a copy of {job.source.resolve()} with {method.description}.")
-    return method
+    return choice.with_fallback(job.build) if isinstance(job.build, Method) else choice.worked_out()
 
 
 def _no_headers(kernel: str) -> str:
@@ -165,8 +179,7 @@ def _kernels(job: PortJob, builder: Builder | None) -> _Kernels:
         return kernels
 
     def builds(release: str) -> bool | None:
-        built = builder.build(release, {}) if builder and builds_any else None
-        return None if built is None else built.status == 0
+        return builder.works(release) if builder and builds_any else None
 
     if not kernels.targets:
         kernels.targets, kernels.targets_because = _choose_targets(job, builder, builds)
@@ -178,11 +191,8 @@ def _kernels(job: PortJob, builder: Builder | None) -> _Kernels:
         return _as_tags(kernels, job.repository)
     if kernels.source:
         return kernels
-    if builder:
-        _check_first_builds(job, kernels, builder)
-        built = builder.build(kernels.targets[0], {})
-        if built and built.status == 0 and len(kernels.targets) == 1:
-            raise NothingToPort(kernels.targets[0])
+    if builder and len(kernels.targets) == 1 and builder.works(kernels.targets[0]):
+        raise NothingToPort(kernels.targets[0])
     raise PrequelError(
         "a port compares two kernels, and none is installed that the driver was written for; "
         f"install its headers ({kernel_choice.INSTALL_HEADERS}), or give its source tree or "
@@ -213,7 +223,7 @@ def _choose_targets(
         if builds(targets[-1]):
             return targets, "it is the newest installed kernel"
         return targets, "the driver does not build there"
-    if log is None and builder and (built := builder.build("", {})):
+    if log is None and builder and (built := builder.untouched("")):
         log = built.log
     if log is not None and (named := _kernel_in(log)):
         return [kernel_choice.without_clone(named)], "the build's log names it"
@@ -232,13 +242,6 @@ def _kernel_in(log: str | Path | bytes) -> str | None:
     return next((release for release in releases if os.fsencode(release) in text), None)
 
 
-def _has_issues(built: Built, source: Path) -> bool:
-    try:
-        return bool(reduce_log(built.log, source=source)["issues"])
-    except PrequelError:
-        return False
-
-
 def _say_stand_ins(kernels: _Kernels, builder: Builder, say: Say) -> None:
     if isinstance(builder.how, Method):
         for version in filter(None, (kernels.source, *kernels.targets)):
@@ -247,33 +250,31 @@ def _say_stand_ins(kernels: _Kernels, builder: Builder, say: Say) -> None:
                 say(f"Builds for {version} use the installed {headers.release}.")
 
 
-def _check_first_builds(job: PortJob, kernels: _Kernels, builder: Builder) -> None:
-    """Stop at a build that fails before it compiles anything, since no patch can mend that."""
-    if job.log is not None:
-        return
-    for target in kernels.targets or [""]:
-        built = builder.build(target, {})
-        if built and built.status != 0 and not _has_issues(built, job.source):
-            lines = built.log.decode(errors="replace").strip().splitlines()[-LAST_LINES:]
-            words = "".join(f"\n  {line[:300]}" for line in lines) or " nothing"
-            raise PrequelError(
-                f"the build{target and f' for {target}'} ended with status {built.status} before "
-                f"the compiler reported anything; mend that, or change --build. It said:{words}"
-            )
+def _working_kernels(kernels: _Kernels, builder: Builder | None) -> list[str]:
+    """The installed kernels that a patch must not break.
+
+    Where they cannot be built for, each one that is older than the old kernel counts.
+    """
+    start = headers_for(kernels.source or "")
+    installed = installed_kernels()
+    if builder is None or isinstance(builder.how, str):
+        older = installed[: installed.index(start)] if start in installed else []
+        return [headers.release for headers in older]
+    if all(map(builder.works, kernels.targets)):
+        return []
+    targets = [headers_for(target) for target in kernels.targets]
+    names = [headers.release for headers in installed if headers not in targets]
+    names += [str(start.folder)] if start and start not in installed else []
+    return [name for name in names if builder.works(name)]
 
 
-def _guards(job: PortJob, kernels: _Kernels, say: Say) -> Compat | None:
-    if job.compat is None and len(kernels.targets) > 1:
-        raise PrequelError(
-            f"one patch for {' and '.join(kernels.targets)} must keep the code for each; "
-            "give one --to, or leave --no-compat out"
-        )
-    if job.compat != "auto":
-        return job.compat
-    if len(kernels.targets) < 2 and not kernels.source_because:
-        return None
-    # Only history tells which release made a change.
-    has_history = job.repository and not any(map(native.names_kernel, kernels.targets))
-    option = "--compat" if has_history else "--compat-test"
-    say(f"Chose {option}, so that one patch serves every kernel.")
-    return "version" if has_history else "test"
+def _still_working(
+    kernels: Sequence[str], builder: Builder, patched: Patched
+) -> list[KernelResult]:
+    files = {change.path: change.new for change in patched.changes}
+    builds = ((kernel, builder.build(kernel, files)) for kernel in kernels)
+    return [
+        {"name": headers.release, "builds": built.status == 0}
+        for kernel, built in builds
+        if built and (headers := headers_for(kernel))
+    ]

@@ -23,6 +23,7 @@ _PROGRAMS = (
     _Optional("mkid", "prequel idutils", "id-utils"),
     _Optional("lid", "prequel idutils", "id-utils"),
     _Optional("make", "prequel port --build, and the makefile of gcc-reduce --out", "make"),
+    _Optional("bwrap", "confining builds where the kernel has no Landlock", "bubblewrap"),
     _Optional("cc", "prequel port --build", "gcc"),
     _Optional("dpkg-source", "sockscan on .dsc files", "dpkg-dev"),
     _Optional("apt-get", "sockscan on packages of Debian's archive", "apt"),

@@ -98,5 +98,7 @@ class PortReport(TypedDict):
     evidence: NotRequired[PortEvidence]
     kernels: NotRequired[list[KernelResult]]
     """The old kernel, and then each target."""
+    kept_kernels: NotRequired[list[KernelResult]]
+    """Each kernel here on which the driver built before the patch, if the patch keeps its code."""
     summary: NotRequired[FixSummary]
     patch: NotRequired[Patch]

@@ -4,7 +4,7 @@ use prequel_kernel::Kernel;
 use prequel_syntax::{DeclarationKind, Version};
 use serde::Deserialize;
 
-use super::probe::Probe;
+use super::probe::{Probe, is_kbuild};
 use super::{Task, Work};
 use crate::migration::{Api, Trouble};
 
@@ -17,6 +17,8 @@ pub enum Compat {
     Version,
     /// Ask the preprocessor, or the compiler from Kbuild.
     Test,
+    /// Compare versions where the release is known, and otherwise ask.
+    Auto,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -56,11 +58,17 @@ impl Guard {
 
     pub(super) fn new(compat: Compat, task: &Task, work: &Work) -> Result<Self, GuardError> {
         let migration = task.migration;
-        // A vendor's version number says nothing of what it has backported.
-        let wants_test = compat == Compat::Test || task.old.is_vendor() || task.new.is_vendor();
+        let can_run_tests = || work.build_files.values().any(|text| is_kbuild(text));
+        let wants_test = match compat {
+            // A vendor's version number says nothing of what it has backported.
+            _ if task.old.is_vendor() || task.new.is_vendor() => true,
+            Compat::Version => false,
+            Compat::Test => true,
+            Compat::Auto => migration.since.is_none() && can_run_tests(),
+        };
         let is_release_known = migration.since.is_some() && !wants_test;
         let by_macro = || Self::by_preprocessor(task, work).filter(|_| !is_release_known);
-        let by_probe = || Probe::new(work, migration.trouble).map(Self::by_probe);
+        let by_probe = || Probe::new(task, work).map(Self::by_probe);
         let guard = by_macro()
             .or_else(|| by_probe().filter(|_| wants_test))
             .or_else(|| Self::by_version(task))

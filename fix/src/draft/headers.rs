@@ -79,10 +79,10 @@ pub fn first_use(source: &Source, name: &str) -> Option<usize> {
         .map(|item| item.range.start)
 }
 
-pub fn suit_old(draft: &Draft, work: &Work) -> bool {
+pub fn suit_old(draft: &Draft, task: &Task, work: &Work) -> bool {
     missing(draft, work)
         .iter()
-        .all(|own| work.old.header(&own.header).is_some())
+        .all(|own| task.all_old_have(&own.header))
 }
 
 /// Whether the old kernel has the header of every name that the fix brings in.
@@ -109,8 +109,8 @@ pub fn add(
         if let Some(edit) = missing
             .edit(&before)
             .filter(|edit| files[file].edit(&mut [edit.clone()]))
-            && let Some(guard) = guard
-                .filter(|_| work.old.header(&missing.header).is_none() && !edit.text.is_empty())
+            && let Some(guard) =
+                guard.filter(|_| !task.all_old_have(&missing.header) && !edit.text.is_empty())
         {
             is_guarded |= keep_both(draft, &before, &mut files[file], guard, task)?;
         }

@@ -7,6 +7,7 @@ mod compat_header;
 mod guard;
 mod guarded;
 mod headers;
+mod kept;
 mod lines;
 mod probe;
 mod tidy;
@@ -38,6 +39,8 @@ pub struct Task<'t> {
     pub migration: &'t Migration,
     pub old: &'t Kernel<'t>,
     pub new: &'t Kernel<'t>,
+    /// Kernels other than `old` on which the driver must go on building.
+    pub kept: &'t [Kernel<'t>],
     /// Where the issue shows, by the lines of the user's own files.
     pub reported: &'t [(String, Lines)],
     /// The id of the way that the user picked.
@@ -45,6 +48,14 @@ pub struct Task<'t> {
     /// The ids of ways that a build has shown to be no good.
     pub rejected: &'t [String],
     pub compat: Option<Compat>,
+}
+
+impl Task<'_> {
+    /// Whether every kernel that keeps the old code has this header.
+    fn all_old_have(&self, header: &str) -> bool {
+        let mut kernels = std::iter::once(self.old).chain(self.kept);
+        kernels.all(|kernel| kernel.header(header).is_some())
+    }
 }
 
 /// A fix that has been made.
@@ -158,12 +169,6 @@ impl Draft {
             .get(path)
             .cloned()
             .or_else(|| Some(self.original(path)?.to_vec()))
-    }
-
-    pub fn diff(&self) -> Vec<u8> {
-        let of_file =
-            |(path, text): (&String, &Vec<u8>)| unified(path, self.original(path).as_deref(), text);
-        self.changed.iter().flat_map(of_file).collect()
     }
 
     /// Follows lines from the user's file to the draft's. A new file's lines are their own.
@@ -350,11 +355,18 @@ impl Draft {
             && headers::missing(self, work).is_empty()
     }
 
-    fn accept(&mut self, task: &Task, way: &Way, work: Work) -> Result<Made<Applied>, GuardError> {
+    fn accept(
+        &mut self,
+        task: &Task,
+        way: &Way,
+        mut work: Work,
+    ) -> Result<Made<Applied>, GuardError> {
+        // An edit to an `#if` line cannot itself be guarded.
+        work.wants.suits_old &= work.wants.changes_tests || kept::suits_all(self, task, &work);
         let plain = self.outcome(task, &work, None)?;
         let guard = match task
             .compat
-            .filter(|_| !work.wants.suits_old || !headers::suit_old(self, &work))
+            .filter(|_| !work.wants.suits_old || !headers::suit_old(self, task, &work))
         {
             Some(compat) => Some(Guard::new(compat, task, &work)?),
             None => None,

@@ -6,7 +6,7 @@ use prequel_kernel::included_as;
 use prequel_syntax::types::resolve;
 use prequel_syntax::{Declaration, DeclarationKind, Type};
 
-use super::{GuardError, Work};
+use super::{GuardError, Task, Work};
 use crate::code::{edit, includes, tokens};
 use crate::migration::{Api, Trouble};
 
@@ -24,8 +24,8 @@ pub struct Probe {
 }
 
 impl Probe {
-    pub fn new(work: &Work, trouble: Trouble) -> Option<Self> {
-        let api = work.api;
+    pub fn new(task: &Task, work: &Work) -> Option<Self> {
+        let (api, trouble) = (work.api, task.migration.trouble);
         let (name, test, passes_on_new) = match (trouble, api) {
             (Trouble::Unreached, _) => {
                 let (_, header) = work.wants.headers.first()?;
@@ -45,7 +45,7 @@ impl Probe {
         let includes = if test.starts_with("#include") {
             "#include <linux/module.h>\n".to_owned()
         } else {
-            include_lines(work)
+            include_lines(task, work)
         };
         Some(Self {
             name: format!("HAVE_{name}"),
@@ -71,9 +71,7 @@ impl Probe {
         if !self.is_in(&tests) {
             tests.extend(format!("\n#ifdef TEST_{}\n{}\n#endif\n", self.name, self.code).bytes());
         }
-        let is_kbuild =
-            |(_, text): &(&String, &mut Vec<u8>)| memchr::memmem::find(text, b"obj-").is_some();
-        let mut kbuilds = files.iter_mut().filter(is_kbuild).peekable();
+        let mut kbuilds = (files.iter_mut().filter(|(_, text)| is_kbuild(text))).peekable();
         kbuilds.peek().ok_or(GuardError::NoKbuildFile)?;
         for (path, text) in kbuilds {
             self.add_to_kbuild(text, path.matches('/').count());
@@ -104,6 +102,11 @@ impl Probe {
             .map_or(text.len(), |at| start + at + 1);
         text.splice(end..end, format!("{line}{newline}").into_bytes());
     }
+}
+
+/// Whether a build file is one that can run the tests.
+pub fn is_kbuild(text: &[u8]) -> bool {
+    memchr::memmem::find(text, b"obj-").is_some()
 }
 
 fn object(api: &Api) -> String {
@@ -170,8 +173,8 @@ fn changed(work: &Work, now: &Declaration) -> Option<(String, String, bool)> {
     (old.as_ref() != Some(&new)).then(|| (format!("changed_{api}"), test, true))
 }
 
-/// What the files that use the API include, as far as both kernels have it.
-fn include_lines(work: &Work) -> String {
+/// What the files that use the API include, as far as every kernel has it.
+fn include_lines(task: &Task, work: &Work) -> String {
     let is_relevant = |(at, file): &(usize, &crate::code::source::Source)| {
         !work.reported[*at].is_empty() || file.path.ends_with(".h")
     };
@@ -187,7 +190,7 @@ fn include_lines(work: &Work) -> String {
             .filter(|include| include.is_system)
             .map(|include| include.path),
     );
-    paths.retain(|path| work.old.header(path).is_some() && work.new.header(path).is_some());
+    paths.retain(|path| task.all_old_have(path) && work.new.header(path).is_some());
     // The driver reaches a header that is gone only on the old kernel, where the test must pass.
     let homes = work
         .api

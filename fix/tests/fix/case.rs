@@ -172,6 +172,7 @@ impl Case {
             migration,
             old,
             new,
+            kept: &[],
             reported: &reported,
             choice: None,
             rejected: &[],

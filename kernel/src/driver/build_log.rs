@@ -36,6 +36,36 @@ struct Command<'a> {
     entered: &'a [PathBuf],
 }
 
+/// A C file that a build compiled as kernel code.
+pub struct Compilation {
+    pub source: PathBuf,
+    /// The folder of the kernel that it was compiled for, if the log shows that.
+    pub kernel: Option<PathBuf>,
+}
+
+/// Reads the log of a build with `KBUILD_VERBOSE=1` that ran in `folder`.
+pub fn compilations(log: &[u8], folder: &Path) -> Vec<Compilation> {
+    let mut found = Vec::new();
+    for_each_command(log, &real(folder), |command| {
+        found.extend(command.source().map(|source| Compilation {
+            source,
+            kernel: command.kernel_folder(),
+        }));
+    });
+    found
+}
+
+fn for_each_command(log: &[u8], folder: &Path, mut take: impl FnMut(&Command)) {
+    let mut entered = vec![folder.to_owned()];
+    for line in String::from_utf8_lossy(log).lines() {
+        if let Some((_, quoted)) = line.split_once(": Entering directory ") {
+            entered.push(quoted.trim().trim_matches(['\'', '`']).into());
+        } else if let Some(command) = Command::parse(line, &entered) {
+            take(&command);
+        }
+    }
+}
+
 impl Driver {
     /// Reads the log of a build with `KBUILD_VERBOSE=1` in a copy of the driver at `folder`, and
     /// gives the units that it compiled. What earlier builds against the same headers showed of
@@ -43,17 +73,12 @@ impl Driver {
     pub fn learn_from_build(&mut self, log: &[u8], folder: &Path) -> Vec<String> {
         let folder = real(folder);
         let mut build = Build::default();
-        let mut entered = vec![folder.clone()];
-        for line in String::from_utf8_lossy(log).lines() {
-            if let Some((_, quoted)) = line.split_once(": Entering directory ") {
-                entered.push(quoted.trim().trim_matches(['\'', '`']).into());
-            } else if let Some(command) = Command::parse(line, &entered)
-                && let Some((path, unit)) = command.unit(self, &folder)
-            {
-                build.headers = build.headers.or_else(|| command.kernel_folder());
+        for_each_command(log, &folder, |command| {
+            if let Some((path, unit)) = command.unit(self, &folder) {
+                build.headers = build.headers.take().or_else(|| command.kernel_folder());
                 build.units.insert(path, unit);
             }
-        }
+        });
         let compiled: Vec<String> = build.units.keys().cloned().collect();
         if compiled.is_empty() {
             return compiled;
@@ -104,20 +129,28 @@ impl<'a> Command<'a> {
 
     /// Kbuild runs the compiler in the kernel's folder before 6.13, and in the module's since.
     fn locate(&self, path: &str) -> Option<PathBuf> {
-        let mut places = self.entered.iter().rev().map(|folder| folder.join(path));
-        places
-            .find(|place| place.exists())
-            .map(|place| real(&place))
+        self.find(path).map(|place| real(&place))
     }
 
-    fn unit(&self, driver: &Driver, folder: &Path) -> Option<(String, Unit)> {
+    fn find(&self, path: &str) -> Option<PathBuf> {
+        let mut places = self.entered.iter().rev().map(|folder| folder.join(path));
+        places.find(|place| place.exists())
+    }
+
+    /// A link keeps its own name, since the compiler looks for includes beside the link.
+    fn source(&self) -> Option<PathBuf> {
         let mut after_option = self.words.iter().skip_while(|word| *word != "-c");
         let source = after_option.find_map(|it| {
             Some(it.trim_end_matches(';'))
                 .filter(|it| it.ends_with(".c") && !it.ends_with(".mod.c"))
         })?;
+        let file = self.find(source)?;
+        Some(real(file.parent()?).join(file.file_name()?))
+    }
+
+    fn unit(&self, driver: &Driver, folder: &Path) -> Option<(String, Unit)> {
         let inside = |path: &Path| Some(path.strip_prefix(folder).ok()?.to_str()?.to_owned());
-        let path = inside(&self.locate(source)?).filter(|path| driver.file(path).is_some())?;
+        let path = inside(&self.source()?).filter(|path| driver.file(path).is_some())?;
         let kernel = [self.kernel_folder(), self.source_folder()];
         let place = |given: &str| {
             let found = self.locate(given)?;

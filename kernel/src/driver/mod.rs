@@ -14,6 +14,7 @@ use prequel_reduce::Sources;
 use prequel_syntax::decode;
 use prequel_syntax::preprocessor::{Directives, Source};
 
+pub use build_log::{Compilation, compilations};
 pub use view::View;
 
 use crate::memo::Memo;

@@ -52,6 +52,7 @@ pub(super) fn cached_pack(
     let stem = format!("{name:.60}-{:016x}", hash(origin.as_os_str().as_bytes()));
     let file = |ending: &str| folder.join(format!("{stem}.v{FORMAT_VERSION}.{ending}"));
     let (path, partial) = (file("pack"), file("partial"));
+    remove_abandoned(&folder);
     let current = || Pack::open(&path).filter(|pack| pack.fingerprint == fingerprint);
     if let Some(pack) = current() {
         // A cache that cannot be written is never cleared either.
@@ -99,6 +100,19 @@ pub(super) fn cached_pack(
     };
     write().inspect_err(|_| drop(fs::remove_file(&partial)))?;
     current().ok_or_else(|| unwritable(&"it cannot be read back"))
+}
+
+/// Removes the half-written packs of killed runs. A live run holds its pack's lock.
+fn remove_abandoned(folder: &Path) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    for path in entries.map(|entry| entry.path()) {
+        if path.extension() == Some("partial".as_ref())
+            && let Ok(lock) = File::create(path.with_extension("lock"))
+            && lock.try_lock().is_ok()
+        {
+            _ = fs::remove_file(path);
+        }
+    }
 }
 
 fn remove_unused(folder: &Path) {

@@ -3,11 +3,13 @@
 use prequel_fix::Draft;
 use prequel_reduce::{Log, Reduction, Sources, parse_log};
 
+use super::baseline::Baseline;
 use super::pair::Pair;
 use super::patcher::Patcher;
 use super::teacher::{Library, Teacher};
 use super::{
-    Built, Files, KernelResult, Means, Progress, Request, check_cancelled, coccinelle, silent,
+    Builder, Built, Files, KernelResult, Means, Progress, Request, check_cancelled, coccinelle,
+    silent,
 };
 use crate::report::Report;
 use crate::{Error, Result};
@@ -22,6 +24,9 @@ pub struct Leg<'l> {
     pub means: Means<'l>,
     pub from: Option<String>,
     pub to: Option<String>,
+    /// Kernels other than `from` on which the driver must go on building.
+    pub kept: Vec<String>,
+    pub is_first: bool,
 }
 
 impl Leg<'_> {
@@ -32,6 +37,18 @@ impl Leg<'_> {
             .and_then(|builder| builder.build(self.to.as_deref().unwrap_or_default(), files));
         check_cancelled(self.means.monitor)?;
         Ok(built)
+    }
+
+    fn baseline(&self, pair: &Pair) -> Result<Baseline> {
+        let build = |(builder, from): (&dyn Builder, &str)| builder.build(from, &Files::new());
+        let built = self.means.builder.zip(self.from.as_deref()).and_then(build);
+        check_cancelled(self.means.monitor)?;
+        let Some(failed) = built.filter(|built| !built.succeeded) else {
+            return Ok(Baseline::default());
+        };
+        let (log, sources) = (read_log(&failed)?, Sources::open(&failed.folder)?);
+        let issues = prequel_reduce::reduce(&log, &sources, Some(&pair.old)).issues;
+        Ok(Baseline::new(pair.old.name(), issues))
     }
 
     pub fn run(&self, log: Option<Log>, progress: &mut Progress) -> Result<()> {
@@ -52,7 +69,13 @@ impl Leg<'_> {
             (None, None) => Log::default(),
         };
         let specs = [self.from.as_deref(), self.to.as_deref()];
-        let pair = Pair::open(self.request, specs, &log, self.sources, self.means)?;
+        let mut pair = Pair::open(self.request, specs, &log, self.sources, self.means)?;
+        if self.request.compat.is_some() {
+            pair.keep(&self.kept, self.means)?;
+        }
+        if self.is_first {
+            progress.baseline = self.baseline(&pair)?;
+        }
         let teacher = Teacher::new(&pair, self.library, self.request)?;
         let mut reduction = match &first {
             Some(built) => reduce(&pair, &log, &Sources::open(&built.folder)?),
@@ -68,10 +91,12 @@ impl Leg<'_> {
             self.request,
             self.means,
             self.sources,
+            &progress.baseline,
             progress.driver.clone(),
             progress.draft.take(),
         );
         if is_static {
+            self.sources.check_sizes()?;
             reduction.issues = patcher.forecast();
         }
         patcher.begin(&reduction.issues, first.as_ref());

@@ -4,6 +4,7 @@
 //! For each target kernel, a `leg` gathers issues, the `teacher` gives each its migration, and the
 //! `patcher` makes a job of each. `solving` makes the fixes and corrects them by what builds show.
 
+mod baseline;
 mod blame;
 mod builds;
 mod coccinelle;
@@ -11,6 +12,7 @@ mod fixes;
 mod job;
 mod learning;
 mod leg;
+mod links;
 mod pair;
 mod patcher;
 mod probes;
@@ -20,7 +22,7 @@ mod teacher;
 mod topic;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use prequel_fix::{Compat, Draft};
 use prequel_indexer::{Index, Monitor};
@@ -28,6 +30,7 @@ use prequel_kernel::{Driver, Evidence};
 use prequel_reduce::{Log, Sources};
 use serde::{Deserialize, Serialize};
 
+use self::baseline::Baseline;
 pub use self::fixes::Fix;
 pub use self::learning::learn;
 use self::leg::Leg;
@@ -54,6 +57,8 @@ pub struct Request {
     pub limit: usize,
     pub wants_patch: bool,
     pub compat: Option<Compat>,
+    /// Other kernels on which the driver builds, and must go on building.
+    pub kept: Vec<String>,
     /// For a fix's id, `skip` or the id of a way. These override the driver's own file.
     pub choices: BTreeMap<String, String>,
     pub learnt: Vec<PathBuf>,
@@ -144,25 +149,28 @@ pub fn port(request: &Request, mut log: Option<Log>, means: Means<'_>) -> Result
         return Err(Error::NothingToRead);
     }
     let library = Library::open(request, &sources)?;
-    let mut request = request.clone();
-    // One patch can serve several kernels only if it keeps each one's code.
-    request.compat = request
-        .compat
-        .or((request.to.len() > 1).then_some(Compat::Version));
     let mut progress = Progress {
         driver: Driver::read(&sources),
+        baseline: Baseline::default(),
         draft: None,
         report: None,
         rules: String::new(),
     };
-    let targets = pair::in_order(&request, means)?;
+    let targets = pair::in_order(request, means)?;
     for (position, target) in targets.iter().enumerate() {
         let from = match position {
             0 => request.from.clone(),
             _ => targets[position - 1].clone(),
         };
+        // The kernels that earlier steps came from must go on building too.
+        let earlier = std::iter::once(&request.from)
+            .chain(&targets)
+            .take(position)
+            .flatten();
         let leg = Leg {
-            request: &request,
+            kept: request.kept.iter().chain(earlier).cloned().collect(),
+            is_first: position == 0,
+            request,
             sources: &sources,
             library: &library,
             means,
@@ -185,13 +193,19 @@ pub fn port(request: &Request, mut log: Option<Log>, means: Means<'_>) -> Result
             edits: Vec::new(),
         });
     };
-    build_the_rest(&request, &targets, &draft, means, &mut report)?;
-    Ok(finish(report, &draft, rules))
+    build_the_rest(request, &targets, &draft, means, &mut report)?;
+    finish(
+        report,
+        &draft,
+        rules,
+        sources.root().unwrap_or(Path::new(".")),
+    )
 }
 
 /// What the legs so far have made.
 struct Progress {
     driver: Driver,
+    baseline: Baseline,
     draft: Option<Draft>,
     report: Option<Report>,
     rules: String,
@@ -232,8 +246,17 @@ fn build_the_rest(
     Ok(())
 }
 
-fn finish(mut report: Report, draft: &Draft, rules: String) -> Outcome {
-    let diff = draft.diff();
+fn finish(mut report: Report, draft: &Draft, rules: String, source: &Path) -> Result<Outcome> {
+    let edit = |(path, new): (&String, &Vec<u8>)| FileEdit {
+        path: path.clone(),
+        old: draft.original(path).map(|old| old.to_vec()),
+        new: new.clone(),
+    };
+    let edits: Vec<FileEdit> = draft.changed().iter().map(edit).collect();
+    let diff = links::real_diff(source, &edits)?;
+    report.warnings.extend(diff.folder.map(|folder| {
+        format!("some of the driver's files are links to files outside its folder, so the patch is to be applied in {}", folder.display())
+    }));
     let targets = || report.kernels.iter().skip(1).map(|result| result.builds);
     let builds = targets()
         .find(|builds| *builds != Some(true))
@@ -255,21 +278,16 @@ fn finish(mut report: Report, draft: &Draft, rules: String) -> Outcome {
     }
     report.summary = Some(summary);
     report.patch = Some(Patch {
-        diff: String::from_utf8_lossy(&diff).into_owned(),
+        diff: String::from_utf8_lossy(&diff.text).into_owned(),
         rules,
-        files: draft.changed().keys().cloned().collect(),
+        files: diff.files,
         builds,
     });
-    let edit = |(path, new): (&String, &Vec<u8>)| FileEdit {
-        path: path.clone(),
-        old: draft.original(path).map(|old| old.to_vec()),
-        new: new.clone(),
-    };
-    Outcome {
+    Ok(Outcome {
         report,
-        diff,
-        edits: draft.changed().iter().map(edit).collect(),
-    }
+        diff: diff.text,
+        edits,
+    })
 }
 
 fn check_cancelled(monitor: &dyn Monitor) -> Result<()> {

@@ -15,6 +15,8 @@ use crate::{Error, Result};
 pub struct Pair<'p> {
     pub old: Kernel<'p>,
     pub new: Kernel<'p>,
+    /// Other kernels on which the driver must go on building.
+    pub kept: Vec<Kernel<'p>>,
     pub versions: Versions,
     /// There if both kernels are revisions.
     pub history: Option<Explainer<'p>>,
@@ -112,12 +114,21 @@ impl<'p> Pair<'p> {
         Ok(Self {
             old,
             new,
+            kept: Vec::new(),
             versions,
             history,
             monitor: means.monitor,
             uses_installed_sources: !request.skips_installed_sources,
             archives: OnceLock::new(),
         })
+    }
+
+    pub fn keep(&mut self, specs: &[String], means: Means<'p>) -> Result<()> {
+        self.kept = specs
+            .iter()
+            .map(|spec| open(spec, means))
+            .collect::<Result<_>>()?;
+        Ok(())
     }
 
     pub fn is_backport(&self) -> bool {

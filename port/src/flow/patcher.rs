@@ -6,6 +6,7 @@ use prequel_fix::{Compat, Draft, Lines, Migration, Task, Trouble, mentions, root
 use prequel_kernel::Driver;
 use prequel_reduce::{Issue, Kind, Sources};
 
+use super::baseline::Baseline;
 use super::blame::{
     absorb_pasted_arguments, blame_suspect, blame_wrapper, by_hidden_member, by_only_change,
 };
@@ -23,6 +24,7 @@ pub struct Patcher<'p, 'k> {
     pub request: &'p Request,
     pub means: Means<'p>,
     sources: &'p Sources,
+    baseline: &'p Baseline,
     /// The user's files, with what builds have taught of how they are compiled.
     pub driver: Driver,
     /// The driver before this kernel's fixes, and with them. Only a patch needs either.
@@ -44,6 +46,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
         request: &'p Request,
         means: Means<'p>,
         sources: &'p Sources,
+        baseline: &'p Baseline,
         driver: Driver,
         start: Option<Draft>,
     ) -> Self {
@@ -52,6 +55,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
             request,
             means,
             sources,
+            baseline,
             driver,
             draft: start.clone(),
             start,
@@ -197,6 +201,10 @@ impl<'p, 'k> Patcher<'p, 'k> {
             self.means
                 .monitor
                 .progress("Explaining the issues", done as u64, total);
+            if self.baseline.claims(&mut diagnosis.issue, &pair.old) {
+                seen.insert(self.admit(diagnosis, None, &seen)?);
+                continue;
+            }
             blame_suspect(&mut diagnosis.issue, &pair.old, &pair.new);
             let topic = Topic::of(&mut diagnosis.issue, &pair.old, &pair.new);
             let topic = topic.map(|topic| self.traced_to_probe(topic, &mut diagnosis));
@@ -356,6 +364,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
             migration,
             old: &pair.old,
             new: &pair.new,
+            kept: &pair.kept,
             reported: &job.places,
             choice: self.teacher.choice(migration),
             rejected,

@@ -183,7 +183,7 @@ fn hopeless(issue: &Issue) -> String {
         _ if issue.is_in_kernel_header() => {
             "Nothing shows why the kernel's header does not compile."
         }
-        Kind::BuildSetup => "The cause is not in the driver's C code.",
+        Kind::BuildSetup | Kind::MissingHeader => "The cause is not in the driver's C code.",
         _ if issue.lacks_container() => "The struct that has this member is not known.",
         _ => "The message was not understood.",
     }

@@ -8,7 +8,9 @@ from rich.text import Text
 from prequel._cli.output import console, printable
 from prequel._cli.render.port_facts import SHORT_ID
 from prequel._cli.render.reduce import INDENT
+from prequel._library.installed import release_order
 from prequel._library.markdown import code_span, escaped, fenced
+from prequel._library.verdict import broken_kernels, working_kernels
 from prequel._library.wording import counted
 from prequel.models.fix import Alternative, Fix, FixCommit
 from prequel.models.port import PortReport
@@ -71,15 +73,21 @@ def patch_summary(report: PortReport) -> str:
     """One plain sentence or two on the whole patch."""
     patch, issues = report["patch"], report["issues"]
     fixed = sum(issue["fix"]["status"] != "refused" for issue in issues)
-    outcome = {
-        True: "The patched driver builds.",
-        False: "The patched driver does not build yet.",
-        None: "It has not been compiled; --build would check it.",
-    }
     summary = f"The patch fixes {fixed} of {counted(len(issues), 'issue')}"
     if not patch["files"]:
         return f"{summary}."
-    return f"{summary}, in {counted(len(patch['files']), 'file')}. {outcome[patch['builds']]}"
+    return f"{summary}, in {counted(len(patch['files']), 'file')}. {_outcome(report)}"
+
+
+def _outcome(report: PortReport) -> str:
+    if report["patch"]["builds"] is None:
+        return "It has not been compiled; --build would check it."
+    if broken := broken_kernels(report):
+        return f"It breaks the build on {' and '.join(broken)}, which worked before."
+    if not report["patch"]["builds"]:
+        return "The patched driver does not build yet."
+    kernels = sorted(working_kernels(report), key=release_order)
+    return f"The patched driver builds on {', '.join(kernels)}."
 
 
 def _headline(fix: Fix) -> tuple[str, str]:

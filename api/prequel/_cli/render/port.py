@@ -49,9 +49,9 @@ def print_report(report: PortReport, *, verbose: bool, next_step: str | None = N
     # A terminal is left showing the end of a long report.
     if is_patched:
         console().print()
-        print_line(patch_summary(report), "bold")
         if next_step:
             print_line(next_step)
+        print_line(patch_summary(report), "bold")
 
 
 def print_decision(number: int, issue: PortIssue) -> None:

@@ -45,7 +45,9 @@ def tally(report: PortReport) -> str:
 def kernel_rows(report: PortReport) -> list[tuple[str, str]]:
     """Each kernel with what the patched driver does there. Empty if nothing was built."""
     results = {True: "builds", False: "does not build", None: "not built"}
-    kernels = report["kernels"]
+    names = [kernel["name"] for kernel in report["kernels"]]
+    others = [it for it in report.get("kept_kernels", []) if it["name"] not in names]
+    kernels = [*others, *report["kernels"]]
     if all(kernel["builds"] is None for kernel in kernels):
         return []
     return [(kernel["name"], results[kernel["builds"]]) for kernel in kernels]

@@ -1,7 +1,6 @@
 """A module's source as DKMS compiles it: with the patches that its settings name."""
 
 import subprocess
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,8 +10,13 @@ from prequel._errors import PrequelError
 from prequel._library.build_methods import Command, Method, from_dkms_conf
 from prequel._library.dkms.conf import DkmsConf
 from prequel._library.dkms.tree import Module
-from prequel._library.installed import Headers
+from prequel._library.installed import Headers, installed_kernels
+from prequel._library.scratch import scratch_folder
 from prequel._library.scratch_copy import ScratchCopy
+
+
+class PatchFailure(PrequelError):
+    """DKMS fails in the same way."""
 
 
 class Prepared(NamedTuple):
@@ -22,13 +26,19 @@ class Prepared(NamedTuple):
 
 
 def settings(module: Module, headers: Headers) -> DkmsConf:
-    return DkmsConf(module.source, headers, module.overrides(headers.release))
+    return DkmsConf(module.source, headers, module)
+
+
+def has_patches_for_some_kernels(module: Module, headers: Headers) -> bool:
+    own = settings(module, headers)
+    differ = (settings(module, other).patches() != own.patches() for other in installed_kernels())
+    return own.has_patch_patterns() or any(differ)
 
 
 @contextmanager
 def prepared_source(module: Module, headers: Headers) -> Iterator[Prepared]:
     patches = settings(module, headers).patches()
-    any_kernel = from_dkms_conf(lambda other: module.overrides(other.release))
+    any_kernel = from_dkms_conf(module=module)
 
     def command(copy: Path, other: Headers) -> Command | None:
         is_alike = settings(module, other).patches() == patches
@@ -38,9 +48,8 @@ def prepared_source(module: Module, headers: Headers) -> Iterator[Prepared]:
     if not patches:
         yield Prepared(module.source, method)
         return
-    with tempfile.TemporaryDirectory(prefix="prequel-dkms-") as name:
-        scratch = Path(name).resolve()
-        copy = ScratchCopy(module.source, scratch / module.source.name, scratch)
+    with scratch_folder() as scratch:
+        copy = ScratchCopy(module.source, scratch / "patched")
         copy.fetch_all()
         for patch in patches:
             _apply(module, patch, copy.folder)
@@ -54,7 +63,8 @@ def _apply(module: Module, patch: str, folder: Path) -> None:
     )
     if done.returncode != 0:
         reason = (done.stderr or done.stdout).decode(errors="replace").strip().rpartition("\n")[2]
-        raise PrequelError(
+        raise PatchFailure(
             f"the patch {patch} of {module} does not apply ({reason}), so DKMS fails too; "
-            f"mend it, or take it out of dkms.conf or {module.override}"
+            f"mend it, or take it out of dkms.conf or {module.override}; "
+            f"`prequel dkms {module} --remove` takes out Prequel's own"
         )

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from prequel._errors import PrequelError
+from prequel._library import confinement
 from prequel._library.build import Builder, Built
 from prequel._library.check import check
 from prequel._library.dkms.override import installed_patches
-from prequel._library.dkms.sources import prepared_source, settings
+from prequel._library.dkms.sources import PatchFailure, prepared_source, settings
 from prequel._library.dkms.tree import Module
 from prequel._library.installed import Headers, headers_for, installed_kernels
 from prequel._library.logs import reduce_log
@@ -28,6 +29,7 @@ def survey(
 ) -> ModuleState:
     """A kernel with no headers here is forecast, from `from_revision` or one that works."""
     states: list[KernelState] = []
+    may_build = may_build and confinement.mechanism() is not None
     for kernel in kernels:
         headers = headers_for(kernel)
         basis: Basis = "build" if headers and may_build else "forecast"
@@ -37,14 +39,14 @@ def survey(
         try:
             if headers and module.is_built_for(headers.release):
                 basis, builds, causes = "dkms", True, []
-            elif headers and settings(module, headers).excludes_kernel():
+            elif headers and settings(module, headers).excludes_kernel:
                 basis, builds, causes = "excluded", None, []
             elif headers and may_build:
                 builds, causes = _build(module, headers, progress)
             else:
                 builds, causes = _forecast(module, kernel, repository, from_revision, progress)
         except PrequelError as error:
-            builds, causes = None, [str(error)]
+            builds, causes = (False if isinstance(error, PatchFailure) else None), [str(error)]
         states.append({"name": kernel, "builds": builds, "basis": basis, "causes": causes})
     return {
         "name": module.name,
@@ -62,9 +64,11 @@ def _build(
         prepared_source(module, headers) as prepared,
         Builder(prepared.folder, prepared.method, progress=progress) as builder,
     ):
-        built = builder.build(str(headers.folder), {})
+        built = builder.untouched(str(headers.folder))
         if built is None:
             return None, []
+        if other := builder.other_kernel(str(headers.folder), built):
+            return False, [f"its dkms.conf compiles it for {other}"]
         return (True, []) if built.status == 0 else (False, _causes(built))
 
 

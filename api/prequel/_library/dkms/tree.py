@@ -1,12 +1,14 @@
 """What DKMS has registered, read from its tree."""
 
 import os
-import platform
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
 from prequel._errors import PrequelError
+from prequel._library import toolchain
+from prequel._library.dkms.dialect import installed_dialect
+from prequel._library.installed import Headers
 
 SETTINGS = Path("/etc/dkms")
 DEFAULT_TREE = "/var/lib/dkms"
@@ -16,29 +18,28 @@ TREE_READER = 'for file; do . "$file" >/dev/null; done; printf %s "$dkms_tree"'
 class Module(NamedTuple):
     name: str
     version: str
-    folder: Path
-    """Its place in DKMS's tree."""
+    source: Path
+    folder: Path | None = None
+    """Its place in DKMS's tree, unless DKMS has removed it."""
 
     def __str__(self) -> str:
         return f"{self.name}/{self.version}"
-
-    @property
-    def source(self) -> Path:
-        return (self.folder / "source").resolve()
 
     @property
     def override(self) -> Path:
         """The file whose settings DKMS lays over dkms.conf, for this version and every kernel."""
         return SETTINGS / f"{self.name}-{self.version}.conf"
 
-    def overrides(self, release: str) -> list[Path]:
+    def overrides(self, headers: Headers) -> list[Path]:
         """All such files for a kernel, in the order in which DKMS reads them."""
-        parts = (self.name, self.version, release, platform.machine())
-        files = (SETTINGS / f"{'-'.join(parts[:count])}.conf" for count in range(1, 5))
-        return [file for file in files if file.is_file()]
+        parts = [self.name, self.version, headers.release, toolchain.machine(headers)]
+        stems = ["-".join(parts[:count]) for count in range(1, 5)]
+        if installed_dialect().has_overrides_for_any_version:
+            stems += ["-".join([self.name, "", *parts[2:count]]) for count in (3, 4)]
+        return list(filter(Path.is_file, (SETTINGS / f"{stem}.conf" for stem in stems)))
 
     def is_built_for(self, release: str) -> bool:
-        return any((self.folder / release).glob("*/module/*"))
+        return self.folder is not None and any((self.folder / release).glob("*/module/*"))
 
 
 def registered_modules(tree: Path | None = None) -> list[Module]:
@@ -49,7 +50,7 @@ def registered_modules(tree: Path | None = None) -> list[Module]:
             "or run `prequel port` in the driver's folder"
         )
     folders = (conf.parents[1] for conf in sorted(tree.glob("*/*/source/dkms.conf")))
-    return [Module(folder.parent.name, folder.name, folder) for folder in folders]
+    return [Module(it.parent.name, it.name, (it / "source").resolve(), it) for it in folders]
 
 
 def find_module(wanted: str, tree: Path | None = None) -> Module:

@@ -1,0 +1,257 @@
+"""Picks the way to build a driver, by trying each until one builds it on a kernel that should work.
+
+A way that fails there would turn its own faults, such as a header that it did not generate, into
+porting issues.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import Path
+
+from prequel._errors import PrequelError
+from prequel._library import build_files, build_methods, confinement
+from prequel._library.build import Builder, Built
+from prequel._library.build_methods import Method
+from prequel._library.dkms.conf import UnreadableConf
+from prequel._library.installed import headers_for
+from prequel._library.logs import reduce_log
+from prequel._library.progress import Progress
+from prequel.models.reduce import Issue
+
+LAST_LINES = 8
+MOST_MODULES = 24
+GIVE_BUILD = "give the module's folder as --source, or --build 'make -C {headers} M=$PWD'"
+
+
+class _Merit(IntEnum):
+    USELESS = 0
+    LACKS_OWN_HEADER = 1
+    COMPILES = 2
+    WORKS = 3
+
+
+@dataclass
+class _Trial:
+    builder: Builder
+    merit: _Merit
+    fault: str = ""
+    """What keeps it from working, as the rest of a sentence about the build."""
+    compiled: frozenset[str] = frozenset()
+    closest: Sequence[str] = ()
+    """The old kernel on which it failed least, which is the only one worth another way's try."""
+
+    @property
+    def description(self) -> str:
+        how = self.builder.how
+        return how.description if isinstance(how, Method) else f"`{how}`"
+
+
+@dataclass
+class BuildChoice:
+    source: Path
+    targets: Sequence[str]
+    """Empty if the user named none."""
+    old_kernels: Sequence[str]
+    """Where the driver may build as it is, the likeliest first."""
+    say: Callable[[str], None]
+    cleanup: ExitStack
+    """Keeps the copies, whose builds the port goes on from."""
+    progress: Progress | None = None
+    _rejected: list[_Trial] = field(default_factory=list)
+
+    def worked_out(self) -> Builder:
+        if confinement.mechanism() is None:
+            self.say(f"Running only Kbuild's `modules` goal: {confinement.UNAVAILABLE}.")
+            return self._settle(self._by_folder(only_kbuild=True))
+        best = None
+        if (self.source / "dkms.conf").is_file():
+            best = self._best([build_methods.from_dkms_conf()])
+        if not self._is_final(best):
+            best = self._better(best, self._by_folder(earlier=best))
+        return self._settle(best)
+
+    def given(self, how: Method | str) -> Builder:
+        """The user's own build gives way only if it compiles nothing for the target."""
+        if confinement.mechanism() is None:
+            self.say(f"The build can write wherever you can: {confinement.UNAVAILABLE}.")
+        trial = self._try(how, ())
+        if trial.merit > _Merit.USELESS:
+            return trial.builder
+        self._rejected.append(trial)
+        # One that fails by itself may lack a step, which Kbuild would lack too.
+        builds = [built for _, built in self._builds(trial)]
+        is_astray = any(it.status == 0 or it.releases or _is_misled(it) for it in builds)
+        if not is_astray or not all(map(headers_for, self.targets or [""])):
+            return self._settle(None)
+        return self._settle(self._by_folder(only_kbuild=True))
+
+    def with_fallback(self, method: Method) -> Builder:
+        """For DKMS's own command. Any other way builds only for the kernels that it allows."""
+        first = self._best([method]) if confinement.mechanism() else None
+        if first and first.merit > _Merit.USELESS:
+            return first.builder
+        if confinement.mechanism() is None:
+            self.say(f"Running only Kbuild's `modules` goal: {confinement.UNAVAILABLE}.")
+        folders = build_files.module_folders(self.source)
+        direct = build_methods.together([build_methods.kbuild(self.source, it) for it in folders])
+        allowed = Method(
+            direct.description,
+            lambda copy, headers: method.command(copy, headers) and direct.command(copy, headers),
+        )
+        return self._settle(self._best([allowed] if folders else []))
+
+    def _by_folder(
+        self, *, only_kbuild: bool = False, earlier: _Trial | None = None
+    ) -> _Trial | None:
+        folders = build_files.module_folders(self.source)
+        if len(folders) > MOST_MODULES:
+            raise PrequelError(
+                f"{self.source.resolve()} holds more than {MOST_MODULES} modules; "
+                "give one's folder as --source"
+            )
+        if not folders:
+            return (
+                None if only_kbuild else self._best(build_methods.own_makes(self.source), earlier)
+            )
+        found: dict[Path, _Trial] = {}
+        for folder in folders:
+            methods = (
+                [build_methods.kbuild(self.source, folder)]
+                if only_kbuild
+                else build_methods.methods_for(self.source, folder, is_alone=len(folders) == 1)
+            )
+            if trial := self._best(methods, earlier):
+                found[folder] = trial
+        merit = max(trial.merit for trial in found.values())
+        chosen = [trial for trial in found.values() if trial.merit == merit]
+        if merit > _Merit.USELESS:
+            for folder, trial in found.items():
+                if trial.merit < merit:
+                    self.say(f"Leaving out the module in {folder}, whose build {trial.fault}")
+        if len(chosen) == 1 or merit == _Merit.USELESS:
+            return chosen[0]
+        methods = [how for trial in chosen if isinstance(how := trial.builder.how, Method)]
+        return self._try(build_methods.together(methods), self.old_kernels)
+
+    def _best(self, methods: Iterable[Method], earlier: _Trial | None = None) -> _Trial | None:
+        best = None
+        for method in methods:
+            known = best or earlier
+            trial = self._try(method, (known and known.closest) or self.old_kernels)
+            best = self._better(best, trial)
+            if self._is_final(best):
+                break
+            self._rejected.append(trial)
+        return best
+
+    def _is_final(self, trial: _Trial | None) -> bool:
+        can_be_proved = any(map(headers_for, self.old_kernels))
+        return bool(trial and trial.merit >= (_Merit.WORKS if can_be_proved else _Merit.COMPILES))
+
+    @staticmethod
+    def _better(first: _Trial | None, second: _Trial | None) -> _Trial | None:
+        if first is None or second is None:
+            return first or second
+        # A way may succeed merely by leaving out the files that fail.
+        is_whole = first.merit == _Merit.USELESS or not second.compiled
+        is_whole = is_whole or first.compiled <= second.compiled
+        return second if second.merit > first.merit and is_whole else first
+
+    def _settle(self, best: _Trial | None) -> Builder:
+        first = self._rejected[0] if self._rejected else best
+        if first is None:
+            raise PrequelError(
+                f"cannot tell how to build {self.source.resolve()}: it has no dkms.conf, and no "
+                f"Kbuild file or Makefile that sets obj-m; {GIVE_BUILD}"
+            )
+        if best is None or best.merit == _Merit.USELESS:
+            raise PrequelError(
+                f"the driver could not be built; mend its build, or {GIVE_BUILD}. "
+                f"Run in a copy, {first.description} {first.fault}"
+            )
+        if first.description not in best.description and " and " not in best.description:
+            self.say(f"Not using {first.description}, which {first.fault}")
+        self.say(f"Building a copy of {self.source.resolve()} with {best.description}.")
+        return best.builder
+
+    def _builds(self, trial: _Trial) -> list[tuple[str, Built]]:
+        """The builds for the targets, or with none, for the first kernel that the driver allows."""
+        builder = trial.builder
+        if self.targets or isinstance(builder.how, str):
+            return [(it, built) for it in self.targets or [""] if (built := builder.untouched(it))]
+        allowed = ((it, built) for it in self.old_kernels if (built := builder.untouched(it)))
+        return [first] if (first := next(allowed, None)) else []
+
+    def _try(self, how: Method | str, old_kernels: Sequence[str]) -> _Trial:
+        target = self.targets[0] if self.targets else ""
+        builder = self.cleanup.enter_context(Builder(self.source, how, target, self.progress))
+        trial = _Trial(builder, _Merit.USELESS)
+        try:
+            builds = self._builds(trial)
+        except UnreadableConf as error:
+            trial.fault = f"cannot be used: {error}."
+            return trial
+        for kernel, built in builds:
+            if fault := self._fault(builder, kernel, built):
+                trial.fault = fault
+                return trial
+            trial.compiled |= built.compiled
+        # If dkms.conf rules out every kernel, there is nothing to judge it by.
+        if all(built.status == 0 for _, built in builds) or any(map(builder.works, old_kernels)):
+            trial.merit = _Merit.WORKS
+            return trial
+        failures = [(it, old) for it in old_kernels if (old := builder.untouched(it))]
+        closest = sorted(failures, key=lambda it: (not it[1].compiled, it[1].log.count(b"error")))
+        trial.closest = [kernel for kernel, _ in closest[:1]]
+        kernel, built = (closest or builds)[0]
+        issues = _issues(built)
+        lacked = [it["symbol"] for it in issues if it["kind"] == "missing-header"]
+        own = [name for name in lacked if name and "/" not in name]
+        trial.merit = _Merit.LACKS_OWN_HEADER if own else _Merit.COMPILES
+        summary = issues[0]["summary"] if issues else _last_words(built)
+        trial.fault = f"fails on {kernel or 'the target'}: {summary}"
+        return trial
+
+    def _fault(self, builder: Builder, kernel: str, built: Built) -> str | None:
+        if other := builder.other_kernel(kernel, built):
+            return f"compiles for {other}, and not for {kernel}."
+        if self._went_back(built):
+            return f"goes back to {self.source.resolve()}, though fixes are tried on a copy."
+        if built.status != 0:
+            if _issues(built) and not _is_misled(built):
+                return None
+            which = kernel and f" for {kernel}"
+            return (
+                f"ends with status {built.status}{which} before the compiler reports anything. "
+                f"{_last_words(built)}"
+            )
+        # Only a kernel's own Kbuild is sure to show its command lines.
+        has_objects = not headers_for(kernel) and any(built.folder.rglob("*.o"))
+        return None if built.compiled or built.modules or has_objects else "compiles no module."
+
+    def _went_back(self, built: Built) -> bool:
+        log = os.fsdecode(built.log).replace(str(built.folder), "")
+        source = re.escape(str(self.source.resolve()))
+        signs = rf"Entering directory .{source}'|\bM={source}[/\s]|(?<![\w./-]){source}/\S+\.c\b"
+        return bool(re.search(signs, log))
+
+
+def _is_misled(built: Built) -> bool:
+    """Whether the build went for the running kernel, whose headers are not here."""
+    running = os.fsencode(os.uname().release)
+    return not built.compiled and running in built.log and not headers_for(os.uname().release)
+
+
+def _issues(built: Built) -> list[Issue]:
+    with suppress(PrequelError):
+        return reduce_log(built.log, source=built.folder)["issues"]
+    return []
+
+
+def _last_words(built: Built) -> str:
+    lines = built.log.decode(errors="replace").strip().splitlines()[-LAST_LINES:]
+    return "It said:" + ("".join(f"\n  {line[:300]}" for line in lines) or " nothing.")
