@@ -108,6 +108,14 @@ fn the_toolchain_and_the_kernel_tree_are_blamed_plainly() {
             "init_module",
         ),
         (
+            "fan.o: warning: objtool: cleanup_module(): not an indirect call target",
+            "init_module",
+        ),
+        (
+            "fan.o: warning: objtool: .rodata+0x10: data relocation to !ENDBR: fan_spin+0x0",
+            "fan_spin",
+        ),
+        (
             "fan.o: error: objtool: fan_read+0x10: 'naked' return found",
             "objtool",
         ),
