@@ -3,6 +3,7 @@
 //! Each fix reads only the code that is live on the new kernel, and is guarded as it is made. So
 //! guards nest as the fixes do, and code that an earlier run kept for old kernels is left alone.
 
+mod cautions;
 mod compat_header;
 mod guard;
 mod guarded;
@@ -335,6 +336,7 @@ impl Draft {
 
     fn try_way<'t>(&self, task: &Task<'t>, way: &Way) -> Made<Work<'t>> {
         let mut work = self.work(task);
+        cautions::heed(way, &mut work)?;
         way.action.make(&mut work)?;
         for (before, after) in self.files.iter().zip(&mut work.files) {
             if before.text() != after.text() && !work.wants.changes_tests {

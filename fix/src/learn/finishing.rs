@@ -28,7 +28,7 @@ pub fn has_same_type(lesson: &Lesson, to: &str) -> bool {
 
 /// Whether a caller that uses the result can go on as it did. A count that became signed, or that a
 /// macro now gives, may also carry an error.
-fn has_same_result(lesson: &Lesson, old: &prequel_syntax::Type, callee: &str) -> bool {
+pub fn has_same_result(lesson: &Lesson, old: &prequel_syntax::Type, callee: &str) -> bool {
     let is_signed = |ty: &prequel_syntax::Type| {
         !prequel_syntax::types::resolve(ty.clone(), lesson.new)
             .to_string()

@@ -59,6 +59,9 @@ fn value_of(lesson: &Lesson) -> Option<String> {
 }
 
 pub fn ways(lesson: &Lesson) -> Offers {
+    if let Some(way) = super::member_flags::way(lesson) {
+        return vec![(Rank::Proven, way)];
+    }
     if !lesson.is_gone() || !is_flag(lesson) {
         return Vec::new();
     }

@@ -18,8 +18,11 @@ mod generalise;
 mod headers;
 mod kbuild;
 mod lost_results;
+mod marks;
+mod member_flags;
 mod members;
 mod namespaces;
+mod optional_arguments;
 mod outputs;
 mod plain_data;
 mod probes;
@@ -160,7 +163,14 @@ pub fn learn(study: &Study) -> Migration {
     let learners = LEARNERS
         .iter()
         .filter(|(trouble, _)| *trouble == study.trouble);
-    let mut offers: Offers = learners.flat_map(|(_, learner)| learner(&lesson)).collect();
+    let mut offers = Offers::new();
+    for (rank, way) in learners.flat_map(|(_, learner)| learner(&lesson)) {
+        offers.extend(
+            marks::judged(&lesson, way)
+                .into_iter()
+                .map(|way| (rank, way)),
+        );
+    }
     offers.sort_by_key(|(rank, way)| (way.by_choice, *rank));
     let mut migration = Migration::new(study.api.clone(), study.trouble);
     for (_, mut way) in offers {

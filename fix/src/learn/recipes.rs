@@ -28,7 +28,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
         .filter(|way| suits(&way.action, lesson));
     // A recipe that keeps behaviour is there because examples that compile may not.
     let rank = |way: &Way| {
-        if way.safety == Safety::Exact {
+        if way.safety == Safety::Exact || way.overrides_examples {
             Rank::Proven
         } else {
             Rank::Recipe

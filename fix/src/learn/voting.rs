@@ -57,7 +57,8 @@ impl Candidate {
 
 pub fn ways(lesson: &Lesson) -> Offers {
     // Where a flag became a member, a rule for its own clause alone would only drop it.
-    if matches!(lesson.api, Api::Tag(_)) || super::flag_members::way(lesson).is_some() {
+    let flag_move = super::flag_members::way(lesson).or_else(|| super::member_flags::way(lesson));
+    if matches!(lesson.api, Api::Tag(_)) || flag_move.is_some() {
         return Vec::new();
     }
     let is_api = |name: &str, is_member: bool| match is_member {
@@ -220,7 +221,9 @@ fn with_rest(lesson: &Lesson, mut rule: Rule) -> Rule {
         return rule;
     };
     let tail = format!("{})", rest.join(", "));
-    if rule.find.starts_with(&format!("{}(", lesson.api.name()))
+    let callee = Api::Name(rule.write.split('(').next().unwrap_or_default().to_owned());
+    if super::validity::parameter_count(&callee, lesson.new).is_none()
+        && rule.find.starts_with(&format!("{}(", lesson.api.name()))
         && rule.find.ends_with(&tail)
         && rule.write.ends_with(&tail)
     {
@@ -382,6 +385,7 @@ fn way_of(lesson: &Lesson, rules: &[&Candidate]) -> Option<Way> {
             rules
                 .iter()
                 .filter_map(|rule| with_caution(lesson, rule, main))
+                .flat_map(|rule| super::optional_arguments::both_forms(lesson, rule))
                 .flat_map(|rule| finished(lesson, &rule))
                 .collect(),
         ),

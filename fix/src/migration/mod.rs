@@ -51,6 +51,9 @@ pub struct Way {
     pub safety: Safety,
     /// What a person should look at.
     pub check: Option<String>,
+    /// Places at which the mark does not hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cautions: Vec<Caution>,
     /// The name or header to use in place of the old one.
     pub replacement: Option<String>,
     /// The way suits only a driver that mentions one of these names.
@@ -61,11 +64,30 @@ pub struct Way {
     /// It loses something, or is a guess, so it is made only if the user picks it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub by_choice: bool,
+    /// A recipe that is there because the examples mislead comes before what they teach.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overrides_examples: bool,
     pub support: Option<Support>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub commits: Vec<Citation>,
     #[serde(flatten)]
     pub action: Action,
+}
+
+/// Describes the uses of an API that need a review. Each key that is given must hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Caution {
+    /// The use matches one of these patterns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub at: Vec<String>,
+    /// A callback leads to it whose `tag.member` holds one of these texts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inside: Vec<String>,
+    /// Something leads to it that holds none of these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outside: Vec<String>,
+    pub check: String,
 }
 
 /// Where a way comes from.
@@ -180,10 +202,12 @@ impl Way {
             basis,
             safety,
             check: None,
+            cautions: Vec::new(),
             replacement: None,
             when: Vec::new(),
             given: None,
             by_choice: false,
+            overrides_examples: false,
             support: None,
             commits: Vec::new(),
             action,
@@ -239,6 +263,8 @@ impl Way {
     }
 
     fn validate(&self) -> Result<(), String> {
+        let mut patterns = self.cautions.iter().flat_map(|caution| &caution.at);
+        patterns.try_for_each(|text| crate::pattern::Pattern::parse(text).map(drop))?;
         match &self.given {
             Some(given) if declarations::of_file(given.as_bytes()).is_empty() => {
                 Err(format!("`{given:.100}` is not a definition"))

@@ -1,4 +1,4 @@
-// exact
+// likely
 #include <linux/api.h>
 {+#include "kernel-compat.h"
 +}void f(struct dev *d)

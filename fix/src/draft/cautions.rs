@@ -1,0 +1,108 @@
+//! Finds the places of a driver at which a way's conditions do not hold.
+//!
+//! ```c
+//! static void mark(struct vm_area_struct *vma) { vma->vm_flags |= VM_IO; }
+//! static vm_fault_t fault(struct vm_fault *vmf) { mark(vmf->vma); ... }
+//! static const struct vm_operations_struct ops = { .fault = fault };
+//! ```
+//!
+//! The use in `mark` is inside `vm_operations_struct.fault`, since that callback leads to it.
+
+use std::collections::BTreeSet;
+
+use prequel_syntax::Node;
+
+use super::{Spot, Work};
+use crate::actions::Made;
+use crate::code::function::Function;
+use crate::code::{tokens, uses};
+use crate::migration::{Caution, Way};
+use crate::pattern::clause;
+use crate::pattern::rule::Rule;
+use crate::pattern::term::Term;
+
+/// Asks for a review at each use that one of the way's cautions describes.
+pub fn heed(way: &Way, work: &mut Work) -> Made {
+    for caution in &way.cautions {
+        for spot in work.spots() {
+            if applies(caution, work, spot)? {
+                work.ask_to_check(format!("{}: {}", work.place(spot), caution.check));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn applies(caution: &Caution, work: &Work, spot: Spot) -> Made<bool> {
+    let tree = work.tree_at(spot)?;
+    let name = spot.in_tree(&tree);
+    let around = Term::of(clause::around(name));
+    let mut is_of_form = caution.at.is_empty();
+    for pattern in &caution.at {
+        is_of_form |= Rule::new(pattern, "")
+            .compile()?
+            .at(name, &around)
+            .is_some();
+    }
+    if !is_of_form || caution.inside.is_empty() && caution.outside.is_empty() {
+        return Ok(is_of_form);
+    }
+    let is_among = |entry: &String, parts: &[String]| parts.iter().any(|it| entry.contains(it));
+    Ok(entries(work, name).iter().any(|entry| {
+        is_among(entry, &caution.inside)
+            || !caution.outside.is_empty() && !is_among(entry, &caution.outside)
+    }))
+}
+
+/// How the kernel comes to run this code: each `tag.member` that is given a function which leads to
+/// it. A function that is handed over in another way, or not at all, counts by its own name.
+fn entries(work: &Work, code: Node<'_>) -> BTreeSet<String> {
+    let host = |node: Node<'_>| Function::around(node).map(|own| tokens::show(own.name));
+    let mut pending = vec![host(code).unwrap_or_default()];
+    let (mut seen, mut found) = (BTreeSet::new(), BTreeSet::new());
+    while let Some(function) = pending.pop() {
+        if !seen.insert(function.clone()) {
+            continue;
+        }
+        let mut is_used = false;
+        let files = work
+            .files
+            .iter()
+            .enumerate()
+            .filter(|_| !function.is_empty());
+        for (file, source) in files {
+            for tree in source.trees_with(&function) {
+                let leaves = tree.root().leaves();
+                let namesakes = leaves.filter(|leaf| leaf.text() == function.as_bytes());
+                for name in namesakes.filter(|leaf| uses::is_plain_use(*leaf)) {
+                    is_used = true;
+                    match (host(name), member_given(work, file, name)) {
+                        (_, Some(member)) => _ = found.insert(member),
+                        (Some(caller), _) if name.field_name() == Some("function") => {
+                            pending.push(caller);
+                        }
+                        _ => _ = found.insert(function.clone()),
+                    }
+                }
+            }
+        }
+        found.extend((!is_used).then_some(function));
+    }
+    found
+}
+
+/// The member that this name of a function is stored in.
+fn member_given(work: &Work, file: usize, name: Node<'_>) -> Option<String> {
+    let is_given = |member: &Node<'_>| {
+        uses::value_given(*member).is_some_and(|value| uses::names_given(value).contains(&name))
+    };
+    let mut members = clause::around(name).leaves();
+    let member =
+        members.find(|leaf| leaf.is_named() && uses::is_member(*leaf) && is_given(leaf))?;
+    let owner = work.typed(file, |definitions| uses::owner(member, definitions));
+    Some(format!(
+        "{}.{}",
+        owner.unwrap_or_default(),
+        tokens::show(member)
+    ))
+}

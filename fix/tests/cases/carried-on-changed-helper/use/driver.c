@@ -1,0 +1,7 @@
+// likely
+#include <linux/api.h>
+{+#include "kernel-compat.h"
++}void f(void)
+{
+	settle(3); //!
+}

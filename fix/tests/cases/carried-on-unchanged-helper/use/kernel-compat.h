@@ -1,0 +1,14 @@
+{+/* Lets this driver build on kernels whose interfaces differ. */
+#ifndef KERNEL_COMPAT_H
+#define KERNEL_COMPAT_H
+
+#include <linux/api.h>
+/* From include/linux/api.h of Linux 6.1 (under the licence of that file). */
+static inline void settle(int time)
+{
+	pause_for(time);
+	pause_for(1);
+}
+
+#endif
++}

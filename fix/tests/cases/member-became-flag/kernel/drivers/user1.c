@@ -1,0 +1,4 @@
+void f(struct dev *d)
+{
+	d->[-lockless = true-]{+features |= F_LOCKLESS+};
+}

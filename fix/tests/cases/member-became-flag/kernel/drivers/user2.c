@@ -1,0 +1,5 @@
+void f(struct dev *d)
+{
+	d->features = F_A{+ | F_LOCKLESS+};[-
+	d->lockless = true;-]
+}

@@ -1,0 +1,4 @@
+void f(struct dev *d)
+{
+	d->own = [-new_object(*d->own)-]{+allocate(sizeof(*d->own), USUAL)+};
+}

@@ -1,0 +1,4 @@
+void f(struct timer *t)
+{
+	[-timer_shutdown-]{+timer_stop+}(t);
+}

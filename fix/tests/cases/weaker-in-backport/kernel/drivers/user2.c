@@ -1,0 +1,4 @@
+void f(struct timer *other)
+{
+	[-timer_shutdown-]{+timer_stop+}(other);
+}
