@@ -16,7 +16,8 @@ pub use code::suspects::changed_on_line;
 pub use code::tokens::{differing_lines, mentions};
 pub use draft::{Applied, Compat, Draft, Guard, GuardError, LineMap, Lines, Task, touch, unified};
 pub use learn::{
-    Example, Study, breaks_users, brief, header_for, is_opaque, learn, likeness, root_of, successor,
+    Example, Study, breaks_users, brief, header_for, is_opaque, learn, likeness, root_of,
+    successor, unknown_names,
 };
 pub use migration::{
     Api, Basis, Brief, Citation, FileError, Migration, MigrationFile, Observed, Safety, Support,

@@ -149,7 +149,7 @@ def test_a_learnt_file_brings_history_to_someone_without_a_clone(machine, tmp_pa
     report = run_json(*port, cwd=tmp_path)
 
     assert "strscpy(" in report["patch"]["diff"]
-    learnt.write_text(learnt.read_text().replace("format = 1", "format = 99", 1))
+    learnt.write_text(learnt.read_text().replace("format = 2", "format = 99", 1))
     assert "99" in error_of(*port, cwd=tmp_path)
 
 

@@ -313,3 +313,20 @@ def test_a_recipe_can_shadow_a_function_that_became_a_stricter_macro(tmp_path):
     assert [kernel["builds"] for kernel in report["kernels"]] == [True, True]
     assert {issue["fix"]["safety"] for issue in report["issues"]} == {"review"}
     assert "KERNEL_VERSION(6, 6, 0)" in report["patch"]["diff"]
+
+
+def test_a_warning_says_why_the_users_own_rule_was_passed_over(port):
+    kept = "int lamp_set(int lamp, int level);\n"
+    rules = """\
+format = 2
+[[migration]]
+api = "lamp_on"
+[[migration.way]]
+safety = "likely"
+rewrite = [{ find = "lamp_on(1)", write = "lamp_set(1, 9)" }]
+"""
+    old = kept + "#define lamp_on(lamp) lamp_set(lamp, 1)\n"
+    report = port(old, kept, "int start(void) { return lamp_on(2); }\n", rules=rules)
+
+    assert outcomes(report) == [("lamp_on", "compiled")]
+    assert any("wants `1` where the code has `2`" in warning for warning in report["warnings"])

@@ -10,6 +10,7 @@ use crate::code::tokens;
 use crate::draft::{Spot, Work};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Assume {
     /// The macro that the probe sets.

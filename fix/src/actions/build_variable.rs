@@ -8,6 +8,7 @@ use crate::code::tokens;
 use crate::draft::Work;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct BuildVariable {
     /// The variable that the old Kbuild added it to.

@@ -21,6 +21,7 @@ use crate::smpl::Smpl;
 
 /// In templates, `$1` is the first parameter of the new signature.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Callback {
     /// Each is a declaration, such as `int f(struct device *dev)`.

@@ -6,6 +6,7 @@ use super::{Act, Made};
 use crate::draft::Work;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Carry {
     /// C that defines the name, with a comment on its origin if it is the kernel's.

@@ -5,7 +5,7 @@ use prequel_syntax::words::{self, Word};
 use prequel_syntax::{Define, Item, ItemKind, declarations};
 use serde::{Deserialize, Serialize};
 
-use super::{Act, Made};
+use super::{Act, Made, naming};
 use crate::code::edit::{self, Edit};
 use crate::code::source::Source;
 use crate::code::tokens;
@@ -14,6 +14,7 @@ use crate::migration::Api;
 use crate::smpl::Smpl;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Clash {
     /// Delete the driver's definition, if it reads as one of these does.
@@ -118,7 +119,11 @@ fn rename(work: &mut Work, own: &[(usize, Item)]) -> Made {
         )
         .into());
     }
-    let new = own_name(work, name, &work.files[own[0].0].path);
+    let stem = naming::stem_of(&work.files[own[0].0].path);
+    let new = match words::is_upper_case(name.as_bytes()) {
+        true => naming::free_name(work, &stem.to_uppercase(), name, &[]),
+        false => naming::free_name(work, stem, name, &[]),
+    };
     let is_shared = own.iter().any(|(file, item)| {
         let source = &work.files[*file];
         let is_local = item.kind == ItemKind::Define
@@ -150,30 +155,4 @@ fn rename(work: &mut Work, own: &[(usize, Item)]) -> Made {
     work.wants.suits_old = true;
     work.wants.changes_tests = true;
     work.edit_all(edits)
-}
-
-/// A free name for what the driver defines in this file.
-pub(super) fn own_name(work: &Work, name: &str, path: &str) -> String {
-    let stem = path
-        .rsplit('/')
-        .next()
-        .unwrap_or(path)
-        .split(['.', '_', '-'])
-        .next()
-        .unwrap_or_default();
-    let stem = if tokens::is_name(stem) { stem } else { "own" };
-    let prefix = if name.contains(char::is_lowercase) {
-        stem.to_owned()
-    } else {
-        stem.to_uppercase()
-    };
-    let is_free = |new: &String| {
-        !Api::Name(new.clone()).is_in(work.new)
-            && !work
-                .files
-                .iter()
-                .any(|file| tokens::mentions(file.text(), new))
-    };
-    let mut wishes = (1..).map(|count| format!("{prefix}{}{name}", "_".repeat(count)));
-    wishes.find(is_free).expect("some name is free")
 }

@@ -6,7 +6,9 @@ use prequel_syntax::{Node, Type};
 use super::Made;
 use super::duties::is_callback;
 use crate::code::edit::Edit;
-use crate::code::function::{Function, declared_name, passed_to, uses_of_local, with_parentheses};
+use crate::code::function::{
+    Function, declared_name, passed_to, sole_declaration, uses_of_local, with_parentheses,
+};
 use crate::code::respell::respell;
 use crate::code::{tokens, typing, uses};
 use crate::draft::Work;
@@ -227,12 +229,8 @@ impl<'f, 'w> Follower<'f, 'w> {
     }
 
     pub fn local(&mut self, file: usize, name: Option<Node<'_>>, value: Node<'_>) -> Made {
-        let is_holder =
-            |outer: &Node<'_>| matches!(outer.kind(), "declaration" | "parameter_declaration");
-        match name.and_then(|name| name.ancestors().find(is_holder)) {
-            Some(holder) if holder.fields("declarator").count() == 1 => {
-                self.declaration(file, holder, name)
-            }
+        match name.and_then(sole_declaration) {
+            Some(holder) => self.declaration(file, holder, name),
             _ if matches!(self.shift, Shift::Const) || self.is_number() => Ok(()),
             _ => Err(self.stuck(file, value)),
         }

@@ -11,6 +11,7 @@ use crate::migration::Api;
 use crate::smpl::Smpl;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Include {
     /// Left out to drop the include of a header that is gone.
@@ -28,7 +29,7 @@ impl Act for Include {
                 let others = work
                     .spots()
                     .into_iter()
-                    .map(|spot| (spot.file, work.api.name().to_owned()));
+                    .map(|spot| (spot.file, work.api.clone()));
                 work.wants.names.extend(others.collect::<Vec<_>>());
                 if let Some(first) = spots.first() {
                     let above = includes::of(&work.files[first.file])

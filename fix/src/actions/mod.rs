@@ -3,25 +3,20 @@
 
 mod adapter;
 mod aliases;
-pub mod allocate;
 pub mod assume;
-pub mod bridge;
 pub mod build_variable;
 pub mod callback;
 pub mod carry;
 pub mod clash;
-pub mod declare;
 mod duties;
-mod embedding;
-pub mod enlarge;
-pub mod extend;
 mod follow;
-mod holder;
 pub mod include;
+pub mod matching;
 mod moving;
 pub mod namespace;
-pub mod register;
-pub mod relocate;
+mod naming;
+mod placing;
+pub mod redeclare;
 pub mod rename;
 pub mod reorder;
 mod replacing;
@@ -29,13 +24,15 @@ mod results;
 pub mod retype;
 mod rewrite;
 mod scope;
-pub mod shorten;
+mod shared;
+mod sites;
 mod steps;
 mod threading;
 
 use serde::{Deserialize, Serialize};
 
 use crate::draft::Work;
+use crate::migration::Api;
 use crate::pattern::rule::Rule;
 
 /// Why a way does not fit a driver, in a sentence.
@@ -67,55 +64,84 @@ fn validate_name(name: &str) -> Result<(), String> {
     }
 }
 
-macro_rules! actions {
-    ($($kind:literal => $variant:ident($data:ty),)*) => {
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        pub enum Action {
-            $(#[serde(rename = $kind)] $variant($data),)*
-        }
-
-        impl Action {
-            /// Its key in a migration file.
-            pub fn kind(&self) -> &'static str {
-                match self { $(Self::$variant(_) => $kind,)* }
-            }
-
-            fn act(&self) -> &dyn Act {
-                match self { $(Self::$variant(data) => data,)* }
-            }
-        }
-    };
-}
-
-actions! {
-    "allocate" => Allocate(allocate::Allocate),
-    "assume" => Assume(assume::Assume),
-    "bridge" => Bridge(bridge::Bridge),
-    "build-variable" => BuildVariable(build_variable::BuildVariable),
-    "callback" => Callback(callback::Callback),
-    "carry" => Carry(carry::Carry),
-    "clash" => Clash(clash::Clash),
-    "declare" => Declare(declare::Declare),
-    "enlarge" => Enlarge(enlarge::Enlarge),
-    "extend" => Extend(extend::Extend),
-    "include" => Include(include::Include),
-    "namespace" => Namespace(namespace::Namespace),
-    "register" => Register(register::Register),
-    "relocate" => Relocate(relocate::Relocate),
-    "rename" => Rename(rename::Rename),
-    "reorder" => Reorder(reorder::Reorder),
-    "retype" => Retype(retype::Retype),
-    "rewrite" => Rewrite(Vec<Rule>),
-    "shorten" => Shorten(shorten::Shorten),
-    "steps" => Steps(Vec<Action>),
+/// What a way does. In a file, it is the way's one key that is not about the way itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    /// Makes the later steps change this API, in place of the migration's own.
+    About(Api),
+    Assume(assume::Assume),
+    BuildVariable(build_variable::BuildVariable),
+    Callback(callback::Callback),
+    Carry(carry::Carry),
+    Clash(clash::Clash),
+    Include(include::Include),
+    Match(Box<matching::Match>),
+    Namespace(namespace::Namespace),
+    Redeclare(redeclare::Redeclare),
+    Rename(rename::Rename),
+    Reorder(reorder::Reorder),
+    Retype(retype::Retype),
+    /// Changes each use of the API by the first of these rules that fits it.
+    Rewrite(Vec<Rule>),
+    /// Actions that share their holes, and are made in order, all or none.
+    Steps(Vec<Action>),
 }
 
 impl Action {
+    /// The steps that it has, or itself as the only one.
+    pub fn steps(&self) -> &[Self] {
+        match self {
+            Self::Steps(steps) => steps,
+            only => std::slice::from_ref(only),
+        }
+    }
+
+    /// The first part of a way's id.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Assume(_) => "assume",
+            Self::BuildVariable(_) => "build-variable",
+            Self::Callback(_) => "callback",
+            Self::Carry(_) => "carry",
+            Self::Clash(_) => "clash",
+            Self::Include(_) => "include",
+            Self::Namespace(_) => "namespace",
+            Self::Rename(_) => "rename",
+            Self::Reorder(_) => "reorder",
+            Self::Retype(_) => "retype",
+            Self::Rewrite(_) => "rewrite",
+            Self::About(_) | Self::Match(_) | Self::Redeclare(_) | Self::Steps(_) => "steps",
+        }
+    }
+
+    /// `None` for the steps that bind holes or steer others, which [`steps`] makes itself.
+    fn act(&self) -> Option<&dyn Act> {
+        Some(match self {
+            Self::Assume(it) => it,
+            Self::BuildVariable(it) => it,
+            Self::Callback(it) => it,
+            Self::Carry(it) => it,
+            Self::Clash(it) => it,
+            Self::Include(it) => it,
+            Self::Namespace(it) => it,
+            Self::Rename(it) => it,
+            Self::Reorder(it) => it,
+            Self::Retype(it) => it,
+            Self::Rewrite(it) => it,
+            Self::About(_) | Self::Match(_) | Self::Redeclare(_) | Self::Steps(_) => return None,
+        })
+    }
+
     pub(crate) fn make(&self, work: &mut Work) -> Made {
-        self.act().make(work)
+        match self.act() {
+            Some(act) => act.make(work),
+            None => steps::make(self.steps(), work),
+        }
     }
 
     pub(crate) fn validate(&self) -> Result<(), String> {
-        self.act().validate()
+        steps::validate(self.steps())
     }
 }

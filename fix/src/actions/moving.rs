@@ -11,16 +11,19 @@
 use std::ops::Range;
 
 use prequel_syntax::words::is_upper_case;
-use prequel_syntax::{DeclarationKind, Node};
+use prequel_syntax::{Declaration, DeclarationKind, Node};
 
-use super::Made;
+use super::shared::{self, Bound, Reach, Row};
+use super::sites::Site;
+use super::{Made, matching, placing};
 use crate::code::function::Function;
 use crate::code::tokens;
 use crate::draft::Work;
 use crate::pattern::effects::Effects;
 use crate::pattern::rule::{Match, Rule};
+use crate::pattern::sought::Sought;
 use crate::pattern::term::Term;
-use crate::pattern::{clause, holes_in};
+use crate::pattern::{Piece, Values, clause, holes_in};
 
 /// How many of the kernel's accessors are looked through, each calling the next.
 const DEEPEST_GETTER: usize = 3;
@@ -71,13 +74,97 @@ pub fn check_linked(work: &Work, rule: &Rule, found: &Match, name: Node<'_>) -> 
     Ok(())
 }
 
+/// Checks the code that a `match` step writes, which earlier steps may have found elsewhere.
+pub fn check_shared(work: &Work, rule: &matching::Match, row: &Row, site: &Site) -> Made {
+    let own = rule.sought_holes();
+    let written: Vec<String> = rule.templates().flat_map(|it| holes_in(it)).collect();
+    // What a shared hole stands for may still be written by a later step.
+    let mut at_risk = shared::values(row);
+    at_risk.retain(|hole, _| {
+        written.contains(hole)
+            || rule.write.is_some()
+                && shared::is_private(hole)
+                && holes_in(&rule.find.all().join(" ")).contains(hole)
+    });
+    // A head is no expression, and a definition is not evaluated where it stands.
+    let evaluated = [&rule.write, &rule.prepend, &rule.append]
+        .into_iter()
+        .flatten();
+    let evaluated: Vec<String> = evaluated.flat_map(|it| holes_in(it)).collect();
+    at_risk.retain(|hole, _| evaluated.contains(hole) || !written.contains(hole));
+    if matches!(*site.sought, Sought::Code(_)) {
+        check_nothing_is_lost(work, &evaluated, &at_risk)?;
+    }
+    let to = match rule.prepend.is_some() && Function::around(site.node()).is_some() {
+        true => placing::statement_for(rule, site, row, work)?,
+        false => clause::around(site.node()),
+    };
+    let is_moved = |(hole, _): &(&String, &Bound)| written.contains(hole) && !own.contains(hole);
+    for (_, bound) in row.iter().filter(is_moved) {
+        let (from, code) = (
+            work.spot(bound.mark),
+            tokens::one_line(&bound.texts().concat()),
+        );
+        let is_here = from.file == site.file && site.tree.root().range().contains(&from.offset);
+        let function = Function::around(site.node()).filter(|_| is_here && from != site.spot());
+        let stuck = || format!("`{code:.60}` cannot move here from {}", work.place(from));
+        let Some(function) = function else {
+            match bound.reach == Reach::Here && !is_here {
+                true => return Err(stuck().into()),
+                false => continue,
+            }
+        };
+        // A value that is given only on one path says nothing of the others.
+        let is_branch =
+            |it: &Node<'_>| it.kind() == "compound_statement" || clause::is_controlled(*it);
+        let branch = from.in_tree(&site.tree).ancestors().find(is_branch);
+        let start = to.range().start;
+        let between = if from.offset < start {
+            from.offset + 1..start
+        } else {
+            start..from.offset
+        };
+        let is_blocked = |piece: &Piece| {
+            let effects = Effects::of_value(&piece.term, &|name| only_computes(work, name));
+            obstacle(work, function, &effects, &between).is_some()
+        };
+        if branch.is_some_and(|it| !it.range().contains(&start))
+            || bound.pieces.iter().any(is_blocked)
+        {
+            return Err(stuck().into());
+        }
+    }
+    Ok(())
+}
+
+/// Refuses to drop or repeat code that does something. `written` has each hole as often as it is written.
+pub fn check_nothing_is_lost(work: &Work, written: &[String], values: &Values) -> Made {
+    for (hole, Piece { text, .. }) in values
+        .iter()
+        .flat_map(|(hole, all)| all.iter().map(move |one| (hole, one)))
+    {
+        let times = written.iter().filter(|own| *own == hole).count();
+        let code = tokens::one_line(text);
+        if times != 1 && !is_harmless(work, text) {
+            let fate = if times == 0 { "dropped" } else { "repeated" };
+            return Err(format!("`{code}` may have effects, and would be {fate}").into());
+        }
+        let is_function = |found: &Declaration| found.kind == DeclarationKind::Function;
+        let own = work.own_declarations(code.trim_start_matches('&'));
+        if times == 0 && !work.is_chosen && own.iter().any(is_function) {
+            return Err(format!("the driver's function `{code}` would no longer be called").into());
+        }
+    }
+    Ok(())
+}
+
 fn crossing(moved: &Term, name: Node<'_>, other: Node<'_>) -> String {
     let (moved, line) = (tokens::show(name.tree().node(moved.node)), other.line());
     format!("`{moved:.60}` cannot move across line {line}, which may change what it does")
 }
 
 /// The first code within these bytes of a function that code with these effects cannot cross.
-pub fn obstacle<'t>(
+fn obstacle<'t>(
     work: &Work,
     function: Function<'t>,
     moved: &Effects,
@@ -112,12 +199,12 @@ fn is_within(node: Node<'_>, bytes: &Range<usize>) -> bool {
 }
 
 /// Macros that are spelt in capitals, such as `BIT()`, are taken to change nothing.
-pub fn only_computes(work: &Work, function: &str) -> bool {
+fn only_computes(work: &Work, function: &str) -> bool {
     is_upper_case(function.as_bytes()) || is_getter(work, function, DEEPEST_GETTER)
 }
 
 /// Whether evaluating the code changes nothing, so that it may be dropped or repeated.
-pub fn is_harmless(work: &Work, code: &[u8]) -> bool {
+fn is_harmless(work: &Work, code: &[u8]) -> bool {
     calls_only_getters(work, code, DEEPEST_GETTER)
 }
 

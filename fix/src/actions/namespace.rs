@@ -11,6 +11,7 @@ use crate::smpl::Smpl;
 const LICENCE: &str = "MODULE_LICENSE";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Namespace {
     /// The whole line, since kernels differ on whether the name is quoted.

@@ -14,6 +14,7 @@ use crate::pattern::clause;
 use crate::smpl::Smpl;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Rename {
     pub to: String,

@@ -9,6 +9,7 @@ use crate::code::edit::Edit;
 use crate::draft::Work;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Reorder {}
 

@@ -66,7 +66,12 @@ pub(super) fn replacement(
         true => [b"(", &bare[..], b")"].concat(),
         false => bare.to_owned(),
     };
-    Ok(respell(source, term.range.clone(), code))
+    // The stars of `*p = value` in a declaration are part of the type.
+    let start = match node.kind() {
+        "init_declarator" => term.kids.first().unwrap_or(term).range.start,
+        _ => term.range.start,
+    };
+    Ok(respell(source, start..term.range.end, code))
 }
 
 pub(super) fn filled(template: &str, values: &Values) -> Made<Vec<u8>> {

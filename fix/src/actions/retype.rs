@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::follow::{Follower, Shift};
 use super::{Act, Made};
 use crate::code::edit::Edit;
-use crate::code::function::{arguments, call_of, declared_name};
+use crate::code::function::{arguments, call_of, declared_name, sole_declaration};
 use crate::code::source::Source;
 use crate::code::{tokens, typing, uses};
 use crate::draft::Work;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Retype {
     pub was: String,
@@ -87,11 +88,10 @@ impl Act for Retype {
 /// the driver gives must be declared so.
 fn const_list(source: &Source, given: Node<'_>) -> Option<Edit> {
     let edit = |declared: Node<'_>| {
-        let holder = (declared.ancestors()).find(|outer| outer.kind() == "declaration")?;
+        let holder = sole_declaration(declared)?;
         let is_plain = !typing::points_to_const(declared_type(declared)?.target()?);
         let start = holder.field("type")?.range().start;
-        (is_plain && holder.fields("declarator").count() == 1)
-            .then(|| Edit::insert(start, "const "))
+        is_plain.then(|| Edit::insert(start, "const "))
     };
     if let Some(declared) = local_declaration(given) {
         return edit(declared);

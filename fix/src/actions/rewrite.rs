@@ -1,11 +1,17 @@
 //! Each use of the API is rewritten by the first rule that matches it.
+//!
+//! With `find = "class_create(THIS_MODULE, $name)"` and `write = "class_create($name)"`:
+//!
+//! ```c
+//! class = class_create(THIS_MODULE, "dial");    class = class_create("dial");
+//! ```
 
 use prequel_syntax::types::{local_declaration, type_of};
 use prequel_syntax::{DeclarationKind, Node, Tree, Type};
 
 use super::replacing::{filled, laid_out, replacement};
-use super::{Act, Made, Refusal, aliases, holder, moving, scope};
-use crate::code::edit::{self, Edit};
+use super::{Act, Made, Refusal, aliases, moving, scope};
+use crate::code::edit::Edit;
 use crate::code::function::{arguments, call_of};
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing, uses};
@@ -14,7 +20,7 @@ use crate::learn::fits_kernel;
 use crate::migration::Api;
 use crate::pattern::rule::{Compiled, Match, Rule};
 use crate::pattern::term::{Shape, Term};
-use crate::pattern::{Piece, Values, clause, holes_in, values_of};
+use crate::pattern::{Piece, clause, holes_in, values_of};
 use crate::smpl::Smpl;
 
 impl Act for Vec<Rule> {
@@ -22,48 +28,71 @@ impl Act for Vec<Rule> {
         let rules: Vec<Compiled> = self.iter().map(Rule::compile).collect::<Result<_, _>>()?;
         split_chains(work, &rules)?;
         let unused = aliases::unfold_calls(work)?;
-        let mut pending = Vec::new();
+        let mut uses = Vec::new();
         for spot in work.spots().into_iter().filter(|it| !unused.contains(it)) {
-            let tree = work.tree_at(spot)?;
-            let name = spot.in_tree(&tree);
-            let need = need_at(work, spot, name);
-            if need != Need::Never {
-                pending.push((name.ancestors().count(), spot, need, work.place(spot)));
-            }
+            uses.push((
+                spot,
+                need_at(work, spot, spot.in_tree(&work.tree_at(spot)?)),
+            ));
         }
-        // Inner uses come first, since an outer edit may move them.
-        pending.sort_by_key(|(depth, spot, ..)| (*depth, *spot));
-        work.wants.suits_old = true;
-        while let Some((_, spot, need, place)) = pending.pop() {
-            let tree = work.tree_at(spot)?;
-            let name = spot.in_tree(&tree);
-            if name.text() != work.api.name().as_bytes() {
-                // A linked edit has dealt with it.
-                continue;
-            }
-            let mut edits = match rewrite(work, &rules, spot, name) {
-                Ok(edits) => edits,
-                Err(None) if need == Need::IfMatched => continue,
-                Err(reason) => {
-                    let code = tokens::show(clause::around(name));
-                    let reason = reason.map_or("no rule fits it".to_owned(), |reason| reason.0);
-                    return Err(format!("At {place}, `{code:.100}`: {reason}.").into());
-                }
-            };
-            work.edit(spot.file, &mut edits)?;
-            for (_, other, ..) in pending
-                .iter_mut()
-                .filter(|(_, other, ..)| other.file == spot.file)
-            {
-                other.offset = edit::shifted(other.offset, &edits);
-            }
-        }
-        Ok(())
+        rewrite_as_needed(work, &rules, uses)
     }
 
     fn validate(&self) -> Result<(), String> {
         self.iter().try_for_each(|rule| rule.compile().map(drop))
     }
+}
+
+/// Rewrites these uses of [`Work::api`], or refuses if no rule fits one.
+pub fn rewrite_each(work: &mut Work, rules: &[Rule], uses: Vec<Spot>) -> Made {
+    let rules: Vec<Compiled> = rules.iter().map(Rule::compile).collect::<Result<_, _>>()?;
+    let uses = uses.into_iter().map(|spot| (spot, Need::Always));
+    rewrite_as_needed(work, &rules, uses.collect())
+}
+
+fn rewrite_as_needed(work: &mut Work, rules: &[Compiled], uses: Vec<(Spot, Need)>) -> Made {
+    let mut pending = Vec::new();
+    for (spot, need) in uses.into_iter().filter(|(_, need)| *need != Need::Never) {
+        let depth = spot.in_tree(&work.tree_at(spot)?).ancestors().count();
+        pending.push((depth, work.mark(spot), need, work.place(spot)));
+    }
+    // Inner uses come first, since an outer edit may move them.
+    pending.sort_by_key(|(depth, mark, ..)| (*depth, *mark));
+    work.wants.suits_old = true;
+    while let Some((_, mark, need, place)) = pending.pop() {
+        let spot = work.spot(mark);
+        let tree = work.tree_at(spot)?;
+        let name = spot.in_tree(&tree);
+        if name.text() != work.api.name().as_bytes() {
+            continue;
+        }
+        let (found, mut edits) = match rewrite(work, rules, spot, name) {
+            Ok(made) => made,
+            Err(None) if need == Need::IfMatched => continue,
+            Err(reason) => {
+                let code = tokens::show(clause::around(name));
+                let reason = reason.map_or_else(|| no_rule_fits(work, rules, name), |it| it.0);
+                return Err(format!("At {place}, `{code:.100}`: {reason}.").into());
+            }
+        };
+        // A rule may spell the name more than once, and then it has dealt with each.
+        pending.retain(|(_, other, ..)| {
+            let other = work.spot(*other);
+            let holds = |term: &Term| term.range.contains(&other.offset);
+            other.file != spot.file
+                || !found.terms.iter().any(holds)
+                || found.bindings.values().flatten().any(holds)
+        });
+        work.edit(spot.file, &mut edits)?;
+    }
+    Ok(())
+}
+
+fn no_rule_fits(work: &Work, rules: &[Compiled], name: Node<'_>) -> String {
+    let around = Term::of(clause::around(name));
+    let asked = rules.iter().filter(|_| work.explains_misses);
+    let reasons = asked.map(|rule| format!("; {}", rule.why_not(name, &around)));
+    format!("no rule fits it{}", reasons.collect::<String>())
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -210,7 +239,7 @@ fn rewrite(
     rules: &[Compiled],
     spot: Spot,
     name: Node<'_>,
-) -> Result<Vec<Edit>, Option<Refusal>> {
+) -> Result<(Match, Vec<Edit>), Option<Refusal>> {
     let around = Term::of(clause::around(name));
     let mut objection = None;
     for compiled in rules {
@@ -231,7 +260,7 @@ fn rewrite(
                         && holds_same_names(work, write)
                         && fits_kernel(write, work.old).is_ok();
                 }
-                return Ok(edits);
+                return Ok((found, edits));
             }
             Err(reason) => _ = objection.get_or_insert(reason),
         }
@@ -275,11 +304,12 @@ fn edits_for(
             }
         }
     }
-    check_nothing_is_lost(work, rule, &values)?;
+    let written = rule
+        .edits()
+        .into_iter()
+        .flat_map(|(_, write)| holes_in(write));
+    moving::check_nothing_is_lost(work, &written.collect::<Vec<_>>(), &values)?;
     doubt_lost_value(work, rule, found, spot, tree);
-    if let Some(own) = &rule.holder {
-        edits.extend(holder::edits(work, own, spot.file, node)?);
-    }
     let source = &work.files[spot.file];
     for ((_, write), term) in rule.edits().into_iter().zip(&found.terms) {
         edits.extend(replacement(
@@ -307,32 +337,6 @@ fn edits_for(
         .collect();
     work.record(&Smpl::of_rewrite(work.api, name, &lines));
     Ok(edits)
-}
-
-fn check_nothing_is_lost(work: &Work, rule: &Rule, values: &Values) -> Made {
-    let written: Vec<String> = rule
-        .edits()
-        .iter()
-        .flat_map(|(_, write)| holes_in(write))
-        .collect();
-    for (hole, Piece { text, .. }) in values
-        .iter()
-        .flat_map(|(hole, all)| all.iter().map(move |one| (hole, one)))
-    {
-        let times = written.iter().filter(|own| *own == hole).count();
-        let code = tokens::one_line(text);
-        if times != 1 && !moving::is_harmless(work, text) {
-            let fate = if times == 0 { "dropped" } else { "repeated" };
-            return Err(format!("`{code}` may have effects, and would be {fate}").into());
-        }
-        let is_function =
-            |found: &prequel_syntax::Declaration| found.kind == DeclarationKind::Function;
-        let own = work.own_declarations(code.trim_start_matches('&'));
-        if times == 0 && !work.is_chosen && own.iter().any(is_function) {
-            return Err(format!("the driver's function `{code}` would no longer be called").into());
-        }
-    }
-    Ok(())
 }
 
 /// A constant that is no longer stored was the same for all. A value that the driver worked out

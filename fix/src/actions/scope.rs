@@ -12,15 +12,18 @@ use crate::draft::{Spot, Work};
 use crate::pattern::Piece;
 use crate::pattern::term::Term;
 
+pub fn type_of_term(work: &Work, file: usize, tree: &Tree, term: &Term) -> Option<Type> {
+    let ty = work.typed(file, |known| type_of(tree.node(term.node), known))?;
+    Some(if term.is_implied {
+        Type::Pointer(ty.into())
+    } else {
+        ty
+    })
+}
+
 /// Refuses an expression whose type is known, and is not the one that a rule was learnt for.
 pub fn check_type(work: &Work, file: usize, tree: &Tree, term: &Term, wanted: &Type) -> Made {
-    let mut given = work.typed(file, |definitions| {
-        type_of(tree.node(term.node), definitions)
-    });
-    if term.is_implied {
-        given = given.map(|ty| Type::Pointer(ty.into()));
-    }
-    match given {
+    match type_of_term(work, file, tree, term) {
         Some(given) if !typing::fits(&given, wanted, work.new) && !term.is_literal() => {
             Err(format!("the rule is for a `{wanted}`, and this is a `{given}`").into())
         }

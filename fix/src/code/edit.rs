@@ -150,6 +150,6 @@ fn comment_start(src: &[u8], item: &Range<usize>) -> usize {
 }
 
 /// Puts lines above a top-level item and its comment.
-pub fn insert_above(src: &[u8], item: Range<usize>, lines: String) -> Edit {
+pub fn insert_above(src: &[u8], item: Range<usize>, lines: impl Into<Vec<u8>>) -> Edit {
     Edit::insert(line_start(src, comment_start(src, &item)), lines)
 }

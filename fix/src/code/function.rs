@@ -140,6 +140,14 @@ pub fn declared_name(mut node: Node<'_>) -> Option<Node<'_>> {
     (node.kind() == "identifier").then_some(node)
 }
 
+/// The declaration of a variable, parameter or member, if it declares nothing else.
+pub fn sole_declaration(name: Node<'_>) -> Option<Node<'_>> {
+    let declaration = name
+        .ancestors()
+        .find(|it| it.kind().ends_with("declaration"))?;
+    (declaration.fields("declarator").count() == 1).then_some(declaration)
+}
+
 /// Every use of a local variable or parameter, given the name in its declaration.
 pub fn uses_of_local(declared: Node<'_>) -> Vec<Node<'_>> {
     let is_use = |leaf: &Node<'_>| {

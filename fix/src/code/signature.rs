@@ -70,18 +70,19 @@ impl Parameter {
 
 impl fmt::Display for Signature {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut list: Vec<&str> = self
-            .parameters
-            .iter()
-            .map(|own| own.text.as_str())
-            .collect();
-        list.extend(self.variadic.then_some("..."));
-        list.extend(list.is_empty().then_some("void"));
-        out.write_str(&self.returns.declare(&format!("f({})", list.join(", "))))
+        out.write_str(&self.declare("f"))
     }
 }
 
 impl Signature {
+    pub fn declare(&self, name: &str) -> String {
+        let mut list: Vec<&str> = self.parameters.iter().map(|it| &*it.text).collect();
+        list.extend(self.variadic.then_some("..."));
+        list.extend(list.is_empty().then_some("void"));
+        self.returns
+            .declare(&format!("{name}({})", list.join(", ")))
+    }
+
     /// Reads the declaration of a function, or of a pointer to one.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.strip_prefix("typedef ").unwrap_or(text);

@@ -66,6 +66,24 @@ impl Source {
         items::at(self.items(), offset).map(|item| self.parse(item))
     }
 
+    /// The names of the parameters and variables of its functions.
+    pub fn local_names(&self) -> Vec<String> {
+        let functions = self
+            .items()
+            .iter()
+            .filter(|it| it.kind == ItemKind::Function);
+        let declared = |tree: Tree| -> Vec<String> {
+            let names = tree.root().leaves();
+            names
+                .filter(|it| it.field_name() == Some("declarator"))
+                .map(tokens::show)
+                .collect()
+        };
+        functions
+            .flat_map(|item| declared(self.parse(item)))
+            .collect()
+    }
+
     pub fn line(&self, offset: usize) -> u32 {
         LineIndex::new(&self.live).line(offset)
     }

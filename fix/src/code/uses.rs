@@ -1,9 +1,10 @@
 //! Finds the places in a tree that use an API.
 
 use prequel_syntax::types::{Definitions, initialized_struct, local_declaration, resolve, type_of};
-use prequel_syntax::{Node, Tree};
+use prequel_syntax::words::Word;
+use prequel_syntax::{Macros, Node, Tree};
 
-use super::typing;
+use super::{tokens, typing};
 use crate::migration::Api;
 
 #[derive(Clone, Copy)]
@@ -119,4 +120,30 @@ pub fn is_written(expression: Node<'_>) -> bool {
         "parenthesized_expression" => is_written(parent),
         _ => false,
     }
+}
+
+/// The names in the code that are neither holes, members nor the compiler's own.
+pub fn globals(words: &[Word<'_>]) -> Vec<(usize, Api)> {
+    let is_global = |at: &usize| {
+        let word = &words[*at];
+        word.is_name()
+            && !tokens::is_member(words, *at)
+            && !Macros::builtin().is_attribute(word.text)
+            && ![
+                &b"$"[..],
+                b"__builtin_",
+                b"__VA_",
+                b"__func__",
+                b"__LINE__",
+                b"__FILE__",
+            ]
+            .iter()
+            .any(|own| word.text.starts_with(own))
+            && !matches!(word.text, b"NULL" | b"true" | b"false")
+    };
+    let api = |at: usize| match tokens::is_tag(words, at) {
+        true => (at, Api::Tag(words[at].string())),
+        false => (at, Api::Name(words[at].string())),
+    };
+    (0..words.len()).filter(is_global).map(api).collect()
 }

@@ -19,8 +19,8 @@ pub struct Missing {
     offset: usize,
 }
 
-fn homes(name: &str, kernel: &Kernel) -> Vec<String> {
-    let found = Api::Name(name.to_owned()).declarations(kernel).into_iter();
+fn homes(api: &Api, kernel: &Kernel) -> Vec<String> {
+    let found = api.declarations(kernel).into_iter();
     found.map(|found| found.path).collect()
 }
 
@@ -34,21 +34,21 @@ pub fn missing(draft: &Draft, work: &Work) -> Vec<Missing> {
             offset: spot.offset,
         });
     }
-    for (file, name) in &work.wants.names {
-        let (source, homes) = (&work.files[*file], homes(name, work.new));
+    for (file, api) in &work.wants.names {
+        let (source, homes) = (&work.files[*file], homes(api, work.new));
         let reaches = |unit: &String| homes.iter().any(|home| draft.view.reaches(unit, home));
         if homes.is_empty()
             || draft.units_of(&source.path).iter().all(reaches)
-            || !work.own_declarations(name).is_empty()
+            || !work.own_declarations(api.name()).is_empty()
         {
             continue;
         }
         let chosen = work.wants.headers.first().map(|(_, header)| header.clone());
-        if let Some(header) = chosen.or_else(|| header_for(&Api::Name(name.clone()), work.new)) {
+        if let Some(header) = chosen.or_else(|| header_for(api, work.new)) {
             found.push(Missing {
                 file: *file,
                 header,
-                name: Some(name.clone()),
+                name: Some(api.name().to_owned()),
                 offset: source.live().len(),
             });
         }
@@ -91,7 +91,7 @@ pub fn names_no_new_header(work: &Work) -> bool {
         .wants
         .names
         .iter()
-        .flat_map(|(_, name)| homes(name, work.new));
+        .flat_map(|(_, api)| homes(api, work.new));
     all.all(|home| work.old.header(included_as(&home)).is_some())
 }
 

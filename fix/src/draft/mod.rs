@@ -25,12 +25,12 @@ pub use self::guard::{Compat, Guard, GuardError};
 pub use self::lines::{LineMap, Lines, touch};
 pub use self::unified::unified;
 use self::work::Wants;
-pub(crate) use self::work::{Spot, Work};
+pub(crate) use self::work::{Mark, Spot, Work};
 use crate::actions::{Made, Refusal};
 use crate::code::edit;
 use crate::code::source::Source;
 use crate::code::tokens;
-use crate::migration::{Migration, Safety, Way};
+use crate::migration::{Basis, Migration, Safety, Way};
 
 /// With more uses than this, one definition for old kernels is tidier than a guard at each.
 const MOST_GUARDED_RENAMES: usize = 3;
@@ -300,7 +300,9 @@ impl Draft {
         };
         let is_open = |way: &&Way| match task.choice {
             _ if task.rejected.contains(&way.id()) || !way.holds_for(task.old) => false,
-            Some(choice) => way.id() == choice,
+            Some(choice) => {
+                (task.migration.way_named(choice)).is_some_and(|it| it.id() == way.id())
+            }
             None => !way.by_choice && (way.when.is_empty() || way.when.iter().any(mentions)),
         };
         task.migration.ways.iter().filter(is_open).collect()
@@ -311,6 +313,11 @@ impl Draft {
         let work = self.try_way(task, way).ok()?;
         Some(self.diff_to(&self.outcome(task, &work, None).ok()?.ok()?))
             .filter(|diff| !diff.is_empty())
+    }
+
+    /// Why a way does not fit the driver as it now is, if it does not.
+    pub fn objection(&self, task: &Task, way: &Way) -> Option<Refusal> {
+        self.try_way(task, way).err()
     }
 
     /// Whether the live code still uses the API.
@@ -337,6 +344,7 @@ impl Draft {
     fn try_way<'t>(&self, task: &Task<'t>, way: &Way) -> Made<Work<'t>> {
         let mut work = self.work(task);
         cautions::heed(way, &mut work)?;
+        work.explains_misses |= way.basis == Basis::User;
         way.action.make(&mut work)?;
         for (before, after) in self.files.iter().zip(&mut work.files) {
             if before.text() != after.text() && !work.wants.changes_tests {

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::mem::take;
 
 use prequel_kernel::Kernel;
 use prequel_syntax::types::{Definitions, FileDefinitions};
@@ -11,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::Task;
 use super::lines::Lines;
 use crate::actions::Made;
-use crate::code::edit::Edit;
+use crate::code::edit::{self, Edit};
 use crate::code::function::{Function, static_keyword};
 use crate::code::source::Source;
 use crate::code::typing::Chain;
@@ -33,17 +34,24 @@ impl Spot {
     }
 }
 
+/// A [`Spot`] that follows its code through edits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mark(usize);
+
 pub struct Work<'w> {
     pub api: &'w Api,
     pub old: &'w Kernel<'w>,
     pub new: &'w Kernel<'w>,
     /// The user picked this way, so it may lose something.
     pub is_chosen: bool,
+    /// The user wrote or picked this way, and is told why each of its rules does not match.
+    pub explains_misses: bool,
     pub files: Vec<Source>,
     pub build_files: BTreeMap<String, Vec<u8>>,
     /// For each file, the lines at which the issue was reported.
     pub reported: Vec<Vec<Lines>>,
     pub wants: Wants,
+    marks: Vec<Spot>,
     own: OnceCell<Own>,
 }
 
@@ -51,7 +59,7 @@ pub struct Work<'w> {
 #[derive(Clone, Default)]
 pub struct Wants {
     /// Kernel names that a file now uses, whose headers it must reach.
-    pub names: Vec<(usize, String)>,
+    pub names: Vec<(usize, Api)>,
     /// Headers that a file must include, above this offset.
     pub headers: Vec<(Spot, String)>,
     /// Code for the compatibility header, which stands in for the API.
@@ -106,12 +114,48 @@ impl<'w> Work<'w> {
             old: task.old,
             new: task.new,
             is_chosen: task.choice.is_some(),
+            explains_misses: task.choice.is_some(),
+            marks: Vec::new(),
             files,
             build_files,
             reported,
             wants: Wants::default(),
             own: OnceCell::new(),
         }
+    }
+
+    /// Runs a step that is about an API, which need not be the migration's own.
+    pub fn about<T>(&mut self, api: &Api, step: impl FnOnce(&mut Work) -> T) -> T {
+        let reported = |lines: &Vec<Lines>| {
+            if api == self.api {
+                lines.clone()
+            } else {
+                Vec::new()
+            }
+        };
+        let mut inner = Work {
+            api,
+            reported: self.reported.iter().map(reported).collect(),
+            files: take(&mut self.files),
+            build_files: take(&mut self.build_files),
+            wants: take(&mut self.wants),
+            marks: take(&mut self.marks),
+            own: OnceCell::new(),
+            ..*self
+        };
+        let result = step(&mut inner);
+        (self.files, self.build_files) = (inner.files, inner.build_files);
+        (self.wants, self.marks, self.own) = (inner.wants, inner.marks, OnceCell::new());
+        result
+    }
+
+    pub fn mark(&mut self, spot: Spot) -> Mark {
+        self.marks.push(spot);
+        Mark(self.marks.len() - 1)
+    }
+
+    pub fn spot(&self, mark: Mark) -> Spot {
+        self.marks[mark.0]
     }
 
     fn own(&self) -> &Own {
@@ -270,10 +314,13 @@ impl<'w> Work<'w> {
     }
 
     pub fn edit(&mut self, file: usize, edits: &mut [Edit]) -> Made {
-        match edits.is_empty() || self.files[file].edit(edits) {
-            true => Ok(()),
-            false => Err(format!("Two edits to {} would overlap.", self.files[file].path).into()),
+        if !edits.is_empty() && !self.files[file].edit(edits) {
+            return Err(format!("Two edits to {} would overlap.", self.files[file].path).into());
         }
+        for spot in self.marks.iter_mut().filter(|spot| spot.file == file) {
+            spot.offset = edit::shifted(spot.offset, edits);
+        }
+        Ok(())
     }
 
     /// Makes edits that were all worked out from the files as they are now.
@@ -291,15 +338,14 @@ impl<'w> Work<'w> {
     /// Notes the kernel's names in new code, so that their headers are included.
     pub fn now_uses(&mut self, file: usize, code: &str) {
         let words = tokens::of(code.as_bytes());
-        let is_global = |at: &usize| {
-            words[*at].is_name()
-                && !tokens::is_member(&words, *at)
-                && !words[*at].text.starts_with(b"$")
+        let locals = Source::whole("", code.as_bytes()).local_names();
+        let is_needed = |(at, api): &(usize, Api)| match api {
+            // A pointer to a struct needs no definition of it.
+            Api::Tag(_) => words.get(at + 1).is_none_or(|next| !next.is("*")),
+            _ => !locals.iter().any(|local| local == api.name()),
         };
-        let names = (0..words.len())
-            .filter(is_global)
-            .map(|at| (file, words[at].string()));
-        self.wants.names.extend(names);
+        let names = uses::globals(&words).into_iter().filter(is_needed);
+        self.wants.names.extend(names.map(|(_, api)| (file, api)));
     }
 
     pub fn ask_to_check(&mut self, sentence: String) {

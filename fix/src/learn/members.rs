@@ -7,7 +7,7 @@ use prequel_syntax::{DeclarationKind, Type, declarations};
 use super::replay::is_contradicted;
 use super::{Lesson, Offers, Rank};
 use crate::actions::Action;
-use crate::actions::relocate::Relocate;
+use crate::actions::matching::Match;
 use crate::actions::retype::Retype;
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing};
@@ -49,14 +49,14 @@ pub fn ways(lesson: &Lesson) -> Offers {
     if offers.len() > 1 {
         offers.clear();
     }
-    if let Some(relocate) = other_home(lesson) {
-        let new = format!("{}.{}", relocate.container, relocate.member);
+    if let Some((home, member)) = other_home(lesson) {
+        let new = format!("{home}.{member}");
         let check = format!(
             "The callback is now `{new}`. See that the kernel calls it at the same point, and asks the same of it."
         );
         offers.push((
             Rank::Declared,
-            declared(Action::Relocate(relocate))
+            declared(Action::Steps(Match::moving_entry(name, &home, &member)))
                 .replaced_by(new)
                 .to_review(check),
         ));
@@ -143,7 +143,7 @@ fn nested_homes(lesson: &Lesson, container: &str, was: &Type) -> Vec<String> {
 }
 
 /// The one member of a struct in the same folder that takes a callback of this very signature.
-fn other_home(lesson: &Lesson) -> Option<Relocate> {
+fn other_home(lesson: &Lesson) -> Option<(String, String)> {
     let old = Signature::of(lesson.api, lesson.old)?;
     let tags: Vec<&str> = old
         .parameters
@@ -169,11 +169,7 @@ fn other_home(lesson: &Lesson) -> Option<Relocate> {
             })?;
             let fits = Signature::parse(&own.text)?.has_types_of(&old, lesson.new)
                 && super::likeness(&own.name, lesson.api.name()) >= 0.4;
-            fits.then(|| Relocate {
-                container: container.clone(),
-                member: own.name.clone(),
-                attach: None,
-            })
+            fits.then_some((container, own.name))
         });
     found.next().filter(|_| found.next().is_none())
 }

@@ -47,6 +47,7 @@ use prequel_kernel::Kernel;
 pub use self::breaks::breaks_users;
 pub use self::choices::successor;
 pub use self::headers::header_for;
+pub use self::recipes::unknown_names;
 pub(crate) use self::renames::has_same_members;
 pub use self::roots::{is_opaque, root_of};
 use self::sighting::Sighting;

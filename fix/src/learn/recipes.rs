@@ -1,17 +1,24 @@
 //! Offers the recipes for an API that suit the two kernels.
 
+use std::collections::BTreeSet;
+
 use prequel_kernel::Kernel;
 use prequel_syntax::types::{FileDefinitions, resolve};
 use prequel_syntax::{DeclarationKind, Type, declarations};
 
 use super::unfolding::definition;
-use super::validity::{fits_kernel, macro_parameters, parameter_count};
-use super::{Lesson, Offers, Rank};
+use super::validity::{fits_kernel, macro_parameters, miscounted_call, parameter_count};
+use super::{Lesson, Offers, Rank, Study};
 use crate::actions::Action;
 use crate::actions::callback::Callback;
+use crate::actions::matching::{Match, members_set_by};
+use crate::actions::redeclare::Redeclare;
 use crate::code::signature::Signature;
-use crate::code::typing;
+use crate::code::uses::globals;
+use crate::code::{tokens, typing};
 use crate::migration::{Api, Migration, Safety, Way, recipes};
+use crate::pattern::rule::Rule;
+use crate::pattern::sought::Sought;
 
 pub fn about(lesson: &Lesson) -> impl Iterator<Item = &'static Migration> {
     let is_about = |own: &&Migration| own.api == *lesson.api && own.trouble == lesson.trouble;
@@ -35,6 +42,64 @@ pub fn ways(lesson: &Lesson) -> Offers {
         }
     };
     ways.map(|way| (rank(&way), way)).collect()
+}
+
+/// The names in a recipe that a kernel lacks. A way is offered only where its names are there, so one
+/// with a misspelt name would never be heard of.
+pub fn unknown_names(recipe: &Migration, kernel: &Kernel) -> BTreeSet<Api> {
+    let (mut code, mut definitions) = (Vec::<&str>::new(), Vec::<&str>::new());
+    let mut names = vec![recipe.api.clone()];
+    for step in recipe.ways.iter().flat_map(|way| way.action.steps()) {
+        match step {
+            Action::About(api) => names.push(api.clone()),
+            Action::Callback(it) => {
+                code.extend(it.derive.values().chain(&it.opening).map(String::as_str))
+            }
+            Action::Carry(it) => definitions.push(&it.code),
+            Action::Match(it) => {
+                names.extend(it.of.clone().map(Api::Tag));
+                code.extend(
+                    it.find
+                        .all()
+                        .iter()
+                        .chain(statements_of(it))
+                        .map(String::as_str),
+                );
+                definitions.extend(it.define.as_deref());
+            }
+            Action::Rename(it) => names.push(recipe.api.sibling(&it.to)),
+            Action::Redeclare(Redeclare { uses: rules, .. }) | Action::Rewrite(rules) => {
+                code.extend(
+                    rules
+                        .iter()
+                        .flat_map(Rule::edits)
+                        .flat_map(|(find, write)| [find, write]),
+                );
+            }
+            _ => {}
+        }
+    }
+    let used = code
+        .iter()
+        .flat_map(|it| globals(&tokens::of(it.as_bytes())));
+    names.extend(used.map(|(_, api)| api));
+    names.retain(|api| api.is_code() && !api.is_in(kernel));
+    names.extend(
+        definitions
+            .iter()
+            .flat_map(|it| super::carrying::lost_names(it, kernel)),
+    );
+    names.into_iter().collect()
+}
+
+/// What a `match` step writes, other than definitions and heads, which have names of their own.
+fn statements_of(rule: &Match) -> impl Iterator<Item = &String> + Clone {
+    let is_head = |text: &String| matches!(Sought::parse(text), Ok(Sought::Head { .. }));
+    let write = rule
+        .write
+        .as_ref()
+        .filter(|_| !rule.find.all().iter().any(is_head));
+    write.into_iter().chain(&rule.prepend).chain(&rule.append)
 }
 
 /// Carried code may use a name that another recipe's code defines, or one of the old kernel's
@@ -70,16 +135,28 @@ fn old_typedef(api: &Api, old: &Kernel) -> Option<String> {
 /// Whether a way that was written for some pair of kernels suits this pair.
 fn suits(action: &Action, lesson: &Lesson) -> bool {
     match action {
-        Action::Steps(steps) => steps.iter().all(|step| suits(step, lesson)),
-        Action::Allocate(allocate) => fits_kernel(&allocate.code, lesson.new).is_ok(),
-        Action::Enlarge(enlarge) => Api::Tag(enlarge.into.clone()).is_in(lesson.new),
-        Action::Extend(extend) => fits_kernel(&extend.initializer, lesson.new).is_ok(),
-        Action::Relocate(relocate) => {
-            let home = Api::Member {
-                container: relocate.container.clone(),
-                name: relocate.member.clone(),
-            };
-            lesson.is_gone() && home.is_in(lesson.new)
+        Action::Steps(steps) => {
+            let mut api = lesson.api;
+            steps.iter().all(|step| {
+                if let Action::About(other) = step {
+                    api = other;
+                }
+                let study = &Study {
+                    api,
+                    ..*lesson.study
+                };
+                suits(
+                    step,
+                    &Lesson {
+                        study,
+                        sightings: Vec::new(),
+                    },
+                )
+            })
+        }
+        Action::Match(rule) => suits_match(rule, lesson),
+        Action::Redeclare(rule) => {
+            (rule.uses.iter()).all(|it| fits_kernel(&it.write, lesson.new).is_ok())
         }
         Action::Rewrite(rules) => rules.iter().all(|rule| {
             let writes = rule.edits().into_iter().map(|(_, write)| write);
@@ -96,18 +173,41 @@ fn suits(action: &Action, lesson: &Lesson) -> bool {
                 && takes_old_arguments(&carry.code, lesson)
                 && super::carrying::lost_names(&carry.code, lesson.new).is_empty()
         }
-        Action::Bridge(bridge) => {
-            let stays = bridge.gives.iter().any(|own| own == lesson.api.name());
-            let suits_member = match stays {
-                true => !lesson.is_gone() && has_new_signature(&bridge.code, lesson),
-                false => lesson.is_gone(),
-            };
-            suits_member
-                && (bridge.gives.iter()).all(|member| lesson.api.sibling(member).is_in(lesson.new))
-        }
         Action::Callback(callback) => suits_callback(callback, lesson),
         _ => true,
     }
+}
+
+fn suits_match(rule: &Match, lesson: &Lesson) -> bool {
+    let mut code = statements_of(rule);
+    let defined = rule.define.as_deref().unwrap_or_default();
+    let set: Vec<String> = code.clone().flat_map(|it| members_set_by(it)).collect();
+    let is_in_new = |name: &String| {
+        let container = rule
+            .of
+            .as_deref()
+            .or(lesson.api.container())
+            .map(str::to_owned);
+        container.is_none_or(|container| {
+            Api::Member {
+                container,
+                name: name.clone(),
+            }
+            .is_in(lesson.new)
+        })
+    };
+    let is_own = |name: &String| rule.of.is_none() && name == lesson.api.name();
+    let mut taken = rule.find.all().iter().flat_map(|it| members_set_by(it));
+    let suits_own_entry = match rule.write.is_some() && taken.any(|name| is_own(&name)) {
+        true if set.iter().any(is_own) => has_new_signature(defined, lesson),
+        true => lesson.is_gone(),
+        false => true,
+    };
+    suits_own_entry
+        && set.iter().all(is_in_new)
+        && code.all(|it| fits_kernel(it, lesson.new).is_ok())
+        && super::carrying::lost_names(defined, lesson.new).is_empty()
+        && miscounted_call(defined, lesson.new).is_none()
 }
 
 /// A function may have had other forms than the one that a recipe's stand-in has.

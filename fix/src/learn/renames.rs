@@ -2,6 +2,7 @@
 //! with the same type or the same definition.
 
 use prequel_kernel::{Found, Kernel};
+use prequel_syntax::types::Definitions;
 use prequel_syntax::{Declaration, DeclarationKind, declarations};
 
 use super::replay::{is_contradicted, support};
@@ -74,8 +75,16 @@ pub fn ways(lesson: &Lesson) -> Offers {
         } else {
             Basis::Declarations
         };
+        // A struct that lost members on the way may need more than its new name, as a recipe knows.
+        let rank = |to: &str| {
+            let mut members = lesson.old.members(lesson.api.name()).into_iter();
+            match members.all(|it| lesson.new.member(to, &it.declaration.name).is_some()) {
+                true => Rank::Agreed,
+                false => Rank::Recipe,
+            }
+        };
         return best
-            .map(|to| offer(Rank::Agreed, basis, Safety::Likely, &to))
+            .map(|to| offer(rank(&to), basis, Safety::Likely, &to))
             .into_iter()
             .collect();
     }

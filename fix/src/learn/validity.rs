@@ -4,41 +4,16 @@ use std::collections::BTreeMap;
 
 use prequel_kernel::Kernel;
 use prequel_syntax::words::{self, Word};
-use prequel_syntax::{DeclarationKind, Macros, Type};
+use prequel_syntax::{DeclarationKind, Type};
 
 use super::Lesson;
 use crate::code::signature::Signature;
+pub use crate::code::uses::globals;
 use crate::code::{tokens, typing};
 use crate::migration::Api;
 use crate::pattern::Pattern;
 use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
-
-/// The names in the code that are neither holes, members nor the compiler's own.
-pub fn globals(words: &[Word<'_>]) -> Vec<(usize, Api)> {
-    let is_global = |at: &usize| {
-        let word = &words[*at];
-        word.is_name()
-            && !tokens::is_member(words, *at)
-            && !Macros::builtin().is_attribute(word.text)
-            && ![
-                &b"$"[..],
-                b"__builtin_",
-                b"__VA_",
-                b"__func__",
-                b"__LINE__",
-                b"__FILE__",
-            ]
-            .iter()
-            .any(|own| word.text.starts_with(own))
-            && !matches!(word.text, b"NULL" | b"true" | b"false")
-    };
-    let api = |at: usize| match tokens::is_tag(words, at) {
-        true => (at, Api::Tag(words[at].string())),
-        false => (at, Api::Name(words[at].string())),
-    };
-    (0..words.len()).filter(is_global).map(api).collect()
-}
 
 /// Whether the kernel has every name in the code, and takes each call's number of arguments.
 pub fn fits_kernel(code: &str, kernel: &Kernel) -> Result<(), String> {
@@ -49,16 +24,23 @@ pub fn fits_kernel(code: &str, kernel: &Kernel) -> Result<(), String> {
         if !api.is_in(kernel) && !is_alias() && !is_designator_argument(&words, at, kernel) {
             return Err(api.to_string());
         }
-        let given: Vec<_> = words::split(&words, words::inside(&words, at + 1), ",").collect();
-        let is_open = given
-            .iter()
-            .any(|part| words[part.start].text.starts_with(b"$$"));
-        let is_call = words::text_at(&words, at + 1) == b"(" && !is_open;
-        if is_call && parameter_count(&api, kernel).is_some_and(|count| count != given.len()) {
-            return Err(api.to_string());
-        }
     }
-    Ok(())
+    miscounted_call(code, kernel).map_or(Ok(()), |api| Err(api.to_string()))
+}
+
+/// The first function or macro that the code gives more or fewer arguments than it takes.
+pub fn miscounted_call(code: &str, kernel: &Kernel) -> Option<Api> {
+    let words = tokens::of(code.as_bytes());
+    let is_miscounted = |(at, api): &(usize, Api)| {
+        let given: Vec<_> = words::split(&words, words::inside(&words, at + 1), ",").collect();
+        let is_open = (given.iter()).any(|part| words[part.start].text.starts_with(b"$$"));
+        let is_call = words::text_at(&words, at + 1) == b"(" && !is_open;
+        is_call && parameter_count(api, kernel).is_some_and(|count| count != given.len())
+    };
+    globals(&words)
+        .into_iter()
+        .find(is_miscounted)
+        .map(|(_, api)| api)
 }
 
 /// Macros such as `container_of` take a bare member's name.

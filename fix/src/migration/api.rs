@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// Written `strlcpy`, `struct file`, `file.f_op`, `<linux/fs.h>`, `$(EXTRA_CFLAGS)` or `-Wundef`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(into = "String", try_from = "String")]
 pub enum Api {
     /// A function, macro, constant, variable or typedef.
@@ -28,6 +29,7 @@ pub enum Api {
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
 )]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Trouble {
     /// The API is gone, or has another form.

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
-use super::{Basis, Migration};
+use super::{Basis, Migration, format1};
 
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 const MAX_BYTES: usize = 256 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -30,6 +30,7 @@ pub enum FileError {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct MigrationFile {
     format: i64,
@@ -59,6 +60,7 @@ impl MigrationFile {
 
     pub fn parse(saved: &[u8]) -> Result<Self, FileError> {
         #[derive(Deserialize)]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
         struct Head {
             format: Option<i64>,
         }
@@ -73,12 +75,19 @@ impl MigrationFile {
             let line = memchr::memchr_iter(b'\n', before).count() + 1;
             FileError::Malformed(format!("line {line}: {}", error.message()))
         };
-        match toml::from_str::<Head>(text).map_err(malformed)?.format {
-            Some(FORMAT) => {}
+        let mut file: Self = match toml::from_str::<Head>(text).map_err(malformed)?.format {
+            Some(FORMAT) => toml::from_str(text).map_err(malformed)?,
+            // A file that needs no change is read as it is, so that an error in it has a line.
+            Some(1) => match format1::converted(text).map_err(FileError::Malformed)? {
+                Some(table) => (table.try_into()).map_err(|error: toml::de::Error| {
+                    FileError::Malformed(error.to_string().trim().replace('\n', " "))
+                })?,
+                None => toml::from_str(text).map_err(malformed)?,
+            },
             Some(newer) if newer > FORMAT => return Err(FileError::Newer(newer)),
             _ => return Err(FileError::NoFormat),
-        }
-        let file: Self = toml::from_str(text).map_err(malformed)?;
+        };
+        file.format = FORMAT;
         let found = file.migrations.len();
         if let Some(expected) = file.count.filter(|&expected| expected > found) {
             return Err(FileError::Cut { expected, found });

@@ -2,13 +2,15 @@
 
 mod api;
 mod file;
-
-use std::hash::{Hash, Hasher};
+mod format1;
+#[cfg(test)]
+mod schema;
 
 use prequel_kernel::Kernel;
 use prequel_syntax::words::Word;
 use prequel_syntax::{Version, declarations};
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::api::{Api, Trouble};
 pub use self::file::{FileError, MigrationFile, recipes};
@@ -16,6 +18,7 @@ use crate::actions::Action;
 use crate::code::tokens;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Migration {
     pub api: Api,
@@ -28,6 +31,7 @@ pub struct Migration {
     /// The name or header that took its place, even if no rule can write the change.
     pub replacement: Option<String>,
     /// The release from which the change holds, where history shows it.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
     pub since: Option<Version>,
     pub commit: Option<Citation>,
     pub author: Option<String>,
@@ -45,6 +49,7 @@ pub struct Migration {
 
 /// One way to make the change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(deny_unknown_fields))]
 pub struct Way {
     #[serde(default)]
     pub basis: Basis,
@@ -70,12 +75,13 @@ pub struct Way {
     pub support: Option<Support>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub commits: Vec<Citation>,
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "only_action")]
     pub action: Action,
 }
 
 /// Describes the uses of an API that need a review. Each key that is given must hold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Caution {
     /// The use matches one of these patterns.
@@ -92,6 +98,7 @@ pub struct Caution {
 
 /// Where a way comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Basis {
     /// The old kernel's own definition.
@@ -105,6 +112,7 @@ pub enum Basis {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Safety {
     /// The driver does what it did.
@@ -117,12 +125,14 @@ pub enum Safety {
 
 /// Of the examples' uses that a way applies to, how many it changes as their authors did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Support {
     pub agreeing: usize,
     pub sites: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Citation {
     pub id: String,
     pub subject: String,
@@ -130,6 +140,7 @@ pub struct Citation {
 
 /// One thing that authors did, shown by one use before and after.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Observed {
     pub before: String,
     pub after: String,
@@ -145,7 +156,22 @@ pub struct Brief {
     pub diff: String,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+/// Reads the keys that are left of a way. Serde would take the first that it knows, and pass over a
+/// misspelt one.
+fn only_action<'de, D: Deserializer<'de>>(rest: D) -> Result<Action, D::Error> {
+    let rest = toml::Table::deserialize(rest)?;
+    if rest.len() != 1 {
+        let keys: Vec<&String> = rest.keys().collect();
+        return Err(D::Error::custom(format!(
+            "a way has one action and no unknown key, and this has {keys:?}"
+        )));
+    }
+    (rest.try_into()).map_err(|error: toml::de::Error| {
+        D::Error::custom(error.to_string().trim().replace('\n', " "))
+    })
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -176,6 +202,13 @@ impl Migration {
         suiting
             .find_map(|way| way.replacement.as_deref())
             .or(self.replacement.as_deref())
+    }
+
+    /// The way that a choice names. The choice may have been saved with the ids of format 1.
+    pub fn way_named(&self, choice: &str) -> Option<&Way> {
+        let mut ways = self.ways.iter();
+        (ways.clone().find(|way| way.id() == choice))
+            .or_else(|| ways.find(|way| format1::names(choice, way)))
     }
 
     /// Names the migration in a user's choices.
@@ -240,11 +273,7 @@ impl Way {
             Action::Rewrite(rules) if rules.iter().all(|rule| rule.write.is_empty()) => {
                 "delete".to_owned()
             }
-            Action::Rewrite(rules) => {
-                let mut hasher = rustc_hash::FxHasher::default();
-                rules.first().map(|rule| &rule.write).hash(&mut hasher);
-                format!("{kind}:{:04x}", hasher.finish() as u16)
-            }
+            Action::Rewrite(rules) => format!("{kind}:{}", in_words(&rules[0].write)),
             _ => kind.to_owned(),
         }
     }
@@ -276,10 +305,8 @@ impl Way {
     /// Whether it also changes the uses of some other API.
     pub fn has_linked_edits(&self) -> bool {
         match &self.action {
-            Action::Rewrite(rules) => {
-                (rules.iter()).any(|rule| !rule.with.is_empty() || rule.holder.is_some())
-            }
-            other => matches!(other, Action::Steps(_)),
+            Action::Rewrite(rules) => rules.iter().any(|rule| !rule.with.is_empty()),
+            other => other.steps().len() > 1,
         }
     }
 
@@ -294,4 +321,20 @@ impl Way {
         };
         format!("{source}.")
     }
+}
+
+/// Code as one word that needs no quotes in a shell: `f($a | FLAG)` is `f-a-or-FLAG`.
+fn in_words(code: &str) -> String {
+    let word = |word: &Word<'_>| match word.text {
+        b"|" | b"|=" | b"||" => "or".to_owned(),
+        b"&" | b"&=" | b"&&" => "and".to_owned(),
+        b"!" | b"!=" | b"~" => "not".to_owned(),
+        b"-" | b"-=" => "minus".to_owned(),
+        _ => word
+            .string()
+            .replace(|it: char| !it.is_ascii_alphanumeric() && it != '_', ""),
+    };
+    let words = tokens::of(code.as_bytes());
+    let words: Vec<String> = words.iter().map(word).filter(|it| !it.is_empty()).collect();
+    words.join("-")
 }

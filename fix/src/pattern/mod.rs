@@ -4,6 +4,7 @@
 pub mod clause;
 pub mod effects;
 pub mod rule;
+pub mod sought;
 mod template;
 pub mod term;
 
@@ -15,6 +16,7 @@ pub use self::template::{
     Piece, Values, fill, fill_with_text, holes_in, needs_parentheses, values_of,
 };
 use self::term::{Shape, Term};
+use crate::code::tokens;
 
 const MAX_BYTES: usize = 4096;
 
@@ -24,6 +26,7 @@ pub type Bindings = BTreeMap<String, Vec<Term>>;
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub term: Term,
+    code: String,
     /// It ends in `;`, so it matches only where the value is not used.
     pub is_statement: bool,
 }
@@ -43,6 +46,7 @@ impl Pattern {
         match (tree.has_error(), tops.next(), tops.next()) {
             (false, Some(top), None) => Ok(Self {
                 term: Term::of(top),
+                code: code.to_owned(),
                 is_statement: text.trim_end().ends_with(';'),
             }),
             _ => Err(format!(
@@ -56,15 +60,32 @@ impl Pattern {
         let mut bindings = known.clone();
         unify(&self.term, code, &mut bindings).then_some(bindings)
     }
+
+    /// Says where code of this tree first differs from the pattern.
+    pub fn difference(&self, code: &Term, tree: &Tree) -> String {
+        let (mut wanted, mut own, mut bindings) = (&self.term, code, Bindings::new());
+        while wanted.shape == own.shape && wanted.kids.len() == own.kids.len() {
+            let mut pairs = wanted.kids.iter().zip(&own.kids);
+            match pairs.find(|(wanted, own)| !unify(wanted, own, &mut bindings)) {
+                Some(pair) => (wanted, own) = pair,
+                None => break,
+            }
+        }
+        let wanted = tokens::one_line(&wanted.text(self.code.as_bytes()));
+        let own = tokens::show(tree.node(own.node));
+        format!("wants `{wanted:.60}` where the code has `{own:.60}`")
+    }
 }
 
 fn is_hole(term: &Term) -> bool {
-    term.shape == Shape::Word && term.key.starts_with('$') && !term.key.contains(' ')
+    matches!(term.shape, Shape::Word | Shape::Mark)
+        && term.key.starts_with('$')
+        && !term.key.contains(' ')
 }
 
-fn bind(hole: &Term, code: &[Term], bindings: &mut Bindings) -> bool {
+fn bind(hole: &str, code: &[Term], bindings: &mut Bindings) -> bool {
     let bound = bindings
-        .entry(hole.key.clone())
+        .entry(hole.to_owned())
         .or_insert_with(|| code.to_vec());
     bound
         .iter()
@@ -74,7 +95,7 @@ fn bind(hole: &Term, code: &[Term], bindings: &mut Bindings) -> bool {
 
 fn unify(pattern: &Term, code: &Term, bindings: &mut Bindings) -> bool {
     if is_hole(pattern) {
-        return bind(pattern, std::slice::from_ref(code), bindings);
+        return bind(&pattern.key, std::slice::from_ref(code), bindings);
     }
     if pattern.kids.is_empty() || pattern.shape != code.shape {
         return pattern.kids.is_empty() && pattern.key == code.key;
@@ -94,7 +115,9 @@ fn unify(pattern: &Term, code: &Term, bindings: &mut Bindings) -> bool {
 
 fn unify_all(patterns: &[Term], code: &[Term], bindings: &mut Bindings) -> bool {
     match (patterns, code) {
-        ([rest], _) if is_hole(rest) && rest.key.starts_with("$$") => bind(rest, code, bindings),
+        ([rest], _) if is_hole(rest) && rest.key.starts_with("$$") => {
+            bind(&rest.key, code, bindings)
+        }
         ([first, patterns @ ..], [own, code @ ..]) => {
             unify(first, own, bindings) && unify_all(patterns, code, bindings)
         }

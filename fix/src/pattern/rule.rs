@@ -10,6 +10,7 @@ use super::{Bindings, Pattern, clause, holes_in};
 use crate::code::function::Function;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
     pub find: String,
@@ -26,20 +27,10 @@ pub struct Rule {
     /// Edits elsewhere in the same function, which share the holes. Each must match.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub with: Vec<Linked>,
-    /// The new code has another type, so the rule holds only where a local variable takes it.
-    pub holder: Option<Holder>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Holder {
-    #[serde(rename = "type")]
-    pub ty: String,
-    /// One of these must match each use of the variable, which they call `$holder`.
-    pub uses: Vec<Linked>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Linked {
     pub find: String,
@@ -88,11 +79,7 @@ impl Rule {
         {
             return Err(format!("nothing gives `{hole}` a value"));
         }
-        for usage in self.holder.iter().flat_map(|holder| &holder.uses) {
-            Self::new(&usage.find, &usage.write).compile()?;
-        }
-        let mut types = (self.types.values()).chain(self.holder.iter().map(|holder| &holder.ty));
-        if let Some(bad) = types.find(|text| Type::parse(text).is_none()) {
+        if let Some(bad) = self.types.values().find(|text| Type::parse(text).is_none()) {
             return Err(format!("`{bad}` is not a type"));
         }
         Ok(Compiled {
@@ -141,6 +128,38 @@ impl Compiled {
             found.bindings = bindings;
         }
         Some(found)
+    }
+
+    /// Says why [`Self::at`] finds nothing, for whoever wrote the rule.
+    pub fn why_not(&self, name: Node<'_>, around: &Term) -> String {
+        let (main, path) = (&self.patterns[0], around.path_to(name.range().start));
+        let mut outwards = path.iter().rev().map(|term| from_designator(term, name));
+        let mut matched = outwards.clone().filter_map(|term| {
+            Some((
+                name.tree().node(term.node),
+                main.matches(&term, &Bindings::new())?,
+            ))
+        });
+        let why = match matched.next() {
+            None => {
+                let nearest = outwards.find(|term| term.shape == main.term.shape);
+                main.difference(nearest.as_ref().unwrap_or(around), name.tree())
+            }
+            Some((node, _)) if main.is_statement && !is_statement(node) => {
+                "ends in `;`, and here the value is used".to_owned()
+            }
+            Some((node, _)) if self.rule.in_condition && !clause::is_condition(node) => {
+                "is for a condition, and this is none".to_owned()
+            }
+            Some((_, known)) => {
+                let mut linked = self.patterns[1..].iter().zip(&self.rule.with);
+                match linked.find(|(it, _)| linked_match(it, name, &known).is_none()) {
+                    Some((_, lost)) => format!("finds no `{}` beside it", lost.find),
+                    None => "has a hole where the API's own name must stand".to_owned(),
+                }
+            }
+        };
+        format!("`{}` {why}", self.rule.find)
     }
 }
 

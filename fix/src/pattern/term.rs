@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 48;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Word,
-    /// A member's name, a type or punctuation, which no hole stands for.
+    /// A member's name, a type or punctuation.
     Mark,
     /// What is called, then the arguments.
     Call,
@@ -119,7 +119,8 @@ impl Term {
         )
     }
 
-    fn flat(shape: Shape, node: Node<'_>) -> Self {
+    /// The node as one word, whatever is under it.
+    pub fn flat(shape: Shape, node: Node<'_>) -> Self {
         let leaves: Vec<String> = node.leaves().map(|leaf| spelling(leaf.text())).collect();
         Self {
             shape,

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use prequel_fix::{Api, Applied, Compat, Draft, Example, Migration, Study, Task, Trouble, learn};
+use prequel_fix::{
+    Api, Applied, Compat, Draft, Example, Migration, MigrationFile, Study, Task, Trouble, learn,
+};
 use prequel_kernel::{Driver, Kernel};
 use serde::Deserialize;
 
@@ -133,6 +135,9 @@ impl Case {
             is_backport: settings.backport,
             uses_recipes: settings.recipes,
         });
+        if let Ok(own) = fs::read(folder.join("prequel.toml")) {
+            migration = MigrationFile::parse(&own).unwrap().migrations.remove(0);
+        }
         migration.since = settings.since;
         Self {
             folder,

@@ -5,3 +5,4 @@ mod cases;
 mod damage;
 mod files;
 mod recipes;
+mod spelling;

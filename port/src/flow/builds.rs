@@ -1,6 +1,6 @@
 //! What the builds of a draft have shown, and what the report must say of them.
 
-use prequel_fix::Guard;
+use prequel_fix::{Basis, Guard};
 use prequel_reduce::{Issue, Kind, Location};
 
 use super::Built;
@@ -114,6 +114,22 @@ impl Patcher<'_, '_> {
         (!last.succeeded || !self.read_through.is_empty()).then_some(last.succeeded)
     }
 
+    /// Tells why the user's own ways were not made, where another was.
+    fn own_ways_passed_over(&self, job: &Job) -> Vec<String> {
+        let (Some(migration), Some(applied), Some(start)) =
+            (&job.migration, job.applied(), self.start())
+        else {
+            return Vec::new();
+        };
+        let task = self.task(job, migration, &[]);
+        let own = (migration.ways.iter())
+            .filter(|it| it.basis == Basis::User && applied.way.basis != Basis::User);
+        let reasons = own.filter_map(|way| start.objection(&task, way));
+        reasons
+            .map(|it| format!("your rule for {} was not used. {}", migration.api, it.0))
+            .collect()
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         let is_left =
             |job: &Job| matches!(job.state, State::Refused(_)) && !job.is_cured && !job.is_silent;
@@ -122,6 +138,11 @@ impl Patcher<'_, '_> {
             false if !self.jobs.iter().any(is_left) => Some(format!("the build fails, and not with a compiler's message that is left: {}", last.last_words)),
             _ => None,
         }));
+        warnings.extend(
+            self.jobs
+                .iter()
+                .flat_map(|job| self.own_ways_passed_over(job)),
+        );
         let versions = &self.teacher.pair.versions;
         let is_guessed = |job: &&Job| {
             job.applied()

@@ -338,13 +338,17 @@ fn sides(diff: &[u8]) -> (String, String) {
         let lines = text
             .lines()
             .filter(|line| !line.starts_with("--- ") && !line.starts_with("+++ "));
-        lines
+        let mut shown: Vec<String> = lines
             .filter_map(|line| line.strip_prefix(mark))
             .map(str::trim)
             .filter(|line| !line.is_empty())
-            .take(MOST_LINES)
-            .collect::<Vec<_>>()
-            .join("\n")
+            .map(str::to_owned)
+            .collect();
+        if shown.len() > MOST_LINES + 1 {
+            let more = shown.drain(MOST_LINES..).count();
+            shown.push(format!("… and {more} more lines"));
+        }
+        shown.join("\n")
     };
     (side('-'), side('+'))
 }

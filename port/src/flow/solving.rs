@@ -133,7 +133,7 @@ impl Patcher<'_, '_> {
             Some(SKIP) => return Ok(State::Refused("You chose to skip it.".to_owned())),
             // One choice serves every target, and one of them may have no way at all.
             _ if migration.ways.is_empty() => {}
-            Some(choice) if migration.ways.iter().all(|way| way.id() != choice) => {
+            Some(choice) if migration.way_named(choice).is_none() => {
                 let known = migration
                     .ways
                     .iter()

@@ -1,4 +1,4 @@
-// refused: as a whole
+// refused: `return sizeof(fan->chip);`: no rule fits it
 #include <linux/api.h>
 struct fan { struct pwm_chip chip; };
 int probe(struct fan *fan, struct device *dev)

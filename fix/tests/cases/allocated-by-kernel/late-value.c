@@ -1,4 +1,4 @@
-// refused: not set up in one run
+// refused: `count` cannot move here
 #include <linux/api.h>
 struct fan { struct pwm_chip chip; };
 int probe(struct fan *fan, struct device *dev)

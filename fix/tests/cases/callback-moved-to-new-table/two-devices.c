@@ -1,4 +1,4 @@
-// refused: not exactly one
+// refused: has no table of
 #include <linux/api.h>
 static int start(void) { return 0; }
 struct v4l2_subdev_pad_ops pads = { .init_cfg = start }; //!

@@ -8,7 +8,8 @@ int own_start(void)
 {
 	return 0;
 }
-{+#ifdef MODULE
+{+#ifndef MODULE
+#else
 module_init(driver_init_module);
 #endif
 +}

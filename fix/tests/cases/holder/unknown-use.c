@@ -1,4 +1,4 @@
-// refused: no rule fits `xmit`
+// refused: no rule fits it
 #include <linux/api.h>
 void f(struct uart_state *s)
 {

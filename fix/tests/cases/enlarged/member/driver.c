@@ -4,7 +4,7 @@
 +}struct pins {
 	{+union {
 		+}struct gpio_chip chip;{+
-		struct gpio_generic_chip chip_in_full;
+		struct gpio_generic_chip driver_in_full;
 	};+}
 };
 int first(struct pins *pins) { return bgpio_init(&pins->chip, 0, 4, 0, 0, 0, 0, 0, 0); } //!

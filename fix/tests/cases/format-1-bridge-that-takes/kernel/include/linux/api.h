@@ -1,0 +1,1 @@
+struct ops { int id; [-int (*start)(void); int (*stop)(void);-]{+int (*turn)(int on);+} };
