@@ -14,7 +14,9 @@ mod smpl;
 pub use actions::{Action, Refusal};
 pub use code::suspects::changed_on_line;
 pub use code::tokens::{differing_lines, mentions};
-pub use draft::{Applied, Compat, Draft, Guard, GuardError, LineMap, Lines, Task, touch, unified};
+pub use draft::{
+    Applied, Compat, Draft, Guard, GuardError, LineMap, Lines, Step, Task, touch, unified,
+};
 pub use learn::{
     Example, Study, breaks_users, brief, header_for, is_opaque, learn, likeness, root_of,
     successor, unknown_names,

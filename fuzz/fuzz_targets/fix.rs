@@ -40,6 +40,7 @@ fuzz_target!(|input: &[u8]| {
             old: &old,
             new: &new,
             kept: &[],
+            floor: None,
             reported: &[],
             choice: None,
             rejected: &[],

@@ -23,7 +23,9 @@ mod versions;
 pub use error::{Error, Result};
 pub use examples::Example;
 pub use explainer::{Explainer, Options};
-pub use flow::{Builder, Built, FileEdit, Files, Indexed, Means, Outcome, Request, learn, port};
+pub use flow::{
+    Builder, Built, FileEdit, Files, Indexed, Means, Outcome, Request, learn, port, real_diff,
+};
 pub use links::{Link, commit_url, trailer_links};
 pub use report::{CommitRef, Excerpt, LostConfig, PortIssue, RankedCommit, Report};
 pub use timeline::{Change, Event, EventKind, Timeline, symbol};

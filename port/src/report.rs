@@ -35,6 +35,9 @@ impl Report {
     /// Adds the port from this report's target to the next.
     pub(crate) fn continued_by(mut self, mut next: Self) -> Self {
         self.versions.target = next.versions.target;
+        // What was left for one kernel shows again on the next, and is still one cause.
+        next.issues
+            .retain(|issue| !self.issues.iter().any(|known| known.is_still(issue)));
         self.issues.append(&mut next.issues);
         self.lost_configs.append(&mut next.lost_configs);
         self.message_count += next.message_count;
@@ -79,6 +82,17 @@ pub struct PortIssue {
 }
 
 impl PortIssue {
+    fn is_still(&self, later: &Self) -> bool {
+        let left = |issue: &Self| {
+            let fix = issue.fix.as_ref().filter(|fix| fix.safety.is_none())?;
+            Some(fix.id.clone())
+        };
+        let is_at_same_places = self.issue.locations == later.issue.locations;
+        left(self).is_some_and(|id| {
+            Some(&id) == left(later).as_ref() && (!id.is_empty() || is_at_same_places)
+        })
+    }
+
     /// The issue as it stands with no history.
     pub(crate) fn unexplained(issue: Issue, direction: Direction) -> Self {
         Self {

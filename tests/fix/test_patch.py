@@ -133,7 +133,7 @@ def test_reports_show_the_rule_its_support_and_the_diff(demo, port):
     for form in ("text", "markdown"):
         shown = run(*port, demo.log, "--compat", "--format", form).stdout
         assert "Fix, unchecked." in shown and "Agrees with" in shown
-        assert "+ strscpy(" in shown and "+++ b/lamp.c" in shown
+        assert "+#if LINUX_VERSION_CODE" in shown and "+++ b/lamp.c" in shown
         assert "The patch fixes 5 of 5 issues, in 1 file." in shown
 
 

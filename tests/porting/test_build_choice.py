@@ -45,7 +45,7 @@ def test_a_makefile_that_installs_changes_nothing(port, project, machine):
     ("recipe", "fault"),
     [
         (f"\t$(MAKE) -C /lib/modules/{FIRST}/build M=$(CURDIR)\n", f"compiles for {FIRST}"),
-        (KBUILD_CALL, "before the compiler reports"),
+        (KBUILD_CALL, "running kernel"),
         ("\t@echo try make modules\n", "did not make desk.ko"),
     ],
 )
@@ -95,10 +95,10 @@ def test_a_header_beside_the_driver_s_folder_is_found(port, project):
 def test_every_module_that_built_before_is_ported(port, project):
     driver(project / "one", EXACT)
     driver(project / "two", EXACT)
-    driver(project / "ancient", "#error needs Linux 0.99\n")
+    driver(project / "ancient", "#error needs Linux 0.99\n", EXACT)
     done = run(*port, "--no-compat", "--patch", "-")
     assert "+++ b/one/desk.c" in done.stdout and "+++ b/two/desk.c" in done.stdout
-    assert "Leaving out the module in ancient" in done.stderr
+    assert "Leaving out the module in ancient" in done.stderr and "ancient" not in done.stdout
 
 
 @pytest.mark.parametrize("start", [".", "driver"])

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use prequel_indexer::Monitor;
-use prequel_port::{Builder, Built, Explainer, Files, Indexed, Means, Options, PortIssue, Request};
+use prequel_port::{
+    Builder, Built, Explainer, FileEdit, Files, Indexed, Means, Options, PortIssue, Request,
+};
 use prequel_reduce::Sources;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
@@ -74,11 +76,15 @@ fn with_means<T>(
     })
 }
 
-/// The report, the patch, and the path, old content and new content of each file that it changes.
+/// A file's path, old content and new content.
+type Change = (String, Option<Vec<u8>>, Vec<u8>);
+
+/// The report, the patch, its changes, and the files after each fix.
 type Ported<'py> = (
     Bound<'py, PyAny>,
     Vec<u8>,
-    Vec<(String, Option<Vec<u8>>, Vec<u8>)>,
+    Vec<Change>,
+    Vec<(String, Files)>,
 );
 
 #[pyfunction]
@@ -110,7 +116,20 @@ fn port<'py>(
         pythonize(py, &outcome.report)?,
         outcome.diff,
         edits.collect(),
+        outcome.steps,
     ))
+}
+
+/// The diff of changes whose paths start at `folder`.
+#[pyfunction]
+fn diff(py: Python<'_>, folder: PathBuf, changes: Vec<Change>) -> PyResult<Vec<u8>> {
+    let edits = changes
+        .into_iter()
+        .map(|(path, old, new)| FileEdit { path, old, new });
+    let edits: Vec<FileEdit> = edits.collect();
+    task::run(py, None, |_| {
+        prequel_port::real_diff(&folder, &edits).map(|diff| diff.text)
+    })
 }
 
 #[pyfunction]
@@ -172,6 +191,7 @@ fn symbol<'py>(
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(port, module)?)?;
+    module.add_function(wrap_pyfunction!(diff, module)?)?;
     module.add_function(wrap_pyfunction!(learn, module)?)?;
     module.add_function(wrap_pyfunction!(reduce, module)?)?;
     module.add_function(wrap_pyfunction!(symbol, module)?)

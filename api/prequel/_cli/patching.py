@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +23,14 @@ PatchFile = Annotated[
 Apply = Annotated[bool, Option("--apply", help="Make the fixes in the files of --source.")]
 RulesFile = Annotated[
     Path | None, Option("--rules", metavar="FILE", help="Write the fixes as Coccinelle rules.")
+]
+CommitsFile = Annotated[
+    Path | None,
+    Option("--commits", metavar="FILE", help="Write one commit for each change, for `git am`."),
+]
+Floor = Annotated[
+    str | None,
+    Option("--floor", metavar="VERSION", help="The oldest Linux that the driver must build on."),
 ]
 CompatVersion = Annotated[
     bool, Option("--compat", help="Keep the old code too, under LINUX_VERSION_CODE guards.")
@@ -44,15 +53,21 @@ class Patching:
     compat: bool = False
     compat_test: bool = False
     no_compat: bool = False
+    commits: Path | None = None
 
     @property
     def is_wanted(self) -> bool:
-        return bool(self.patch or self.apply or self.rules or self.compat or self.compat_test)
+        return bool(self._files or self.apply or self.compat or self.compat_test)
+
+    @property
+    def _files(self) -> dict[str, Path]:
+        options = {"--patch": self.patch, "--rules": self.rules, "--commits": self.commits}
+        return {option: file for option, file in options.items() if file}
 
     @property
     def replaces_report(self) -> bool:
-        """Whether standard output is taken by the diff or the rules."""
-        return STANDARD_OUTPUT in (self.patch, self.rules)
+        """Whether standard output is taken by one of the files."""
+        return STANDARD_OUTPUT in self._files.values()
 
     def check(self, source: Path | None, inputs: Sequence[Path | None]) -> None:
         """Refuse what cannot work, before any slow work is done."""
@@ -60,14 +75,16 @@ class Patching:
             raise PrequelError("a patch needs the driver's files; give --source DIR")
         if self.compat + self.compat_test + self.no_compat > 1:
             raise PrequelError("--compat, --compat-test and --no-compat exclude each other")
-        if self.patch and self.rules and self.patch.resolve() == self.rules.resolve():
-            raise PrequelError("--patch and --rules name the same file; give two")
-        for option, file in (("--patch", self.patch), ("--rules", self.rules)):
-            if file and file != STANDARD_OUTPUT:
+        for (first, one), (second, other) in combinations(self._files.items(), 2):
+            if one.resolve() == other.resolve():
+                raise PrequelError(f"{first} and {second} name the same file; give two")
+        for option, file in self._files.items():
+            if file != STANDARD_OUTPUT:
                 check_output(option, file, inputs)
 
-    def write(self, *, diff: bytes, rules: str) -> None:
-        for file, content in ((self.patch, diff), (self.rules, rules.encode())):
+    def write(self, *, diff: bytes, rules: str, series: bytes = b"") -> None:
+        contents = ((self.patch, diff), (self.rules, rules.encode()), (self.commits, series))
+        for file, content in contents:
             if file == STANDARD_OUTPUT:
                 sys.stdout.buffer.write(content)
             elif file and not content and file.is_file() and file.stat().st_size:

@@ -54,10 +54,12 @@ def command(
     no_build: port_options.NoBuild = False,
     patch: patching.PatchFile = None,
     apply: patching.Apply = False,
+    commits: patching.CommitsFile = None,
     rules: patching.RulesFile = None,
     compat: patching.CompatVersion = False,
     compat_test: patching.CompatTest = False,
     no_compat: patching.NoCompat = False,
+    floor: patching.Floor = None,
     choose: port_options.Choose = None,
     skip: port_options.Skip = None,
     interactive: port_options.Interactive = False,
@@ -82,7 +84,11 @@ def command(
     targets, learnt = targets or [], learnt or []
     repository = repository_for(repo, index, [from_revision, *targets])
     choices = parse_choices(choose or (), skip or ())
-    wanted = patching.Patching(patch, apply, rules, compat, compat_test, no_compat)
+    wanted = patching.Patching(patch, apply, rules, compat, compat_test, no_compat, commits)
+    if floor and no_compat:
+        raise PrequelError(
+            "--floor keeps old kernels' code, which --no-compat drops; give only one"
+        )
     shown = Presentation("json" if as_json else output_format, verbose, wanted)
     if log and targets and not Path(log).is_file() and headers_for(log):
         raise PrequelError(f"{log} is a kernel, not a log; write --to before each target")
@@ -127,6 +133,8 @@ def command(
         targets,
         build=AUTO if build is None and log is None and not no_build else build,
         compat=wanted.guards(),
+        floor=floor,
+        wants_series=commits is not None,
         exclude=exclude or (),
         limit=limit,
         learnt=learnt,
@@ -143,7 +151,7 @@ def command(
             driver_files.apply(job.source, [*(patched.changes if apply else ()), *saved])
         for change in saved:
             say(f"Kept your choices in {job.source / change.path} for the next run.")
-    is_unwritten = patched.changes and not (patch or apply)
+    is_unwritten = patched.changes and not (patch or apply or commits)
     print_report(patched.report, shown, NOTHING_WRITTEN if is_unwritten else None)
     exit_on(fail_on, patched.report)
 

@@ -46,7 +46,9 @@ def run_port(
         shown.patching.write(diff=b"", rules="")
         _print_nothing_to_port(nothing, shown)
         raise Exit from None
-    shown.patching.write(diff=patched.diff, rules=patched.report["patch"]["rules"])
+    shown.patching.write(
+        diff=patched.diff, rules=patched.report["patch"]["rules"], series=patched.series
+    )
     if shown.patching.is_wanted and not patched.changes and patched.report["issues"]:
         patched.report["warnings"].append("no issue could be fixed, so the patch is empty")
     return Outcome(patched, choices)

@@ -54,6 +54,8 @@ class Builder:
             raise PrequelError(f"{source} is not a folder; give the driver's folder as --source")
         self.how = how
         self.target = target
+        self.left_out: list[Path] = []
+        """The folders of the project's modules that it does not build."""
         self._source = source
         self._progress = progress
         self._workplaces: dict[Headers | None, _Workplace] = {}

@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 
@@ -61,18 +61,17 @@ class BuildChoice:
     cleanup: ExitStack
     """Keeps the copies, whose builds the port goes on from."""
     progress: Progress | None = None
-    _rejected: list[_Trial] = field(default_factory=list)
 
     def worked_out(self) -> Builder:
         if confinement.mechanism() is None:
             self.say(f"Running only Kbuild's `modules` goal: {confinement.UNAVAILABLE}.")
             return self._settle(self._by_folder(only_kbuild=True))
-        best = None
+        own = None
         if (self.source / "dkms.conf").is_file():
-            best = self._best([build_methods.from_dkms_conf()])
-        if not self._is_final(best):
-            best = self._better(best, self._by_folder(earlier=best))
-        return self._settle(best)
+            own = self._try(build_methods.from_dkms_conf(), self.old_kernels)
+        if self._is_final(own):
+            return self._settle(own)
+        return self._settle(self._better(own, self._by_folder(earlier=own)), own)
 
     def given(self, how: Method | str) -> Builder:
         """The user's own build gives way only if it compiles nothing for the target."""
@@ -81,13 +80,12 @@ class BuildChoice:
         trial = self._try(how, ())
         if trial.merit > _Merit.USELESS:
             return trial.builder
-        self._rejected.append(trial)
         # One that fails by itself may lack a step, which Kbuild would lack too.
         builds = [built for _, built in self._builds(trial)]
         is_astray = any(it.status == 0 or it.releases or _is_misled(it) for it in builds)
         if not is_astray or not all(map(headers_for, self.targets or [""])):
-            return self._settle(None)
-        return self._settle(self._by_folder(only_kbuild=True))
+            return self._settle(trial)
+        return self._settle(self._by_folder(only_kbuild=True), trial)
 
     def with_fallback(self, method: Method) -> Builder:
         """For DKMS's own command. Any other way builds only for the kernels that it allows."""
@@ -102,7 +100,7 @@ class BuildChoice:
             direct.description,
             lambda copy, headers: method.command(copy, headers) and direct.command(copy, headers),
         )
-        return self._settle(self._best([allowed] if folders else []))
+        return self._settle(self._best([allowed] if folders else []), first)
 
     def _by_folder(
         self, *, only_kbuild: bool = False, earlier: _Trial | None = None
@@ -128,14 +126,17 @@ class BuildChoice:
                 found[folder] = trial
         merit = max(trial.merit for trial in found.values())
         chosen = [trial for trial in found.values() if trial.merit == merit]
-        if merit > _Merit.USELESS:
-            for folder, trial in found.items():
-                if trial.merit < merit:
-                    self.say(f"Leaving out the module in {folder}, whose build {trial.fault}")
-        if len(chosen) == 1 or merit == _Merit.USELESS:
+        if merit == _Merit.USELESS:
             return chosen[0]
         methods = [how for trial in chosen if isinstance(how := trial.builder.how, Method)]
-        return self._try(build_methods.together(methods), self.old_kernels)
+        whole = chosen[0]
+        if len(chosen) > 1:
+            whole = self._try(build_methods.together(methods), self.old_kernels)
+        for folder, trial in found.items():
+            if trial.merit < merit:
+                self.say(f"Leaving out the module in {folder}, whose build {trial.fault}")
+                whole.builder.left_out.append(folder)
+        return whole
 
     def _best(self, methods: Iterable[Method], earlier: _Trial | None = None) -> _Trial | None:
         best = None
@@ -145,7 +146,6 @@ class BuildChoice:
             best = self._better(best, trial)
             if self._is_final(best):
                 break
-            self._rejected.append(trial)
         return best
 
     def _is_final(self, trial: _Trial | None) -> bool:
@@ -161,8 +161,9 @@ class BuildChoice:
         is_whole = is_whole or first.compiled <= second.compiled
         return second if second.merit > first.merit and is_whole else first
 
-    def _settle(self, best: _Trial | None) -> Builder:
-        first = self._rejected[0] if self._rejected else best
+    def _settle(self, best: _Trial | None, expected: _Trial | None = None) -> Builder:
+        """`expected` is the way that the user would expect, whose fault they need to know."""
+        first = expected or best
         if first is None:
             raise PrequelError(
                 f"cannot tell how to build {self.source.resolve()}: it has no dkms.conf, and no "
@@ -173,7 +174,7 @@ class BuildChoice:
                 f"the driver could not be built; mend its build, or {GIVE_BUILD}. "
                 f"Run in a copy, {first.description} {first.fault}"
             )
-        if first.description not in best.description and " and " not in best.description:
+        if first is not best:
             self.say(f"Not using {first.description}, which {first.fault}")
         self.say(f"Building a copy of {self.source.resolve()} with {best.description}.")
         return best.builder
@@ -212,8 +213,8 @@ class BuildChoice:
         lacked = [it["symbol"] for it in issues if it["kind"] == "missing-header"]
         own = [name for name in lacked if name and "/" not in name]
         trial.merit = _Merit.LACKS_OWN_HEADER if own else _Merit.COMPILES
-        summary = issues[0]["summary"] if issues else _last_words(built)
-        trial.fault = f"fails on {kernel or 'the target'}: {summary}"
+        errors = (it["text"] for issue in issues for it in issue["messages"])
+        trial.fault = f"fails on {kernel or 'the target'}: {next(errors, _last_words(built))}"
         return trial
 
     def _fault(self, builder: Builder, kernel: str, built: Built) -> str | None:
@@ -222,7 +223,9 @@ class BuildChoice:
         if self._went_back(built):
             return f"goes back to {self.source.resolve()}, though fixes are tried on a copy."
         if built.status != 0:
-            if _issues(built) and not _is_misled(built):
+            if _is_misled(built):
+                return f"goes for the running kernel, {os.uname().release}."
+            if _issues(built):
                 return None
             which = kernel and f" for {kernel}"
             return (

@@ -21,6 +21,10 @@ class Patched:
     report: PortReport
     diff: bytes
     changes: list[driver_files.Change]
+    steps: Sequence[tuple[str, Mapping[str, bytes]]]
+    """The id of each fix in the order that they were made, with the files as it left them."""
+    series: bytes = b""
+    """The same as commits, if they were asked for."""
 
 
 def make_patch(
@@ -35,6 +39,7 @@ def make_patch(
     builder: Builder | None = None,
     compat: Guards = None,
     kept: Sequence[str] = (),
+    floor: str | None = None,
     choices: Mapping[str, str] | None = None,
     learnt: Sequence[Path] = (),
     use_recipes: bool = True,
@@ -47,14 +52,16 @@ def make_patch(
 
     `builder` checks the fixes, and gives the log if there is none. With neither, the issues are
     found from the source. `compat` says how to keep the old code, which must also serve the `kept`
-    kernels. `choices` has, for a fix's id, `skip` or the id of a way. `coccinelle` also runs the
-    rules through `spatch`.
+    kernels and all from `floor` on. `choices` has, for a fix's id, `skip` or the id of a way.
+    `coccinelle` also runs the rules through `spatch`.
     """
     targets = [to_revision] if isinstance(to_revision, str) else to_revision or ()
     request = request_for(from_revision, to_revision, exclude, limit) | {
         "wants_patch": True,
         "compat": engine_guards(compat, from_revision, targets),
         "kept": list(kept),
+        "floor": floor,
+        "left_out": list(map(str, builder.left_out)) if builder else [],
         "choices": dict(choices or {}),
         "learnt": [str(path) for path in learnt],
         "skips_recipes": not use_recipes,
@@ -62,8 +69,10 @@ def make_patch(
         "checks_with_coccinelle": coccinelle,
     }
     handle = repository.handle if repository else None
-    report, diff, edits = native.port(handle, log, source, request, builder, on_issue, progress)
-    return Patched(report, diff, [driver_files.Change(*edit) for edit in edits])
+    report, diff, edits, steps = native.port(
+        handle, log, source, request, builder, on_issue, progress
+    )
+    return Patched(report, diff, [driver_files.Change(*edit) for edit in edits], steps)
 
 
 def port_and_fix(

@@ -1,9 +1,11 @@
 """A whole port: fills in what the user left out, and keeps the builds from run to run."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from prequel._errors import PrequelError
@@ -19,6 +21,7 @@ from prequel._library.port import DEFAULT_LIMIT
 from prequel._library.progress import Progress
 from prequel._library.progress_relay import ProgressRelay
 from prequel._library.repository import Repository
+from prequel._library.series import author_of, series
 from prequel.models.port import KernelResult
 
 AUTO = "auto"
@@ -40,6 +43,9 @@ class PortJob:
     build: Method | str | None = None
     """A shell command, which may have placeholders, or `AUTO`. With None nothing is run."""
     compat: Guards = None
+    floor: str | None = None
+    """The oldest version of Linux to serve, if not the one that the driver's files name."""
+    wants_series: bool = False
     exclude: Sequence[str] = ()
     limit: int = DEFAULT_LIMIT
     learnt: Sequence[Path] = ()
@@ -71,6 +77,10 @@ def porting(
     job: PortJob, say: Say, progress: Progress | None = None
 ) -> Iterator[Callable[[Mapping[str, str]], Patched]]:
     """Gives a function from the user's choices to the patch."""
+    if job.floor is not None and not re.fullmatch(r"v?\d+\.\d+(\.\d+)?", job.floor):
+        raise PrequelError(f"--floor {job.floor} is no version of Linux; give one such as 4.19")
+    if job.wants_series:
+        author_of(job.source)
     if job.repository is None:
         job = _without_clone(job)
     progress = ProgressRelay(progress)
@@ -78,7 +88,7 @@ def porting(
         builder = _builder(job, say, cleanup, progress)
         kernels = _kernels(job, builder)
         # An old kernel that was chosen for the user is an installed one, even if a tag names it.
-        compat = job.compat or ("auto" if kernels.source_because else None)
+        compat = job.compat or ("auto" if kernels.source_because or job.floor else None)
         keeps_old_code = engine_guards(compat, kernels.source, kernels.targets) is not None
         if keeps_old_code and job.compat is None:
             say("The patch keeps the old code under guards; --no-compat drops it.")
@@ -99,6 +109,7 @@ def porting(
                 builder=builder,
                 compat=compat,
                 kept=[it for it in working if start is None or it != start.release],
+                floor=job.floor,
                 choices=choices,
                 learnt=job.learnt,
                 use_recipes=job.use_recipes,
@@ -113,6 +124,9 @@ def porting(
                 versions["source"]["chosen_because"] = kernels.source_because
             if kernels.targets_because:
                 versions["target"]["chosen_because"] = kernels.targets_because
+            if job.wants_series:
+                builds = partial(_builds, builder if keeps_old_code else None, kernels.source)
+                patched = replace(patched, series=series(job.source, patched, builds))
             return patched
 
         yield patch
@@ -266,6 +280,12 @@ def _working_kernels(kernels: _Kernels, builder: Builder | None) -> list[str]:
     names = [headers.release for headers in installed if headers not in targets]
     names += [str(start.folder)] if start and start not in installed else []
     return [name for name in names if builder.works(name)]
+
+
+def _builds(builder: Builder | None, kernel: str | None, files: Mapping[str, bytes]) -> bool | None:
+    """None unless the user's own files build there."""
+    built = builder.build(kernel, files) if builder and kernel and builder.works(kernel) else None
+    return None if built is None else built.status == 0
 
 
 def _still_working(

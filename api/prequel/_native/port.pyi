@@ -1,4 +1,4 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from prequel._library.build import Builder
@@ -8,6 +8,8 @@ from prequel.models.port import PortIssue, PortReport, Versions
 from prequel.models.reduce import Reduction
 from prequel.models.symbol import Timeline
 
+_Change = tuple[str, bytes | None, bytes]
+
 def port(
     handle: Handle | None,
     log: str | Path | bytes | None,
@@ -16,7 +18,8 @@ def port(
     builder: Builder | None,
     on_issue: Callable[[PortIssue], None] | None,
     progress: Progress | None,
-) -> tuple[PortReport, bytes, list[tuple[str, bytes | None, bytes]]]: ...
+) -> tuple[PortReport, bytes, list[_Change], list[tuple[str, dict[str, bytes]]]]: ...
+def diff(folder: Path, changes: Sequence[_Change]) -> bytes: ...
 def learn(
     handle: Handle | None,
     source: Path | None,

@@ -51,7 +51,7 @@ class Fix(TypedDict):
     """None where the rule follows from the declarations alone."""
     commits: list[FixCommit]
     diff: str | None
-    """This issue's part of the patch, as a unified diff."""
+    """This issue's own edit, as a unified diff without guards."""
     reason: str | None
     alternatives: list[Alternative]
     coccinelle: bool | None
@@ -59,6 +59,8 @@ class Fix(TypedDict):
     # Reports that were saved before these keys existed lack them.
     id: NotRequired[str]
     """The key of a choice for this fix."""
+    guarded_diff: NotRequired[str | None]
+    """The same edit as it is in the patch."""
     safety: NotRequired[Safety | None]
     way: NotRequired[str | None]
     basis: NotRequired[str | None]

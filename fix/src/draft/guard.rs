@@ -4,8 +4,9 @@ use prequel_kernel::Kernel;
 use prequel_syntax::{DeclarationKind, Version};
 use serde::Deserialize;
 
+use super::habits::Style;
 use super::probe::{Probe, is_kbuild};
-use super::{Task, Work};
+use super::{Draft, Task, Work};
 use crate::migration::{Api, Trouble};
 
 pub const VERSION_CODE: &str = "LINUX_VERSION_CODE";
@@ -56,7 +57,12 @@ impl Guard {
         self.probe.is_some()
     }
 
-    pub(super) fn new(compat: Compat, task: &Task, work: &Work) -> Result<Self, GuardError> {
+    pub(super) fn new(
+        draft: &Draft,
+        compat: Compat,
+        task: &Task,
+        work: &Work,
+    ) -> Result<Self, GuardError> {
         let migration = task.migration;
         let can_run_tests = || work.build_files.values().any(|text| is_kbuild(text));
         let wants_test = match compat {
@@ -64,6 +70,7 @@ impl Guard {
             _ if task.old.is_vendor() || task.new.is_vendor() => true,
             Compat::Version => false,
             Compat::Test => true,
+            Compat::Auto if draft.original(&draft.tests_file()).is_some() => true,
             Compat::Auto => migration.since.is_none() && can_run_tests(),
         };
         let is_release_known = migration.since.is_some() && !wants_test;
@@ -71,9 +78,11 @@ impl Guard {
         let by_probe = || Probe::new(task, work).map(Self::by_probe);
         let guard = by_macro()
             .or_else(|| by_probe().filter(|_| wants_test))
-            .or_else(|| Self::by_version(task))
+            .or_else(|| Self::by_version(task, draft.habits.style))
             .or_else(by_probe);
-        let comment = migration.commit.as_ref().map(|commit| {
+        // Few projects cite the commit at a guard, so that is left to those who ask for a kind.
+        let cited = migration.commit.as_ref().filter(|_| compat != Compat::Auto);
+        let comment = cited.map(|commit| {
             let subject = commit
                 .subject
                 .replace(char::is_control, " ")
@@ -129,7 +138,7 @@ impl Guard {
             .then(|| Self::by_test(format!("defined({})", api.name()), false))
     }
 
-    fn by_version(task: &Task) -> Option<Self> {
+    fn by_version(task: &Task, style: Style) -> Option<Self> {
         let (old, new) = (task.old.version(), task.new.version());
         let is_backport = old.zip(new).is_some_and(|(old, new)| new < old);
         let (older, newer) = if is_backport { (new, old) } else { (old, new) };
@@ -146,12 +155,7 @@ impl Guard {
         };
         let known = task.migration.since.filter(is_between);
         let version = known.or(bound)?;
-        let [major, minor, patch] = version.numbers();
-        let code = format!("KERNEL_VERSION({major}, {minor}, {})", patch.min(255));
-        let (since, until) = (
-            format!("{VERSION_CODE} >= {code}"),
-            format!("{VERSION_CODE} < {code}"),
-        );
+        let (since, until) = (style.test(version, true), style.test(version, false));
         let guard = if is_backport {
             Self::of(until, since)
         } else {

@@ -4,12 +4,14 @@ use prequel_kernel::{Kernel, included_as};
 
 use super::guard::VERSION_CODE;
 use super::guarded::keep_both;
-use super::{Draft, Guard, Task, Work};
+use super::{Draft, Guard, LineMap, Task, Work};
 use crate::actions::Made;
 use crate::code::source::Source;
 use crate::code::{includes, tokens};
 use crate::learn::header_for;
 use crate::migration::Api;
+
+const VERSION_HEADER: &str = "linux/version.h";
 
 /// A header to include in a file, above the first use of a name or else above an offset.
 pub struct Missing {
@@ -118,15 +120,49 @@ pub fn add(
     Ok(is_guarded)
 }
 
-/// Includes `linux/version.h` above the first version test.
-pub fn add_version_header(source: &mut Source) -> Made {
-    let mut words = tokens::of(source.text()).into_iter();
-    let first = words
-        .find(|word| word.is(VERSION_CODE))
-        .map(|word| word.start);
-    let edit = first.and_then(|first| includes::insertion(source, "<linux/version.h>", first));
-    match edit.is_none_or(|edit| source.edit(&mut [edit])) {
-        true => Ok(()),
-        false => Err("The version header could not be included.".into()),
+/// Includes `linux/version.h` in each file whose first version test is new.
+pub fn add_version_headers(draft: &Draft, files: &mut [Source]) -> Made {
+    for at in 0..files.len() {
+        let source = &files[at];
+        let before = draft.files.iter().find(|file| file.path == source.path);
+        if before.is_some_and(|before| before.text() == source.text()) {
+            continue;
+        }
+        let Some(first) = first_version_test(source) else {
+            continue;
+        };
+        let is_new = before.is_none_or(|before| {
+            let line = source.line(first);
+            let was = LineMap::new(before.text(), source.text()).backward(&(line..line + 1));
+            first_version_test(before).is_none_or(|own| before.line(own) > was.start)
+        });
+        let is_brought = |include: &includes::Include| {
+            let mut own = files
+                .iter()
+                .filter(|file| file.path.ends_with(&include.path));
+            !include.is_system
+                && include.depth == 0
+                && include.bytes.start < first
+                && own.clone().count() == 1
+                && own.any(always_includes_version_header)
+        };
+        if is_new
+            && !includes::of(source).iter().any(is_brought)
+            && let Some(edit) = includes::insertion(source, &format!("<{VERSION_HEADER}>"), first)
+            && !files[at].edit(&mut [edit])
+        {
+            return Err("The version header could not be included.".into());
+        }
     }
+    Ok(())
+}
+
+fn first_version_test(source: &Source) -> Option<usize> {
+    let mut words = tokens::of(source.text()).into_iter();
+    Some(words.find(|word| word.is(VERSION_CODE))?.start)
+}
+
+/// The one conditional that it may be in is the header's include guard.
+fn always_includes_version_header(header: &Source) -> bool {
+    (includes::of(header).iter()).any(|it| it.path == VERSION_HEADER && it.depth <= 1)
 }

@@ -11,9 +11,6 @@ use crate::code::tokens;
 use crate::migration::Api;
 
 pub fn suits_all(draft: &Draft, task: &Task, work: &Work) -> bool {
-    if task.kept.is_empty() {
-        return true;
-    }
     let edited = (draft.files.iter().zip(&work.files)).filter(|(was, is)| was.text() != is.text());
     let mut apis = edited
         .flat_map(|(before, after)| added_names(before, after))
@@ -25,7 +22,21 @@ pub fn suits_all(draft: &Draft, task: &Task, work: &Work) -> bool {
             ]
         })
         .filter(|api| api.is_code() && api.is_in(task.old));
-    apis.all(|api| (task.kept.iter()).all(|kernel| !api.has_changed(task.old, kernel)))
+    // No header here shows what a kernel older than all of these has, so the dates must.
+    let kernels = || std::iter::once(task.old).chain(task.kept);
+    let oldest = kernels()
+        .filter_map(|kernel| Some(kernel.version()?.release()))
+        .min();
+    let floor = task
+        .floor
+        .or(draft.habits.floor)
+        .filter(|floor| Some(*floor) < oldest);
+    let is_on_floor = floor.is_none_or(|floor| new_since(task).is_some_and(|since| since <= floor));
+    apis.all(|api| is_on_floor && (task.kept.iter()).all(|it| !api.has_changed(task.old, it)))
+}
+
+fn new_since(_: &Task) -> Option<prequel_syntax::Version> {
+    None
 }
 
 /// The names that the file has more often than before.

@@ -3,14 +3,17 @@
 //! Each fix reads only the code that is live on the new kernel, and is guarded as it is made. So
 //! guards nest as the fixes do, and code that an earlier run kept for old kernels is left alone.
 
+mod adjoining;
 mod cautions;
 mod compat_header;
 mod guard;
 mod guarded;
+mod habits;
 mod headers;
 mod kept;
 mod lines;
 mod probe;
+mod shipping;
 mod tidy;
 mod unified;
 mod work;
@@ -19,9 +22,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use prequel_kernel::{Driver, Kernel, View};
-use prequel_syntax::{LineIndex, conditionals};
+use prequel_syntax::{LineIndex, Version, conditionals};
 
 pub use self::guard::{Compat, Guard, GuardError};
+use self::habits::Habits;
 pub use self::lines::{LineMap, Lines, touch};
 pub use self::unified::unified;
 use self::work::Wants;
@@ -42,6 +46,8 @@ pub struct Task<'t> {
     pub new: &'t Kernel<'t>,
     /// Kernels other than `old` on which the driver must go on building.
     pub kept: &'t [Kernel<'t>],
+    /// The oldest kernel to serve, if the user has named it.
+    pub floor: Option<Version>,
     /// Where the issue shows, by the lines of the user's own files.
     pub reported: &'t [(String, Lines)],
     /// The id of the way that the user picked.
@@ -70,6 +76,8 @@ pub struct Applied {
     pub smpl: Vec<String>,
     /// The edit without guards.
     pub diff: Vec<u8>,
+    /// The edit as it is in the patch.
+    pub guarded_diff: Vec<u8>,
     /// By the lines of the user's own files, or of the file itself if it is new.
     pub touched: Vec<(String, Lines)>,
     pub guard: Option<Guard>,
@@ -85,6 +93,16 @@ pub struct Draft {
     files: Vec<Source>,
     /// The compile tests whose answers on the new kernel are known.
     probed: BTreeMap<String, bool>,
+    habits: Arc<Habits>,
+    steps: Vec<Arc<Step>>,
+}
+
+/// What one fix changed, for a series of commits.
+pub struct Step {
+    /// The id of its migration.
+    pub id: String,
+    /// The new content of those files.
+    pub files: BTreeMap<String, Vec<u8>>,
 }
 
 /// The files after a fix.
@@ -96,8 +114,11 @@ struct Outcome {
 
 impl Draft {
     pub fn new(driver: Driver, kernel: &Kernel) -> Self {
+        let view = driver.view(kernel);
         let mut draft = Self {
-            view: Arc::new(driver.view(kernel)),
+            habits: Arc::new(Habits::of(&driver, &view)),
+            steps: Vec::new(),
+            view: Arc::new(view),
             original: driver,
             changed: BTreeMap::new(),
             files: Vec::new(),
@@ -126,13 +147,19 @@ impl Draft {
     /// Notes the answer of the compile test that would guard this work. True if an earlier run
     /// wrote that test, in which case the work may have read the branch that it kept.
     fn meets_earlier_test(&mut self, task: &Task, work: &Work) -> bool {
-        let guard = task.compat.map(|compat| Guard::new(compat, task, work));
+        let guard = task
+            .compat
+            .map(|compat| Guard::new(self, compat, task, work));
         let Some(probe) = guard.and_then(|guard| guard.ok()?.probe) else {
             return false;
         };
-        let is_installed = (self.text(probe::TESTS_FILE)).is_some_and(|text| probe.is_in(&text));
+        let is_installed = (self.text(&self.tests_file())).is_some_and(|text| probe.is_in(&text));
         let known = self.probed.insert(probe.name, probe.passes_on_new);
         is_installed && known.is_none()
+    }
+
+    fn tests_file(&self) -> String {
+        format!("{}{}", self.habits.folder, probe::TESTS_FILE)
     }
 
     fn read_files(&mut self) {
@@ -159,6 +186,11 @@ impl Draft {
     /// The new content of each file that the fixes change or add.
     pub fn changed(&self) -> &BTreeMap<String, Vec<u8>> {
         &self.changed
+    }
+
+    /// The fixes so far, in the order in which they were made.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter().map(Arc::as_ref)
     }
 
     pub fn original(&self, path: &str) -> Option<Arc<[u8]>> {
@@ -256,7 +288,7 @@ impl Draft {
     /// Makes the first way that fits, and prefers one that needs no review. `None` means that the
     /// driver has nothing left to change.
     pub fn make(&mut self, task: &Task) -> Result<Result<Option<Applied>, Refusal>, GuardError> {
-        if compat_header::provides(&self.files, task) {
+        if compat_header::provides(self, task) {
             return Ok(Ok(None));
         }
         let (mut objection, mut fallback, mut was_idle) = (None, None, false);
@@ -378,7 +410,7 @@ impl Draft {
             .compat
             .filter(|_| !work.wants.suits_old || !headers::suit_old(self, task, &work))
         {
-            Some(compat) => Some(Guard::new(compat, task, &work)?),
+            Some(compat) => Some(Guard::new(self, compat, task, &work)?),
             None => None,
         };
         let last = match &guard {
@@ -391,6 +423,8 @@ impl Draft {
         };
         let mut checks: Vec<String> = way.check.iter().cloned().collect();
         checks.extend(work.wants.checks);
+        let mut texts = BTreeMap::from_iter(self.texts_of(&last));
+        self.ship_new_files(&mut texts);
         let applied = Applied {
             way: way.clone(),
             safety: if checks.is_empty() {
@@ -401,12 +435,16 @@ impl Draft {
             checks,
             smpl: work.wants.smpl,
             diff: self.diff_to(&plain),
+            guarded_diff: self.diff_of(&texts),
             touched: self.touched_by(&last),
             guard,
             changes_tests: work.wants.changes_tests,
         };
-        let texts = self.texts_of(&last);
-        self.changed.extend(texts);
+        self.changed.extend(texts.clone());
+        self.steps.push(Arc::new(Step {
+            id: task.migration.id(),
+            files: texts,
+        }));
         self.files = last.files;
         if applied.changes_tests {
             self.read_again(task.new);
@@ -452,6 +490,11 @@ impl Draft {
                             guard,
                             task,
                         )?;
+                        let original = self.original(&self.files[at].path).unwrap_or_default();
+                        adjoining::join(
+                            &with_line_feeds(original.to_vec()),
+                            &mut outcome.files[at],
+                        );
                     }
                 }
                 (None, _) => {}
@@ -461,22 +504,16 @@ impl Draft {
                 compat_header::carry(self, work, &mut outcome.files, guard, code)?;
                 is_guarded = true;
             }
-            outcome.files.iter_mut().try_for_each(|file| match guard {
-                Some(_)
-                    if self
-                        .text(&file.path)
-                        .is_none_or(|text| with_line_feeds(text) != file.text()) =>
-                {
-                    headers::add_version_header(file)
-                }
-                _ => Ok(()),
-            })
+            match guard {
+                Some(_) => headers::add_version_headers(self, &mut outcome.files),
+                None => Ok(()),
+            }
         })();
         if let Some(probe) = guard
             .and_then(|guard| guard.probe.as_ref())
             .filter(|_| is_guarded)
         {
-            probe.install(self.text(probe::TESTS_FILE), &mut outcome.others)?;
+            probe.install(self, &mut outcome.others)?;
         }
         Ok(made.map(|()| outcome))
     }
@@ -506,10 +543,34 @@ impl Draft {
     }
 
     fn diff_to(&self, outcome: &Outcome) -> Vec<u8> {
-        let texts = self.texts_of(outcome).into_iter();
-        texts
-            .flat_map(|(path, text)| unified(&path, self.text(&path).as_deref(), &text))
+        self.diff_of(&self.texts_of(outcome).into_iter().collect())
+    }
+
+    fn diff_of(&self, texts: &BTreeMap<String, Vec<u8>>) -> Vec<u8> {
+        (texts.iter())
+            .flat_map(|(path, text)| unified(path, self.text(path).as_deref(), text))
             .collect()
+    }
+
+    /// Adds each new file to the lists that ship the C files beside it.
+    fn ship_new_files(&self, texts: &mut BTreeMap<String, Vec<u8>>) {
+        let name_of = |path: &String| path.rsplit('/').next().unwrap_or(path).to_owned();
+        let is_new = |path: &&String| self.text(path).is_none();
+        let new: Vec<String> = texts.keys().filter(is_new).map(name_of).collect();
+        let mut units = self.view.units();
+        units.sort_by_key(|unit| unit.matches('/').count());
+        let Some(sibling) = units.first().filter(|_| !new.is_empty()).map(name_of) else {
+            return;
+        };
+        let paths = self.original.paths().into_iter();
+        for path in paths.filter(|path| shipping::may_hold_lists(path)) {
+            for name in &new {
+                let text = texts.get(path).cloned().or_else(|| self.text(path));
+                let listed =
+                    text.and_then(|text| shipping::with_listed(path, &text, &sibling, name));
+                texts.extend(listed.map(|text| (path.to_owned(), text)));
+            }
+        }
     }
 
     fn touched_by(&self, outcome: &Outcome) -> Vec<(String, Lines)> {

@@ -6,13 +6,14 @@ use prequel_kernel::included_as;
 use prequel_syntax::types::resolve;
 use prequel_syntax::{Declaration, DeclarationKind, Type};
 
-use super::{GuardError, Task, Work};
+use super::habits::relative;
+use super::{Draft, GuardError, Task, Work};
 use crate::code::{edit, includes, tokens};
 use crate::migration::{Api, Trouble};
 
 pub const TESTS_FILE: &str = "compat-tests.c";
 const TESTS_HEAD: &str =
-    "/* Compile tests. The build defines HAVE_X if this file compiles with TEST_HAVE_X. */\n";
+    "/* Compile tests. The build defines HAVE_X if this file compiles with TEST_HAVE_X. */";
 const RUNNER: &str = "compat-test = ";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,11 +62,16 @@ impl Probe {
     /// Adds the test to the tests file, and the line that runs it to each Kbuild file.
     pub fn install(
         &self,
-        tests: Option<Vec<u8>>,
+        draft: &Draft,
         files: &mut BTreeMap<String, Vec<u8>>,
     ) -> Result<(), GuardError> {
-        let mut tests = tests.unwrap_or_else(|| TESTS_HEAD.into());
-        if !tests.starts_with(TESTS_HEAD.trim_end().as_bytes()) {
+        let place = draft.tests_file();
+        let empty = || {
+            let licence = draft.habits.licence_line();
+            format!("// {licence}\n{TESTS_HEAD}\n#include <linux/version.h>\n").into()
+        };
+        let mut tests = draft.text(&place).unwrap_or_else(empty);
+        if memchr::memmem::find(&tests, TESTS_HEAD.as_bytes()).is_none() {
             return Err(GuardError::TestsFileExists(TESTS_FILE));
         }
         if !self.is_in(&tests) {
@@ -74,26 +80,28 @@ impl Probe {
         let mut kbuilds = (files.iter_mut().filter(|(_, text)| is_kbuild(text))).peekable();
         kbuilds.peek().ok_or(GuardError::NoKbuildFile)?;
         for (path, text) in kbuilds {
-            self.add_to_kbuild(text, path.matches('/').count());
+            self.add_to_kbuild(text, &relative(path, &place));
         }
-        files.insert(TESTS_FILE.to_owned(), tests);
+        files.insert(place, tests);
         Ok(())
     }
 
-    fn add_to_kbuild(&self, text: &mut Vec<u8>, depth: usize) {
+    fn add_to_kbuild(&self, text: &mut Vec<u8>, tests: &str) {
         let newline = edit::line_ending(text);
         let line = format!("ccflags-y += $(call compat-test,{})", self.name);
         if memchr::memmem::find(text, line.as_bytes()).is_some() {
             return;
         }
         if memchr::memmem::find(text, RUNNER.as_bytes()).is_none() {
+            // With no test chosen the file must compile, or every answer would be a false "no".
             let runner = format!(
-                "\n# Vendor kernels backport APIs, so ask the compiler and not the version number.\n\
-                 ifneq ($(NOSTDINC_FLAGS),)\n\
+                "\n# Ask the compiler which form of an API this kernel has.\n\
+                 ifneq ($(if $(filter %.clean,$(MAKEFILE_LIST)),,$(NOSTDINC_FLAGS)),)\n\
                  {RUNNER}$(shell $(CC) $(NOSTDINC_FLAGS) $(LINUXINCLUDE) $(KBUILD_CPPFLAGS) \\\n\
                  \t$(KBUILD_CFLAGS) -DKBUILD_MODNAME='\"test\"' -DMODULE -DTEST_$(1) -w -fsyntax-only \\\n\
-                 \t'$(src)/{}{TESTS_FILE}' >/dev/null 2>&1 && echo -D$(1))\nendif\n",
-                "../".repeat(depth)
+                 \t'$(src)/{tests}' >/dev/null 2>&1 && echo -D$(1))\n\
+                 $(if $(call compat-test,NONE),,$(error {TESTS_FILE} is missing or cannot be compiled))\n\
+                 endif\n"
             );
             text.extend(runner.replace('\n', newline).bytes());
         }

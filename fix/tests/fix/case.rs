@@ -178,6 +178,7 @@ impl Case {
             old,
             new,
             kept: &[],
+            floor: None,
             reported: &reported,
             choice: None,
             rejected: &[],

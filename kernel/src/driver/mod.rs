@@ -47,6 +47,8 @@ pub struct Driver {
     edited: BTreeMap<String, Arc<File>>,
     /// The files that [`Self::only_beside`] was given.
     named: Vec<String>,
+    /// Folders whose modules are none of this driver's.
+    left_out: Vec<String>,
     build: Option<Arc<build_log::Build>>,
     keeps_old_variables: bool,
     /// Macros that the build defines or not in a way that cannot be read, such as by a shell.
@@ -132,6 +134,13 @@ impl Driver {
     #[must_use]
     pub fn only_beside(mut self, paths: &[String]) -> Self {
         self.named = paths.to_vec();
+        self
+    }
+
+    /// Passes over the modules in these folders.
+    #[must_use]
+    pub fn leaving_out(mut self, folders: &[String]) -> Self {
+        self.left_out = folders.iter().map(|folder| format!("{folder}/")).collect();
         self
     }
 

@@ -43,6 +43,7 @@ impl Driver {
 
     pub(super) fn plan(&self, kernel: Option<&Kernel<'_>>) -> Plan {
         let mut paths = self.paths();
+        paths.retain(|path| !self.left_out.iter().any(|folder| path.starts_with(folder)));
         if self.is_kernel_tree() {
             paths.retain(|path| self.named.iter().any(|it| folder_of(it) == folder_of(path)));
         }

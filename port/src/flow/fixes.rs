@@ -44,6 +44,8 @@ pub struct Fix {
     pub support: Option<Support>,
     pub commits: Vec<Citation>,
     pub diff: Option<String>,
+    /// The same edit as it is in the patch.
+    pub guarded_diff: Option<String>,
     pub reason: Option<String>,
     pub alternatives: Vec<Alternative>,
     pub brief: Option<Brief>,
@@ -64,6 +66,7 @@ impl Fix {
             support: None,
             commits: Vec::new(),
             diff: None,
+            guarded_diff: None,
             reason: Some(reason),
             alternatives: Vec::new(),
             brief: None,
@@ -246,6 +249,7 @@ impl Patcher<'_, '_> {
             support: applied.way.support,
             commits: applied.way.commits.clone(),
             diff: Some(prequel_indexer::text::decode(&applied.diff).into()),
+            guarded_diff: Some(prequel_indexer::text::decode(&applied.guarded_diff).into()),
             reason: None,
             ..Fix::refused(id, String::new())
         }

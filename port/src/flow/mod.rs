@@ -34,6 +34,7 @@ use self::baseline::Baseline;
 pub use self::fixes::Fix;
 pub use self::learning::learn;
 use self::leg::Leg;
+pub use self::links::real_diff;
 use self::teacher::Library;
 pub(crate) use self::topic::api_of;
 use crate::report::{PortIssue, Report};
@@ -59,6 +60,10 @@ pub struct Request {
     pub compat: Option<Compat>,
     /// Other kernels on which the driver builds, and must go on building.
     pub kept: Vec<String>,
+    /// The oldest kernel to serve, in place of what the driver's files say.
+    pub floor: Option<prequel_syntax::Version>,
+    /// Folders of modules that are not to be ported.
+    pub left_out: Vec<String>,
     /// For a fix's id, `skip` or the id of a way. These override the driver's own file.
     pub choices: BTreeMap<String, String>,
     pub learnt: Vec<PathBuf>,
@@ -141,6 +146,8 @@ pub struct Outcome {
     pub report: Report,
     pub diff: Vec<u8>,
     pub edits: Vec<FileEdit>,
+    /// The id of each fix, in the order that they were made, with the files as it left them.
+    pub steps: Vec<(String, Files)>,
 }
 
 pub fn port(request: &Request, mut log: Option<Log>, means: Means<'_>) -> Result<Outcome> {
@@ -150,7 +157,7 @@ pub fn port(request: &Request, mut log: Option<Log>, means: Means<'_>) -> Result
     }
     let library = Library::open(request, &sources)?;
     let mut progress = Progress {
-        driver: Driver::read(&sources),
+        driver: Driver::read(&sources).leaving_out(&request.left_out),
         baseline: Baseline::default(),
         draft: None,
         report: None,
@@ -191,6 +198,7 @@ pub fn port(request: &Request, mut log: Option<Log>, means: Means<'_>) -> Result
             report,
             diff: Vec::new(),
             edits: Vec::new(),
+            steps: Vec::new(),
         });
     };
     build_the_rest(request, &targets, &draft, means, &mut report)?;
@@ -287,6 +295,10 @@ fn finish(mut report: Report, draft: &Draft, rules: String, source: &Path) -> Re
         report,
         diff: diff.text,
         edits,
+        steps: draft
+            .steps()
+            .map(|step| (step.id.clone(), step.files.clone()))
+            .collect(),
     })
 }
 

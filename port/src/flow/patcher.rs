@@ -365,6 +365,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
             old: &pair.old,
             new: &pair.new,
             kept: &pair.kept,
+            floor: self.request.floor,
             reported: &job.places,
             choice: self.teacher.choice(migration),
             rejected,

@@ -170,6 +170,7 @@ impl Patcher<'_, '_> {
 fn joined(mut first: Applied, second: Option<Applied>) -> Applied {
     if let Some(second) = second {
         first.diff.extend(second.diff);
+        first.guarded_diff.extend(second.guarded_diff);
         first.smpl.extend(second.smpl);
         first.touched.extend(second.touched);
         first.guard = second.guard;

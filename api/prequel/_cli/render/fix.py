@@ -32,11 +32,11 @@ def print_fix(fix: Fix, *, verbose: bool) -> None:
     for check in _checks(fix):
         console().print(Text.assemble(DETAIL, ("Check: ", "bold yellow"), printable(check)))
     most = None if verbose else DIFF_LINES
-    if fix["diff"]:
-        if fix["rule"]:
+    if diff := fix["guarded_diff"]:
+        if fix["rule"] and verbose:
             _print_code(fix["rule"], most)
             console().print()
-        _print_code(fix["diff"], most)
+        _print_code(diff, most)
     if fix["coccinelle"] is False:
         console().print(Text(DETAIL + NOT_BY_COCCINELLE, "dim"))
     for alternative in fix["alternatives"]:
@@ -55,7 +55,7 @@ def fix_markdown(fix: Fix) -> str:
     label, detail = _headline(fix)
     blocks = [f"**{label}** {markdown_sentence(detail)}"]
     blocks += [f"**Check:** {markdown_sentence(check)}" for check in _checks(fix)]
-    blocks += [fenced(code.rstrip(), "diff") for code in (fix["rule"], fix["diff"]) if code]
+    blocks += [fenced(code.rstrip(), "diff") for code in (fix["rule"], fix["guarded_diff"]) if code]
     if fix["coccinelle"] is False:
         blocks.append(NOT_BY_COCCINELLE)
     for alternative in fix["alternatives"]:

@@ -1,4 +1,5 @@
-{+/* Lets this driver build on kernels whose interfaces differ. */
+{+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Lets this driver build on kernels whose interfaces differ. */
 #ifndef KERNEL_COMPAT_H
 #define KERNEL_COMPAT_H
 
