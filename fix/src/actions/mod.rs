@@ -10,6 +10,7 @@ pub mod carry;
 pub mod clash;
 mod duties;
 mod follow;
+mod hygiene;
 pub mod include;
 pub mod matching;
 mod moving;

@@ -58,7 +58,8 @@ pub fn edits(
         (None, _) => {}
     }
     if let Some(code) = rule.define.as_ref().filter(|_| !is_defined) {
-        let code = [filled(code.trim(), &values)?, b"\n\n".to_vec()].concat();
+        let code = super::hygiene::without_capture(code.trim(), &values);
+        let code = [filled(&code, &values)?, b"\n\n".to_vec()].concat();
         edits.push(edit::insert_above(
             source.text(),
             site.tree.root().range(),

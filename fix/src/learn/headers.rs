@@ -52,7 +52,10 @@ fn front_of(path: &str, kernel: &Kernel) -> String {
         .into_iter()
         .find(includes_it)
         .filter(|_| refuses || own.starts_with("asm/") || own.starts_with("vdso/"));
+    // A subsystem's inner headers lean on what its umbrella includes before them.
+    let umbrella = Some(format!("linux/{folder}.h")).filter(includes_it);
     front
+        .or(umbrella)
         .or_else(|| kernel.header(&own).map(|_| own.clone()))
         .unwrap_or_else(|| included_as(path).to_owned())
 }

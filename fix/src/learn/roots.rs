@@ -31,6 +31,13 @@ pub fn root_of(api: &Api, old: &Kernel, new: &Kernel) -> Option<Api> {
     if container.as_ref().is_some_and(is_lost) || matches!(api, Api::Tag(_)) {
         return container;
     }
+    // Its own recipe knows what became of it.
+    if crate::migration::recipes()
+        .iter()
+        .any(|own| own.api == *api)
+    {
+        return None;
+    }
     let text = |kernel| Some(api.declarations(kernel).first()?.declaration.text.clone());
     let mut was = text(old)?;
     // A macro has no types, but the function that it wraps has.
