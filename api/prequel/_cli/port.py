@@ -13,6 +13,7 @@ from prequel._cli.port_run import Presentation, exit_on, print_report, run_port
 from prequel._cli.signals import cleaning_up_when_ended
 from prequel._errors import PrequelError
 from prequel._library import driver_files
+from prequel._library.boot.trial import DEFAULT_PATIENCE, Trial
 from prequel._library.build_files import holds_driver
 from prequel._library.choices import with_choices
 from prequel._library.clone_choice import repository_for
@@ -52,6 +53,9 @@ def command(
         ),
     ] = None,
     no_build: port_options.NoBuild = False,
+    boot: port_options.Boot = False,
+    run: port_options.Run = None,
+    boot_timeout: port_options.BootTimeout = DEFAULT_PATIENCE,
     patch: patching.PatchFile = None,
     apply: patching.Apply = False,
     commits: patching.CommitsFile = None,
@@ -81,6 +85,11 @@ def command(
     """Port a driver to other kernels: find each root cause, explain it and fix it."""
     if build is not None and no_build:
         raise PrequelError("--build and --no-build contradict each other; give only one")
+    trial = Trial(run, boot_timeout) if boot or run else None
+    if trial and no_build:
+        raise PrequelError("--boot runs what a build makes; leave --no-build out")
+    if trial and build is None:
+        build = AUTO
     targets, learnt = targets or [], learnt or []
     repository = repository_for(repo, index, [from_revision, *targets])
     choices = parse_choices(choose or (), skip or ())
@@ -141,6 +150,7 @@ def command(
         use_recipes=not no_recipes,
         use_installed_sources=not no_sources,
         coccinelle=rules is not None,
+        boot=trial,
     )
     with cleaning_up_when_ended():
         patched, decided = run_port(job, choices, shown, interactive=interactive)

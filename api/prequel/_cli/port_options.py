@@ -46,9 +46,23 @@ Skip = Annotated[list[str] | None, Option("--skip", metavar="FIX", help="Leave a
 Interactive = Annotated[
     bool, Option("--interactive", "-i", help="Ask about each fix that needs a decision.")
 ]
+Boot = Annotated[
+    bool, Option("--boot", help="Run the driver in QEMU, before and after the patch, and compare.")
+]
+Run = Annotated[
+    Path | None,
+    Option("--run", metavar="SCRIPT", help="With --boot, also compare this test's output."),
+]
+BootTimeout = Annotated[
+    int,
+    Option("--boot-timeout", metavar="SECONDS", min=1, help="A guest's step hangs after this."),
+]
 FailOn = Annotated[
     FailLevel | None,
-    Option("--fail-on", help="Exit with 1 if anything is left, or also if a fix needs review."),
+    Option(
+        "--fail-on",
+        help="Exit with 1 if anything is left or differs, or also if a fix needs review.",
+    ),
 ]
 Format = Annotated[FormatName, Option("--format", help="How to print the report.")]
 Verbose = Annotated[

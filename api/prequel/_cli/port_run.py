@@ -9,7 +9,7 @@ from prequel._cli.deciding import Interview
 from prequel._cli.output import print_json, printable, progress_bar, say, warn
 from prequel._cli.patching import Patching
 from prequel._cli.port_options import FailLevel, FormatName
-from prequel._cli.render import port_facts
+from prequel._cli.render import boot, port_facts
 from prequel._library.choices import check_choices
 from prequel._library.fix import Patched
 from prequel._library.porting import NothingToPort, PortJob, porting
@@ -44,6 +44,12 @@ def run_port(
                 patched = patch(choices)
     except NothingToPort as nothing:
         shown.patching.write(diff=b"", rules="")
+        if job.boot:
+            from prequel._library.boot.comparison import not_run
+
+            reason = "there is no second kernel to compare with; give the old one as --from"
+            nothing.report["boots"] = [not_run(nothing.kernel, reason)]
+            say(f"Not booting: {reason}.")
         _print_nothing_to_port(nothing, shown)
         raise Exit from None
     shown.patching.write(
@@ -62,6 +68,9 @@ def print_report(report: PortReport, shown: Presentation, next_step: str | None 
             say(line)
         if not report["issues"]:
             say(port_facts.headline(report))
+        for booted in report.get("boots", []):
+            for line in (boot.headline(booted), *boot.details(booted)):
+                say(line)
     elif shown.format == "json":
         print_json(report)
     elif shown.format == "markdown":

@@ -19,10 +19,8 @@ RELEASE_VARIABLE = re.compile(r"/lib/modules/\$[({](\w+)[)}]")
 HEADERS_OPTION = re.compile(
     r"--with-(?:kbuild|kdir|ksource|(?:kernel|linux)(?:-?(?:dir|src|source|build|path|obj))?)\b(?!-)"
 )
-# Debugging information only slows a build whose modules are thrown away.
-NO_DEBUG_INFO = (
-    'export KCFLAGS="$KCFLAGS -g0" MAKEFLAGS="$MAKEFLAGS CONFIG_DEBUG_INFO_BTF_MODULES="'
-)
+# Full debugging information slows a build. Line numbers tell a boot what ran, and cost little.
+LINES_ONLY = 'export KCFLAGS="$KCFLAGS -g1" MAKEFLAGS="$MAKEFLAGS CONFIG_DEBUG_INFO_BTF_MODULES="'
 
 
 class Command(NamedTuple):
@@ -58,7 +56,7 @@ def from_dkms_conf(inner: Path = Path(), module: Module | None = None) -> Method
             return None
         shell = _inside(inner, shlex.join(["bash", "-c", conf.command()]))
         products = [str(inner / name) for name in conf.modules()]
-        return Command(f"{NO_DEBUG_INFO}; {shell}", products)
+        return Command(f"{LINES_ONLY}; {shell}", products)
 
     return Method(f"the command in {inner / 'dkms.conf'}", command)
 
@@ -116,8 +114,8 @@ def together(methods: Sequence[Method]) -> Method:
 
 def _worked_out(template: str, preparation: str = "") -> Method:
     def command(_: Path, headers: Headers) -> Command:
-        first = preparation and f"{NO_DEBUG_INFO}; {_filled(preparation, headers)}"
-        shell = f"{NO_DEBUG_INFO}; {_filled(template, headers)}"
+        first = preparation and f"{LINES_ONLY}; {_filled(preparation, headers)}"
+        shell = f"{LINES_ONLY}; {_filled(template, headers)}"
         return Command(shell, preparation=first, hides_running_kernel=True)
 
     after = f", after `{preparation.removeprefix(':; ')}`" if preparation else ""

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from prequel._errors import PrequelError
 from prequel._library import build_methods, kernel_choice
+from prequel._library.boot.trial import Trial
 from prequel._library.build import Builder
 from prequel._library.build_choice import BuildChoice
 from prequel._library.build_methods import Method
@@ -52,6 +53,7 @@ class PortJob:
     use_recipes: bool = True
     use_installed_sources: bool = True
     coccinelle: bool = False
+    boot: Trial | None = None
 
 
 @dataclass
@@ -69,7 +71,10 @@ class NothingToPort(Exception):
 
     def __init__(self, kernel: str) -> None:
         self.kernel = kernel
-        self.report = {"issues": [], "kernels": [{"name": kernel, "builds": True}]}
+        self.report: dict[str, object] = {
+            "issues": [],
+            "kernels": [{"name": kernel, "builds": True}],
+        }
 
 
 @contextmanager
@@ -127,6 +132,15 @@ def porting(
             if job.wants_series:
                 builds = partial(_builds, builder if keeps_old_code else None, kernels.source)
                 patched = replace(patched, series=series(job.source, patched, builds))
+            if job.boot:
+                # Its libraries would slow the start of every other port.
+                from prequel._library.boot.ports import boot_port
+
+                source = kernels.source or versions["source"]["name"]
+                targets = kernels.targets or [versions["target"]["name"]]
+                patched.report["boots"] = boot_port(
+                    builder, source, targets, patched.changes, job.boot, progress
+                )
             return patched
 
         yield patch

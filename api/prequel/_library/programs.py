@@ -25,6 +25,7 @@ _PROGRAMS = (
     _Optional("make", "prequel port --build, and the makefile of gcc-reduce --out", "make"),
     _Optional("bwrap", "confining builds where the kernel has no Landlock", "bubblewrap"),
     _Optional("cc", "prequel port --build", "gcc"),
+    _Optional("qemu-system-x86_64", "prequel port --boot", "qemu-system-x86"),
     _Optional("dpkg-source", "sockscan on .dsc files", "dpkg-dev"),
     _Optional("apt-get", "sockscan on packages of Debian's archive", "apt"),
 )

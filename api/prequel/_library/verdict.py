@@ -16,7 +16,9 @@ def working_kernels(report: PortReport) -> list[str]:
 
 
 def is_finished(report: PortReport) -> bool:
-    """Nothing is left, and any patch was seen to build on every kernel that it is for."""
+    """Nothing is left or differs, and any patch was seen to build on every kernel it is for."""
+    if any(boot["verdict"] == "differs" for boot in report.get("boots", [])):
+        return False
     patch = report["patch"]
     builds = patch["builds"] or (patch["builds"] is None and not patch["files"])
     return builds and not report["summary"]["left"] and not broken_kernels(report)

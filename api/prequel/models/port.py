@@ -4,6 +4,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from prequel.models.boot import Boot
 from prequel.models.fix import Fix, FixSummary, Patch
 from prequel.models.history import DiffHunk
 from prequel.models.reduce import Ignored, Issue
@@ -102,3 +103,5 @@ class PortReport(TypedDict):
     """Each kernel here on which the driver built before the patch, if the patch keeps its code."""
     summary: NotRequired[FixSummary]
     patch: NotRequired[Patch]
+    boots: NotRequired[list[Boot]]
+    """One for each target, if the driver was to be booted."""

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from prequel._cli.output import console, printable
 from prequel._cli.render import port_facts, port_summary
+from prequel._cli.render.boot import print_boots
 from prequel._cli.render.diff import render_hunks
 from prequel._cli.render.fix import patch_summary, print_fix
 from prequel._cli.render.reduce import INDENT, describe_ignored, print_issue, print_line
@@ -52,6 +53,7 @@ def print_report(report: PortReport, *, verbose: bool, next_step: str | None = N
         if next_step:
             print_line(next_step)
         print_line(patch_summary(report), "bold")
+    print_boots(report.get("boots", []))
 
 
 def print_decision(number: int, issue: PortIssue) -> None:

@@ -1,6 +1,7 @@
 """A port report in Markdown, for a bug tracker."""
 
 from prequel._cli.render import port_facts, port_summary
+from prequel._cli.render.boot import boots_markdown
 from prequel._cli.render.diff import render_hunks
 from prequel._cli.render.fix import fix_markdown, markdown_sentence, patch_summary
 from prequel._library.markdown import code_span, escaped, fenced
@@ -16,6 +17,7 @@ def markdown_report(report: PortReport) -> str:
     blocks += map(escaped, port_facts.choices(report))
     if "patch" in report and report["issues"]:
         blocks += _summary(report)
+    blocks += boots_markdown(report.get("boots", []))
     backport = report["versions"]["direction"] == "backward"
     for number, issue in enumerate(port_summary.in_reading_order(report), 1):
         blocks += _issue(number, issue, backport)

@@ -1,0 +1,18 @@
+#include <asm/cpu_device_id.h>
+#include "example.h"
+
+static const struct x86_cpu_id known[] = {
+	X86_MATCH_INTEL_FAM6_MODEL(SKYLAKE, 7),
+	X86_MATCH_INTEL_FAM6_MODEL(ATOM_GOLDMONT, NULL),
+	{ }
+};
+
+static void run(void)
+{
+	const struct x86_cpu_id *own;
+
+	for (own = known; own->family; own++)
+		say("%u %u %x: %lu", own->vendor, own->family, own->model, own->driver_data);
+	say("matches %d", !!x86_match_cpu(known));
+}
+EXAMPLE(run);
