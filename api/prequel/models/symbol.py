@@ -41,7 +41,8 @@ class CommitRef(TypedDict):
 class Event(TypedDict):
     """One change to a declaration. A move has the header that it left in `old_path`."""
 
-    change: Literal["added", "changed", "moved", "removed"]
+    change: Literal["added", "changed", "moved", "removed", "generated", "undeclared"]
+    """The last two are no removals: a macro declares it from then on, or code went on using it."""
     kind: DeclarationKind
     name: str
     container: str | None
@@ -58,6 +59,8 @@ class Declared(TypedDict):
     container: str | None
     path: str
     text: str
+    is_generated: bool
+    """A macro makes it, so the header does not have this text."""
 
 
 class ReleaseUsage(TypedDict):
@@ -76,7 +79,17 @@ class Timeline(TypedDict):
 
     symbol: str
     container: str | None
+    state: Literal["declared", "undeclared", "removed", "unknown"]
+    """`undeclared`: no declaration was found, yet the kernel's code has the name."""
+    removal: CommitRef | None
+    """For a removed name: the commit that took its declaration, or else its last use."""
+    still_used_in: list[str]
+    """For a name with no declaration: the first 20 files that have it in their code."""
     declared: list[Declared]
+    declared_elsewhere: list[Declared]
+    """For a name that drivers lost: its namesakes in private headers and other architectures."""
+    also_member_of: list[str]
+    """The public structs that have a member of this name."""
     events: list[Event]
     predates_history: bool
     """The name is older than the first commit, so no event is its origin."""

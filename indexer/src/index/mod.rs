@@ -101,6 +101,20 @@ impl Index {
             .collect())
     }
 
+    /// The paths that some changes left their files at, each once. They are read as needed.
+    pub fn paths_of(
+        &self,
+        changes: &RoaringBitmap,
+    ) -> Result<impl ExactSizeIterator<Item = Result<String>> + use<>> {
+        let store = self.store()?;
+        let snapshot = store.snapshot()?;
+        let paths = snapshot.change_paths(&store)?;
+        let ids: RoaringBitmap = (changes.iter())
+            .filter_map(|change| paths.get(change as usize))
+            .collect();
+        Ok((ids.into_iter()).map(move |id| store.read(|database| rows::path(database, id))))
+    }
+
     /// Those of `candidates` whose path, after the change, is in `pathspecs`.
     pub fn changes_matching(
         &self,

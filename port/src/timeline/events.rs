@@ -19,6 +19,10 @@ pub enum Change {
     Changed,
     Moved,
     Removed,
+    /// From here on a macro in the header declares it. Only a whole timeline tells this.
+    Generated,
+    /// Its last declaration went, but the kernel's code went on using it. Likewise.
+    Undeclared,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -105,10 +109,9 @@ pub fn events(context: &Context, subject: &Subject) -> Result<Vec<Event>> {
         matches!(change.kind(), DeclaredKind::Export | DeclaredKind::Config)
     };
     let elsewhere: Vec<_> = changes.extract_if(.., has_no_header).collect();
-    context
-        .driver
-        .viewpoint()
-        .keep_visible(&mut changes, |change| &change.path);
+    keep_offered(context, &mut changes, |change| {
+        (&change.path, &change.old_path)
+    });
     changes.sort_by_key(|change| context.driver.viewpoint().visibility(&change.path));
 
     let mut groups: BTreeMap<_, Vec<&DeclarationChange>> = BTreeMap::new();
@@ -127,6 +130,20 @@ pub fn events(context: &Context, subject: &Subject) -> Result<Vec<Event>> {
     Ok(by_commit.collect::<Result<Vec<_>>>()?.concat())
 }
 
+/// Drops the changes that a driver cannot see, unless there are no others. It does see a header
+/// leave for a private place.
+fn keep_offered<T>(
+    context: &Context,
+    changes: &mut Vec<T>,
+    paths: impl Fn(&T) -> (&String, &Option<String>),
+) {
+    let viewpoint = context.driver.viewpoint();
+    viewpoint.keep_visible(changes, |change| match paths(change) {
+        (_, Some(old_path)) if viewpoint.can_see(old_path) => old_path,
+        (path, _) => path,
+    });
+}
+
 fn events_of_commit(context: &Context, changes: &[&DeclarationChange]) -> Result<Vec<Event>> {
     let those = |wanted: fn(&DeclarationChange) -> bool| -> Vec<&DeclarationChange> {
         changes
@@ -142,7 +159,12 @@ fn events_of_commit(context: &Context, changes: &[&DeclarationChange]) -> Result
 
     let mut events = Vec::new();
     if let Some(&change) = edited.first().or(renamed.first()) {
-        events.push(event(context, change, change)?);
+        let is_seen = |path: &String| i64::from(context.driver.viewpoint().can_see(path));
+        let old_path = change.old_path.as_ref().unwrap_or(&change.path);
+        events.push(Event {
+            growth: is_seen(&change.path) - is_seen(old_path),
+            ..event(context, change, change)?
+        });
     }
     let pairs = || {
         removed
@@ -194,10 +216,28 @@ pub fn event(context: &Context, old: &DeclarationChange, new: &DeclarationChange
 }
 
 fn header_events(context: &Context, name: &str) -> Result<Vec<Event>> {
-    let mut changes = context.index.header_changes(name)?;
-    changes.retain(|change| context.scope.commits.contains(change.commit));
+    let of_architecture = name.strip_prefix("asm/");
+    let answers = |path: &str| {
+        let included = prequel_kernel::included_as(path);
+        // Before 2008, `asm` was a link to `include/asm-ARCH`.
+        let linked = (included
+            .strip_prefix("asm-")
+            .and_then(|rest| rest.split_once('/')))
+        .filter(|(architecture, _)| *architecture != "generic");
+        included == name || linked.is_some_and(|(_, rest)| Some(rest) == of_architecture)
+    };
+    let is_exact = |change: &FileChange| {
+        answers(&change.path) || change.old_path.as_deref().is_some_and(answers)
+    };
+    let mut changes = context
+        .index
+        .header_changes(of_architecture.unwrap_or(name))?;
+    changes.retain(|change| {
+        context.scope.commits.contains(change.commit)
+            && (of_architecture.is_none() || is_exact(change))
+    });
     // An architecture with no such header of its own gets the generic one.
-    if let Some(rest) = name.strip_prefix("asm/")
+    if let Some(rest) = of_architecture
         && !changes
             .iter()
             .any(|change| context.driver.viewpoint().can_see(&change.path))
@@ -207,10 +247,6 @@ fn header_events(context: &Context, name: &str) -> Result<Vec<Event>> {
             return Ok(generic);
         }
     }
-    let answers = |path: &str| prequel_kernel::included_as(path) == name;
-    let is_exact = |change: &FileChange| {
-        answers(&change.path) || change.old_path.as_deref().is_some_and(answers)
-    };
     // A header on no include path is known only by the end of its path.
     let exact = changes.iter().any(is_exact);
     changes.retain(|change| !exact || is_exact(change));
@@ -221,10 +257,9 @@ fn header_events(context: &Context, name: &str) -> Result<Vec<Event>> {
             path.ends_with(name)
         }
     };
-    context
-        .driver
-        .viewpoint()
-        .keep_visible(&mut changes, |change| &change.path);
+    keep_offered(context, &mut changes, |change| {
+        (&change.path, &change.old_path)
+    });
     let to_event = |change: FileChange| {
         let old_path = change.old_path.as_deref().unwrap_or(&change.path);
         let had = change.old_blob.is_some() && has_name(old_path);

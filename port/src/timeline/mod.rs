@@ -2,9 +2,13 @@
 
 mod breaking;
 mod events;
+mod fate;
+mod generated;
+mod meaning;
 mod subject;
 mod successor;
 mod symbol;
+mod usage;
 
 pub(crate) use breaking::{Story, could_be_meant, parameter_count, typedefs_in};
 pub use events::{Change, Event, EventKind};

@@ -37,8 +37,11 @@ impl Subject {
                     .bytes()
                     .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         };
+        let is_access = untagged.is_some() || written.contains("->") || written.contains("::");
         match text.rsplit_once('.') {
-            Some((stem, "h")) if !stem.is_empty() && !stem.contains(char::is_whitespace) => {
+            Some((stem, "h"))
+                if !is_access && !stem.is_empty() && !stem.contains(char::is_whitespace) =>
+            {
                 Ok(Self::Header(text))
             }
             Some((container, name)) if is_name(name) && container.split('.').all(is_name) => {
@@ -97,6 +100,9 @@ mod tests {
             Subject::parse("<linux/fs.h>").unwrap(),
             Subject::Header("linux/fs.h".into())
         );
+        for access in ["sk_buff->h", "sk_buff::h", "struct sk_buff.h"] {
+            assert_eq!(Subject::parse(access).unwrap().container(), Some("sk_buff"));
+        }
         for bad in ["", "a b", "a..b", "x; y", ".h"] {
             assert!(Subject::parse(bad).is_err(), "{bad}");
         }

@@ -1,31 +1,34 @@
 //! The whole timeline of one name, up to the newest commit.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use prequel_indexer::{CommitRange, Index, Monitor, Posting};
+use prequel_indexer::{CommitRange, Declared, Index, Monitor};
 use prequel_kernel::Visibility;
 use prequel_reduce::Sources;
 use prequel_reduce::query::Direction;
 use serde::Serialize;
 
-use super::{Change, Event, EventKind, Space, Subject, event, events, issue_for};
+use super::fate::{Fate, judge_losses};
+use super::generated::generated_in;
+use super::meaning::Meaning;
+use super::usage::{self, ReleaseUsage};
+use super::{Change, Event, EventKind, Space, Subject, event};
 use crate::Result;
-use crate::api_change::ApiChange;
 use crate::context::Context;
 use crate::driver::Driver;
-use crate::examples::Effort;
-use crate::findings::Findings;
 use crate::links::{Elixir, Link};
-
-/// Finding a successor reads examples, so it is done for only this many of the latest removals.
-const REMOVALS_EXPLAINED: usize = 3;
 
 #[derive(Debug, Serialize)]
 pub struct Timeline {
     pub symbol: String,
     pub container: Option<String>,
+    #[serde(flatten)]
+    pub fate: Fate,
     /// The state at the newest commit.
     pub declared: Vec<Present>,
+    /// For a name that drivers lost: its namesakes in private headers and other architectures.
+    pub declared_elsewhere: Vec<Present>,
+    pub also_member_of: Vec<String>,
     pub events: Vec<Event>,
     /// Whether the name is older than the first commit, so that no event is its origin.
     pub predates_history: bool,
@@ -40,21 +43,24 @@ pub struct Present {
     pub container: Option<String>,
     pub path: String,
     pub text: String,
+    /// A macro makes it, so the header does not have this text.
+    pub is_generated: bool,
 }
 
-/// In how many file changes of a release the name was on added, and on removed, lines.
-#[derive(Debug, Default, Serialize)]
-pub struct ReleaseUsage {
-    pub release: Option<String>,
-    pub added: u64,
-    pub removed: u64,
-    /// How many commits made those changes, which is what a search counts.
-    pub adding_commits: u64,
-    pub removing_commits: u64,
+impl Present {
+    fn new(path: String, declared: Declared) -> Self {
+        Self {
+            kind: EventKind::Declaration(declared.kind),
+            container: declared.container,
+            path,
+            text: declared.text,
+            is_generated: false,
+        }
+    }
 }
 
 pub fn symbol(index: &Index, name: &str, monitor: &dyn Monitor) -> Result<Timeline> {
-    let mut subject = Subject::parse(name)?;
+    let written = Subject::parse(name)?;
     let head = index.repo().resolve("HEAD")?;
     let scope = index.ensure(&CommitRange::up_to(head), monitor)?;
     let (sources, warnings) = (Sources::none(), scope.warnings.clone());
@@ -68,27 +74,21 @@ pub fn symbol(index: &Index, name: &str, monitor: &dyn Monitor) -> Result<Timeli
         driver,
     );
 
-    let mut events = events(&context, &subject)?;
-    let is_offered =
-        |event: &Event| context.driver.viewpoint().visibility(&event.path) < Visibility::Private;
-    // A bare name may be a member. Some tool's macro of that name is not what is meant.
-    if matches!(subject, Subject::Name(_)) && !events.iter().any(is_offered) {
-        let member = Subject::Member {
-            container: None,
-            name: subject.name().to_owned(),
-        };
-        let of_member = super::events(&context, &member)?;
-        if of_member.iter().any(is_offered) || events.is_empty() && !of_member.is_empty() {
-            (subject, events) = (member, of_member);
-        }
-    }
+    let Meaning {
+        subject,
+        mut events,
+        also_member_of,
+    } = Meaning::of(&context, written)?;
     // Other headers' `#include` lines are uses of a header, and not changes to it.
     events.retain(|event| event.kind == EventKind::Header || event.space() != Space::File);
     if let Some(origin) = origin_elsewhere(&context, &subject, &events)? {
         events.insert(0, origin);
     }
-    name_successors(&context, &subject, &mut events)?;
-    let declared = present(&context, &subject, &events)?;
+    judge_losses(&context, &subject, &mut events)?;
+    let (declared, declared_elsewhere) = match &subject {
+        Subject::Header(name) => (present_headers(&context, name, &events)?, Vec::new()),
+        _ => present_declarations(&context, &subject, &events)?,
+    };
     let elixir = Elixir::of(index.repo(), head, None).zip(declared.first());
     Ok(Timeline {
         symbol: subject.name().to_owned(),
@@ -101,8 +101,14 @@ pub fn symbol(index: &Index, name: &str, monitor: &dyn Monitor) -> Result<Timeli
             Some(first) => predates_history(&context, &subject, first)?,
             None => !declared.is_empty(),
         },
-        usage: usage(&context, &subject)?,
+        fate: match declared.is_empty() {
+            true => Fate::of_undeclared(&context, &subject, &events)?,
+            false => Fate::DECLARED,
+        },
+        usage: usage::by_release(&context, &subject)?,
         declared,
+        declared_elsewhere,
+        also_member_of,
         events,
         warnings,
     })
@@ -141,122 +147,55 @@ fn predates_history(context: &Context, subject: &Subject, first: &Event) -> Resu
         .any(|(path, _)| context.driver.viewpoint().visibility(path) < Visibility::Private))
 }
 
-fn name_successors(context: &Context, subject: &Subject, events: &mut [Event]) -> Result<()> {
-    let mut counts: BTreeMap<_, i64> = BTreeMap::new();
-    // A stub or a wrapper that goes while the name stays has no successor.
-    let is_loss = |event: &&mut Event| {
-        let count = counts
-            .entry((event.space(), event.container.clone()))
-            .or_default();
-        *count = (*count + event.growth).max(0);
-        *count == 0
-            && event.growth < 0
-            && event.change != Change::Changed
-            && event.space() != Space::Export
-    };
-    let losses: Vec<_> = events.iter_mut().filter(is_loss).collect();
-    for event in losses.into_iter().rev().take(REMOVALS_EXPLAINED) {
-        let mut issue = issue_for(subject, event.kind);
-        issue.container = event.container.clone();
-        let findings = Findings::of(
-            context,
-            &issue,
-            None,
-            &ApiChange::at(event),
-            Effort::GLANCE,
-            1,
-        )?;
-        event.replaced_by = findings
-            .successor
-            .map(|successor| successor.name().to_owned());
-    }
-    Ok(())
-}
-
-fn present(context: &Context, subject: &Subject, events: &[Event]) -> Result<Vec<Present>> {
+fn present_headers(context: &Context, name: &str, events: &[Event]) -> Result<Vec<Present>> {
+    let kept = events.iter().filter(|event| event.growth >= 0);
     let mut found = Vec::new();
-    if let Subject::Header(name) = subject {
-        let mut paths: Vec<&String> = events
-            .iter()
-            .filter(|event| event.growth >= 0)
-            .map(|event| &event.path)
-            .collect();
-        paths.sort();
-        paths.dedup();
-        for path in paths {
-            if context
-                .index
-                .repo()
-                .blob_id_at(context.target, path)?
-                .is_some()
-            {
-                let text = format!("#include <{name}>");
-                found.push(Present {
-                    kind: EventKind::Header,
-                    container: None,
-                    path: path.clone(),
-                    text,
-                });
-            }
+    for path in BTreeSet::from_iter(kept.map(|event| &event.path)) {
+        if context
+            .index
+            .repo()
+            .blob_id_at(context.target, path)?
+            .is_some()
+        {
+            found.push(Present {
+                kind: EventKind::Header,
+                container: None,
+                path: path.clone(),
+                text: format!("#include <{name}>"),
+                is_generated: false,
+            });
         }
-        return Ok(found);
     }
-    let mut declared = context.declared(context.target, subject)?;
-    context
-        .driver
-        .viewpoint()
-        .keep_visible(&mut declared, |(path, _)| path);
-    found.extend(declared.into_iter().map(|(path, declared)| Present {
-        kind: EventKind::Declaration(declared.kind),
-        container: declared.container,
-        path,
-        text: declared.text,
-    }));
-    found.dedup();
     Ok(found)
 }
 
-/// From the first release that touches the name to the last, with the quiet ones between.
-fn usage(context: &Context, subject: &Subject) -> Result<Vec<ReleaseUsage>> {
-    let index = context.index;
-    let mut within = context.scope.changes.clone();
-    if let Some(container) = subject.container() {
-        within &= index.postings(Posting::Nearby, container)?;
+/// The declarations that the timeline is about, and those that only share their name.
+fn present_declarations(
+    context: &Context,
+    subject: &Subject,
+    events: &[Event],
+) -> Result<(Vec<Present>, Vec<Present>)> {
+    let viewpoint = context.driver.viewpoint();
+    let all = context.declared(context.target, subject)?.into_iter();
+    let mut found: Vec<_> = all.map(|(path, it)| Present::new(path, it)).collect();
+    let generating = events.iter().filter(|it| it.change == Change::Generated);
+    for path in BTreeSet::from_iter(generating.map(|event| &event.path)) {
+        let generated = generated_in(&context.file(context.target, path)?, subject.name());
+        found.extend(generated.map(|declared| Present {
+            is_generated: true,
+            ..Present::new(path.clone(), declared)
+        }));
     }
-    let mut releases = index.release_commits()?;
-    releases.retain(|(release, commits)| release.is_final || !commits.is_empty());
-    let names = releases
-        .iter()
-        .map(|(release, _)| Some(release.name.clone()))
-        .chain([None]);
-    let mut usage: Vec<_> = names
-        .map(|release| ReleaseUsage {
-            release,
-            ..ReleaseUsage::default()
-        })
-        .collect();
-    for posting in [Posting::Added, Posting::Removed] {
-        let mut counted = BTreeSet::new();
-        for id in index.postings(posting, subject.name())? & &within {
-            let commit = index.change(id)?.commit;
-            let position = releases
-                .iter()
-                .position(|(_, commits)| commits.contains(commit));
-            let counts = &mut usage[position.unwrap_or(releases.len())];
-            let (changes, commits) = match posting {
-                Posting::Added => (&mut counts.added, &mut counts.adding_commits),
-                _ => (&mut counts.removed, &mut counts.removing_commits),
-            };
-            *changes += 1;
-            *commits += u64::from(counted.insert(commit));
-        }
+    viewpoint.keep_visible(&mut found, |present| &present.path);
+    found.dedup();
+    if found.iter().any(|present| viewpoint.can_see(&present.path)) {
+        return Ok((found, Vec::new()));
     }
-    let is_quiet = |counts: &ReleaseUsage| counts.added + counts.removed == 0;
-    usage.truncate(
-        usage
-            .iter()
-            .rposition(|counts| !is_quiet(counts))
-            .map_or(0, |last| last + 1),
-    );
-    Ok(usage.into_iter().skip_while(is_quiet).collect())
+    // One board's macro does not keep alive a name that all drivers once had.
+    Ok(
+        match events.iter().any(|event| viewpoint.can_see(&event.path)) {
+            true => (Vec::new(), found),
+            false => (found, Vec::new()),
+        },
+    )
 }

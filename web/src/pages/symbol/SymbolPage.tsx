@@ -12,13 +12,13 @@ import { Warnings } from "../../components/Notice";
 import { Complaint } from "../../components/Prose";
 import { SearchBox } from "../../components/SearchBox";
 import { Section } from "../../components/Section";
-import { Some } from "../../components/Some";
 import { Timeline } from "../../components/Timeline";
-import { BeforeAfter } from "../../diff/Hunks";
 import { qualified } from "../../lib/format";
+import { Part } from "../../lib/parts";
 import { pushParams, useParams } from "../../lib/url";
 import { useTitle } from "../../lib/useTitle";
 import { useLinks } from "../../shell/links";
+import { Holders, Standing } from "./Standing";
 
 export function SymbolPage(): ReactNode {
   const { repository } = useLinks();
@@ -43,7 +43,13 @@ export function SymbolPage(): ReactNode {
         onSearch={(chosen) => pushParams({ name: chosen })}
       />
       {name ? (
-        <Loaded query={timeline}>{(data) => <History key={name} timeline={data} />}</Loaded>
+        <Loaded query={timeline}>
+          {(data) => (
+            <Part name={name}>
+              <History timeline={data} />
+            </Part>
+          )}
+        </Loaded>
       ) : (
         <Empty title="The history of a name">
           <p>
@@ -59,26 +65,15 @@ export function SymbolPage(): ReactNode {
 function History({ timeline }: { timeline: SymbolHistory }): ReactNode {
   const { symbol, container, declared, events, usage } = timeline;
   if (declared.length + events.length + usage.length === 0) return <Unknown timeline={timeline} />;
+  const members = [...declared, ...events].filter(({ kind }) => kind === "member");
+  if (new Set(members.map((member) => member.container)).size > 1) {
+    return <Holders timeline={timeline} />;
+  }
   return (
     <>
       <Heading timeline={timeline} />
       <Warnings warnings={timeline.warnings} />
-      {declared.length > 0 && (
-        <Section title="Declared now">
-          <Some items={declared} first={3}>
-            {(shown) =>
-              shown.map(({ kind, path, text, container: owner }, position) => (
-                <div key={position} className="stack tight">
-                  <BeforeAfter before={text} after={text} />
-                  <p className="muted small">
-                    {kind} {owner && `of ${owner} `}in <code>{path}</code>
-                  </p>
-                </div>
-              ))
-            }
-          </Some>
-        </Section>
-      )}
+      <Standing timeline={timeline} />
       <Usage timeline={timeline} />
       <Section title="Timeline, newest first">
         {events.length === 0 && (
@@ -95,18 +90,15 @@ function History({ timeline }: { timeline: SymbolHistory }): ReactNode {
 
 function Heading({ timeline }: { timeline: SymbolHistory }): ReactNode {
   const links = useLinks();
-  const { symbol, container, declared, events } = timeline;
-  const removal = declared.length === 0 && events.findLast(({ change }) => change === "removed");
+  const { symbol, container, state, removal } = timeline;
   return (
     <header className="stack tight">
       <div className="row">
         <h1>
           <code>{qualified(container, symbol)}</code>
         </h1>
-        {removal && (
-          <Badge tone="bad">
-            removed{removal.commit.release && ` in ${removal.commit.release}`}
-          </Badge>
+        {state === "removed" && (
+          <Badge tone="bad">removed{removal?.release && ` in ${removal.release}`}</Badge>
         )}
       </div>
       <p className="row facts small">
