@@ -72,4 +72,13 @@ impl Complaint {
     pub fn cause(&self) -> &Cause {
         &self.causes[0]
     }
+
+    /// With one more sentence of advice.
+    pub fn with_advice(mut self, sentence: &str) -> Self {
+        for Cause { details, .. } in &mut self.causes {
+            let earlier = details.advice.take().map(|advice| advice + " ");
+            details.advice = Some(earlier.unwrap_or_default() + sentence);
+        }
+        self
+    }
 }

@@ -100,8 +100,13 @@ impl Pair<'_> {
             self.blame_flip(complaint, flips);
         }
         complaints.extend(rules::variables::complaints(self));
-        let (sure, unsure): (Vec<_>, Vec<_>) =
-            complaints.into_iter().partition(|it| self.is_sure(it));
+        let (mut sure, mut unsure) = (Vec::new(), Vec::new());
+        for complaint in complaints {
+            match self.doubt(&complaint) {
+                None => sure.push(complaint),
+                Some(doubt) => unsure.push(complaint.with_advice(&doubt)),
+            }
+        }
         let fails = |all: &[Complaint]| all.iter().any(|it| it.gravity == Gravity::Error);
         let unread: Vec<_> = paths
             .iter()
@@ -190,11 +195,10 @@ impl Pair<'_> {
         }
     }
 
-    /// Code under the kernel's own options counts as compiled, since some configuration has it.
-    fn is_sure(&self, complaint: &Complaint) -> bool {
-        let Some(file) = self.new.files.get(&complaint.file) else {
-            return true;
-        };
+    /// Why the code of a complaint may not be compiled at all. Code under the kernel's own options
+    /// counts as compiled, since some configuration has it.
+    fn doubt(&self, complaint: &Complaint) -> Option<String> {
+        let file = self.new.files.get(&complaint.file)?;
         let is_configured = self.new.kernel.configuration().is_some();
         let is_option = |name: &[u8]| {
             name.starts_with(b"CONFIG_") || name.starts_with(b"IS_") || name == b"defined"
@@ -216,8 +220,18 @@ impl Pair<'_> {
         let mut conditions = around
             .flat_map(|it| it.branches)
             .filter_map(|branch| branch.condition);
-        let is_read = !is_configured || self.new.is_certain(&complaint.file);
-        is_read && !conditions.any(|condition| is_vague(&condition))
+        if let Some(condition) = conditions.find(is_vague) {
+            return Some(format!(
+                "Whether this code is compiled depends on `#if {}`, whose outcome is not known.",
+                condition.trim()
+            ));
+        }
+        (is_configured && !self.new.is_certain(&complaint.file)).then(|| {
+            format!(
+                "Whether {} is compiled depends on a test whose outcome is not known.",
+                complaint.file
+            )
+        })
     }
 
     fn notes(&self) -> Vec<String> {

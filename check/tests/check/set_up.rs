@@ -112,5 +112,7 @@ fn what_a_configure_script_decides_is_not_guessed() {
     );
     assert_eq!((forecast.builds, forecast.issues.len()), (None, 0));
     assert_eq!(listed(&forecast.unsure), ["unknown-function get 4"]);
+    let reason = forecast.unsure[0].details.advice.as_ref();
+    assert!(reason.unwrap().contains("`#if !defined(HAVE_NEW)`"));
     assert!(forecast.notes[0].contains("config.h"));
 }

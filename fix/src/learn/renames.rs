@@ -43,6 +43,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
         DeclarationKind::Struct | DeclarationKind::Enum | DeclarationKind::Typedef
     );
     let mut found = newcomers(lesson.api, &was, lesson.old, lesson.new);
+    found.extend(retyped_namesakes(lesson));
     found.retain(|own| !is_private(&own.name, lesson));
     if is_type {
         let agreed = by_examples
@@ -137,6 +138,20 @@ pub fn ways(lesson: &Lesson) -> Offers {
         .then_some((rank, way))
         .into_iter()
         .collect()
+}
+
+/// The members with a like name that both kernels have, with different types. A callback's new
+/// form often comes as `probe_new`, and takes the name `probe` once the old form has no users.
+fn retyped_namesakes(lesson: &Lesson) -> Vec<Declaration> {
+    let members = lesson.api.container().map(|tag| lesson.new.members(tag));
+    let is_heir = |own: &Declaration| {
+        let sibling = lesson.api.sibling(&own.name);
+        likeness(lesson.api.name(), &own.name) >= ALIKE
+            && sibling.is_in(lesson.old)
+            && sibling.has_changed(lesson.old, lesson.new)
+    };
+    let all = members.into_iter().flatten().map(|found| found.declaration);
+    all.filter(is_heir).collect()
 }
 
 /// What the API's header or struct declares now, of the same sort, that the old kernel lacked.

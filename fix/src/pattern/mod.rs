@@ -4,6 +4,7 @@
 pub mod clause;
 pub mod effects;
 pub mod rule;
+mod settled;
 pub mod sought;
 mod template;
 pub mod term;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use prequel_syntax::words::{self, Word};
 use prequel_syntax::{Node, TokenKind};
 
+use super::settled::settled;
 use super::term::{Shape, Term};
 use super::{Bindings, Pattern};
 use crate::code::tokens;
@@ -74,6 +75,7 @@ fn hole_of(word: &Word<'_>) -> Option<String> {
 
 /// `value` gives the code for a hole. `None` if a hole has no value.
 pub fn fill(template: &str, value: impl Fn(&str) -> Option<Vec<Piece>>) -> Option<Vec<u8>> {
+    let template = settled(template, &value);
     let template = template.as_bytes();
     let words = tokens::of(template);
     let (mut code, mut done) = (Vec::new(), 0);

@@ -1,0 +1,7 @@
+// exact
+#include <linux/api.h>
+void f(void)
+{
+	if ([-claim(NULL)-]{+claim_any()+}) //!
+		return;
+}
