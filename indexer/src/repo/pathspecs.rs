@@ -43,6 +43,12 @@ impl Pathspecs {
             && !any(&self.excluded)
     }
 
+    /// Whether any pattern names the path, to include it or to exclude it.
+    pub fn names(&self, path: &str) -> bool {
+        let mut patterns = self.included.iter().chain(&self.excluded);
+        patterns.any(|pattern| pattern.is_match(path))
+    }
+
     fn add(&mut self, pathspec: &str) -> Result<(), String> {
         if pathspec.is_empty() {
             return Err("it is empty".to_owned());

@@ -10,6 +10,10 @@ pub(super) const MAX_VALUES: usize = 32;
 pub(super) const MIN_PREFIX: usize = 3;
 const SHORTEST_HASH: usize = 7;
 const LONGEST_ABBREVIATION: usize = 16;
+const CITING_WORDS: [&str; 8] = [
+    "commit", "upstream", "fixes", "this", "reverts", "cherry", "picked", "from",
+];
+const CITING_MARKS: [char; 7] = ['(', ')', '[', ']', '.', ',', ':'];
 
 /// The fields that commits are searched by.
 pub const COMMIT_FIELDS: [&str; 6] = ["added", "removed", "near", "path", "author", "release"];
@@ -71,7 +75,7 @@ pub fn parse(text: &str, fields: &[&str]) -> Result<Vec<Term>, BadSearch> {
         )));
     }
     let mut terms = Vec::new();
-    for piece in pieces {
+    for piece in without_citation(pieces) {
         terms.extend(term(piece, fields)?);
     }
     if terms.is_empty() && !text.trim().is_empty() {
@@ -169,7 +173,31 @@ fn filter_values(name: String, text: &str) -> Result<(Field, Vec<String>), BadSe
     })
 }
 
+/// Drops what git and commit messages write round a commit's id, since that commit lacks it.
+fn without_citation(mut pieces: Vec<&str>) -> Vec<&str> {
+    let Some(at) = pieces.iter().position(|piece| as_hash(piece).is_some()) else {
+        return pieces;
+    };
+    let is_citing = |piece: &&&str| {
+        let word = piece.trim_matches(CITING_MARKS).to_lowercase();
+        word.is_empty() || CITING_WORDS.contains(&word.as_str())
+    };
+    let (before, after) = (&pieces[..at], &pieces[at + 1..]);
+    let start = at - before.iter().rev().take_while(is_citing).count();
+    // `git log` lists the commit's branches and tags in brackets. A subject there is in quotes.
+    let is_decorated = start < at
+        && (after.first()).is_some_and(|next| next.starts_with('(') && !next.contains(is_quote));
+    let closing = after.iter().position(|piece| piece.ends_with(')'));
+    let trailing = match closing.filter(|_| is_decorated) {
+        Some(closing) => closing + 1,
+        None => after.iter().take_while(is_citing).count(),
+    };
+    pieces.splice(start..=at + trailing, [pieces[at]]);
+    pieces
+}
+
 fn as_hash(piece: &str) -> Option<String> {
+    let piece = piece.trim_matches(CITING_MARKS);
     let is_hash = (SHORTEST_HASH..=40).contains(&piece.len())
         && piece.bytes().all(|byte| byte.is_ascii_hexdigit());
     is_hash.then(|| piece.to_ascii_lowercase())
@@ -265,6 +293,23 @@ mod tests {
         );
         assert_eq!(shown("\"left open"), "Message=left open");
         assert_eq!(shown("->of_node"), "Message=of_node");
+    }
+
+    #[test]
+    fn a_pasted_citation_is_its_hash() {
+        for cited in [
+            "commit 073900a28d95",
+            "commit 073900a28d95 (HEAD -> master, tag: v3.1)",
+            "commit 073900a28d95 upstream.",
+            "[ Upstream commit 073900a28d95 ]",
+            "(cherry picked from commit 073900a28d95)",
+            "This reverts commit 073900a28d95.",
+            "Fixes: 073900a28d95",
+        ] {
+            assert_eq!(shown(cited), shown("073900a28d95"), "{cited}");
+        }
+        assert!(shown("Fixes: 073900a28d95 (\"a b\")").ends_with("*; Message=a b"));
+        assert!(shown("commit i2c 073900a28d95").starts_with("Message=commit"));
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Which commits and files the options leave to be searched.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use prequel_indexer::{CommitRange, IdFile, Pathspecs, Repo};
 
 use super::Options;
@@ -9,6 +11,8 @@ pub(super) struct Filter<'a> {
     options: &'a Options,
     paths: Pathspecs,
     exclude: Pathspecs,
+    /// Each pathspec alone, and whether a file in the range was seen to match it.
+    each_pathspec: Vec<(&'a str, Pathspecs, AtomicBool)>,
     author: Option<String>,
     pub reference: Option<IdFile>,
     /// A commit must be in all of them. There is at least one.
@@ -24,8 +28,11 @@ impl<'a> Filter<'a> {
         if options.range.is_some() || ranges.is_empty() {
             ranges.push(repo.range(options.range.as_deref())?);
         }
+        let alone = |text: &'a String| Ok((&text[..], Pathspecs::new([text])?, false.into()));
+        let pathspecs = options.paths.iter().chain(&options.exclude);
         Ok(Self {
             options,
+            each_pathspec: pathspecs.map(alone).collect::<Result<_>>()?,
             paths: Pathspecs::new(&options.paths)?,
             exclude: Pathspecs::new(&options.exclude)?,
             author: options.author.as_deref().map(str::to_lowercase),
@@ -52,6 +59,22 @@ impl<'a> Filter<'a> {
 
     pub fn wants_file(&self, path: &str, old_path: Option<&str>) -> bool {
         !self.hides(path, old_path) && (self.paths.is_empty() || self.paths.matches(path))
+    }
+
+    /// Takes note of a file that changed in the range.
+    pub fn see(&self, path: &str) {
+        for (_, pathspec, is_matched) in &self.each_pathspec {
+            if !is_matched.load(Relaxed) && pathspec.names(path) {
+                is_matched.store(true, Relaxed);
+            }
+        }
+    }
+
+    /// The pathspecs that match no file seen so far. Such a one is most likely mistyped.
+    pub fn idle_pathspecs(&self) -> impl Iterator<Item = &str> {
+        (self.each_pathspec.iter())
+            .filter(|(_, _, is_matched)| !is_matched.load(Relaxed))
+            .map(|(text, ..)| *text)
     }
 
     pub fn wants_commit(&self, author: &str, date: i64) -> bool {

@@ -9,6 +9,7 @@ use roaring::RoaringBitmap;
 use super::account::{Account, Step};
 use super::examine::{Candidate, Examiner, Standing};
 use super::file::changed_file;
+use super::filter::Filter;
 use super::plan::Planner;
 use super::ranking::Ranking;
 use super::{Rank, score};
@@ -108,11 +109,25 @@ fn planned_changes(
     account.plan = planner.steps;
     account.note(Step::Index, candidates.len());
     if examiner.filter.narrows_paths() {
+        // The candidates are few, and usually settle it.
+        for some in [&candidates, &changes] {
+            see_paths(index, some, examiner.filter)?;
+        }
         candidates =
             index.changes_where(&candidates, |path| examiner.filter.wants_file(path, None))?;
         account.note(Step::Paths, candidates.len());
     }
     Ok(candidates)
+}
+
+fn see_paths(index: &Index, changes: &RoaringBitmap, filter: &Filter) -> Result<()> {
+    let is_open = || filter.idle_pathspecs().next().is_some();
+    if is_open() {
+        for path in index.paths_of(changes)?.take_while(|_| is_open()) {
+            filter.see(&path?);
+        }
+    }
+    Ok(())
 }
 
 /// The highest bound first.

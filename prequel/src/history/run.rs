@@ -50,6 +50,11 @@ pub fn run(
         .build()
         .map_err(indexer::Error::from)?;
     let mut results = threads.install(|| search(query, &examiner, options.limit, engine))?;
+    warnings.extend(filter.idle_pathspecs().map(|pathspec| {
+        format!(
+            "`{pathspec}` matches no .c or .h file that changed in the range; paths start at the repository's root"
+        )
+    }));
     results.warnings.extend(warnings);
     results
         .warnings
