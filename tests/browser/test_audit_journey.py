@@ -4,7 +4,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from browser.steps import download, in_memory, pick
+from browser.steps import assert_accessible, download, in_memory, pick
 from server.sample import TLS_CLIENT, tarball
 
 OLD = """\
@@ -56,8 +56,12 @@ def test_an_auditor_scans_a_package_and_sees_its_fault_fixed(open_page, site, tm
     page.goto(f"{site}/audit?view=trends")
     for label in ("second release", "first release"):
         page.get_by_role("checkbox", name=label).check()
-    trend = page.get_by_role("figure", name="resolver").get_by_role("img")
+    trend = page.get_by_role("figure", name="resolver").last.get_by_role("img")
     expect(trend).to_have_accessible_name("first release: 100.0%, second release: 0.0%")
+
+    trend = page.get_by_role("figure").filter(has_text="All findings").get_by_role("img")
+    page.get_by_role("button", name="Move second release earlier").click()
+    expect(trend).to_have_accessible_name("second release: 0, first release: 1")
 
     page.get_by_role("link", name="findings").click()
     page.get_by_role("link", name="obsolete-resolver", exact=True).first.click()
@@ -102,7 +106,7 @@ def test_drops_add_up_and_the_scan_is_named_for_them_until_it_is_renamed(open_pa
     expect(page.get_by_role("button", name="Remove")).to_have_count(0)
 
 
-def test_a_running_scan_is_followed_from_any_view(open_page, site):
+def test_a_running_scan_is_followed_from_any_view_and_after_a_reload(open_page, site):
     page = open_page(f"{site}/audit")
     held = []
     page.route("**/jobs/*/events", lambda route: held.append(route))
@@ -111,9 +115,29 @@ def test_a_running_scan_is_followed_from_any_view(open_page, site):
         press_scan(page)
     page.get_by_role("link", name="rules").click()
     expect(page.get_by_role("link", name="obsolete-resolver")).to_be_visible()
-    held[-1].continue_()
+    held[-1].abort()
+    with page.expect_request("**/jobs/*/events"):
+        page.reload()
+    page.unroute_all()
     page.get_by_role("link", name="Open it").click()
     expect(page.get_by_role("article")).to_contain_text("held.c")
+    page.goto(f"{site}/audit")
+    expect(page.get_by_role("region", name="Stored scans")).to_contain_text("held")
+    expect(page.get_by_role("link", name="Open it")).to_have_count(0)
+
+
+def test_a_status_and_its_reason_are_kept_and_can_be_searched(open_page, server):
+    scan = server.scan({"triaged/net.c": OLD})
+    page = open_page(f"{server.url}/audit/{scan}")
+    review = page.get_by_role("group", name="Review")
+    review.get_by_role("button", name="Set the status").click()
+    review.get_by_label("Status").select_option("false positive")
+    review.get_by_label("Reason").fill("<b>Never</b> built")
+    assert_accessible(page)
+    review.get_by_label("Reason").press("Enter")
+    expect(review).to_contain_text("false positive<b>Never</b> built")
+    page.goto(f"{server.url}/audit?view=findings&q=status:false-positive")
+    expect(review).to_contain_text("<b>Never</b> built")
 
 
 def test_the_tables_and_statistics_are_filtered_and_sorted(open_page, server):

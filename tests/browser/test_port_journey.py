@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import subprocess
@@ -152,17 +153,66 @@ def test_a_folder_with_no_log_gives_a_grid_of_issues_against_kernels(open_page, 
     page = open_page(f"{site}/port")
     pick(page, "Pick a folder", demo.driver)
     page.get_by_label("Written for").select_option("v1.0")
-    page.get_by_label("Check against").select_option("v1.0")
+    expect(page.get_by_label("Check against").get_by_role("option", name="v1.0")).to_be_disabled()
+    page.get_by_label("Check against").select_option("v1.1")
     for version in ("v1.2", "v1.4"):
         page.get_by_label("And against").last.select_option(version)
     page.get_by_role("button", name="Check").click()
 
     grid = page.get_by_role("group", name="Issues by kernel")
     expect(grid.get_by_role("columnheader")).to_have_text(
-        ["Issue", "v1.0 should build", "v1.2 fails", "v1.4 fails"]
+        ["Issue", "v1.1 fails", "v1.2 fails", "v1.4 fails"]
     )
     row = grid.get_by_role("row").filter(has_text="platform_data")
     expect(row.get_by_role("cell")).to_have_text(["no", "breaks", "breaks"])
     row.get_by_text("widget_device.platform_data").click()
     expect(row).to_contain_text("lamp.c:17")
     assert_accessible(page)
+
+
+def test_a_folder_that_changed_on_disk_is_asked_for_again(open_page, site, demo, tmp_path):
+    driver = shutil.copytree(demo.driver, tmp_path / "lamp")
+    page = open_page(f"{site}/port?from={demo.from_revision}&to={demo.to_revision}")
+    fill_port_form(page, replace(demo, driver=driver))
+    source = driver / "lamp.c"
+    source.write_text(source.read_text().replace('"warm"', '"cold"'))
+    os.utime(source, (0, source.stat().st_mtime + 60))
+    page.get_by_role("button", name="Find the fixes").click()
+    expect(page.get_by_role("alert")).to_contain_text("lamp.c changed on disk")
+
+    pick(page, "Pick a folder", driver)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    start_port(page, demo)
+    assert b'"cold"' in download(page, "Patch").read_bytes()
+
+
+def test_back_finds_a_report_as_it_was_unfolded(open_page, site, report):
+    page = open_page(f"{site}/port/{report}")
+    page.get_by_text("Read the whole patch").click()
+    issue = page.get_by_role("article").last
+    issue.get_by_text("The query behind the examples").click()
+    link = page.get_by_role("link", name="Open it in the editor")
+    link.click()
+    expect(page.get_by_role("heading", name="Query", exact=True)).to_be_visible()
+    page.go_back()
+    expect(link).to_be_in_viewport()
+    expect(link).to_be_focused()
+
+
+def test_a_served_kernel_leads_to_the_history_of_its_release(open_page, demo, tmp_path):
+    options = ["--repo", demo.kernel, "--data", tmp_path]
+    for release in ("1.0", "1.4"):
+        run("git", "clone", "--quiet", "--branch", f"v{release}", demo.kernel, tmp_path / release)
+        options += ["--kernel", f"{release}.0-2-amd64={tmp_path / release}"]
+    with serving(*options) as server:
+        page = open_page(f"{server.url}/port")
+        fill_port_form(page, demo)
+        page.get_by_label("Written for").select_option("1.0.0-2-amd64")
+        page.get_by_label("Failed against").select_option("1.4.0-2-amd64")
+        offer = page.get_by_role("button", name="Use v1.0 and v1.4")
+        expect(offer).to_be_visible()
+        page.get_by_role("button", name="Find the fixes").click()
+        expect(page.get_by_role("region", name="Summary")).to_be_visible()
+        offer.click()
+        expect(page.get_by_role("article", name="strlcpy")).to_contain_text("remove strlcpy()")
+        expect(offer).to_have_count(0)

@@ -3,6 +3,8 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
+from browser.steps import assert_accessible
+
 QUERY = "@@\nexpression a, b, c;\n@@\n- strlcpy\n+ strscpy\n  (a, b, c)"
 ENDLESS_STREAM = """
     const real = fetch;
@@ -43,10 +45,32 @@ def test_a_fault_is_shown_in_place_and_the_mended_query_leads_to_its_line(open_p
     expect(page.get_by_role("status")).to_have_text("2 commits")
 
 
-def test_an_example_fills_the_editor(open_page, site):
-    page = open_page(f"{site}/query")
-    page.get_by_label("Examples").select_option(index=1)
-    expect(page.get_by_role("textbox", name="PQL query")).to_contain_text("@@")
+def test_an_example_fills_the_editor_only_once_it_is_picked(open_page, site):
+    page = open_page(f"{site}/query?{urlencode({'q': QUERY})}")
+    editor = page.get_by_role("textbox", name="PQL query")
+    menu = page.get_by_role("combobox", name="Examples")
+    expect(page.get_by_role("list", name="Commits")).to_be_visible()
+    for key in ("ArrowDown", "ArrowDown", "Tab", "ArrowDown"):
+        menu.press(key)
+    expect(page.get_by_role("option").first).to_be_visible()
+    expect(editor).to_contain_text("- strlcpy")
+    assert_accessible(page)
+    title = page.get_by_role("option", selected=True).inner_text()
+    menu.press("Enter")
+    expect(editor).to_contain_text(title)
+
+
+def test_commas_part_paths_and_one_that_matches_nothing_is_told(open_page, site):
+    def count(paths):
+        page = open_page(f"{site}/query?{urlencode({'q': QUERY, 'paths': paths})}")
+        commits = page.get_by_role("list", name="Commits").locator(".title-link")
+        expect(commits.first).to_be_visible()
+        return commits.count(), page.get_by_text("matches no").all_inner_texts()
+
+    both, _ = count("drivers/leds drivers/sensors")
+    assert count("drivers/leds, drivers/sensors") == (both, [])
+    fewer, [notice] = count("drivers/leds,sensors")
+    assert fewer < both and notice.startswith("sensors matches no .c or .h file")
 
 
 def test_a_running_query_is_cancelled_by_the_button_and_by_leaving(open_page, site):

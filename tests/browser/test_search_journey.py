@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from browser.steps import assert_accessible
 from support.commands import run
 from support.server import serving
 
@@ -153,3 +154,35 @@ def test_the_pager_stops_where_the_server_does(open_page, history, tmp_path):
         expect(page.get_by_text("Page 500 of 500")).to_be_visible()
         expect(page.get_by_role("button", name="Next")).to_be_disabled()
         expect(page.get_by_role("status")).to_have_text("10,030 commits")
+
+
+def test_a_page_past_the_end_leads_to_the_last(open_page, site):
+    page = open_page(f"{site}/search?page=9")
+    expect(page.get_by_text("Page 2 of 2")).to_be_visible()
+    expect(page.get_by_role("list", name="Commits").get_by_role("listitem")).to_have_count(1)
+
+
+def test_a_facet_keeps_the_keyboards_focus(open_page, site):
+    page = open_page(f"{site}/search")
+    facet = page.get_by_label("Filters").get_by_role("link", name="v1.3")
+    facet.press("Enter")
+    expect(page.get_by_role("status")).not_to_have_text("21 commits")
+    expect(facet).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_have_text("21 commits")
+    expect(facet).to_be_focused()
+
+
+def test_a_timeline_says_how_the_name_stands(open_page, history, tmp_path):
+    structs = "struct disk {\n\tint open;\n};\nstruct tape {\n\tint open;\n};\n"
+    start = {"include/linux/a.h": f"{structs}int idle(void);\n", "a.c": "int x = idle();\n"}
+    history.commit("Start", start, tag="v1.0")
+    history.commit("Hide it", {"include/linux/a.h": structs}, tag="v1.1")
+    with serving("--repo", history.path, "--data", tmp_path / "data") as server:
+        page = open_page(f"{server.url}/symbol?name=open")
+        page.get_by_role("link", name="tape.open").click()
+        expect(page.get_by_role("region", name="Declared now")).to_contain_text("of tape")
+        page.goto(f"{server.url}/symbol?name=idle")
+        expect(page.get_by_role("region", name="Still in the code")).to_contain_text("a.c")
+        expect(page.locator(".badge", has_text="removed")).to_have_count(0)
+        assert_accessible(page)

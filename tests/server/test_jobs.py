@@ -48,6 +48,17 @@ def test_few_jobs_run_more_wait_and_the_rest_are_refused(jobs):
     eventually(lambda: waiting[1].state == "running")
 
 
+def test_a_job_that_the_server_stops_says_so(jobs):
+    cancelled = jobs.start("port", endless)
+    cancelled.cancel()
+    stopped = [jobs.start("port", endless, subject="report") for _ in range(3)]
+    assert ended(cancelled)["error"] is None
+    assert jobs.is_busy_with("report") and not jobs.is_busy_with("another")
+    jobs.stop()
+    assert all("the server was stopped" in ended(task)["error"] for task in stopped)
+    assert not jobs.is_busy_with("report")
+
+
 def test_a_job_is_stopped_at_the_time_limit(jobs, monkeypatch):
     monkeypatch.setitem(LIMITS, "job_seconds", 0)
     assert "the command line has no limit" in ended(jobs.start("query", endless))["error"]

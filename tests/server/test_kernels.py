@@ -5,6 +5,7 @@ import pytest
 from server.sample import DRIVER, HEADER, LOG
 from support.commands import error_of, run
 from support.folders import fill
+from support.lamps import EXACT, KERNELS, UNFIXABLE, driver
 from support.server import serving
 
 FILES = [("files", ("src/mine.c", DRIVER)), ("files", ("Kbuild", "obj-m := src/mine.o\n"))]
@@ -99,3 +100,38 @@ def test_a_learnt_file_gives_headers_the_evidence_of_history(kernel, tmp_path):
     [issue] = saved["report"]["issues"]
     assert "widget_acquire" in issue["fix"]["diff"] and issue["fix"]["commits"]
     assert str(tmp_path) not in str(saved)
+
+
+def test_a_check_against_the_drivers_own_kernel_is_refused(server, ids):
+    fields = {"repository": "kernel", "from_revision": "v1.0", "to_revision": ids["start"]}
+    refusal = server.call("POST", "/checks", 400, files=FILES, data=fields)
+    assert "nothing can break there" in refusal["message"]
+
+
+def test_a_log_does_not_stand_for_another_kernel(tmp_path):
+    options = ["--data", tmp_path]
+    for name, headers in zip(("old", "mid", "new"), KERNELS.values(), strict=True):
+        fill(tmp_path / name / "include/linux", headers)
+        options += ["--kernel", tmp_path / name]
+    folder = driver(tmp_path / "desk", EXACT, UNFIXABLE)
+    log = ("log", ("log", "desk.c:5:9: error: implicit declaration of function 'lamp_off'\n"))
+    sources = [("files", (file.name, file.read_text())) for file in folder.iterdir()]
+
+    def rerun(report, target):
+        versions = {"from_revision": "old", "to_revision": target}
+        report = server.run_job(f"/reports/{report}/reruns", json=versions)["result"]["report"]
+        return report, server.get(f"/reports/{report}")["report"]
+
+    with serving(*options) as server:
+        versions = {"from_revision": "old", "to_revision": "mid"}
+        whole, log_alone = (
+            server.run_job("/ports", files=files, data=versions)["result"]["report"]
+            for files in ([log, *sources], [log])
+        )
+        newer, report = rerun(whole, "new")
+        assert [issue["symbol"] for issue in report["issues"]] == ["lamp_off", "lamp_flicker"]
+        assert "found from the source" in report["warnings"][0]
+        server.run_job(f"/reports/{newer}/choices", json={"fix": "lamp_off", "way": "skip"})
+        assert server.get(f"/reports/{newer}")["report"]["summary"]["left"] == 2
+        assert rerun(newer, "mid")[1]["message_count"] == 1
+        assert "what else new breaks is not here" in rerun(log_alone, "new")[1]["warnings"][0]

@@ -7,6 +7,7 @@ import pytest
 
 from server.sample import DRIVER, LOG, QUERY, RESOLVER, tarball
 from support.commands import error_of, run
+from support.folders import fill
 from support.server import serving
 
 KERNEL = "/repositories/kernel"
@@ -194,3 +195,23 @@ def test_an_upload_is_scanned_as_the_command_line_scans_its_folder(server, tmp_p
     assert outline(json.loads(printed)) == (found, skipped)
     [listed] = (entry for entry in server.get("/scans") if entry["id"] == scan)
     assert (listed["files"], listed["not_analysed"]) == (2, len(skipped))
+
+
+def test_no_download_has_a_path_of_the_server(tmp_path):
+    packages = [fill(tmp_path / it / "mail", {"net.c": RESOLVER}) for it in ("old", "new")]
+    run("sockscan", *packages, "--store", "local", "--database", tmp_path / "scans.sqlite")
+    with serving("--data", tmp_path) as server:
+        for format in ("json", "csv", "sarif", "html"):
+            text = server.http.get("/scans/1/download", params={"format": format}).text
+            assert "net.c" in text and str(tmp_path) not in text
+        hit, _ = (found := server.get("/search/findings"))["findings"]
+        assert str(tmp_path) not in str(found)
+        review = {"package": hit["package"], "fingerprint": hit["finding"]["fingerprint"]}
+        server.call("POST", "/scans/1/reviews", json=review | {"status": "confirmed"})
+
+
+def test_tarballs_beside_a_few_scripts_are_scanned(server):
+    files = {"all/mail.tar.gz": tarball({"mail/net.c": RESOLVER}), "all/fetch.sh": "true\n"}
+    scan = server.scan(files | {"all/sort.py": "print()\n"})
+    assert server.get(f"/scans/{scan}")["summary"]["findings"] == 1
+    server.call("DELETE", f"/scans/{scan}", 204)

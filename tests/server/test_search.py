@@ -249,3 +249,22 @@ def test_a_finding_is_found_by_all_that_its_card_shows(server):
         assert server.get("/search/findings", q=text)["total"] == 1, text
     assert "not a severity" in server.get("/search/findings", 400, q="severity:hihg")["message"]
     server.call("DELETE", f"/scans/{scan}", 204)
+
+
+def test_a_finding_is_found_by_its_place_its_project_and_its_latest_status(server):
+    def total(text):
+        return server.get("/search/findings", q=text)["total"]
+
+    scan = server.scan({f"{name}/src/ssl.c": RESOLVER for name in ("axel-2.12", "axel-tools")})
+    assert [total(f"package:{name}") for name in ("axel", "axel-2.12", "axel-2.1")] == [1, 1, 0]
+    for place in ("src/ssl.c:5", "ssl.c:5:2", "path:src/ssl.c:5"):
+        assert (total(place), total(place.replace(":5", ":4"))) == (2, 0), place
+
+    [hit] = server.get("/search/findings", q="package:axel status:open")["findings"]
+    review = {"package": "axel-2.12", "fingerprint": hit["finding"]["fingerprint"]}
+    for status in ("reported", "accepted"):
+        server.call("POST", f"/scans/{scan}/reviews", json=review | {"status": status})
+        assert (total(f"status:{status}"), total("status:open"), total("")) == (1, 1, 2)
+    unknown = review | {"status": "open", "package": "axel"}
+    server.call("POST", f"/scans/{scan}/reviews", 404, json=unknown)
+    server.call("DELETE", f"/scans/{scan}", 204)

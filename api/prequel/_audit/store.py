@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
@@ -96,6 +97,12 @@ class Store:
         """For each scan's id, how many files it read and how many things it did not analyse."""
         with self._open() as database:
             return {row[0]: row[1:] for row in database.execute(_COVERAGE)}
+
+    def checksums(self) -> dict[int, int]:
+        """For each scan's id, a number that changes when the scan is edited."""
+        with self._open() as database:
+            rows = database.execute("SELECT id, CAST(scan AS BLOB) FROM scans")
+            return {number: zlib.crc32(scan) for number, scan in rows}
 
     def rename(self, entry: StoredScan, label: str) -> StoredScan:
         check_label(label)

@@ -224,13 +224,22 @@ def trends(
     scans = _store(store)
     entries = [scans.find(which) for which in only] or scans.entries()
     series: dict[str, list[float | None]] = {}
+    found: list[dict[str, int] | None] = []
     for stored in map(scans.load, entries):
+        found.append(stored["summary"]["rules"] if stored["summary"]["files"] else None)
         population = _population(stored)
         asked = {text: population.combine(text, among)["ratio"] for text in expressions}
         study = {row["title"]: row["ratio"] for row in stored["summary"]["study"]}
         for name, ratio in (asked or study).items():
             series.setdefault(name, []).append(ratio)
-    return {"scans": entries, "series": [{"name": n, "ratios": r} for n, r in series.items()]}
+    return {
+        "scans": entries,
+        "series": [{"name": name, "ratios": ratios} for name, ratios in series.items()],
+        "findings": [
+            {"rule": name, "counts": [None if it is None else it.get(name, 0) for it in found]}
+            for name in sorted({name for it in found if it for name in it if it[name]})
+        ],
+    }
 
 
 def _population(scan: Scan) -> Population:

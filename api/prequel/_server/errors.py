@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from prequel._errors import PrequelError
-from prequel._library.audit import UnknownRule, UnknownScan
+from prequel._library.audit import UnknownFinding, UnknownRule, UnknownScan
 from prequel._library.search import SearchUnavailable
 from prequel.models.service import ErrorCode, Refusal
 
@@ -19,6 +19,7 @@ _STATUS: dict[ErrorCode, int] = {
     "forbidden": 403,
     "not-found": 404,
     "index-not-ready": 409,
+    "outdated": 412,
     "too-large": 413,
     "invalid-request": 422,
     "busy": 429,
@@ -69,7 +70,8 @@ def _code_of(error: PrequelError) -> ErrorCode:
         return error.code
     if isinstance(error, SearchUnavailable):
         return "search-unavailable"
-    return "not-found" if isinstance(error, UnknownScan | UnknownRule) else "bad-input"
+    is_unknown = isinstance(error, UnknownScan | UnknownFinding | UnknownRule)
+    return "not-found" if is_unknown else "bad-input"
 
 
 def _in_plain_words(fault: Mapping[str, Any]) -> str:

@@ -30,9 +30,11 @@ class _Cancelled(Exception):
 class Task:
     """A job as its work sees it. Only the thread that runs it writes the outcome."""
 
-    def __init__(self, kind: JobKind, redact: Callable[[str], str]) -> None:
+    def __init__(self, kind: JobKind, redact: Callable[[str], str], subject: object) -> None:
         self.id = secrets.token_hex(12)
         self.kind = kind
+        self.subject = subject
+        """What it works on, for later requests about the same thing."""
         self.created = time.monotonic()
         self.state: JobState = "waiting"
         self.issues: list[PortIssue] = []
@@ -43,6 +45,7 @@ class Task:
         self._progress = JobProgress(stage="", done=0, total=0)
         self._deadline = float("inf")
         self._cancelled = False
+        self._cancelled_because: PrequelError | None = None
         self._starting = threading.Lock()
 
     def progress(self, stage: str, done: int, total: int) -> None:
@@ -55,11 +58,13 @@ class Task:
         if stage:
             self._progress = JobProgress(stage=stage, done=done, total=total)
 
-    def cancel(self) -> None:
+    def cancel(self, because: PrequelError | None = None) -> None:
+        """A client that cancels its own job needs no reason."""
         with self._starting:
+            self._cancelled_because = because
             self._cancelled = True
             if self.state == "waiting":
-                self._finish("cancelled")
+                self._finish("cancelled", because)
 
     def snapshot(self) -> Job:
         return Job(
@@ -82,7 +87,7 @@ class Task:
             self._result = work(self)
             self._finish("done")
         except _Cancelled:
-            self._finish("cancelled")
+            self._finish("cancelled", self._cancelled_because)
         except PrequelError as error:
             self._finish("failed", error)
         except OSError as error:
@@ -119,9 +124,15 @@ class Jobs:
             for kind, threads in _UPKEEP_THREADS.items()
         }
 
-    def start(self, kind: JobKind, work: Work, clean_up: Callable[[], None] = lambda: None) -> Task:
+    def start(
+        self,
+        kind: JobKind,
+        work: Work,
+        clean_up: Callable[[], None] = lambda: None,
+        subject: object = None,
+    ) -> Task:
         """Queue `work`. `clean_up` is called however it ends, also if it is refused."""
-        task = Task(kind, self._redact)
+        task = Task(kind, self._redact, subject)
         with self._lock:
             full = kind not in self._upkeep and self._waiting() >= LIMITS["waiting_jobs"]
             if full or self._stopping:
@@ -140,12 +151,18 @@ class Jobs:
             return task
         raise RequestError("not-found", "no such job; jobs are forgotten when the server restarts")
 
+    def is_busy_with(self, subject: object) -> bool:
+        with self._lock:
+            tasks = self._tasks.values()
+            return any(task.subject == subject and not task.finished.is_set() for task in tasks)
+
     def stop(self) -> None:
         """Cancel every job, and take no more."""
+        message = "the server was stopped before this was done; start it, and try again"
         with self._lock:
             self._stopping = True
             for task in self._tasks.values():
-                task.cancel()
+                task.cancel(RequestError("busy", message))
 
     def close(self) -> None:
         self.stop()

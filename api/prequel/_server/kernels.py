@@ -39,6 +39,12 @@ class Kernels:
         commit_id = commit.resolve(repository, version)
         return commit_id if native.names_kernel(version) else version
 
+    def are_same(self, one: str, other: str, repository: Repository | None) -> bool:
+        """Whether two versions that `spec` takes are one kernel, perhaps under two names."""
+        if one in self.paths or other in self.paths or repository is None:
+            return self.paths.get(one) == self.paths.get(other)
+        return commit.resolve(repository, one) == commit.resolve(repository, other)
+
 
 def _located(path: Path) -> tuple[str, Path]:
     """A kernel's own name, and where it is."""

@@ -1,5 +1,6 @@
 """Saved port reports, their ticked-off issues and what they were made from, in one SQLite file."""
 
+import hashlib
 import json
 import secrets
 import sqlite3
@@ -100,23 +101,26 @@ class ReportStore:
             page = f"{_ENTRIES} ORDER BY rowid DESC LIMIT ? OFFSET ?"
             return [_entry(row) for row in store.execute(page, (limit, offset))]
 
-    def load(self, report_id: str) -> SavedReport:
+    def load(self, report_id: str, is_changing: bool = False) -> SavedReport:
         with self._transaction() as store:
             entry, report = _find(store, report_id), _report(store, report_id)
+            edition = _edition(store, report_id)
             run = store.execute(
                 "SELECT options FROM runs WHERE report = ?", (report_id,)
             ).fetchone()
         options = run and json.loads(run["options"])
-        return SavedReport(**entry, report=report, options=options)
+        return SavedReport(
+            **entry, report=report, options=options, edition=edition, is_changing=is_changing
+        )
 
     def inputs(self, report_id: str) -> Inputs:
         if run := self._run(report_id, "options, log, driver"):
             return Inputs(run["log"], run["driver"], json.loads(run["options"]))
         raise PrequelError("this report is from a release that kept no inputs; send them again")
 
-    def patch(self, report_id: str) -> bytes:
+    def patch(self, report_id: str, edition: str | None) -> bytes:
         """Exactly as it was made. The report itself holds it as text, for reading."""
-        if (run := self._run(report_id, "patch")) and run["patch"] is not None:
+        if (run := self._run(report_id, "patch", edition)) and run["patch"] is not None:
             return bytes(run["patch"])
         patch = self.load(report_id)["report"].get("patch")
         if patch is None:
@@ -128,9 +132,11 @@ class ReportStore:
             )
         return patch["diff"].encode()
 
-    def set_ticked(self, report_id: str, issue: int, ticked: bool) -> ReportEntry:
+    def set_ticked(
+        self, report_id: str, issue: int, ticked: bool, edition: str | None
+    ) -> ReportEntry:
         with self._transaction() as store:
-            count = _find(store, report_id)["issue_count"]
+            count = _find(store, report_id, edition)["issue_count"]
             if not 0 <= issue < count:
                 raise RequestError("not-found", f"the report has {count} issues, counted from 0")
             tick = "INSERT OR IGNORE INTO ticks VALUES (?, ?)"
@@ -143,9 +149,9 @@ class ReportStore:
             _find(store, report_id)
             store.execute("DELETE FROM reports WHERE id = ?", (report_id,))
 
-    def _run(self, report_id: str, columns: str) -> sqlite3.Row | None:
+    def _run(self, report_id: str, columns: str, edition: str | None = None) -> sqlite3.Row | None:
         with self._transaction() as store:
-            _find(store, report_id)
+            _find(store, report_id, edition)
             found = store.execute(f"SELECT {columns} FROM runs WHERE report = ?", (report_id,))
             run: sqlite3.Row | None = found.fetchone()
         return run
@@ -176,16 +182,29 @@ class ReportStore:
         store.executescript(_SCHEMA)
 
 
-def _find(store: sqlite3.Connection, report_id: str) -> ReportEntry:
-    if row := store.execute(f"{_ENTRIES} WHERE id = ?", (report_id,)).fetchone():
-        return _entry(row)
-    raise RequestError("not-found", "no such report; it may have been deleted")
+def _find(store: sqlite3.Connection, report_id: str, edition: str | None = None) -> ReportEntry:
+    """With an `edition`, only if the report is still as the client last saw it."""
+    row = store.execute(f"{_ENTRIES} WHERE id = ?", (report_id,)).fetchone()
+    if row is None:
+        raise RequestError("not-found", "no such report; it may have been deleted")
+    if edition is not None and edition != _edition(store, report_id):
+        message = "a choice has changed this report since you opened it; read it, and try again"
+        raise RequestError("outdated", message)
+    return _entry(row)
+
+
+def _text(store: sqlite3.Connection, report_id: str) -> str:
+    (text,) = store.execute("SELECT report FROM reports WHERE id = ?", (report_id,)).fetchone()
+    return str(text)
 
 
 def _report(store: sqlite3.Connection, report_id: str) -> PortReport:
-    (text,) = store.execute("SELECT report FROM reports WHERE id = ?", (report_id,)).fetchone()
-    report: PortReport = json.loads(text)
+    report: PortReport = json.loads(_text(store, report_id))
     return report
+
+
+def _edition(store: sqlite3.Connection, report_id: str) -> str:
+    return hashlib.blake2b(_text(store, report_id).encode(), digest_size=8).hexdigest()
 
 
 def _identity(issue: PortIssue) -> object:

@@ -90,7 +90,11 @@ class Service:
             self.jobs,
             "load",
             "the search index of findings",
-            lambda: audit.list_scans(store=self.scans),
+            # A new status leaves the list as it is.
+            lambda: (
+                audit.list_scans(store=self.scans),
+                self.scans.exists() and self.scans.stat().st_mtime_ns,
+            ),
             lambda progress: self.backend.load_findings(self.scans, progress=progress),
         )
         self.repositories: dict[str, Served] = {}

@@ -289,9 +289,17 @@ class Series(TypedDict):
     ratios: list[float | None]
 
 
+class FindingCounts(TypedDict):
+    """One rule's findings in each scan of the trend; null for a scan that read nothing."""
+
+    rule: str
+    counts: list[int | None]
+
+
 class Trends(TypedDict):
     scans: list[StoredScan]
     series: list[Series]
+    findings: list[FindingCounts]
 
 
 class Rule(TypedDict):

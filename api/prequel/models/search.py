@@ -75,6 +75,7 @@ class FindingHit(TypedDict):
 class FindingFacets(TypedDict):
     rule: list[FacetValue]
     severity: list[FacetValue]
+    status: list[FacetValue]
     package: list[FacetValue]
     scan: list[FacetValue]
 

@@ -1,6 +1,6 @@
 """What only the HTTP API has: errors, limits, jobs, served repositories and saved reports."""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -15,6 +15,7 @@ ErrorCode = Literal[
     "forbidden",
     "not-found",
     "index-not-ready",
+    "outdated",
     "too-large",
     "invalid-request",
     "busy",
@@ -72,6 +73,8 @@ class JobResult(TypedDict, total=False):
     scan: int
     query: QueryResults
     check: CheckReport
+    title: str
+    """What a check's driver was called when it was sent."""
 
 
 class Job(TypedDict):
@@ -82,6 +85,7 @@ class Job(TypedDict):
     state: JobState
     progress: JobProgress
     error: str | None
+    """Why it failed, or why the server itself cancelled it."""
     result: JobResult
 
 
@@ -144,12 +148,18 @@ class PortOptions(TypedDict):
     fix: bool
     choices: dict[str, str]
     """For a fix's id, `skip` or one of its ways."""
+    log_target: NotRequired[str]
+    """The version that the log was first sent for, if this run is for another."""
 
 
 class SavedReport(ReportEntry):
     report: PortReport
     options: PortOptions | None
     """None if the log and the driver were not kept, so that the port cannot run again."""
+    edition: str
+    """Differs whenever a choice has changed the report."""
+    is_changing: bool
+    """A choice is being made, so another edition will follow."""
 
 
 class ListedScan(StoredScan):

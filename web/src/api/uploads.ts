@@ -1,7 +1,8 @@
-/** Forms with files, checked against the server's limits before anything is sent. */
+/** Forms with files, checked before anything is sent. */
 
 import type { PickedFile } from "../lib/files";
-import { formatBytes, formatCount } from "../lib/format";
+import { formatBytes, formatCount, plural } from "../lib/format";
+import { cache } from "./cache";
 import { answerTo, api } from "./client";
 import type { Limits } from "./types";
 
@@ -19,11 +20,30 @@ export function sizeOf(files: PickedFile[]): number {
   return files.reduce((sum, { file }) => sum + file.size, 0);
 }
 
-export function checkLimits(files: PickedFile[], limits: Limits | undefined): void {
-  if (limits && (files.length > limits.upload_files || sizeOf(files) > limits.upload_bytes)) {
+/** A browser will not read a file that changed after it was picked, and calls that a network fault. */
+export class ChangedOnDisk extends Error {
+  constructor(readonly files: PickedFile[]) {
+    const [first, others] = [files[0]?.path ?? "", files.length - 1];
+    const names = others > 0 ? `\`${first}\` and ${plural(others, "other file")}` : `\`${first}\``;
+    super(`${names} changed on disk after being picked. Pick again, to send what is there now.`);
+  }
+}
+
+/** Throws if the files cannot be sent. */
+export async function checkUpload(files: PickedFile[]): Promise<void> {
+  const { limits } = await cache.query(serviceQuery);
+  if (files.length > limits.upload_files || sizeOf(files) > limits.upload_bytes) {
     const advice = "Send less, or use the command line.";
     throw new Error(`An upload can hold at most ${describeLimits(limits)}. ${advice}`);
   }
+  const areIntact = await Promise.all(files.map(({ file }) => isIntact(file)));
+  const changed = files.filter((_, position) => !areIntact[position]);
+  if (changed.length > 0) throw new ChangedOnDisk(changed);
+}
+
+async function isIntact(file: File): Promise<boolean> {
+  const content = await file.arrayBuffer().catch(() => undefined);
+  return content?.byteLength === file.size;
 }
 
 /**

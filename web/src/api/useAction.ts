@@ -5,6 +5,8 @@ export interface Action<Input> {
   run: (input: Input) => void;
   isPending: boolean;
   error: Error | null;
+  /** Forgets the error, once its cause has been seen to. */
+  reset: () => void;
 }
 
 /** A request that is not sent again while it is under way. */
@@ -13,11 +15,11 @@ export function useAction<Data, Input = void>(
 ): Action<Input> {
   // `isPending` changes only with the next render, which a second press can beat.
   const isUnderWay = useRef(false);
-  const { mutate, isPending, error } = useMutation(options);
+  const { mutate, isPending, error, reset } = useMutation(options);
   function run(input: Input) {
     if (isUnderWay.current) return;
     isUnderWay.current = true;
     mutate(input, { onSettled: () => (isUnderWay.current = false) });
   }
-  return { run, isPending, error };
+  return { run, isPending, error, reset: () => error && reset() };
 }

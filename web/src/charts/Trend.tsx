@@ -1,20 +1,25 @@
 import type { ReactNode } from "react";
-import { formatPercent } from "../lib/format";
+import { formatCount, formatPercent } from "../lib/format";
+import { roundCeiling } from "./scale";
 import "./charts.css";
 
 interface Props {
   name: string;
   labels: string[];
-  ratios: (number | null)[];
+  values: (number | null)[];
+  /** Shares are always drawn from 0 to 100%, so that several charts can be compared. */
+  unit: "share" | "count";
 }
 
-/** A small line chart of a share, always from 0 to 100%, so that several can be compared. */
-export function Trend({ name, labels, ratios }: Props): ReactNode {
-  const points = ratios.flatMap((ratio, index) => {
-    if (ratio === null) return [];
-    const x = `${(100 * (index + 0.5)) / ratios.length}%`;
-    const text = `${labels[index] ?? ""}: ${formatPercent(ratio, 1)}`;
-    return [{ x, y: `${100 * (1 - ratio)}%`, ratio, text }];
+/** A small line chart. */
+export function Trend({ name, labels, values, unit }: Props): ReactNode {
+  const top = unit === "share" ? 1 : roundCeiling(Math.max(...values.map((value) => value ?? 0)));
+  const format = unit === "share" ? formatPercent : formatCount;
+  const points = values.flatMap((value, index) => {
+    if (value === null) return [];
+    const x = `${(100 * (index + 0.5)) / values.length}%`;
+    const text = `${labels[index] ?? ""}: ${format(value, 1)}`;
+    return [{ x, y: `${100 * (1 - value / top)}%`, value, text }];
   });
   const description = points.map((point) => point.text).join(", ") || "No package to count";
   return (
@@ -24,7 +29,7 @@ export function Trend({ name, labels, ratios }: Props): ReactNode {
         {["0", "50%", "100%"].map((y) => (
           <line key={y} className="grid" x1="0" x2="100%" y1={y} y2={y} />
         ))}
-        {points.map(({ x, y, ratio, text }, index) => {
+        {points.map(({ x, y, value, text }, index) => {
           const next = points[index + 1];
           return (
             <g key={x}>
@@ -33,7 +38,7 @@ export function Trend({ name, labels, ratios }: Props): ReactNode {
               <circle cx={x} cy={y} r="3.5" />
               {(points.length <= 5 || index === 0 || !next) && (
                 <text x={x} y={y} dy="-8">
-                  {formatPercent(ratio)}
+                  {format(value)}
                 </text>
               )}
             </g>

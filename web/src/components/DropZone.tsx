@@ -32,6 +32,8 @@ export function Picked(props: {
   name?: string;
   files: PickedFile[];
   onClear: () => void;
+  /** More buttons. */
+  children?: ReactNode;
 }): ReactNode {
   const { files, onClear } = props;
   const name =
@@ -47,6 +49,7 @@ export function Picked(props: {
       <span className="muted small">
         {plural(files.length, "file")}, {formatBytes(sizeOf(files))}
       </span>
+      {props.children}
       <button
         type="button"
         className="button quiet"

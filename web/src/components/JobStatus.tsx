@@ -11,10 +11,10 @@ import { Complaint } from "./Prose";
 export function JobStatus({ followed }: { followed: UseQueryResult<Followed> }): ReactNode {
   const job = followed.data?.job;
   if (followed.error) return <ErrorNotice error={followed.error} />;
-  if (job?.state === "failed")
+  if (job?.error)
     return (
       <Notice tone="bad">
-        <Complaint text={job.error ?? "It failed."} />
+        <Complaint text={job.error} />
       </Notice>
     );
   if (job?.state === "cancelled") return <Notice tone="warn">Cancelled.</Notice>;

@@ -74,7 +74,10 @@ export function SearchBox({ label, placeholder, value, completes, onSearch }: Pr
         enterKeyHint="search"
         data-main-field
       />
-      <ul {...box.getMenuProps({ "aria-labelledby": undefined, "aria-label": "Symbols" })}>
+      <ul
+        className="options"
+        {...box.getMenuProps({ "aria-labelledby": undefined, "aria-label": "Symbols" })}
+      >
         {box.isOpen &&
           items.map((item, index) => (
             <li

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Part } from "../lib/parts";
 
 /** A titled part of a page or card. */
 export function Section(props: {
@@ -16,7 +17,7 @@ export function Section(props: {
         <Heading className="section-title">{title}</Heading>
         {aside}
       </div>
-      {children}
+      <Part name={title}>{children}</Part>
     </section>
   );
 }

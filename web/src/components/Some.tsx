@@ -1,7 +1,6 @@
-import { useId, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { formatCount, plural } from "../lib/format";
-import { useKept } from "../lib/useKept";
-import { currentVisit } from "../lib/visits";
+import { useKeptInPart } from "../lib/parts";
 
 const STEP = 100;
 
@@ -10,15 +9,14 @@ interface Props<Item> {
   first: number;
   /** What an item is, where the button would otherwise be unclear. */
   noun?: string;
-  /** Unique on its page. With it, Back returns to the list as long as it was left. */
+  /** Tells it from other lists in its part of the page, where the noun does not. */
   name?: string;
   children: (shown: Item[]) => ReactNode;
 }
 
 /** The start of a list that may be long, with a button for more. */
 export function Some<Item>({ items, first, noun, name, children }: Props<Item>): ReactNode {
-  const id = useId();
-  const [count, setCount] = useKept(name ? `${currentVisit()} length of ${name}` : id, first);
+  const [count, setCount] = useKeptInPart(`length of ${name ?? noun ?? "list"}`, first);
   const hidden = items.length - count;
   return (
     <>

@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
-import { formatCount, plural } from "../lib/format";
+import { collator, formatCount, plural } from "../lib/format";
 import { replaceParams, useParams } from "../lib/url";
 import { ListFilter, useListFilter } from "./ListFilter";
 import { Some } from "./Some";
@@ -87,8 +87,6 @@ function Detail({ width, children }: { width: number; children: ReactNode }): Re
     </tr>
   );
 }
-
-const collator = new Intl.Collator("en", { numeric: true });
 
 /**
  * A view's main table. It sorts by the columns that have `values`, and filters by those that are

@@ -2,8 +2,8 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { ListFilter, X } from "lucide-react";
-import { useState, type ReactNode } from "react";
-import { Link } from "wouter";
+import { useEffect, useRef, useState, type ReactNode, type RefObject } from "react";
+import { Link, Redirect } from "wouter";
 import type { FacetValue, Fragment } from "../api/types";
 import { serviceQuery } from "../api/uploads";
 import { formatCount } from "../lib/format";
@@ -28,6 +28,7 @@ export function Highlighted({ fragments }: { fragments: Fragment[] }): ReactNode
 export function Facets(props: { facets: Record<string, FacetValue[]>; text: string }): ReactNode {
   const { facets, text } = props;
   const choice = ({ value, count, term }: FacetValue) => ({
+    id: term,
     value,
     count,
     chosen: hasTerm(text, term),
@@ -45,8 +46,8 @@ export function Facets(props: { facets: Record<string, FacetValue[]>; text: stri
 
 export interface FilterGroup {
   name: string;
-  /** `params` is the change of address that toggles the choice. */
-  choices: { value: string; count: number; chosen: boolean; params: Params }[];
+  /** `id` outlasts a change of results. `params` is the change of address that toggles it. */
+  choices: { id: string; value: string; count: number; chosen: boolean; params: Params }[];
 }
 
 export function Filters({ groups }: { groups: FilterGroup[] }): ReactNode {
@@ -56,20 +57,30 @@ export function Filters({ groups }: { groups: FilterGroup[] }): ReactNode {
   ).length;
   // A narrow screen has no room beside the results, so there the filters fold away above them.
   const [open, setOpen] = useState(false);
+  const panel = useRef<HTMLElement>(null);
+  const noteChoice = useFocusKeptIn(panel);
   return (
-    <aside className="stack facets" aria-label="Filters">
+    <aside ref={panel} className="stack facets" aria-label="Filters" tabIndex={-1}>
       <button className="button narrow-only" aria-expanded={open} onClick={() => setOpen(!open)}>
         <ListFilter /> Filters{chosenCount > 0 && ` (${chosenCount})`}
       </button>
       {filled.map(({ name, choices }) => (
         <section key={name} className={open ? "stack tight" : "stack tight wide-only"}>
           <h2 className="section-title">{name}</h2>
-          <Some items={choices} first={7}>
+          <Some
+            items={choices}
+            first={Math.max(7, choices.findLastIndex(({ chosen }) => chosen) + 1)}
+            name={name}
+          >
             {(shown) => (
               <ul className="menu small">
-                {shown.map(({ value, count, chosen, params }, position) => (
-                  <li key={position}>
-                    <Link href={withParams({ ...params, page: null })} aria-current={chosen}>
+                {shown.map(({ id, value, count, chosen, params }) => (
+                  <li key={id}>
+                    <Link
+                      href={withParams({ ...params, page: null })}
+                      aria-current={chosen}
+                      onClick={(event) => noteChoice(event.currentTarget)}
+                    >
                       <span className="grow wrap">{value}</span>
                       {chosen ? <X /> : <span className="muted">{formatCount(count)}</span>}
                     </Link>
@@ -82,6 +93,19 @@ export function Filters({ groups }: { groups: FilterGroup[] }): ReactNode {
       ))}
     </aside>
   );
+}
+
+/** A choice that is undone may leave the list. The focus then goes to the panel around it. */
+function useFocusKeptIn(panel: RefObject<HTMLElement | null>): (chosen: Element) => void {
+  const lastChosen = useRef<Element>(null);
+  useEffect(() => {
+    if (lastChosen.current?.isConnected !== false) return;
+    lastChosen.current = null;
+    if (document.activeElement === document.body) panel.current?.focus({ preventScroll: true });
+  });
+  return (chosen) => {
+    lastChosen.current = chosen;
+  };
 }
 
 /** The pages of a search, which the server lists only so far. */
@@ -100,13 +124,16 @@ export function SearchPager({ offset, total }: { offset: number; total: number }
   );
 }
 
+/** A page past the end leads to the last one. */
 export function Pager({ offset, total }: { offset: number; total: number }): ReactNode {
   const page = offset / PAGE_SIZE + 1;
-  const pages = Math.ceil(total / PAGE_SIZE);
-  if (page === 1 && pages <= 1) return null;
+  const pages = Math.max(Math.ceil(total / PAGE_SIZE), 1);
+  const addressOf = (to: number) => withParams({ page: to > 1 ? to : null });
+  if (page > pages) return <Redirect replace to={addressOf(pages)} />;
+  if (pages === 1) return null;
   const step = (label: string, to: number) =>
     to >= 1 && to <= pages ? (
-      <Link className="button" href={withParams({ page: to > 1 ? to : null })}>
+      <Link className="button" href={addressOf(to)}>
         {label}
       </Link>
     ) : (
@@ -116,7 +143,7 @@ export function Pager({ offset, total }: { offset: number; total: number }): Rea
     );
   return (
     <nav className="row pager" aria-label="Pages">
-      {step("Previous", Math.min(page - 1, pages))}
+      {step("Previous", page - 1)}
       <span className="muted">
         Page {formatCount(page)} of {formatCount(pages)}
       </span>

@@ -19,7 +19,7 @@ export function FileHunks({ path, hunks, href, first = 3 }: Props): ReactNode {
       <div className="card-header compact">
         <code>{href ? <Link href={href}>{path}</Link> : path}</code>
       </div>
-      <Some items={hunks} first={first} noun="hunk">
+      <Some items={hunks} first={first} noun="hunk" name={path}>
         {(shown) => <Hunks path={path} hunks={shown} />}
       </Some>
     </div>

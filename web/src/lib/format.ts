@@ -2,6 +2,9 @@
 
 const integers = new Intl.NumberFormat("en");
 
+/** Orders text with its numbers by value, so that 2.9 comes before 2.10. */
+export const collator = new Intl.Collator("en", { numeric: true });
+
 export function formatCount(count: number): string {
   return integers.format(count);
 }

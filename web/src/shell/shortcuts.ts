@@ -3,7 +3,7 @@
 import { useEffect } from "react";
 import { tinykeys, type KeyBindingMap } from "tinykeys";
 
-const FIELDS = "input:not([type=checkbox]), textarea, select, [contenteditable]";
+const FIELDS = "input:not([type=checkbox]), textarea, select, [role=combobox], [contenteditable]";
 
 /** Binds `actions`, and Escape, which leaves a field so that they work again. */
 export function useShortcuts(actions: Record<string, () => void>): void {

@@ -17,7 +17,9 @@ from prequel.models.search import FacetValue, SearchOrder
 MAX_RESULTS = 10_000
 """How far paging reaches."""
 FACET_SIZE = 10
-FINDING_FACETS = ("rule", "severity", "package", "scan")
+FINDING_FACETS = ("rule", "severity", "status", "package", "scan")
+FINDING_ALIASES = {"package": "project", "path": "place"}
+"""A term on one of these fields holds too if it matches the other."""
 _WITHOUT_QUOTES = str.maketrans('"“”', "???")
 
 Hit = TypeVar("Hit")
@@ -38,6 +40,11 @@ class Term(TypedDict):
     negated: bool
     values: list[str]
     commit: str | None
+
+
+def fields_of(term: Term) -> list[str]:
+    """Those of a finding in which the term's values are looked for."""
+    return list(filter(None, (term["field"], FINDING_ALIASES.get(term["field"]))))
 
 
 class StoredFinding(TypedDict):

@@ -6,7 +6,6 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from prequel._library import audit
 from prequel._library.progress import Progress
 from prequel._library.search.backend import (
     FACET_SIZE,
@@ -15,12 +14,14 @@ from prequel._library.search.backend import (
     Page,
     StoredFinding,
     Term,
+    fields_of,
 )
-from prequel._library.search.findings import documents_of, scan_key
+from prequel._library.search.findings import documents_of, scan_states
 
 _SCHEMA = """
     CREATE TABLE findings (
-        id INTEGER PRIMARY KEY, key, rank, words, path, rule, severity, package, scan, stored
+        id INTEGER PRIMARY KEY, key, rank, words, path, place, rule, severity, status, package,
+        project, scan, stored
     );
     CREATE VIRTUAL TABLE texts USING fts5(
         words, content=findings, content_rowid=id, tokenize="ascii tokenchars '_'"
@@ -34,7 +35,10 @@ _SCHEMA = """
 """
 _INSERT = """
     INSERT INTO findings
-    VALUES (NULL, :key, :rank, :words, :path, :rule, :severity, :package, :scan, :stored)
+    VALUES (
+        NULL, :key, :rank, :words, :path, :place, :rule, :severity, :status, :package,
+        :project, :scan, :stored
+    )
 """
 
 
@@ -48,7 +52,7 @@ class FindingTable:
         self._table.executescript(_SCHEMA)
 
     def catch_up(self, progress: Progress | None) -> None:
-        scans = {scan_key(entry): entry for entry in audit.list_scans(store=self._store)}
+        scans = {f"{key} {it.checksum}": it.entry for key, it in scan_states(self._store).items()}
         for done, key in enumerate(changed := self._loaded ^ scans.keys()):
             if progress:
                 progress("Loading scans", done, len(changed))
@@ -83,6 +87,7 @@ def _condition(term: Term) -> tuple[str, list[str]]:
         sql = "id IN (SELECT rowid FROM texts(?))"
         values = [" OR ".join(f'"{value}"'.replace('*"', '"*') for value in term["values"])]
     else:
-        sql = " OR ".join(f"{term['field']} GLOB ?" for _ in term["values"])
-        values = [value.replace("[", "[[]") for value in term["values"]]
+        fields = fields_of(term)
+        sql = " OR ".join(f"{field} GLOB ?" for field in fields for _ in term["values"])
+        values = [value.replace("[", "[[]") for _ in fields for value in term["values"]]
     return f"{'NOT ' * term['negated']}({sql})", values

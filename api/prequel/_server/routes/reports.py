@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi import APIRouter, Form, Query, Response, UploadFile
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -10,16 +10,20 @@ from prequel._errors import PrequelError
 from prequel._library.choices import check_choices
 from prequel._library.port import DEFAULT_LIMIT
 from prequel._server.jobs import Task
-from prequel._server.porting import Inputs, run_port
+from prequel._server.porting import Inputs
+from prequel._server.reruns import between, run_saved, start_report
 from prequel._server.routes.parameters import Line, Offset, PageSize
-from prequel._server.service import Service, TheRepository, TheService
-from prequel._server.titles import report_title
+from prequel._server.service import TheRepository, TheService
 from prequel._server.uploads import packed, read_log
 from prequel.models.service import Job, JobResult, PortOptions, ReportEntry, SavedReport
 
 router = APIRouter(tags=["port"])
 
 _PATCH = "text/x-diff"
+
+Edition = Annotated[
+    Line | None, Query(description="The report's `edition`. If it has changed, the answer is 412.")
+]
 
 
 class _Port(BaseModel):
@@ -67,7 +71,7 @@ def start_port(
     request: Annotated[PortRequest, Form(media_type="multipart/form-data")],
 ) -> Job:
     """The job streams issues as it solves them, and its result names the saved report."""
-    return _start(service, _inputs(request, served.name), request.title)
+    return start_report(service, _inputs(request, served.name), request.title)
 
 
 @router.post("/ports", status_code=202)
@@ -78,18 +82,18 @@ def start_any_port(
     service.repository(request.repository)
     if request.log is None and not request.files:
         raise PrequelError("a port needs a build log, the driver's files, or both")
-    return _start(service, _inputs(request, request.repository or None), request.title)
+    return start_report(service, _inputs(request, request.repository or None), request.title)
 
 
 @router.post("/reports/{report}/reruns", status_code=202)
 def rerun_port(service: TheService, report: str, request: RerunRequest) -> Job:
-    """Port the same log and driver between other versions. The result is a new report."""
-    inputs = service.reports.inputs(report)
-    inputs.options["from_revision"] = request.from_revision or None
-    inputs.options["to_revision"] = request.to_revision or None
-    # Other versions have other fixes.
-    inputs.options["choices"] = {}
-    return _start(service, inputs, service.reports.load(report)["title"])
+    """Port the same driver between other versions. The result is a new report.
+
+    For another target than the log's, the issues are found from the source.
+    """
+    inputs, saved = service.reports.inputs(report), service.reports.load(report)
+    versions = request.from_revision or None, request.to_revision or None
+    return start_report(service, between(inputs, saved, *versions), saved["title"])
 
 
 @router.post("/reports/{report}/choices", status_code=202)
@@ -106,10 +110,10 @@ def choose_fix(service: TheService, report: str, choice: Choice) -> Job:
             inputs = service.reports.inputs(report)
             chosen = inputs.options["choices"] | {choice.fix: choice.way}
             inputs.options["choices"] = {fix: way for fix, way in chosen.items() if way}
-            service.reports.revise(report, inputs.options, run_port(service, inputs, task))
+            service.reports.revise(report, inputs.options, run_saved(service, inputs, task))
         return JobResult(report=report)
 
-    return service.jobs.start("port", work).snapshot()
+    return service.jobs.start("port", work, subject=report).snapshot()
 
 
 @router.get("/reports")
@@ -123,16 +127,16 @@ def list_reports(
 @router.get("/reports/{report}", response_model=SavedReport)
 def get_report(service: TheService, report: str) -> JSONResponse:
     # As it was saved: checking it against today's model would lose an earlier release's reports.
-    return JSONResponse(service.reports.load(report))
+    return JSONResponse(service.reports.load(report, service.jobs.is_busy_with(report)))
 
 
 @router.get(
     "/reports/{report}/patch", response_class=Response, responses={200: {"content": {_PATCH: {}}}}
 )
-def download_patch(service: TheService, report: str) -> Response:
+def download_patch(service: TheService, report: str, edition: Edition = None) -> Response:
     """The bytes that `prequel port --patch` writes, in the driver's own encoding."""
     headers = {"Content-Type": _PATCH, "Content-Disposition": 'attachment; filename="port.patch"'}
-    return Response(service.reports.patch(report), headers=headers)
+    return Response(service.reports.patch(report, edition), headers=headers)
 
 
 @router.delete("/reports/{report}", status_code=204)
@@ -141,14 +145,18 @@ def delete_report(service: TheService, report: str) -> None:
 
 
 @router.put("/reports/{report}/ticks/{issue}")
-def tick_issue(service: TheService, report: str, issue: int) -> ReportEntry:
+def tick_issue(
+    service: TheService, report: str, issue: int, edition: Edition = None
+) -> ReportEntry:
     """`issue` is a position in the report, from 0."""
-    return service.reports.set_ticked(report, issue, True)
+    return service.reports.set_ticked(report, issue, True, edition)
 
 
 @router.delete("/reports/{report}/ticks/{issue}")
-def untick_issue(service: TheService, report: str, issue: int) -> ReportEntry:
-    return service.reports.set_ticked(report, issue, False)
+def untick_issue(
+    service: TheService, report: str, issue: int, edition: Edition = None
+) -> ReportEntry:
+    return service.reports.set_ticked(report, issue, False, edition)
 
 
 def _inputs(request: PortRequest | AnyPortRequest, repository: str | None) -> Inputs:
@@ -163,12 +171,3 @@ def _inputs(request: PortRequest | AnyPortRequest, repository: str | None) -> In
     )
     log = None if request.log is None else read_log(request.log)
     return Inputs(log, packed(request.files), options)
-
-
-def _start(service: Service, inputs: Inputs, title: str | None) -> Job:
-    def work(task: Task) -> JobResult:
-        outcome = run_port(service, inputs, task)
-        name = title or report_title(outcome.report["issues"])
-        return JobResult(report=service.reports.save(name, inputs, outcome))
-
-    return service.jobs.start("port", work).snapshot()

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
+from prequel._audit.review import MAX_REASON
 from prequel._audit.store import Store, check_label
 from prequel._library import audit
 from prequel._server.jobs import Task
@@ -12,7 +13,16 @@ from prequel._server.routes.parameters import Line
 from prequel._server.service import TheService
 from prequel._server.titles import scan_label
 from prequel._server.uploads import Upload, named
-from prequel.models.audit import Combination, Comparison, Rule, Scan, StoredScan, Trends
+from prequel.models.audit import (
+    Combination,
+    Comparison,
+    Finding,
+    Rule,
+    Scan,
+    Status,
+    StoredScan,
+    Trends,
+)
 from prequel.models.service import Job, JobResult, ListedScan
 
 router = APIRouter(tags=["audit"])
@@ -41,6 +51,15 @@ class ScanChange(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     label: Line
+
+
+class Review(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    package: Line
+    fingerprint: Line
+    status: Status
+    reason: str = Field("", max_length=MAX_REASON)
 
 
 @router.post("/scans", status_code=202)
@@ -91,6 +110,22 @@ def rename_scan(service: TheService, scan: int, change: ScanChange) -> StoredSca
     return store.rename(store.find(scan), change.label)
 
 
+@router.post("/scans/{scan}/reviews")
+def review_finding(service: TheService, scan: int, review: Review) -> Finding:
+    """Note what a person made of a finding."""
+    stored = audit.load_scan(scan, store=service.scans)
+    packages = zip(audit.without_local_paths(stored)["packages"], stored["packages"], strict=True)
+    names = {shown["name"]: own["name"] for shown, own in packages}
+    return audit.set_status(
+        scan,
+        review.fingerprint,
+        review.status,
+        review.reason.encode(errors="replace").decode(),
+        package=names.get(review.package, review.package),
+        store=service.scans,
+    )
+
+
 @router.delete("/scans/{scan}", status_code=204)
 def delete_scan(service: TheService, scan: int) -> None:
     audit.delete_scan(scan, store=service.scans)
@@ -126,7 +161,7 @@ def get_trends(
     expression: Annotated[list[Line] | None, Query(max_length=20)] = None,
     scan: Annotated[list[int] | None, Query(max_length=200, description="By default, all.")] = None,
 ) -> Trends:
-    """Shares of packages across the stored scans; with no expression, the study's ten."""
+    """Findings and shares of packages, in the order of `scan`. By default, the study's shares."""
     return audit.trends(expression or (), only=scan or (), store=service.scans)
 
 
@@ -136,8 +171,5 @@ def list_rules() -> list[Rule]:
 
 
 def _load(service: TheService, scan: int) -> Scan:
-    loaded = audit.load_scan(scan, store=service.scans)
     # A scan from the command line names its packages by their paths on this machine.
-    for package in loaded["packages"]:
-        package["source"] = package["source"].rstrip("/").rpartition("/")[2]
-    return loaded
+    return audit.without_local_paths(audit.load_scan(scan, store=service.scans))

@@ -2,15 +2,12 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, type ReactNode } from "react";
 import { Link, Redirect } from "wouter";
 import { cache } from "../../api/cache";
-import { useJob } from "../../api/jobs";
 import { JobStatus } from "../../components/JobStatus";
 import { Loaded } from "../../components/Loaded";
 import { Notice } from "../../components/Notice";
 import { Prose } from "../../components/Prose";
 import { Table } from "../../components/Table";
 import { Tabs } from "../../components/Tabs";
-import { pushParams, useParams } from "../../lib/url";
-import { useKept } from "../../lib/useKept";
 import { useTitle } from "../../lib/useTitle";
 import { FindingSearch } from "./FindingSearch";
 import { rulesQuery, scansQuery } from "./queries";
@@ -18,19 +15,13 @@ import { ScanForm, useScanDraft } from "./ScanForm";
 import { ScanList } from "./ScanList";
 import { Severity } from "./Severity";
 import { Trends } from "./Trends";
+import { useScanJob } from "./useScanJob";
 import "./audit.css";
 
 export function AuditPage(): ReactNode {
   useTitle("Audit");
-  // The job is in the address while the user waits for it, and is kept while they look elsewhere.
-  const awaited = useParams().get("job");
-  const [started, setStarted] = useKept<string | null>("scan job", null);
-  const followed = useJob(awaited ?? started);
+  const { followed, isAwaited, follow } = useScanJob();
   const scan = followed.data?.job.result.scan;
-  function follow(job: string) {
-    setStarted(job);
-    if (location.pathname === "/audit") pushParams({ job });
-  }
   return (
     <div className="stack audit">
       <div className="stack tight">
@@ -38,9 +29,7 @@ export function AuditPage(): ReactNode {
         <p className="muted">How C and C++ sources use sockets and TLS, and what they get wrong.</p>
       </div>
       <JobStatus followed={followed} />
-      {scan !== undefined && (
-        <Finished scan={scan} isAwaited={awaited !== null} onSeen={() => setStarted(undefined)} />
-      )}
+      {scan !== undefined && <Finished scan={scan} isAwaited={isAwaited} />}
       <Tabs
         views={{
           scans: (
@@ -59,16 +48,14 @@ export function AuditPage(): ReactNode {
 }
 
 /** Goes to a scan that was waited for. Of any other it tells once. */
-function Finished(props: { scan: number; isAwaited: boolean; onSeen: () => void }): ReactNode {
+function Finished(props: { scan: number; isAwaited: boolean }): ReactNode {
   const [draft, setDraft] = useScanDraft();
   const clearForm = useEffectEvent(() => {
     if (draft.isSent) setDraft(undefined);
   });
-  const seen = useEffectEvent(props.onSeen);
   useEffect(() => {
     clearForm();
     void cache.invalidateQueries({ queryKey: scansQuery.queryKey });
-    return () => seen();
   }, []);
   const href = `/audit/${props.scan}`;
   if (props.isAwaited) return <Redirect replace to={href} />;

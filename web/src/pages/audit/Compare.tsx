@@ -2,16 +2,16 @@ import { useQuery } from "@tanstack/react-query";
 import { ArrowLeftRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { answerTo, api } from "../../api/client";
-import type { Comparison, PackageFinding, StoredScan } from "../../api/types";
+import type { Comparison, PackageFinding, StoredScan, Unresolved } from "../../api/types";
 import { Bars } from "../../charts/Bars";
 import { Empty } from "../../components/Empty";
 import { Loaded } from "../../components/Loaded";
-import { Notice } from "../../components/Notice";
+import { Notice, Warnings } from "../../components/Notice";
 import { Section } from "../../components/Section";
 import { Some } from "../../components/Some";
 import { formatCount, formatPercent } from "../../lib/format";
 import { replaceParams, useParams } from "../../lib/url";
-import { FindingCard } from "./FindingCard";
+import { FindingCard, keyOf } from "./FindingCard";
 import { fullName } from "./ScanList";
 
 /**
@@ -35,9 +35,9 @@ export function Compare({ id, others }: { id: number; others: StoredScan[] }): R
   const isSwapped = params.has("swap");
   return (
     <div className="stack loose">
-      <div className="row">
-        <label className="row">
-          Compared with
+      <div className="fields">
+        <label className="field">
+          <span>Compared with</span>
           <select
             className="input"
             value={other?.id ?? ""}
@@ -84,7 +84,8 @@ function Between({ before, after }: { before: number; after: number }): ReactNod
 }
 
 function Differences({ comparison }: { comparison: Comparison }): ReactNode {
-  const { before, after, added_packages, removed_packages, fixed, unchanged, study } = comparison;
+  const { before, after, added_packages, removed_packages, fixed, unresolved, unchanged, study } =
+    comparison;
   const bar = (ratio: number | null) => ({
     length: ratio ?? 0,
     text: ratio === null ? "no such package" : formatPercent(ratio, 1),
@@ -106,7 +107,10 @@ function Differences({ comparison }: { comparison: Comparison }): ReactNode {
           <p role="status">
             In the packages that both hold:{" "}
             <strong>{formatCount(comparison.new.length)} new</strong>,{" "}
-            <strong>{formatCount(fixed.length)} fixed</strong>, {formatCount(unchanged)} unchanged.
+            <strong>{formatCount(fixed.length)} fixed</strong>,{" "}
+            {unresolved.length > 0 &&
+              `${formatCount(unresolved.length)} gone but not shown to be fixed, `}
+            {formatCount(unchanged)} unchanged.
           </p>
         )}
         {added_packages.length > 0 && (
@@ -116,8 +120,9 @@ function Differences({ comparison }: { comparison: Comparison }): ReactNode {
           <p className="muted">Only in the older: {removed_packages.join(", ")}</p>
         )}
       </div>
-      <FindingList title="New findings" entries={comparison.new} />
-      <FindingList title="Fixed findings" entries={fixed} />
+      <FindingList title="New findings" scan={after.id} entries={comparison.new} />
+      <FindingList title="Fixed findings" scan={before.id} entries={fixed} />
+      <FindingList title="Gone, but not shown to be fixed" scan={before.id} entries={unresolved} />
       <Section title="The ten findings">
         <div className="card card-body">
           <Bars series={[after.label, before.label]} rows={rows} />
@@ -127,15 +132,22 @@ function Differences({ comparison }: { comparison: Comparison }): ReactNode {
   );
 }
 
-function FindingList({ title, entries }: { title: string; entries: PackageFinding[] }): ReactNode {
+function FindingList(props: {
+  title: string;
+  scan: number;
+  entries: (PackageFinding | Unresolved)[];
+}): ReactNode {
+  const { title, scan, entries } = props;
   if (entries.length === 0) return null;
   return (
     <Section title={title}>
       <div className="stack">
-        <Some items={entries} first={10} name={title}>
+        <Some items={entries} first={10}>
           {(shown) =>
-            shown.map((entry, position) => (
-              <FindingCard key={position} finding={entry.finding} origin={entry.package} />
+            shown.map((entry) => (
+              <FindingCard key={keyOf(scan, entry)} scan={scan} entry={entry}>
+                {"why" in entry && <Warnings warnings={[entry.why]} />}
+              </FindingCard>
             ))
           }
         </Some>

@@ -5,6 +5,7 @@ import { Empty } from "../../components/Empty";
 import { Fold } from "../../components/Fold";
 import { Prose } from "../../components/Prose";
 import { SortableTable } from "../../components/Table";
+import { Part } from "../../lib/parts";
 import { EvidenceList } from "./FindingCard";
 
 type Row = Connection & { package: string };
@@ -52,7 +53,11 @@ export function Connections({ scan }: { scan: Scan }): ReactNode {
         ...facts,
         ...forEachCheck((check) => (check ? VERDICTS[check.verdict].label : "")),
       }}
-      detail={(row) => <Reasons key={`${row.package} ${facts.Place(row)}`} row={row} />}
+      detail={(row) => (
+        <Part name={`${row.package} ${facts.Place(row)}`}>
+          <Reasons row={row} />
+        </Part>
+      )}
     />
   );
 }

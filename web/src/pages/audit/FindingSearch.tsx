@@ -9,7 +9,7 @@ import { Facets, Highlighted, PAGE_SIZE, SearchPager, useOffset } from "../../co
 import { SearchBox } from "../../components/SearchBox";
 import { plural } from "../../lib/format";
 import { pushParams, useParams } from "../../lib/url";
-import { FindingCard } from "./FindingCard";
+import { FindingCard, keyOf } from "./FindingCard";
 
 /** Searches the findings of every stored scan. */
 export function FindingSearch(): ReactNode {
@@ -25,7 +25,7 @@ export function FindingSearch(): ReactNode {
     <>
       <SearchBox
         label="Search findings"
-        placeholder="Words, rule:, severity:, package:, path:, scan:"
+        placeholder="Words, rule:, severity:, status:, package:, path:, scan:"
         value={query.q}
         onSearch={(q) => pushParams({ q, page: null })}
       />
@@ -56,10 +56,11 @@ function Results({ results, text }: { results: FindingResults; text: string }): 
       <Facets facets={facets} text={text} />
       <div className="stack">
         <strong role="status">{plural(total, "finding")}</strong>
-        {findings.map((hit, position) => (
+        {findings.map((hit) => (
           <FindingCard
-            key={position}
-            finding={hit.finding}
+            key={keyOf(hit.scan, hit)}
+            scan={hit.scan}
+            entry={hit}
             message={<Highlighted fragments={hit.headline} />}
             origin={
               <>

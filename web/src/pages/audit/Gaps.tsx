@@ -11,7 +11,7 @@ export function Gaps({ gaps }: { gaps: Gap[] }): ReactNode {
     <Notice tone="warn">
       <div className="stack tight">
         <strong>Not analysed, so a fault may be hidden here</strong>
-        <Some items={gaps} first={3}>
+        <Some items={gaps} first={3} name="gaps">
           {(shown) => (
             <ul aria-label="Not analysed">
               {shown.map((gap, position) => (

@@ -6,6 +6,7 @@ import { Fold } from "../../components/Fold";
 import { Prose } from "../../components/Prose";
 import { SortableTable, Table } from "../../components/Table";
 import { formatCount, plural } from "../../lib/format";
+import { Part } from "../../lib/parts";
 import { address } from "../../lib/url";
 import { EvidenceList } from "./FindingCard";
 
@@ -56,7 +57,9 @@ export function Packages({ packages }: { packages: Package[] }): ReactNode {
       }}
       detail={(item) =>
         (item.set_apart.length > 0 || item.profile) && (
-          <PackageDetail key={item.name} item={item} alone={packages.length === 1} />
+          <Part name={item.name}>
+            <PackageDetail item={item} alone={packages.length === 1} />
+          </Part>
         )
       }
     />

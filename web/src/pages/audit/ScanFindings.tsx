@@ -5,17 +5,18 @@ import { Empty } from "../../components/Empty";
 import { Filters, PAGE_SIZE, Pager, useOffset, type FilterGroup } from "../../components/results";
 import { plural } from "../../lib/format";
 import { replaceParams, useParams } from "../../lib/url";
-import { FindingCard } from "./FindingCard";
+import { FindingCard, keyOf } from "./FindingCard";
 import { LEVELS } from "./Severity";
 
 const FILTERS: Record<string, (entry: PackageFinding) => string> = {
   severity: ({ finding }) => finding.severity,
   rule: ({ finding }) => finding.rule,
+  status: ({ finding }) => finding.status,
   package: (entry) => entry.package,
 };
 
 /** One scan's findings, the most severe first. They are all here, so filtering needs no server. */
-export function ScanFindings({ scan }: { scan: Scan }): ReactNode {
+export function ScanFindings({ id, scan }: { id: number; scan: Scan }): ReactNode {
   const params = useParams();
   const offset = useOffset();
   const withSuppressed = params.has("suppressed");
@@ -65,8 +66,8 @@ export function ScanFindings({ scan }: { scan: Scan }): ReactNode {
             </label>
           )}
         </div>
-        {shown.slice(offset, offset + PAGE_SIZE).map((entry, position) => (
-          <FindingCard key={position} finding={entry.finding} origin={entry.package} />
+        {shown.slice(offset, offset + PAGE_SIZE).map((entry) => (
+          <FindingCard key={keyOf(id, entry)} scan={id} entry={entry} />
         ))}
         <Pager offset={offset} total={shown.length} />
       </div>
@@ -94,7 +95,7 @@ function filterGroup(name: string, values: string[], chosenValue: string | null)
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   const choices = [...counts].map(([value, count]) => {
     const chosen = value === chosenValue;
-    return { value, count, chosen, params: { [name]: chosen ? null : value } };
+    return { id: value, value, count, chosen, params: { [name]: chosen ? null : value } };
   });
   return { name, choices };
 }

@@ -1,7 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { answerTo, api } from "../../api/client";
-import { asForm, checkLimits, describeLimits, serviceQuery } from "../../api/uploads";
+import {
+  asForm,
+  ChangedOnDisk,
+  checkUpload,
+  describeLimits,
+  serviceQuery,
+} from "../../api/uploads";
 import { useAction } from "../../api/useAction";
 import { ActionButton } from "../../components/ActionButton";
 import { DropZone, Picked } from "../../components/DropZone";
@@ -36,7 +42,7 @@ export function ScanForm(props: { isBusy: boolean; onStart: (job: string) => voi
   const change = (changes: Partial<Draft>) => setDraft({ ...draft, isSent: false, ...changes });
   const start = useAction({
     async mutationFn() {
-      checkLimits(files, limits);
+      await checkUpload(files);
       change({ isSent: true });
       const form = asForm({ files: [], label: label.trim(), openssl, profile }, { files });
       props.onStart((await answerTo(api.POST("/api/v1/scans", form))).id);
@@ -48,7 +54,14 @@ export function ScanForm(props: { isBusy: boolean; onStart: (job: string) => voi
         <span>
           Sources {limits && <span className="optional">up to {describeLimits(limits)}</span>}
         </span>
-        <Sources files={files} onChange={(picked) => change({ files: picked })} />
+        <Sources
+          files={files}
+          changed={start.error instanceof ChangedOnDisk ? start.error.files : []}
+          onChange={(picked) => {
+            change({ files: picked });
+            start.reset();
+          }}
+        />
       </div>
       <div className="fields">
         <TextField
@@ -81,18 +94,19 @@ export function ScanForm(props: { isBusy: boolean; onStart: (job: string) => voi
 
 function Sources(props: {
   files: PickedFile[];
+  /** Those that can no longer be read. Picking their folder again replaces it. */
+  changed: PickedFile[];
   onChange: (files: PickedFile[]) => void;
 }): ReactNode {
-  const { files, onChange } = props;
+  const { files, changed, onChange } = props;
   const invitation =
     files.length > 0 ? "Drop more" : "Drop folders, tarballs, zip files, or .dsc files with theirs";
-  const add = (more: PickedFile[]) =>
-    onChange(
-      withMore(
-        files,
-        more.filter(({ path }) => !IN_GIT.test(path)),
-      ),
-    );
+  function add(more: PickedFile[]) {
+    const [stale, fresh] = [changed, more].map((lot) => new Set(lot.map(rootOf)));
+    const kept = files.filter((file) => !(stale?.has(rootOf(file)) && fresh?.has(rootOf(file))));
+    const wanted = more.filter(({ path }) => !IN_GIT.test(path));
+    onChange(withMore(kept, wanted));
+  }
   return (
     <DropZone invitation={invitation} onFiles={add}>
       <Some items={[...new Set(files.map(rootOf))]} first={6}>

@@ -40,7 +40,7 @@ export function ScanPage({ id }: { id: number }): ReactNode {
           <Gaps gaps={data.not_analysed} />
           <Tabs
             views={{
-              findings: <ScanFindings scan={data} />,
+              findings: <ScanFindings id={id} scan={data} />,
               connections: <Connections scan={data} />,
               statistics: <Statistics summary={data.summary} />,
               indicators: <Indicators id={id} summary={data.summary} />,

@@ -3,6 +3,7 @@ import { useMemo, useRef, type ReactNode } from "react";
 import type { CommitFile } from "../../api/types";
 import { formatCount } from "../../lib/format";
 import { useKeptForVisit } from "../../lib/useKept";
+import { matching } from "./pathFilter";
 
 const ROW_HEIGHT = 44;
 const FILTERED_FROM = 10;
@@ -19,9 +20,8 @@ export function FileList({ files, picked, pinned, onPick }: Props): ReactNode {
   const [filter, setFilter] = useKeptForVisit("file filter", "");
   const scroller = useRef<HTMLDivElement>(null);
   const listed = useMemo(() => {
-    const wanted = filter.trim().toLowerCase();
     const order = new Set([...pinned, ...files.keys()]);
-    return [...order].filter((position) => files[position]?.path.toLowerCase().includes(wanted));
+    return matching([...order], (position) => files[position]?.path ?? "", filter.trim());
   }, [files, pinned, filter]);
   const rows = useVirtualizer({
     count: listed.length,

@@ -46,7 +46,7 @@ function RankedExample(props: {
     <li>
       <div className="stack tight">
         <CommitLine commit={commit} focus={focus} />
-        <Fold summary={<Prose text={commit.reason} />} open={open}>
+        <Fold name={commit.id} summary={<Prose text={commit.reason} />} open={open}>
           {example && <FileHunks path={example.path} hunks={example.hunks} href={href} />}
           <p className="row small">
             <OutsideLinks links={commit.links} />

@@ -12,6 +12,7 @@ import { Some } from "../../components/Some";
 import { BeforeAfter } from "../../diff/Hunks";
 import { PatchFiles } from "../../diff/PatchFiles";
 import { plural, shortId } from "../../lib/format";
+import { Part } from "../../lib/parts";
 import { useLinks } from "../../shell/links";
 import type { Choosing } from "./useChoosing";
 
@@ -19,13 +20,16 @@ const SKIP = "skip";
 
 const SAFETIES: Record<NonNullable<Fix["safety"]>, { tone: Tone; meaning: string }> = {
   exact: { tone: "good", meaning: "It keeps the driver's behaviour." },
-  likely: { tone: "accent", meaning: "It is what the kernel's own drivers did." },
+  likely: {
+    tone: "accent",
+    meaning: "It should keep the driver's behaviour, but that is not proved.",
+  },
   review: { tone: "warn", meaning: "It needs your judgement." },
 };
 
 /** The patch for an issue with its safety and other ways, or why there is none. */
 export function FixDetail({ fix, choosing }: { fix: Fix; choosing?: Choosing }): ReactNode {
-  const { id, safety, diff, support, reason, check, alternatives, brief } = fix;
+  const { id, safety, basis, diff, support, reason, check, alternatives, brief } = fix;
   const chosen = id === undefined ? undefined : choosing?.choices[id];
   const button = (label: string, way: string | null) =>
     choosing &&
@@ -44,6 +48,7 @@ export function FixDetail({ fix, choosing }: { fix: Fix; choosing?: Choosing }):
       {chosen && <Badge>{chosen === SKIP ? "skipped" : "your choice"}</Badge>}
       <span className="muted small grow">
         {safety && `${SAFETIES[safety].meaning} `}
+        {basis && <Prose text={`${basis} `} />}
         {support && `It agrees with ${support.agreeing} of ${plural(support.sites, "site")}.`}
       </span>
       {chosen && button("Undo the choice", null)}
@@ -65,9 +70,11 @@ export function FixDetail({ fix, choosing }: { fix: Fix; choosing?: Choosing }):
       )}
       {diff && <PatchFiles diff={diff} />}
       {alternatives.map((alternative, position) => (
-        <OtherWay key={position} alternative={alternative}>
-          {alternative.way && button("Use this way", alternative.way)}
-        </OtherWay>
+        <Part key={position} name={`way ${position}`}>
+          <OtherWay alternative={alternative}>
+            {alternative.way && button("Use this way", alternative.way)}
+          </OtherWay>
+        </Part>
       ))}
       {brief && (
         <Fold summary={`The whole change in ${brief.path}, the most similar driver`}>
@@ -111,15 +118,10 @@ function OtherWay(props: { alternative: Alternative; children: ReactNode }): Rea
 }
 
 function Origin({ fix }: { fix: Fix }): ReactNode {
-  const { basis, rule, coccinelle, commits } = fix;
-  if (!basis && !rule) return null;
+  const { rule, coccinelle, commits } = fix;
+  if (!rule && commits.length === 0) return null;
   return (
     <Fold summary="Where this fix comes from">
-      {basis && (
-        <p>
-          <Prose text={basis} />
-        </p>
-      )}
       {rule && (
         <div className="card">
           <Code text={rule} />

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { answerTo, api } from "../../api/client";
 import type { CheckReport, Outlook } from "../../api/types";
 import { useAction } from "../../api/useAction";
 import { ActionButton } from "../../components/ActionButton";
@@ -7,12 +8,9 @@ import { Fold } from "../../components/Fold";
 import { ErrorNotice, Warnings } from "../../components/Notice";
 import { Prose } from "../../components/Prose";
 import { Section } from "../../components/Section";
-import { useLinks } from "../../shell/links";
-import { driverFiles } from "./driverFiles";
+import { Part } from "../../lib/parts";
 import { rowsOf, type Cell, type Gravity, type Row } from "./grid";
 import { Locations } from "./Locations";
-import { startPort } from "./requests";
-import { usePortDraft } from "./usePortDraft";
 
 const GRAVITIES: Record<Gravity, { label: string; tone?: Tone }> = {
   issues: { label: "breaks", tone: "bad" },
@@ -22,14 +20,18 @@ const GRAVITIES: Record<Gravity, { label: string; tone?: Tone }> = {
 };
 
 interface Props {
+  /** The id of the check. */
+  job: string;
+  /** What the driver is called. */
+  title: string;
   report: CheckReport;
   /** Gets the job of a port. */
   onStart: (job: string) => void;
 }
 
 /** What each kernel will break in a driver, as a grid of issues against kernels. */
-export function Forecast({ report, onStart }: Props): ReactNode {
-  const { start, kernels } = report;
+export function Forecast(props: Props): ReactNode {
+  const { start, kernels } = props.report;
   const notes = [...new Set(kernels.flatMap((kernel) => kernel.notes))].map((note) => {
     const names = kernels.filter((kernel) => kernel.notes.includes(note)).map(({ name }) => name);
     return `${names.join(", ")}: ${note}`;
@@ -37,7 +39,8 @@ export function Forecast({ report, onStart }: Props): ReactNode {
   return (
     <Section title="Forecast">
       <p className="muted">
-        Read from the source, and not compiled. The driver is taken to build on {start.name}.
+        Read from the source of <strong>{props.title}</strong> as it was sent, and not compiled. It
+        is taken to build on {start.name}.
       </p>
       <Warnings warnings={notes} />
       <div className="card scroll-x" tabIndex={0} role="group" aria-label="Issues by kernel">
@@ -70,22 +73,22 @@ export function Forecast({ report, onStart }: Props): ReactNode {
           </tbody>
         </table>
       </div>
-      <PatchOffers report={report} onStart={onStart} />
+      <PatchOffers {...props} />
     </Section>
   );
 }
 
-/** Ports the folder that is in the form to a kernel that breaks it. */
-function PatchOffers({ report, onStart }: Props): ReactNode {
-  const { repository } = useLinks();
-  const files = driverFiles(usePortDraft().driver.value);
+/** Ports the files that were checked, which the server has kept, to a kernel that breaks them. */
+function PatchOffers({ job, report, onStart }: Props): ReactNode {
   const port = useAction({
-    mutationFn: (to_revision: string) =>
-      startPort({ repository, from_revision: report.start.name, to_revision }, files),
-    onSuccess: (job) => onStart(job.id),
+    mutationFn: (to_revision: string) => {
+      const request = { params: { path: { job } }, body: { to_revision } };
+      return answerTo(api.POST("/api/v1/checks/{job}/ports", request));
+    },
+    onSuccess: (started) => onStart(started.id),
   });
-  const broken = report.kernels.filter(({ issues }) => issues.length > 0);
-  if (files.length === 0 || broken.length === 0) return null;
+  const broken = report.kernels.filter(({ issues, silent }) => issues.length + silent.length > 0);
+  if (broken.length === 0) return null;
   return (
     <>
       <div className="row">
@@ -123,7 +126,7 @@ function Description({ row, kernels }: { row: Row; kernels: Outlook[] }): ReactN
     </>
   );
   return (
-    <Fold summary={summary}>
+    <Fold name={`${row.kind} ${row.name}`} summary={summary}>
       {row.cells.map(
         (cell, position) =>
           cell && (
@@ -132,7 +135,9 @@ function Description({ row, kernels }: { row: Row; kernels: Outlook[] }): ReactN
                 <strong>{kernels[position]?.name}:</strong> <Prose text={cell.item.summary} />{" "}
                 {"details" in cell.item && <Prose text={cell.item.details.advice ?? ""} />}
               </p>
-              <Locations locations={cell.item.locations} />
+              <Part name={kernels[position]?.name ?? ""}>
+                <Locations locations={cell.item.locations} />
+              </Part>
             </div>
           ),
       )}

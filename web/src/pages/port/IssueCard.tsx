@@ -7,6 +7,7 @@ import { Fold } from "../../components/Fold";
 import { Notice } from "../../components/Notice";
 import { Complaint, Prose } from "../../components/Prose";
 import { plural, qualified } from "../../lib/format";
+import { Part } from "../../lib/parts";
 import { useLinks } from "../../shell/links";
 import { ApiChange } from "./ApiChange";
 import { Examples } from "./Examples";
@@ -75,28 +76,30 @@ export function IssueCard(props: Props): ReactNode {
         </Notice>
       )}
       {!done && (
-        <div className="card-body stack">
-          <div className="stack tight">
-            <p>
-              <Prose text={issue.summary} />
-            </p>
-            <Locations locations={issue.locations} />
+        <Part name={`${issue.kind} ${name} ${issue.locations[0]?.line ?? ""}`}>
+          <div className="card-body stack">
+            <div className="stack tight">
+              <p>
+                <Prose text={issue.summary} />
+              </p>
+              <Locations locations={issue.locations} />
+            </div>
+            {issue.details.advice && (
+              <Notice tone="accent">
+                <Prose text={issue.details.advice} />
+              </Notice>
+            )}
+            <ApiChange issue={issue} />
+            {issue.fix && <FixDetail fix={issue.fix} choosing={choosing} />}
+            {(hasHistory || issue.commits.length > 0) && (
+              <Examples issue={issue} isBackport={versions?.direction === "backward"} />
+            )}
+            <div className="stack tight">
+              {hasLog && <Messages issue={issue} />}
+              {hasHistory && issue.query && <QueryText query={issue.query} versions={versions} />}
+            </div>
           </div>
-          {issue.details.advice && (
-            <Notice tone="accent">
-              <Prose text={issue.details.advice} />
-            </Notice>
-          )}
-          <ApiChange issue={issue} />
-          {issue.fix && <FixDetail fix={issue.fix} choosing={choosing} />}
-          {(hasHistory || issue.commits.length > 0) && (
-            <Examples issue={issue} isBackport={versions?.direction === "backward"} />
-          )}
-          <div className="stack tight">
-            {hasLog && <Messages issue={issue} />}
-            {hasHistory && issue.query && <QueryText query={issue.query} versions={versions} />}
-          </div>
-        </div>
+        </Part>
       )}
     </article>
   );

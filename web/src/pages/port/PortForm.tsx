@@ -9,7 +9,8 @@ import { useDrop, type PickedFile } from "../../lib/files";
 import { useParams } from "../../lib/url";
 import { FIELDS } from "../../lib/wording";
 import { useLinks } from "../../shell/links";
-import { driverFiles } from "./driverFiles";
+import { driverFiles, driverName } from "./driverFiles";
+import { HistoryHint } from "./HistoryHint";
 import { startCheck, startPort } from "./requests";
 import { usePortDraft, type Log } from "./usePortDraft";
 import { VersionField } from "./VersionField";
@@ -23,13 +24,23 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
   const needsBoth = isCheck || !repository;
   const [from_revision = ""] = from.value;
   const [to_revision = ""] = to.value;
+  // The driver is taken to build on its own kernel, so a check against that says nothing.
+  const targets = to.value.filter((version) => version !== from_revision);
   const start = useAction({
     mutationFn: () =>
       isCheck
-        ? startCheck({ repository, from_revision, to_revision: to.value }, files)
+        ? startCheck(
+            { repository, from_revision, to_revision: targets },
+            files,
+            driverName(driver.value),
+          )
         : startPort({ repository, from_revision, to_revision }, files, log.value),
     onSuccess: (job) => onStart(job.id),
   });
+  function pickDriver(picked: PickedFile[]) {
+    driver.onChange(picked);
+    start.reset();
+  }
   return (
     <Form
       className="stack"
@@ -40,7 +51,14 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
         }
       }}
     >
-      <LogField log={log.value} required={!isCheck} onChange={log.onChange} />
+      <LogField
+        log={log.value}
+        required={!isCheck}
+        onChange={(value) => {
+          log.onChange(value);
+          start.reset();
+        }}
+      />
       <div className="field" role="group" aria-label="Driver">
         <span>
           {FIELDS["--source"]}{" "}
@@ -53,9 +71,9 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
           invitation={
             files.length > 0 ? "Drop another folder instead" : "Drop the driver's folder here"
           }
-          onFiles={driver.onChange}
+          onFiles={pickDriver}
         >
-          {files.length > 0 && <Picked files={files} onClear={() => driver.onChange([])} />}
+          {files.length > 0 && <Picked files={files} onClear={() => pickDriver([])} />}
         </DropZone>
       </div>
       {driver.value.length > 0 && files.length === 0 && (
@@ -72,13 +90,14 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
           onChange={(version) => from.onChange([version])}
         />
         {isCheck ? (
-          <Targets {...to} />
+          <Targets value={targets} start={from_revision} onChange={to.onChange} />
         ) : (
           <VersionField
             label={FIELDS["--to"]}
             automatic={needsBoth ? "Pick one" : "From the log"}
             required={needsBoth}
             value={to_revision}
+            taken={from.value}
             onChange={(version) => to.onChange([version])}
           />
         )}
@@ -86,14 +105,27 @@ export function PortForm({ onStart }: { onStart: (job: string) => void }): React
           {start.isPending ? "Sending…" : isCheck ? "Check" : "Find the fixes"}
         </ActionButton>
       </div>
+      {!isCheck && (
+        <HistoryHint
+          versions={[from_revision, to_revision]}
+          onUse={([older, newer]) => {
+            from.onChange([older]);
+            to.onChange([newer]);
+          }}
+        />
+      )}
       <ErrorNotice error={start.error} />
     </Form>
   );
 }
 
 /** A menu for each kernel to check against, and an empty one for the next. */
-function Targets(props: { value: string[]; onChange: (versions: string[]) => void }): ReactNode {
-  const { value, onChange } = props;
+function Targets(props: {
+  value: string[];
+  start: string;
+  onChange: (versions: string[]) => void;
+}): ReactNode {
+  const { value, start, onChange } = props;
   return [...value, ""].map((version, position) => (
     <VersionField
       key={position}
@@ -101,6 +133,7 @@ function Targets(props: { value: string[]; onChange: (versions: string[]) => voi
       automatic={position === 0 ? "Pick one" : "No other"}
       required={value.length === 0}
       value={version}
+      taken={[start, ...value]}
       onChange={(chosen) => onChange(value.toSpliced(position, 1, chosen))}
     />
   ));
@@ -139,7 +172,9 @@ function LogField(props: { log: Log; required: boolean; onChange: (log: Log) => 
             {!log && <FileButton label="Open a log" picks="file" onFiles={take} />}
           </>
         ) : (
-          <Picked files={[log]} onClear={() => onChange("")} />
+          <Picked files={[log]} onClear={() => onChange("")}>
+            <FileButton label="Open again" picks="file" onFiles={take} />
+          </Picked>
         )}
       </div>
     </div>

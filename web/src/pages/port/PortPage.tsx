@@ -33,7 +33,14 @@ export function PortPage(): ReactNode {
         </p>
       </div>
       <JobStatus followed={followed} />
-      {job?.result.check && <Forecast report={job.result.check} onStart={follow} />}
+      {job?.result.check && (
+        <Forecast
+          job={job.id}
+          title={job.result.title ?? ""}
+          report={job.result.check}
+          onStart={follow}
+        />
+      )}
       {!running && <PortForm onStart={follow} />}
       {issues.map((issue, position) => (
         <IssueCard key={position} issue={issue} />

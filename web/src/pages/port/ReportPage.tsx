@@ -10,14 +10,14 @@ import { CopyButton } from "../../components/CopyButton";
 import { DeleteButton } from "../../components/DeleteButton";
 import { DownloadButton } from "../../components/DownloadButton";
 import { Empty } from "../../components/Empty";
-import { Fold } from "../../components/Fold";
 import { Loaded } from "../../components/Loaded";
-import { Warnings } from "../../components/Notice";
+import { ErrorNotice, Notice, Warnings } from "../../components/Notice";
 import { Prose } from "../../components/Prose";
 import { formatTime, plural } from "../../lib/format";
 import { replaceParams } from "../../lib/url";
 import { useTitle } from "../../lib/useTitle";
 import { LinksContext, linksFor, useLinks } from "../../shell/links";
+import { forEdition } from "./editions";
 import { IssueCard, issueName, StandingBadge } from "./IssueCard";
 import { IgnoredWarnings, LostConfigs } from "./ReportNotes";
 import { ReportSummary } from "./ReportSummary";
@@ -31,8 +31,10 @@ export function ReportPage({ id }: { id: string }): ReactNode {
     queryKey: ["report", id],
     queryFn: () =>
       answerTo(api.GET("/api/v1/reports/{report}", { params: { path: { report: id } } })),
-    // Whoever has the address can tick issues off.
+    // Whoever has the address can tick issues off and make choices.
+    staleTime: 0,
     refetchOnWindowFocus: true,
+    refetchInterval: (query) => query.state.data?.is_changing === true && 1000,
   });
   useTitle(saved.data?.title ?? "Report");
   const repository = saved.data?.repository ?? "";
@@ -50,7 +52,7 @@ export function ReportPage({ id }: { id: string }): ReactNode {
 
 function Report({ saved }: { saved: SavedReport }): ReactNode {
   const { report, ticked } = saved;
-  const { tick, errors } = useTicking(saved.id);
+  const { tick, errors, outdated } = useTicking(saved);
   const choosing = useChoosing(saved);
   const hasHistory = (report.evidence?.level ?? "history") === "history";
   useEffect(() => {
@@ -59,15 +61,19 @@ function Report({ saved }: { saved: SavedReport }): ReactNode {
   }, []);
   return (
     <div className="stack">
-      <Heading saved={saved} isChanging={choosing?.isPending ?? false} />
+      <Heading saved={saved} isChanging={saved.is_changing || choosing?.isPending === true} />
+      {saved.is_changing && !choosing?.isPending && (
+        <Notice tone="accent">A choice is being made. This page will show the new patch.</Notice>
+      )}
+      {outdated && (
+        <div className="pinned">
+          <ErrorNotice error={outdated} />
+        </div>
+      )}
       {report.patch && report.issues.length > 0 && (
         <ReportSummary report={report} patch={report.patch} />
       )}
-      {saved.options && (
-        <Fold summary="Run again with other versions">
-          <RunAgain saved={saved} />
-        </Fold>
-      )}
+      {saved.options && <RunAgain saved={saved} options={saved.options} />}
       <Warnings warnings={report.warnings} />
       <div className={report.issues.length > 0 ? "with-sidebar" : undefined}>
         {report.issues.length > 0 && <Checklist saved={saved} />}
@@ -108,6 +114,11 @@ function Heading({ saved, isChanging }: { saved: SavedReport; isChanging: boolea
   const { versions, issues, message_count, patch } = saved.report;
   const { source, target } = versions;
   const params = { path: { report: saved.id } };
+  function fetchPatch() {
+    const query = { edition: saved.edition };
+    const options = { params: { ...params, query }, parseAs: "blob" } as const;
+    return forEdition(saved.id, answerTo(api.GET("/api/v1/reports/{report}/patch", options)));
+  }
   async function remove() {
     await answerTo(api.DELETE("/api/v1/reports/{report}", { params }));
     navigate(links.page("/port"), { replace: true });
@@ -152,9 +163,7 @@ function Heading({ saved, isChanging }: { saved: SavedReport; isChanging: boolea
               title="For git apply in the driver's folder"
               fileName="port.patch"
               disabled={isChanging}
-              content={() =>
-                answerTo(api.GET("/api/v1/reports/{report}/patch", { params, parseAs: "blob" }))
-              }
+              content={fetchPatch}
             />
           </>
         )}

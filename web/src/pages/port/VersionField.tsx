@@ -1,8 +1,6 @@
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { answerTo, api } from "../../api/client";
-import { serviceQuery } from "../../api/uploads";
 import { useLinks } from "../../shell/links";
+import { useServedVersions } from "./useServedVersions";
 
 interface Props {
   label: string;
@@ -10,23 +8,20 @@ interface Props {
   automatic: string;
   required?: boolean;
   value: string;
+  /** Versions that other fields hold, and that this one cannot take too. */
+  taken?: string[];
   onChange: (version: string) => void;
 }
 
-export function VersionField({ label, automatic, required, value, onChange }: Props): ReactNode {
-  const { repository } = useLinks();
-  const { data: releases = [] } = useQuery({
-    queryKey: ["releases", repository],
-    queryFn: () => {
-      const params = { path: { repository } };
-      return answerTo(api.GET("/api/v1/repositories/{repository}/releases", { params }));
-    },
-    enabled: repository !== "",
-  });
-  const kernels = useQuery(serviceQuery).data?.kernels ?? [];
-  const tags = releases.map(({ name }) => name).filter((name) => !kernels.includes(name));
+export function VersionField(props: Props): ReactNode {
+  const { label, automatic, required, value, taken = [], onChange } = props;
+  const { kernels, tags } = useServedVersions(useLinks().repository);
   const group = (title: string, names: string[]) => {
-    const options = names.toReversed().map((name) => <option key={name}>{name}</option>);
+    const options = names.toReversed().map((name) => (
+      <option key={name} disabled={name !== value && taken.includes(name)}>
+        {name}
+      </option>
+    ));
     return options.length > 0 && <optgroup label={title}>{options}</optgroup>;
   };
   return (

@@ -16,7 +16,8 @@ export interface Choosing {
 }
 
 /** Has the server make a report anew with a choice. A report without its inputs has no choices. */
-export function useChoosing({ id: report, options }: SavedReport): Choosing | undefined {
+export function useChoosing(saved: SavedReport): Choosing | undefined {
+  const { id: report, options } = saved;
   const [fix, setFix] = useState<string>();
   const { run, isPending, error } = useAction({
     async mutationFn(body: Choice) {

@@ -11,6 +11,7 @@ import { TextField } from "../../components/TextField";
 import { Editor } from "../../editor/Editor";
 import { useDebounced } from "../../lib/useDebounced";
 import { FIELDS } from "../../lib/wording";
+import { ExampleMenu } from "./ExampleMenu";
 import type { Draft } from "./request";
 
 interface Props {
@@ -72,31 +73,4 @@ function useFault(text: string): QueryFault | null {
     placeholderData: keepPreviousData,
   });
   return data?.error ?? null;
-}
-
-function ExampleMenu({ onPick }: { onPick: (text: string) => void }): ReactNode {
-  const { data: examples = [] } = useQuery({
-    queryKey: ["examples"],
-    queryFn: () => answerTo(api.GET("/api/v1/queries/examples")),
-    staleTime: Infinity,
-  });
-  return (
-    <select
-      className="input examples-menu"
-      aria-label="Examples"
-      value=""
-      onChange={({ target }) =>
-        onPick(examples.find(({ name }) => name === target.value)?.text ?? "")
-      }
-    >
-      <option value="" disabled>
-        Examples
-      </option>
-      {examples.map(({ name, title }) => (
-        <option key={name} value={name}>
-          {title}
-        </option>
-      ))}
-    </select>
-  );
 }

@@ -10,6 +10,7 @@ import { Some } from "../../components/Some";
 import { FileHunks } from "../../diff/FileHunks";
 import { firstChange } from "../../diff/focus";
 import { plural } from "../../lib/format";
+import { Part } from "../../lib/parts";
 import { pushParams } from "../../lib/url";
 import { useLinks } from "../../shell/links";
 import { FIRST_LIMIT, LAST_LIMIT, RANKS } from "./request";
@@ -60,7 +61,9 @@ export function QueryResultList({ results, request }: Props): ReactNode {
             {(shown) => (
               <ol className="stack loose" aria-label="Commits">
                 {shown.map((commit) => (
-                  <Result key={commit.id} commit={commit} />
+                  <Part key={commit.id} name={commit.id}>
+                    <Result commit={commit} />
+                  </Part>
                 ))}
               </ol>
             )}

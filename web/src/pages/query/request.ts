@@ -1,7 +1,6 @@
 /** A query and its options, as the address holds them and as the server takes them. */
 
 import type { QueryRequest } from "../../api/types";
-import { termsOf } from "../../lib/terms";
 import { choiceOf, countOf } from "../../lib/url";
 
 export const RANKS = {
@@ -32,6 +31,8 @@ export function requestOf(params: URLSearchParams): Required<QueryRequest> {
   };
 }
 
-function pathspecs(text: string): string[] {
-  return termsOf(text).map((term) => term.replaceAll('"', ""));
+/** Spaces and commas part pathspecs, except in quotes, in `:(magic,words)` and in `[classes]`. */
+export function pathspecs(text: string): string[] {
+  const terms = text.match(/(?:"[^"]*"?|:\([^)\s]*\)|\[[^\]\s]*\]|[^\s",])+/g) ?? [];
+  return terms.map((term) => term.replaceAll('"', ""));
 }

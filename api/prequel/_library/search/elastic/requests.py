@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from prequel._library.search.backend import FACET_SIZE, FINDING_FACETS, Term
+from prequel._library.search.backend import FACET_SIZE, FINDING_FACETS, Term, fields_of
 from prequel._native import search as native
 from prequel.models.search import SearchOrder
 
@@ -50,7 +50,7 @@ def for_findings(terms: Sequence[Term]) -> dict[str, Any]:
     def query(term: Term) -> Query:
         if term["field"] == "message":
             return _words("words", term["values"])
-        return _patterns(term["field"], term["values"])
+        return _any(_patterns(field, term["values"]) for field in fields_of(term))
 
     return {
         "query": _every([(term, query(term)) for term in terms]),

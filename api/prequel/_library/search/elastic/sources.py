@@ -9,11 +9,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from prequel._library import audit
 from prequel._library.progress import Progress
-from prequel._library.search.backend import FINDING_FACETS
+from prequel._library.search.backend import FINDING_ALIASES, FINDING_FACETS
 from prequel._library.search.elastic.loading import Documents
-from prequel._library.search.findings import documents_of, scan_key
+from prequel._library.search.findings import documents_of, scan_states
 from prequel._native import search as native
 from prequel.models.audit import StoredScan
 
@@ -52,26 +51,30 @@ class CommitSource:
 class FindingSource:
     def __init__(self, store: Path) -> None:
         self._store = store
-        self._scans = audit.list_scans(store=store)
-        self.version = [scan_key(entry) for entry in self._scans]
+        self._scans = scan_states(store)
+        self.version = {"scans": [[key, it.checksum] for key, it in self._scans.items()]}
         self.mappings = {
             "dynamic": "strict",
             "properties": {
-                **dict.fromkeys(("rank", "path", *FINDING_FACETS), _KEYWORD),
+                **dict.fromkeys(
+                    ("rank", "path", *FINDING_FACETS, *FINDING_ALIASES.values()), _KEYWORD
+                ),
                 "words": _WORDS,
                 "stored": {"type": "object", "enabled": False},
             },
         }
 
     def everything(self) -> Documents:
-        return _Findings(self._scans, self._store)
+        return _Findings([it.entry for it in self._scans.values()], self._store)
 
     def changed_since(self, version: Any) -> Documents | None:
-        if not set(version) <= set(self.version):
+        """An edited scan is sent again, and its documents replace those with the same ids."""
+        # An earlier release's version is a list, and its index lacks some fields.
+        held = dict(version["scans"]) if isinstance(version, dict) else None
+        if held is None or not held.keys() <= self._scans.keys():
             return None
-        return _Findings(
-            [each for each in self._scans if scan_key(each) not in version], self._store
-        )
+        changed = [it.entry for key, it in self._scans.items() if held.get(key) != it.checksum]
+        return _Findings(changed, self._store)
 
 
 class _Findings:
