@@ -99,6 +99,6 @@ def test_bad_options_are_named(kernel, options, cause):
 
 
 def test_a_log_is_needed_and_must_have_messages(kernel):
-    assert "--build" in error_of("prequel", "port", "--repo", kernel.path)
+    assert "--build" in error_of("prequel", "port", "--repo", kernel.path, cwd=kernel.source)
     kernel.log.write_text("make: Nothing to be done for 'all'.\n")
     assert "build.log" in error_of(*kernel.command())
