@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from browser.steps import assert_accessible, download, pick
 from support.commands import run
 from support.folders import fill
+from support.history import History
 from support.lamps import EXACT, FIRST, KERNELS, THIRD, TO_REVIEW, UNFIXABLE, driver
 from support.server import serving
 
@@ -109,3 +110,22 @@ def test_only_the_patch_in_view_is_downloaded_or_ticked(open_page, server, desk)
     server.run_job(f"{report}/choices", json={"fix": "lamp.set", "way": "skip"})
     page.unroute_all()
     expect(summary).to_contain_text("2 left")
+
+
+def test_the_commits_of_a_report_make_its_patch_in_the_readers_name(open_page, server, desk):
+    page = open_page(server.url)
+    forecast(page, desk / "desk")
+    page.get_by_role("button", name="Make a patch for new").click()
+    page.get_by_text("Download it as 2 commits").click()
+    page.get_by_role("button", name="Commits").click()
+    expect(page.get_by_role("alert")).to_contain_text("need their author")
+    page.get_by_label("Your name").fill("König, Zoë")
+    page.get_by_label("Your email").fill("zoe@example.invalid")
+
+    history = History(desk / "repository")
+    history.commit("Start", {"lamp/desk.c": (desk / "desk/desk.c").read_text()})
+    history.git("am", "--directory=lamp", download(page, "Commits"))
+    assert history.git("log", "-2", "--format=%an").splitlines() == ["König, Zoë"] * 2
+    run("git", "apply", download(page, "Patch"), cwd=desk / "desk")
+    assert (history.path / "lamp/desk.c").read_text() == (desk / "desk/desk.c").read_text()
+    assert_accessible(page)

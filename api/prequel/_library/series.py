@@ -9,9 +9,10 @@ from email.message import EmailMessage
 from email.policy import default
 from email.utils import formatdate
 from pathlib import Path
+from typing import NamedTuple
 
 from prequel._errors import PrequelError
-from prequel._library.commit_style import git, style_of
+from prequel._library.commit_style import CommitStyle, git, style_of
 from prequel._library.fix import Patched
 from prequel._library.verdict import working_kernels
 from prequel._library.wording import issue_name
@@ -25,6 +26,14 @@ MAIL = default.clone(max_line_length=998)
 
 OldBuild = Callable[[Mapping[str, bytes]], bool | None]
 """Whether the driver builds on the old kernel with these files. None if that cannot be tried."""
+
+
+class Written(NamedTuple):
+    """A commit that lacks only its author."""
+
+    subject: str
+    body: str
+    diff: bytes
 
 
 @dataclass
@@ -47,11 +56,17 @@ def author_of(source: Path) -> str:
 def series(source: Path, patched: Patched, builds_on_old: OldBuild) -> bytes:
     """A mailbox. Its paths start at the top of the driver's repository, as `git am` wants."""
     top = Path(git(source, "rev-parse", "--show-toplevel") or source)
-    author, style = author_of(source), style_of(source)
-    commits = list(_commits(patched, builds_on_old))
+    commits = write_commits(source, top, style_of(source), patched, builds_on_old)
+    return mailbox(commits, author_of(source))
+
+
+def write_commits(
+    source: Path, top: Path, style: CommitStyle, patched: Patched, builds_on_old: OldBuild
+) -> list[Written]:
+    """This runs no git, which must not take its settings from a folder that a client sent."""
     texts = {change.path: change.old for change in patched.changes}
-    mails = []
-    for number, commit in enumerate(commits, 1):
+    written = []
+    for commit in _commits(patched, builds_on_old):
         changes = [
             (os.path.relpath(source.resolve() / path, top), texts.get(path), text)
             for path, text in commit.files.items()
@@ -63,10 +78,17 @@ def series(source: Path, patched: Patched, builds_on_old: OldBuild) -> bytes:
             for issue in patched.report["issues"]
             if issue["fix"]["id"] in commit.ids and issue["fix"]["status"] != "refused"
         ]
-        subject = f"[PATCH {number}/{len(commits)}] {style.subject(_subject(issues))}"
         paragraphs = [*map(_explanation, issues), _checks(commit, patched.report)]
-        mails.append(_mail(author, subject, paragraphs, native.diff(top, changes)))
-    return b"".join(mails)
+        body = "\n\n".join(textwrap.fill(it, WIDTH, break_long_words=False) for it in paragraphs)
+        written.append(Written(style.subject(_subject(issues)), body, native.diff(top, changes)))
+    return written
+
+
+def mailbox(commits: Sequence[Written], author: str) -> bytes:
+    return b"".join(
+        _mail(author, f"[PATCH {number}/{len(commits)}]", commit)
+        for number, commit in enumerate(commits, 1)
+    )
 
 
 def _commits(patched: Patched, builds_on_old: OldBuild) -> Iterator[_Commit]:
@@ -115,9 +137,9 @@ def _checks(commit: _Commit, report: PortReport) -> str:
     return " ".join(sentences) or "This was not compiled."
 
 
-def _mail(author: str, subject: str, paragraphs: Sequence[str], diff: bytes) -> bytes:
-    wrapped = (textwrap.fill(it, WIDTH, break_long_words=False) for it in paragraphs)
-    body = "\n\n".join(wrapped).encode() + b"\n---\n" + diff + b"\n"
+def _mail(author: str, tag: str, commit: Written) -> bytes:
+    subject = f"{tag} {commit.subject}"
+    body = commit.body.encode() + b"\n---\n" + commit.diff + b"\n"
     mail = EmailMessage(MAIL)
     mail["From"], mail["Date"], mail["Subject"] = author, formatdate(localtime=True), subject
     mail["Content-Type"] = "text/plain; charset=UTF-8"

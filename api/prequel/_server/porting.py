@@ -1,11 +1,14 @@
 """Runs a port from what a client sent. All of that can be saved, so that it can run again."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from prequel._errors import PrequelError
+from prequel._library.commit_style import CommitStyle
 from prequel._library.fix import make_patch
 from prequel._library.port import port
+from prequel._library.series import Written, write_commits
 from prequel._server.jobs import Task
 from prequel._server.uploads import unpacked
 from prequel.models.port import PortReport
@@ -27,6 +30,7 @@ class Inputs:
 class Outcome:
     report: PortReport
     patch: bytes | None
+    commits: Sequence[Written] = ()
 
 
 def run_port(service: "Service", inputs: Inputs, task: Task) -> Outcome:
@@ -58,7 +62,10 @@ def run_port(service: "Service", inputs: Inputs, task: Task) -> Outcome:
             use_installed_sources=False,
             **shared,
         )
-    return Outcome(_for_client(service, patched.report), patched.diff)
+        assert source is not None
+        patched = replace(patched, report=_for_client(service, patched.report))
+        commits = write_commits(source, source, CommitStyle(), patched, lambda _: None)
+    return Outcome(patched.report, patched.diff, commits)
 
 
 def _versions(service: "Service", options: PortOptions) -> tuple[str | None, str | None]:

@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from prequel._errors import PrequelError
+from prequel._library.series import Written
 from prequel._server.errors import RequestError
 from prequel._server.porting import Inputs, Outcome
 from prequel.models.port import PortIssue, PortReport
@@ -39,6 +40,14 @@ _SCHEMA = f"""
         patch BLOB,
         log BLOB,
         driver BLOB
+    );
+    CREATE TABLE IF NOT EXISTS commits (
+        report TEXT NOT NULL REFERENCES reports ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        subject TEXT NOT NULL,
+        body TEXT NOT NULL,
+        diff BLOB NOT NULL,
+        PRIMARY KEY (report, position)
     );
     PRAGMA application_id = {_APPLICATION_ID};
     PRAGMA user_version = {FORMAT};
@@ -75,6 +84,7 @@ class ReportStore:
         with self._transaction() as store:
             store.execute("INSERT INTO reports VALUES (?,?,?,?,?,?)", (*row, json.dumps(report)))
             store.execute("INSERT INTO runs VALUES (?,?,?,?,?)", run)
+            _keep_commits(store, report_id, outcome)
         return report_id
 
     def revise(self, report_id: str, options: PortOptions, outcome: Outcome) -> None:
@@ -95,6 +105,7 @@ class ReportStore:
                 "UPDATE runs SET options = ?, patch = ? WHERE report = ?",
                 (json.dumps(options), outcome.patch, report_id),
             )
+            _keep_commits(store, report_id, outcome)
 
     def newest(self, offset: int, limit: int) -> list[ReportEntry]:
         with self._transaction() as store:
@@ -104,13 +115,18 @@ class ReportStore:
     def load(self, report_id: str, is_changing: bool = False) -> SavedReport:
         with self._transaction() as store:
             entry, report = _find(store, report_id), _report(store, report_id)
-            edition = _edition(store, report_id)
+            edition, commits = _edition(store, report_id), _commits(store, report_id)
             run = store.execute(
                 "SELECT options FROM runs WHERE report = ?", (report_id,)
             ).fetchone()
         options = run and json.loads(run["options"])
         return SavedReport(
-            **entry, report=report, options=options, edition=edition, is_changing=is_changing
+            **entry,
+            report=report,
+            options=options,
+            edition=edition,
+            is_changing=is_changing,
+            commits=[commit.subject for commit in commits],
         )
 
     def inputs(self, report_id: str) -> Inputs:
@@ -131,6 +147,13 @@ class ReportStore:
                 "UTF-8; port the driver again"
             )
         return patch["diff"].encode()
+
+    def commits(self, report_id: str, edition: str | None) -> list[Written]:
+        with self._transaction() as store:
+            _find(store, report_id, edition)
+            if commits := _commits(store, report_id):
+                return commits
+        raise RequestError("not-found", "this report has no commits")
 
     def set_ticked(
         self, report_id: str, issue: int, ticked: bool, edition: str | None
@@ -205,6 +228,17 @@ def _report(store: sqlite3.Connection, report_id: str) -> PortReport:
 
 def _edition(store: sqlite3.Connection, report_id: str) -> str:
     return hashlib.blake2b(_text(store, report_id).encode(), digest_size=8).hexdigest()
+
+
+def _keep_commits(store: sqlite3.Connection, report_id: str, outcome: Outcome) -> None:
+    store.execute("DELETE FROM commits WHERE report = ?", (report_id,))
+    rows = [(report_id, position, *commit) for position, commit in enumerate(outcome.commits)]
+    store.executemany("INSERT INTO commits VALUES (?,?,?,?,?)", rows)
+
+
+def _commits(store: sqlite3.Connection, report_id: str) -> list[Written]:
+    select = "SELECT subject, body, diff FROM commits WHERE report = ? ORDER BY position"
+    return [Written(*row) for row in store.execute(select, (report_id,))]
 
 
 def _identity(issue: PortIssue) -> object:

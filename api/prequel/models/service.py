@@ -160,6 +160,8 @@ class SavedReport(ReportEntry):
     """Differs whenever a choice has changed the report."""
     is_changing: bool
     """A choice is being made, so another edition will follow."""
+    commits: list[str]
+    """The subjects of the patch as a series. Reports of earlier releases have none."""
 
 
 class ListedScan(StoredScan):

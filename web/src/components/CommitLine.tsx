@@ -24,13 +24,23 @@ interface Props {
   children?: ReactNode;
 }
 
+/** Prequel's own table cites commits by a short id, and no served repository need have them. */
+function isOnlyCited({ id }: Commit): boolean {
+  return id === shortId(id);
+}
+
 /** A commit's subject, leading to its diff, above its facts. */
 export function CommitLine({ commit, focus, stop, children }: Props): ReactNode {
+  const links = useLinks();
   return (
     <div className="stack close">
-      <Link className="title-link" href={useLinks().commit(commit.id, focus)} data-stop={stop}>
-        {commit.subject}
-      </Link>
+      {isOnlyCited(commit) ? (
+        <strong className="wrap">{commit.subject}</strong>
+      ) : (
+        <Link className="title-link" href={links.commit(commit.id, focus)} data-stop={stop}>
+          {commit.subject}
+        </Link>
+      )}
       <CommitFacts commit={commit}>{children}</CommitFacts>
     </div>
   );
@@ -42,8 +52,12 @@ export function CommitFacts(props: { commit: Commit; children?: ReactNode }): Re
     <div className="row muted small">
       {release && <Badge title="The first release with this commit">{release}</Badge>}
       <code>{shortId(id)}</code>
-      <span>{author}</span>
-      <time>{formatDate(date)}</time>
+      {!isOnlyCited(props.commit) && (
+        <>
+          <span>{author}</span>
+          <time>{formatDate(date)}</time>
+        </>
+      )}
       {props.children}
     </div>
   );

@@ -1,5 +1,7 @@
 """Porting a driver, and the reports that this saves."""
 
+import re
+from email.headerregistry import Address
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Response, UploadFile
@@ -9,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from prequel._errors import PrequelError
 from prequel._library.choices import check_choices
 from prequel._library.port import DEFAULT_LIMIT
+from prequel._library.series import mailbox
 from prequel._server.jobs import Task
 from prequel._server.porting import Inputs
 from prequel._server.reruns import between, run_saved, start_report
@@ -20,6 +23,8 @@ from prequel.models.service import Job, JobResult, PortOptions, ReportEntry, Sav
 router = APIRouter(tags=["port"])
 
 _PATCH = "text/x-diff"
+_MAILBOX = "application/mbox"
+_EMAIL = re.compile(r"[\w+'-]+(\.[\w+'-]+)*@[\w-]+(\.[\w-]+)*", re.ASCII)
 
 Edition = Annotated[
     Line | None, Query(description="The report's `edition`. If it has changed, the answer is 412.")
@@ -137,6 +142,23 @@ def download_patch(service: TheService, report: str, edition: Edition = None) ->
     """The bytes that `prequel port --patch` writes, in the driver's own encoding."""
     headers = {"Content-Type": _PATCH, "Content-Disposition": 'attachment; filename="port.patch"'}
     return Response(service.reports.patch(report, edition), headers=headers)
+
+
+@router.get(
+    "/reports/{report}/commits",
+    response_class=Response,
+    responses={200: {"content": {_MAILBOX: {}}}},
+)
+def download_commits(
+    service: TheService, report: str, name: Line, email: Line, edition: Edition = None
+) -> Response:
+    """The patch as a series for `git am`, by that author. Paths start at the driver's folder."""
+    # Mail would decode a name with "=?" in it into any text at all.
+    if not name.strip() or not name.isprintable() or "=?" in name or not _EMAIL.fullmatch(email):
+        raise PrequelError("commits need their author's name and a plain email address")
+    author = str(Address(name.strip(), addr_spec=email))
+    headers = {"Content-Type": _MAILBOX, "Content-Disposition": 'attachment; filename="port.mbox"'}
+    return Response(mailbox(service.reports.commits(report, edition), author), headers=headers)
 
 
 @router.delete("/reports/{report}", status_code=204)

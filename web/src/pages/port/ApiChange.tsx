@@ -13,7 +13,10 @@ import { useLinks } from "../../shell/links";
 export function ApiChange({ issue }: { issue: PortIssue }): ReactNode {
   const { repository } = useLinks();
   const { api_commit, source_declaration, target_declaration, steps, symbol, header } = issue;
-  if (!api_commit && !source_declaration && !target_declaration && !header) return null;
+  const dates = [issue.new_form_since, issue.old_form_stops];
+  if (![api_commit, source_declaration, target_declaration, header, ...dates].some(Boolean)) {
+    return null;
+  }
   const ownSteps = steps.filter((step) => step.commit.id === api_commit?.id);
   const stepCount = new Set(steps.map((step) => step.commit.id)).size;
   const focus = { files: ownSteps.map((step) => step.path), words: symbol ? [symbol] : [] };

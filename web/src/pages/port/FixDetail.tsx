@@ -29,7 +29,8 @@ const SAFETIES: Record<NonNullable<Fix["safety"]>, { tone: Tone; meaning: string
 
 /** The patch for an issue with its safety and other ways, or why there is none. */
 export function FixDetail({ fix, choosing }: { fix: Fix; choosing?: Choosing }): ReactNode {
-  const { id, safety, basis, diff, support, reason, check, alternatives, brief } = fix;
+  const { id, safety, basis, support, reason, check, alternatives, brief } = fix;
+  const diff = fix.guarded_diff ?? fix.diff;
   const chosen = id === undefined ? undefined : choosing?.choices[id];
   const button = (label: string, way: string | null) =>
     choosing &&

@@ -49,6 +49,7 @@ export function IssueCard(props: Props): ReactNode {
     hasLog,
   } = props;
   const name = issueName(issue);
+  const isSilent = issue.messages.length === 0;
   return (
     <article id={id} className="card issue" data-done={done} aria-label={name}>
       <header className="card-header row">
@@ -67,6 +68,11 @@ export function IssueCard(props: Props): ReactNode {
           </h2>
         </div>
         <Badge>{issue.kind}</Badge>
+        {isSilent && (
+          <Badge tone="warn" title="No compiler reports this">
+            breaks silently
+          </Badge>
+        )}
         <StandingBadge issue={issue} />
         <span className="subsystem grow truncate wide-only">{issue.subsystem}</span>
       </header>
@@ -95,7 +101,7 @@ export function IssueCard(props: Props): ReactNode {
               <Examples issue={issue} isBackport={versions?.direction === "backward"} />
             )}
             <div className="stack tight">
-              {hasLog && <Messages issue={issue} />}
+              {hasLog && !isSilent && <Messages issue={issue} />}
               {hasHistory && issue.query && <QueryText query={issue.query} versions={versions} />}
             </div>
           </div>

@@ -22,6 +22,7 @@ import { IssueCard, issueName, StandingBadge } from "./IssueCard";
 import { IgnoredWarnings, LostConfigs } from "./ReportNotes";
 import { ReportSummary } from "./ReportSummary";
 import { RunAgain } from "./RunAgain";
+import { Series } from "./Series";
 import { inReadingOrder } from "./standing";
 import { useChoosing } from "./useChoosing";
 import { useTicking } from "./useTicking";
@@ -54,6 +55,7 @@ function Report({ saved }: { saved: SavedReport }): ReactNode {
   const { report, ticked } = saved;
   const { tick, errors, outdated } = useTicking(saved);
   const choosing = useChoosing(saved);
+  const isChanging = saved.is_changing || choosing?.isPending === true;
   const hasHistory = (report.evidence?.level ?? "history") === "history";
   useEffect(() => {
     // The browser looked for the anchor before the report had loaded.
@@ -61,7 +63,7 @@ function Report({ saved }: { saved: SavedReport }): ReactNode {
   }, []);
   return (
     <div className="stack">
-      <Heading saved={saved} isChanging={saved.is_changing || choosing?.isPending === true} />
+      <Heading saved={saved} isChanging={isChanging} />
       {saved.is_changing && !choosing?.isPending && (
         <Notice tone="accent">A choice is being made. This page will show the new patch.</Notice>
       )}
@@ -71,7 +73,9 @@ function Report({ saved }: { saved: SavedReport }): ReactNode {
         </div>
       )}
       {report.patch && report.issues.length > 0 && (
-        <ReportSummary report={report} patch={report.patch} />
+        <ReportSummary report={report} patch={report.patch}>
+          <Series saved={saved} isChanging={isChanging} />
+        </ReportSummary>
       )}
       {saved.options && <RunAgain saved={saved} options={saved.options} />}
       <Warnings warnings={report.warnings} />

@@ -14,7 +14,12 @@ const EVIDENCE = {
 };
 
 /** How far the patch gets, and the whole of it. */
-export function ReportSummary({ report, patch }: { report: PortReport; patch: Patch }): ReactNode {
+export function ReportSummary(props: {
+  report: PortReport;
+  patch: Patch;
+  children: ReactNode;
+}): ReactNode {
+  const { report, patch, children } = props;
   // Counted here, since the first release saved no summary.
   const standings = report.issues.flatMap(({ fix }) => (fix ? standingOf(fix) : []));
   const count = (standing: Standing) => standings.filter((other) => other === standing).length;
@@ -44,6 +49,7 @@ export function ReportSummary({ report, patch }: { report: PortReport; patch: Pa
           <PatchFiles diff={patch.diff} whole />
         </Fold>
       )}
+      {children}
     </section>
   );
 }
