@@ -3,4 +3,5 @@
 #[allow(clippy::print_stdout, reason = "it is how Cargo is told")]
 fn main() {
     println!("cargo::rerun-if-changed=recipes");
+    println!("cargo::rerun-if-changed=facts");
 }

@@ -6,6 +6,7 @@
 mod actions;
 mod code;
 mod draft;
+pub mod facts;
 mod learn;
 mod migration;
 mod pattern;

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use prequel_fix::{Api, Citation};
-use prequel_indexer::{Index, Monitor, Pathspecs, Posting};
+use prequel_indexer::{Index, Monitor, Oid, Pathspecs, Posting};
 use prequel_kernel::Kernel;
 use prequel_reduce::{Issue, Log, Reduction, Sources};
 
@@ -157,9 +157,9 @@ impl<'a> Explainer<'a> {
     /// The revision next to the change that still has the driver's form of the API.
     pub(crate) fn brink(&self, issue: &PortIssue) -> Result<Option<Kernel<'a>>> {
         let Context { index, monitor, .. } = self.context;
-        let commit = match &issue.api_commit {
-            Some(commit) if self.context.is_backport() => Some(commit.id),
-            Some(commit) => index.repo().commit(commit.id)?.parents.first().copied(),
+        let commit = match (issue.api_commit.as_ref()).and_then(|it| Oid::from_hex(&it.id)) {
+            Some(commit) if self.context.is_backport() => Some(commit),
+            Some(commit) => index.repo().commit(commit)?.parents.first().copied(),
             None => None,
         };
         let kernel = commit
@@ -239,7 +239,7 @@ impl<'a> Explainer<'a> {
         };
         Ok(PortIssue {
             query: findings.query,
-            api_commit: change.event.map(|event| event.commit),
+            api_commit: change.event.map(|event| event.commit.cited()),
             source_declaration: change.source_declaration,
             target_declaration: succession.declaration.or(change.target_declaration),
             replacement: succession.last.map(|last| last.name().to_owned()),

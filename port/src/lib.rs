@@ -1,6 +1,7 @@
 //! Ports a driver. [`port`] is the whole flow; [`Explainer`] is its part that asks history.
 
 mod api_change;
+mod bug_report;
 mod configs;
 mod context;
 mod diagnosis;
@@ -20,6 +21,7 @@ mod succession;
 mod timeline;
 mod versions;
 
+pub use bug_report::BugReport;
 pub use error::{Error, Result};
 pub use examples::Example;
 pub use explainer::{Explainer, Options};

@@ -1,11 +1,13 @@
 //! What history says about each issue of a failed build.
 
+use prequel_fix::facts::{self, Dates};
 use prequel_fix::{Api, Migration, Trouble};
 use prequel_indexer::Oid;
 use prequel_indexer::diff::DiffHunk;
 use prequel_kernel::Kernel;
 use prequel_reduce::Issue;
 use prequel_reduce::query::{self, Direction};
+use prequel_syntax::Version;
 use serde::Serialize;
 
 use crate::examples::Example;
@@ -56,7 +58,8 @@ pub struct PortIssue {
     #[serde(flatten)]
     pub issue: Issue,
     pub query: Option<String>,
-    pub api_commit: Option<CommitRef>,
+    /// Its id is cut short, and it has no author or date, if only the table of facts knows it.
+    pub api_commit: Option<CommitRef<String>>,
     /// The declaration that the driver was written for.
     pub source_declaration: Option<String>,
     /// The declaration in the target; for a name that is gone, that of its replacement.
@@ -120,8 +123,14 @@ impl PortIssue {
         &mut self,
         migration: &Migration,
         replacement: Option<&str>,
-        target: &Kernel,
+        [source, target]: [&Kernel; 2],
     ) {
+        let dates = facts::dates(
+            &migration.api,
+            migration.trouble,
+            replacement,
+            [source, target],
+        );
         let replacement = replacement.map(str::to_owned);
         self.source_declaration = self.source_declaration.take().or(migration.was.clone());
         if migration.trouble == Trouble::Unreached {
@@ -162,15 +171,22 @@ impl PortIssue {
         } else {
             self.target_declaration = self.target_declaration.take().or(migration.now.clone());
         }
-        let cited = migration
-            .commit
-            .as_ref()
-            .and_then(|commit| Some((Oid::from_hex(&commit.id)?, commit)));
-        if let (None, Some((id, commit))) = (&self.api_commit, cited) {
-            let release = migration.since.map(|since| format!("v{since}"));
+        self.date(migration, &dates);
+    }
+
+    /// The table of facts comes before a history, whose dates are only as exact as its tags.
+    fn date(&mut self, migration: &Migration, dates: &Dates) {
+        let tag = |release: Option<Version>| release.map(|release| format!("v{release}"));
+        let is_known = |own: &CommitRef<String>| {
+            (migration.commit.as_ref()).is_none_or(|cited| cited.id == own.id)
+        };
+        if let Some(commit) = &migration.commit
+            && !self.api_commit.as_ref().is_some_and(is_known)
+        {
+            let release = tag(dates.old_stops.or(migration.since));
             self.old_form_stops.clone_from(&release);
             self.api_commit = Some(CommitRef {
-                id,
+                id: commit.id.clone(),
                 subject: commit.subject.clone(),
                 author: migration.author.clone().unwrap_or_default(),
                 date: migration.date.unwrap_or_default(),
@@ -178,18 +194,33 @@ impl PortIssue {
                 url: None,
             });
         }
+        self.old_form_stops = tag(dates.old_stops).or(self.old_form_stops.take());
+        self.new_form_since = tag(dates.new_since).or(self.new_form_since.take());
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct CommitRef {
-    pub id: Oid,
+pub struct CommitRef<Id = Oid> {
+    pub id: Id,
     pub subject: String,
     pub author: String,
     pub date: i64,
     /// The first release that has the commit.
     pub release: Option<String>,
     pub url: Option<String>,
+}
+
+impl CommitRef {
+    pub(crate) fn cited(self) -> CommitRef<String> {
+        CommitRef {
+            id: self.id.to_string(),
+            subject: self.subject,
+            author: self.author,
+            date: self.date,
+            release: self.release,
+            url: self.url,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -2,7 +2,7 @@
 
 mod choice;
 mod direction;
-mod logged;
+pub(crate) mod logged;
 
 use prequel_indexer::{CommitRange, Oid, Repo};
 use prequel_reduce::query::Direction;

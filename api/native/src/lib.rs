@@ -3,6 +3,7 @@
 mod audit;
 mod building;
 mod check;
+mod facts;
 mod history;
 mod json;
 mod port;
@@ -20,10 +21,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
-const AREAS: [(&str, Register); 10] = [
+const AREAS: [(&str, Register); 11] = [
     ("audit", audit::register),
     ("building", building::register),
     ("check", check::register),
+    ("facts", facts::register),
     ("history", history::register),
     ("json", json::register),
     ("port", port::register),

@@ -177,6 +177,22 @@ fn reduce<'py>(
     })
 }
 
+/// `kernel` is the reporter's, if the user has named it.
+#[pyfunction]
+fn bug_report<'py>(
+    py: Python<'py>,
+    log: &[u8],
+    source: Option<PathBuf>,
+    kernel: Option<String>,
+) -> PyResult<Bound<'py, PyAny>> {
+    task::run_to_python(py, None, move |_| -> Result<_, Failure> {
+        let mut log = prequel_reduce::parse_log(log)?;
+        log.kernel = kernel.or(log.kernel);
+        let sources = Sources::at(source.as_deref())?;
+        Ok(prequel_port::BugReport::read(&log, &sources))
+    })
+}
+
 #[pyfunction]
 fn symbol<'py>(
     py: Python<'py>,
@@ -192,6 +208,7 @@ fn symbol<'py>(
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(port, module)?)?;
     module.add_function(wrap_pyfunction!(diff, module)?)?;
+    module.add_function(wrap_pyfunction!(bug_report, module)?)?;
     module.add_function(wrap_pyfunction!(learn, module)?)?;
     module.add_function(wrap_pyfunction!(reduce, module)?)?;
     module.add_function(wrap_pyfunction!(symbol, module)?)

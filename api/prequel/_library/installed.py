@@ -8,6 +8,8 @@ MODULES = Path("/lib/modules")
 UTS_RELEASE = re.compile(r'UTS_RELEASE\s+"([^"]+)"')
 NUMBERED = re.compile(r"(?:v|linux-(?:source-)?)?(\d+\.\d+(?:\.\d+)?)(?:\.tar(?:\.\w+)?)?")
 
+Series = tuple[int, int]
+
 
 class Headers(NamedTuple):
     """A configured kernel, ready for `make -C folder M=...`."""
@@ -73,6 +75,11 @@ def prepared_release(folder: Path) -> str | None:
 
 def series_of(release: str) -> str:
     return ".".join(re.findall(r"\d+", release)[:2])
+
+
+def series_numbers(release: str) -> Series:
+    major, minor = [*map(int, re.findall(r"\d+", release)), 0, 0][:2]
+    return major, minor
 
 
 def release_order(release: str) -> list[tuple[int, int, str]]:

@@ -4,12 +4,14 @@ from pathlib import Path
 from prequel._library.build import Builder
 from prequel._library.progress import Progress
 from prequel._native.history import Handle
+from prequel.models.facts import BugReport
 from prequel.models.port import PortIssue, PortReport, Versions
 from prequel.models.reduce import Reduction
 from prequel.models.symbol import Timeline
 
 _Change = tuple[str, bytes | None, bytes]
 
+def bug_report(log: bytes, source: Path | None, kernel: str | None) -> BugReport: ...
 def port(
     handle: Handle | None,
     log: str | Path | bytes | None,

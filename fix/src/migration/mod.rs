@@ -30,9 +30,16 @@ pub struct Migration {
     pub now: Option<String>,
     /// The name or header that took its place, even if no rule can write the change.
     pub replacement: Option<String>,
-    /// The release from which the change holds, where history shows it.
+    /// The release from which the change holds, where the table of facts or history shows it.
     #[cfg_attr(test, schemars(with = "Option<String>"))]
     pub since: Option<Version>,
+    /// A release before `since` from which every kernel has `replacement`. It says nothing of a way
+    /// that has another replacement, or none.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub new_since: Option<Version>,
+    /// A release on which a log shows the break, where `since` is not known.
+    #[serde(skip)]
+    pub broken_by: Option<Version>,
     pub commit: Option<Citation>,
     pub author: Option<String>,
     /// Of the commit, in seconds since 1970.
@@ -184,6 +191,8 @@ impl Migration {
             now: None,
             replacement: None,
             since: None,
+            new_since: None,
+            broken_by: None,
             commit: None,
             author: None,
             date: None,
@@ -191,6 +200,37 @@ impl Migration {
             ways: Vec::new(),
             observed: Vec::new(),
         }
+    }
+
+    /// Takes the dates that the table of facts has for these two kernels. They come before those of
+    /// a history, which are only as exact as its tags.
+    pub fn date(&mut self, kernels: [&Kernel; 2]) {
+        let replacement = self.replacement.as_deref();
+        let dates = crate::facts::dates(&self.api, self.trouble, replacement, kernels);
+        if dates.commit.is_some() && (self.commit.is_none() || dates.switch < self.since) {
+            (self.commit, self.author, self.date) = (dates.commit, None, None);
+        }
+        self.since = dates.switch.or(self.since);
+        self.new_since = (dates.new_by.or(self.new_since))
+            .filter(|&arrival| self.since.is_none_or(|since| arrival < since));
+    }
+
+    /// Takes in that a log shows the break on this release, which lies after the old kernel.
+    pub fn bound(&mut self, release: Version, kernels: [&Kernel; 2]) {
+        let replacement = self.replacement.as_deref();
+        let dates = crate::facts::dates(&self.api, self.trouble, replacement, kernels);
+        let stops = dates.old_stops.or(self.since);
+        if stops.is_some_and(|stops| stops <= release) {
+            return;
+        }
+        // A break before its known date was backported, and then no version can tell.
+        let follows = |old: Version| {
+            let [major, minor, _] = old.numbers();
+            release == Version::new([major, minor + 1, 0])
+        };
+        let is_exact = stops.is_none() && kernels[0].version().is_some_and(follows);
+        self.since = Some(release).filter(|_| is_exact);
+        self.broken_by = Some(release);
     }
 
     /// What a driver that mentions these names should use in place of the API.

@@ -103,7 +103,8 @@ impl Patcher<'_, '_> {
                 // The way that was made is the truth about what to use.
                 if let (Some(applied), Some(migration)) = (job.applied(), &job.migration) {
                     let replacement = applied.way.replacement.clone();
-                    issue.adopt(migration, replacement.as_deref(), &self.teacher.pair.new);
+                    let pair = self.teacher.pair;
+                    issue.adopt(migration, replacement.as_deref(), [&pair.old, &pair.new]);
                 }
                 issue.fix = Some(fix);
             }

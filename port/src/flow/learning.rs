@@ -1,13 +1,8 @@
 //! Learns the migrations between two kernels ahead of time, as one portable file.
 
-use std::collections::BTreeSet;
-
+use prequel_fix::facts::changed_apis;
 use prequel_fix::{Api, Migration, MigrationFile, breaks_users, mentions};
-use prequel_kernel::included_as;
-use prequel_kernel::lost_variables;
 use prequel_reduce::{Log, Sources};
-use prequel_syntax::{DeclarationKind, declarations};
-use rayon::prelude::*;
 
 use super::pair::Pair;
 use super::teacher::{Library, Teacher};
@@ -37,7 +32,7 @@ pub fn learn(request: &Request, means: Means<'_>) -> Result<String> {
     let library = Library::default();
     let teacher = Teacher::new(&pair, &library, &request)?;
     means.monitor.progress("Comparing the headers", 0, 0);
-    let mut apis = changed_apis(&pair);
+    let mut apis = changed_apis(&pair.old, &pair.new);
     if request.source.is_some() {
         let texts: Vec<_> = sources
             .files()
@@ -106,48 +101,4 @@ pub fn learn(request: &Request, means: Means<'_>) -> Result<String> {
         .map(learn_one)
         .collect::<Result<_>>()?;
     Ok(MigrationFile::learnt(pair.old.name(), pair.new.name(), migrations).to_text())
-}
-
-/// What a header of the old kernel declares, and the same header of the new one does not, or not so.
-fn changed_apis(pair: &Pair) -> Vec<Api> {
-    let (old, new) = (&pair.old, &pair.new);
-    let in_header = |path: &String| -> Vec<Api> {
-        let (before, after) = (old.file(path).unwrap_or_default(), new.file(path));
-        if after.as_ref() == Some(&before) {
-            return Vec::new();
-        }
-        let key = |own: &prequel_syntax::Declaration| {
-            (own.container.clone(), own.name.clone(), own.signature())
-        };
-        let kept: BTreeSet<_> = declarations::of_file(after.as_deref().unwrap_or_default())
-            .iter()
-            .map(key)
-            .collect();
-        let gone = declarations::of_file(&before)
-            .into_iter()
-            .filter(|own| !kept.contains(&key(own)));
-        let apis = gone.filter_map(|own| match own.kind {
-            DeclarationKind::Include | DeclarationKind::Export => None,
-            DeclarationKind::Member => Some(Api::Member {
-                container: own.container?,
-                name: own.name,
-            }),
-            DeclarationKind::Struct | DeclarationKind::Enum => Some(Api::Tag(own.name)),
-            _ => Some(Api::Name(own.name)),
-        });
-        let header = included_as(path).replace("asm-generic/", "asm/");
-        apis.chain(after.is_none().then_some(Api::Header(header)))
-            .collect()
-    };
-    let mut apis: BTreeSet<Api> = old
-        .public_headers()
-        .par_iter()
-        .flat_map_iter(in_header)
-        .collect();
-    apis.extend(
-        lost_variables(old, new)
-            .into_iter()
-            .map(|(name, _)| Api::BuildVariable(name)),
-    );
-    apis.into_iter().collect()
 }

@@ -100,6 +100,11 @@ impl Leg<'_> {
             reduction.issues = patcher.forecast();
         }
         patcher.begin(&reduction.issues, first.as_ref());
+        // A pasted log is often cut short, and one error hides others.
+        if self.request.reported.is_some() && !is_static && self.means.builder.is_none() {
+            self.sources.check_sizes()?;
+            reduction.issues.extend(patcher.forecast());
+        }
         if self.request.wants_patch {
             patcher.take_silent(silent::issues(&patcher.driver(), &pair))?;
         }

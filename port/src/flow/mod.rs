@@ -37,6 +37,7 @@ use self::leg::Leg;
 pub use self::links::real_diff;
 use self::teacher::Library;
 pub(crate) use self::topic::api_of;
+use crate::bug_report::Reported;
 use crate::report::{PortIssue, Report};
 use crate::{Error, Result};
 
@@ -67,6 +68,8 @@ pub struct Request {
     /// For a fix's id, `skip` or the id of a way. These override the driver's own file.
     pub choices: BTreeMap<String, String>,
     pub learnt: Vec<PathBuf>,
+    /// There if the target only stands in for the kernel of the log.
+    pub reported: Option<Reported>,
     pub skips_recipes: bool,
     pub skips_installed_sources: bool,
     pub checks_with_coccinelle: bool,

@@ -334,7 +334,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
             issue.adopt(
                 migration,
                 migration.replacement_for(is_mentioned),
-                &pair.new,
+                [&pair.old, &pair.new],
             );
         }
         if let Some(history) = &pair.history {

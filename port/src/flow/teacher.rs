@@ -113,6 +113,11 @@ impl<'t, 'p> Teacher<'t, 'p> {
             None if self.pair.history.is_some() => self.learn_from_history(topic, issue)?,
             None => self.learn_from_trees(topic, issue)?,
         };
+        migration.date([&self.pair.old, &self.pair.new]);
+        if let Some(release) = (self.request.reported.as_ref()).and_then(|it| it.breaks(&topic.api))
+        {
+            migration.bound(release, [&self.pair.old, &self.pair.new]);
+        }
         let own = self.library.own.iter().filter(is_about);
         migration.since = own.clone().find_map(|own| own.since).or(migration.since);
         migration.replacement = own
@@ -198,22 +203,21 @@ impl<'t, 'p> Teacher<'t, 'p> {
                 migration = wider;
             }
         }
-        let commits = issue
-            .steps
-            .iter()
-            .map(|step| &step.commit)
-            .chain(&issue.api_commit);
-        let releases = commits
-            .filter_map(|commit| commit.release.as_deref())
+        let releases = (issue.steps.iter().map(|step| &step.commit.release))
+            .chain(issue.api_commit.iter().map(|commit| &commit.release))
+            .filter_map(Option::as_deref)
             .chain(issue.new_form_since.as_deref());
         let latest = releases
             .filter_map(Version::parse)
             .map(Version::release)
             .max();
         migration.since = migration.since.or(latest);
+        migration.new_since = (issue.new_form_since.as_deref())
+            .filter(|_| issue.replacement == migration.replacement)
+            .and_then(|release| Some(Version::parse(release)?.release()));
         if let Some(commit) = &issue.api_commit {
             migration.commit = Some(Citation {
-                id: commit.id.to_string(),
+                id: commit.id.clone(),
                 subject: commit.subject.clone(),
             });
             (migration.author, migration.date) = (Some(commit.author.clone()), Some(commit.date));
