@@ -14,11 +14,11 @@ from prequel._cli.signals import cleaning_up_when_ended
 from prequel._errors import PrequelError
 from prequel._library import driver_files
 from prequel._library.boot.trial import DEFAULT_PATIENCE, Trial
+from prequel._library.bug_report import kernels_for
 from prequel._library.build_files import holds_driver
 from prequel._library.choices import with_choices
 from prequel._library.clone_choice import repository_for
 from prequel._library.installed import headers_for
-from prequel._library.kernel_choice import without_clone
 from prequel._library.port import DEFAULT_LIMIT, port
 from prequel._library.porting import AUTO, PortJob
 from prequel._library.scratch_copy import is_kernel_tree
@@ -53,6 +53,7 @@ def command(
         ),
     ] = None,
     no_build: port_options.NoBuild = False,
+    download: port_options.Download = False,
     boot: port_options.Boot = False,
     run: port_options.Run = None,
     boot_timeout: port_options.BootTimeout = DEFAULT_PATIENCE,
@@ -117,10 +118,12 @@ def command(
     asks_for_fixes = wanted.is_wanted or build or choices or interactive or fail_on or learnt
     only_explains = (repository or source is None) and not asks_for_fixes and len(targets) < 2
     if text is not None and only_explains:
-        if repository is None:
-            from_revision = from_revision and without_clone(from_revision)
-            targets = list(map(without_clone, targets))
         with progress_bar() as progress:
+            answer = None
+            if repository is None:
+                from_revision, targets, answer = kernels_for(
+                    text, source, from_revision, targets, download, progress
+                )
             explained = port(
                 repository,
                 text,
@@ -131,6 +134,8 @@ def command(
                 limit=limit,
                 progress=progress,
             )
+        if answer:
+            answer.annotate(explained)
         print_report(explained, shown)
         return
 
@@ -150,6 +155,7 @@ def command(
         use_recipes=not no_recipes,
         use_installed_sources=not no_sources,
         coccinelle=rules is not None,
+        may_download=download,
         boot=trial,
     )
     with cleaning_up_when_ended():

@@ -28,6 +28,10 @@ Targets = Annotated[
 NoBuild = Annotated[
     bool, Option("--no-build", help="Compile nothing; find the issues by reading the source.")
 ]
+Download = Annotated[
+    bool,
+    Option("--download", help="Get a kernel that is not installed from kernel.org, and keep it."),
+]
 Learnt = Annotated[
     list[Path] | None,
     Option("--learnt", metavar="FILE", help="Also use this file from `prequel learn`."),

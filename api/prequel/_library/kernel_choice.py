@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 
 from prequel._errors import PrequelError
+from prequel._library.download import download
 from prequel._library.installed import (
     MODULES,
     headers_for,
@@ -12,19 +13,26 @@ from prequel._library.installed import (
     release_order,
     series_of,
 )
+from prequel._library.progress import Progress
 
 Verdict = Callable[[str], bool | None]
 """Whether the driver, as it is, builds on a release. None if that cannot be tried."""
 
+NUMBERS = re.compile(r"v?(\d+\.\d+(\.\d+)?)")
 INSTALL_HEADERS = "on Debian or Ubuntu, `apt install linux-headers-RELEASE`"
 
 
-def without_clone(version: str) -> str:
+def without_clone(
+    version: str, may_download: bool = False, progress: Progress | None = None
+) -> str:
     """A --from or --to as the engine takes it with no repository: a path, or a whole release."""
     if Path(version).exists():
         return version
     if headers := headers_for(version):
         return headers.release
+    is_numbered = NUMBERS.match(version)
+    if may_download and is_numbered:
+        return str(download(upstream_version(version), progress))
     if (MODULES / version).is_dir():
         raise PrequelError(
             f"kernel {version} is installed without usable headers; install them "
@@ -34,7 +42,14 @@ def without_clone(version: str) -> str:
     raise PrequelError(
         f"{version} is neither a path nor a kernel with installed headers (those are: {releases}); "
         "give a headers folder, a source tree or an archive, or --repo with a clone that has it"
+        + ("; `prequel port --download` gets it from kernel.org" if is_numbered else "")
     )
+
+
+def upstream_version(release: str) -> str:
+    """What kernel.org calls the release behind a kernel: 6.8 for 6.8.0-45-generic or 6.8-rc2."""
+    numbers = NUMBERS.match(release)
+    return numbers[1].removesuffix(".0") if numbers and numbers[2] else series_of(release)
 
 
 def installed_releases() -> list[str]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from prequel._errors import PrequelError
 from prequel._library import build_methods, kernel_choice
 from prequel._library.boot.trial import Trial
+from prequel._library.bug_report import StandIns, kernels_for
 from prequel._library.build import Builder
 from prequel._library.build_choice import BuildChoice
 from prequel._library.build_methods import Method
@@ -53,6 +54,7 @@ class PortJob:
     use_recipes: bool = True
     use_installed_sources: bool = True
     coccinelle: bool = False
+    may_download: bool = False
     boot: Trial | None = None
 
 
@@ -86,8 +88,9 @@ def porting(
         raise PrequelError(f"--floor {job.floor} is no version of Linux; give one such as 4.19")
     if job.wants_series:
         author_of(job.source)
+    answer = None
     if job.repository is None:
-        job = _without_clone(job)
+        job, answer = _without_clone(job, progress)
     progress = ProgressRelay(progress)
     with ExitStack() as cleanup:
         builder = _builder(job, say, cleanup, progress)
@@ -115,6 +118,7 @@ def porting(
                 compat=compat,
                 kept=[it for it in working if start is None or it != start.release],
                 floor=job.floor,
+                reported=answer.for_engine() if answer else None,
                 choices=choices,
                 learnt=job.learnt,
                 use_recipes=job.use_recipes,
@@ -124,6 +128,8 @@ def porting(
             )
             if builder and working:
                 patched.report["kept_kernels"] = _still_working(working, builder, patched)
+            if answer:
+                answer.annotate(patched.report)
             versions = patched.report["versions"]
             if kernels.source_because:
                 versions["source"]["chosen_because"] = kernels.source_because
@@ -146,12 +152,16 @@ def porting(
         yield patch
 
 
-def _without_clone(job: PortJob) -> PortJob:
-    return replace(
-        job,
-        from_revision=job.from_revision and kernel_choice.without_clone(job.from_revision),
-        targets=list(dict.fromkeys(map(kernel_choice.without_clone, job.targets))),
+def _without_clone(job: PortJob, progress: Progress | None) -> tuple[PortJob, StandIns | None]:
+    start, targets, answer = kernels_for(
+        job.log, job.source, job.from_revision, job.targets, job.may_download, progress
     )
+    job = replace(job, from_revision=start, targets=targets)
+    if answer:
+        # Only a guard lets the patch serve a kernel that it is not made on.
+        compat = job.compat or ("test" if answer.is_for_vendor else "auto")
+        job = replace(job, compat=compat, log=job.log if answer.bug["message_count"] else None)
+    return job, answer
 
 
 def _builder(job: PortJob, say: Say, cleanup: ExitStack, progress: Progress) -> Builder | None:

@@ -6,21 +6,33 @@ use regex::Regex;
 
 /// The group that matches tells how far the clue can be trusted: the first most.
 static CLUE: LazyLock<Regex> = LazyLock::new(|| {
+    // Raspberry Pi's end in `+`, or have `+rpt-rpi-v8`.
     let release = r"v?([2-9]\.[0-9]{1,2}(?:[.+_~-][A-Za-z0-9]+)*\+?)";
     let pattern = [
         format!(r"make\.log for [^ ]+ for kernel {release}"),
+        // DKMS may try several kernels, and this is the one that failed.
+        format!(r"module build on kernel: {release}|dkms install .* -k {release}' exited"),
         format!(r"(?:/lib/modules/|KERNELRELEASE=|on kernel: ){release}"),
         format!(r"(?:linux-headers-|/usr/src/kernels/){release}"),
         // A path into `drivers` is more likely that of the tree that the driver came from.
         format!(
             r"[/-]linux-(?:[a-z]+-)?{release}(?:/(?:include|arch|scripts|lib|Makefile)|/?(?:[^/\w.+~-]|$))"
         ),
+        format!(
+            r"(?:Building (?:initial module (?:[^ ]+ )?|only )?for |for kernel |dkms .* -k |\bK(?:VER|VERSION|ERNELVER)=){release}"
+        ),
+        // The output of `uname -a`, and the first line of the kernel's own log.
+        format!(r"\bLinux (?:version {release}|[^ ]+ {release} #[0-9])"),
+        // A line of a form. Running text may as well name a kernel that works.
+        format!(
+            r"^[\W_]*(?i:(?:linux )?kernel(?: version| release)?)[*_ ]*:[*_` ]*(?:Linux )?{release}"
+        ),
     ];
     Regex::new(&pattern.join("|")).expect("a valid pattern")
 });
 
 /// Names of folders that hold one part of a kernel's headers.
-const FOLDER_SUFFIXES: [&str; 3] = ["-common", "-obj", "-dev"];
+const FOLDER_SUFFIXES: [&str; 4] = ["-common", "-common-rpi", "-obj", "-dev"];
 /// A log that keeps naming kernels has said all that it will.
 const MAX_CLUES: usize = 2000;
 

@@ -263,12 +263,40 @@ fn the_kernel_is_the_one_that_the_best_clue_names() {
             "/home/me/linux-6.15-rc2/include/a.h\n/lib/modules/6.14.1/build",
             "6.14.1",
         ),
+        (
+            "from /usr/src/linux-headers-6.6.31+rpt-common-rpi/include/a.h:1,",
+            "6.6.31+rpt",
+        ),
+        (
+            "make -C /lib/modules/6.1.0-9-amd64/build\nError! Bad return status for module build on kernel: 6.8.0-45-generic (x86_64)",
+            "6.8.0-45-generic",
+        ),
+        (
+            "==> dkms install fan/1 -k 6.6.9-1-lts\n==> WARNING: `dkms install fan/1 -k 6.15.2-arch1-1' exited 10",
+            "6.15.2-arch1-1",
+        ),
+        (
+            "Building initial module fan/1.0 for 6.14.0-15-generic",
+            "6.14.0-15-generic",
+        ),
+        (
+            "Linux pi 6.1.21-v8+ #1642 SMP PREEMPT aarch64 GNU/Linux",
+            "6.1.21-v8+",
+        ),
+        (
+            "- **Kernel version:** `5.14.0-427.16.1.el9_4.x86_64`",
+            "5.14.0-427.16.1.el9_4.x86_64",
+        ),
     ];
     for (lines, release) in cases {
         assert_eq!(kernel(lines).as_deref(), Some(release));
     }
     assert_eq!(
         kernel("make -C /src/kernel M=/src/linux-6.6.1/drivers/fan"),
+        None
+    );
+    assert_eq!(
+        kernel("It worked with kernel 6.1, on Rocky Linux 9.4"),
         None
     );
     assert_eq!(kernel("x86_64-linux-gnu-gcc-12.2 -c fan-2.6.c"), None);
