@@ -1,3 +1,4 @@
+// unreached: the refusal of a trial interval, which the old kernel cannot ask for.
 #include <media/v4l2-async.h>
 #include <media/v4l2-device.h>
 #include <media/v4l2-subdev.h>
