@@ -19,7 +19,7 @@ from prequel._library.scratch import scratch_folder
 
 STARTING_PATIENCE = 300
 MOST_OUTPUT = 16 << 20
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.25
 SHARING_MODULES = ("virtio_pci", "9pnet_virtio", "9p")
 MODULE_ADDRESSES = "0xffffffffc0000000..0xffffffffff000000"
 MACHINE = (
@@ -155,15 +155,15 @@ def _run(
             command, cwd=folder, stdin=subprocess.DEVNULL, stdout=said, stderr=said
         )
     try:
-        size, deadline = 0, _clock(process.pid) + STARTING_PATIENCE
+        size, started, deadline = 0, time.monotonic(), float(STARTING_PATIENCE)
         while process.poll() is None:
             tick()
             time.sleep(POLL_SECONDS)
             if max(now := report.stat().st_size, log.stat().st_size) > MOST_OUTPUT:
                 return "flooded"
             if now > size and f"{mark} ready".encode() in report.read_bytes():
-                size, deadline = now, _clock(process.pid) + patience
-            if _clock(process.pid) > deadline:
+                size, deadline = now, _clock(process.pid, started) + patience
+            if _clock(process.pid, started) > deadline:
                 return "hung"
         return None
     finally:
@@ -171,10 +171,11 @@ def _run(
         process.wait()
 
 
-def _clock(pid: int) -> float:
-    """Seconds, less those for which QEMU waited for a processor. A busy host is no hang."""
-    waits = [0]
+def _clock(pid: int, started: float) -> float:
+    """The seconds that QEMU has had, without its waits for a processor. A busy host is no hang."""
+    ran = waited = 0.0
     for thread in Path(f"/proc/{pid}/task").glob("*/schedstat"):
         with suppress(OSError):
-            waits.append(int(thread.read_text().split()[1]))
-    return time.monotonic() - max(waits) / 1e9
+            running, waiting, _ = map(int, thread.read_text().split())
+            ran, waited = ran + running / 1e9, waited + waiting / 1e9
+    return max(ran, time.monotonic() - started - waited)

@@ -47,14 +47,31 @@ survey() {
 # Prints the lines of standard input that the file has (1) or lacks (0).
 among() { awk -v wanted="$2" 'NR == FNR { known[$0]; next } ($0 in known) == wanted' "$1" -; }
 
+# Ends a command that keeps sleeping. One that is only slow, as on a busy host, may go on.
+unless_blocked() {
+	"$@" &
+	worker=$!
+	(
+		naps=0
+		while [ $naps -lt 3 ] && sleep 1; do
+			if grep -q '^State:.S' "/proc/$worker/status"; then naps=$((naps + 1)); else naps=0; fi
+		done
+		kill $worker
+	) >/dev/null 2>&1 &
+	wait $worker 2>/dev/null
+	status=$?
+	kill $! 2>/dev/null
+	return $status
+}
+
 examine() {
 	section mode "$1"
 	stat -c '%F, %a' "$1"
 	[ -f "$1" ] && case $(stat -c %A "$1") in -r*) ;; *) return ;; esac
 	section open "$1"
-	attempt timeout 5 dd if="$1" count=0
+	attempt unless_blocked dd if="$1" count=0
 	section read "$1"
-	attempt timeout 5 dd if="$1" of=/tmp/content bs=4096 count=1
+	attempt unless_blocked dd if="$1" of=/tmp/content bs=4096 count=1
 	section content "$1"
 	cat /tmp/content
 	: >/tmp/content
@@ -84,19 +101,7 @@ survey | among /tmp/before 0 >/tmp/appeared
 section appeared
 cat /tmp/appeared
 
-# The driver's own files are those whose names it holds.
-awk -F/ 'NR == FNR { own[$0]; next }
-	/^\/dev\// || /^\/sys\/module\/.*\/parameters\// || ($NF in own) || /^\/proc\// && !/^\/proc\/(sys|1)\/net\//' \
-	/trial/names /tmp/appeared | sort | while read -r path; do
-	if [ ! -L "$path" ] && { [ -f "$path" ] || [ -c "$path" ] || [ -b "$path" ]; }; then examine "$path"; fi
-done
-grep '^/sys/class/net/' /tmp/appeared | while read -r path; do
-	[ -d "$path" ] || continue
-	section interface "${path##*/}"
-	(cd "$path" && grep -H . address mtu type flags)
-	echo "up: $(attempt ip link set "${path##*/}" up)"
-done
-
+# The script comes first, so that it finds the driver untouched.
 if [ -e /trial/script ]; then
 	section sharing
 	while read -r folder; do
@@ -118,6 +123,19 @@ if [ -e /trial/script ]; then
 	section status
 	echo $status
 fi
+
+# The driver's own files are those whose names it holds.
+awk -F/ 'NR == FNR { own[$0]; next }
+	/^\/dev\// || /^\/sys\/module\/.*\/parameters\// || ($NF in own) || /^\/proc\// && !/^\/proc\/(sys|1)\/net\//' \
+	/trial/names /tmp/appeared | sort | while read -r path; do
+	if [ ! -L "$path" ] && { [ -f "$path" ] || [ -c "$path" ] || [ -b "$path" ]; }; then examine "$path"; fi
+done
+grep '^/sys/class/net/' /tmp/appeared | while read -r path; do
+	[ -d "$path" ] || continue
+	section interface "${path##*/}"
+	(cd "$path" && grep -H . address mtu type flags)
+	echo "up: $(attempt ip link set "${path##*/}" up)"
+done
 
 tac /trial/modules | while read -r name; do
 	section unload "$name"
