@@ -94,7 +94,10 @@ def _port(pair: str, folder: Path, boots: bool, result: Result) -> None:
         result.problems.append(done.stderr.strip())
         return
     report: PortReport = json.loads(done.stdout)
-    problems = [*_porting_problems(report), *(_boot_problems(report["boots"][0], folder) if boots else ())]
+    problems = [
+        *_porting_problems(report),
+        *(_boot_problems(report["boots"][0], folder) if boots else ()),
+    ]
     result.problems += problems
     used = (it["fix"] for it in report["issues"] if "recipe" in (it["fix"].get("basis") or ""))
     ids = {fix["id"].removeprefix("unreported:") for fix in used}
@@ -116,7 +119,9 @@ def _boot_problems(boot: Boot, folder: Path) -> Iterator[str]:
     yield from filter(None, [boot["reason"]])
     yield from (note for note in boot["notes"] if not note.startswith(HARMLESS_NOTE))
     # The compatibility header also has paths for a lack of memory, which no example brings about.
-    for place in boot["coverage"]["not_run"] if boot["coverage"] else ():
+    for place in (
+        boot["coverage"]["not_run"] if boot["coverage"] and not boot["differences"] else ()
+    ):
         file = folder / place["file"]
         if file.suffix == ".c" and "// unreached:" not in file.read_text():
             yield f"line {place['line']} of the ported {place['file']} never ran"

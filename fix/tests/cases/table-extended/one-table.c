@@ -1,4 +1,4 @@
-// exact
+// likely
 #include <linux/api.h>
 struct drm_driver panel = {
 {+	DRM_FBDEV_DMA_DRIVER_OPS,

@@ -1,4 +1,5 @@
 /* No firmware describes this battery, so only the path that fails can run. */
+#include <linux/platform_device.h>
 #include <linux/power_supply.h>
 #include "example.h"
 
@@ -19,7 +20,8 @@ static const struct power_supply_desc description = {
 
 static void run(void)
 {
-	struct power_supply *supply = power_supply_register(NULL, &description, NULL);
+	struct platform_device *parent = platform_device_register_simple("cell", -1, NULL, 0);
+	struct power_supply *supply = power_supply_register(&parent->dev, &description, NULL);
 	struct power_supply_battery_info info = { };
 
 	if (!must(!IS_ERR(supply), "register"))
@@ -29,5 +31,6 @@ static void run(void)
 	say("voltage: %d", info.voltage_min_design_uv);
 	power_supply_put_battery_info(supply, &info);
 	power_supply_unregister(supply);
+	platform_device_unregister(parent);
 }
 EXAMPLE(run);

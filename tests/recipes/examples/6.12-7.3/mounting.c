@@ -1,3 +1,4 @@
+// unreached: options that come one by one, since Busybox mounts with mount(2).
 #include "example.h"
 
 static int remount(struct super_block *sb, int *flags, char *options)
