@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use prequel_kernel::Kernel;
 use prequel_reduce::Kind;
 use prequel_syntax::DeclarationKind;
 use prequel_syntax::condition::Meaning;
@@ -63,16 +64,18 @@ fn conditional_at(pair: &Pair<'_>, path: &str, offset: usize) -> Option<Conditio
     })
 }
 
+pub fn is_lost_macro(name: &str, old: &Kernel<'_>, new: &Kernel<'_>) -> bool {
+    let is_macro_in = |kernel: &Kernel<'_>| {
+        (kernel.declared(name).iter()).any(|it| it.declaration.kind == DeclarationKind::Macro)
+    };
+    !name.starts_with("CONFIG_") && is_macro_in(old) && !is_macro_in(new)
+}
+
 pub fn flips(pair: &Pair<'_>) -> Vec<Flip> {
     let (new, mut found) = (&pair.new, Vec::new());
     for (path, file) in &new.files {
         for (offset, name) in new.view.tested_names(path) {
-            let is_macro =
-                |found: &prequel_kernel::Found| found.declaration.kind == DeclarationKind::Macro;
-            if name.starts_with("CONFIG_")
-                || !pair.old_kernel.declared(&name).iter().any(is_macro)
-                || new.kernel.declared(&name).iter().any(is_macro)
-            {
+            if !is_lost_macro(&name, pair.old_kernel, new.kernel) {
                 continue;
             }
             let Meaning::Defined(lost) = pair.old().view.meaning(&file.unit, &name) else {

@@ -5,7 +5,6 @@
 //! kernel, on which the driver is taken to build, does not draw it too.
 
 mod cautions;
-mod compatibility;
 mod complaint;
 mod error;
 mod flips;
@@ -16,10 +15,13 @@ mod reading;
 mod report;
 mod rules;
 mod span;
+mod unnamed;
 
 pub use cautions::{Caution, CautionKind};
 pub use error::{Error, Result};
 pub use floor::{DeadBranch, dead_branches};
 pub use forecast::{Forecast, detect};
-pub use report::{About, Outlook, Queried, Report, Request, check, outlook};
+pub use reading::location_in;
+pub use report::{About, Diagnose, Outlook, Queried, Report, Request, check, outlook};
 pub use span::{End, Span};
+pub use unnamed::unnamed_causes;

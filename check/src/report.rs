@@ -92,8 +92,16 @@ impl About {
     }
 }
 
+/// Corrects the issues that are foreseen for a driver between an old kernel and a new one.
+pub type Diagnose<'d> = &'d dyn Fn(&Driver, [&Kernel<'_>; 2], Vec<Issue>) -> Vec<Issue>;
+
 /// `index` is needed for the kernels that are revisions, and for the span.
-pub fn check(request: &Request, index: Option<&Index>, monitor: &dyn Monitor) -> Result<Report> {
+pub fn check(
+    request: &Request,
+    index: Option<&Index>,
+    monitor: &dyn Monitor,
+    diagnose: Diagnose,
+) -> Result<Report> {
     let parse = |text: &String| Version::parse(text).ok_or_else(|| Error::BadFloor(text.clone()));
     let floor = request.floor.as_ref().map(parse).transpose()?;
     let history = request
@@ -128,7 +136,12 @@ pub fn check(request: &Request, index: Option<&Index>, monitor: &dyn Monitor) ->
     let old = &kernels[0];
     let mut outlooks: Vec<_> = kernels[1..]
         .iter()
-        .map(|new| outlook(&driver, old, new))
+        .map(|new| {
+            let mut found = outlook(&driver, old, new);
+            let issues = found.issues.into_iter().map(|it| it.issue).collect();
+            found.issues = Queried::all(diagnose(&driver, [old, new], issues), old, new);
+            found
+        })
         .collect();
     for caution in outlooks.iter_mut().flat_map(|it| &mut it.early) {
         if let Some((index, name)) = index

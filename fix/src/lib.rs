@@ -11,6 +11,7 @@ mod learn;
 mod migration;
 mod pattern;
 mod smpl;
+mod work;
 
 pub use actions::{Action, Refusal};
 pub use code::suspects::changed_on_line;
@@ -19,8 +20,8 @@ pub use draft::{
     Applied, Compat, Draft, Guard, GuardError, LineMap, Lines, Step, Task, touch, unified,
 };
 pub use learn::{
-    Example, Study, breaks_users, brief, header_for, is_opaque, learn, likeness, root_of,
-    successor, unknown_names,
+    Example, Study, breaks_users, brief, is_opaque, learn, likeness, root_of, successor,
+    unknown_names,
 };
 pub use migration::{
     Api, Basis, Brief, Citation, FileError, Migration, MigrationFile, Observed, Safety, Support,

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use prequel_kernel::Api;
 use prequel_syntax::{Node, Type};
 
 use crate::code::function::Function;
 use crate::code::{tokens, uses};
-use crate::migration::Api;
 use crate::pattern::holes_in;
 
 /// SmPL has these as keywords, and refuses to have them declared.

@@ -6,12 +6,14 @@
 
 mod driver;
 mod error;
+mod interface;
 mod kernel;
 mod memo;
 mod store;
 
 pub use driver::{Compilation, Driver, View, compilations};
 pub use error::{Error, Result};
+pub use interface::{Api, has_same_members, header_for, signature, typing};
 pub use kernel::{
     Definition, Evidence, Export, Found, Kernel, Viewpoint, Visibility, architecture_of,
     included_as, lost_variables,

@@ -4,8 +4,8 @@ use prequel_reduce::{Issue, Kind};
 
 use crate::Result;
 use crate::context::Context;
-use crate::findings::is_loss;
-use crate::includes::inclusion_event;
+use crate::diagnosis::is_loss;
+use crate::inclusion::inclusion_event;
 use crate::timeline::{Change, Event, Space, Story, Subject, typedefs_in};
 
 #[derive(Default)]

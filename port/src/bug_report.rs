@@ -5,7 +5,7 @@ use prequel_reduce::{Log, Sources};
 use prequel_syntax::Version;
 use serde::{Deserialize, Serialize};
 
-use crate::flow::api_of;
+use crate::diagnosis::api_of;
 use crate::versions::logged::LoggedKernel;
 
 #[derive(Debug, Serialize)]

@@ -8,7 +8,6 @@ use prequel_reduce::query::Direction;
 
 use crate::Result;
 use crate::driver::Driver;
-use crate::includes::IncludeCache;
 use crate::links::commit_url;
 use crate::report::CommitRef;
 use crate::timeline::Subject;
@@ -22,7 +21,6 @@ pub struct Context<'a> {
     pub target: Oid,
     pub direction: Direction,
     pub driver: Driver<'a>,
-    pub includes: IncludeCache,
     /// Those of `source` and `target`, which get most of the questions.
     kernels: Vec<(Oid, Kernel<'a>)>,
     remote: Option<String>,
@@ -37,10 +35,7 @@ impl<'a> Context<'a> {
         direction: Direction,
         driver: Driver<'a>,
     ) -> Self {
-        // One that cannot be opened is tried again by `ask`, which reports why.
-        let opened = |id: Oid| Some((id, Kernel::at(index, id, &id.to_string(), monitor).ok()?));
-        let remote = index.repo().remote_url();
-        Self {
+        let mut context = Self {
             index,
             monitor,
             scope,
@@ -48,10 +43,21 @@ impl<'a> Context<'a> {
             target,
             direction,
             driver,
-            includes: IncludeCache::default(),
-            kernels: [source, target].into_iter().filter_map(opened).collect(),
-            remote,
-        }
+            kernels: Vec::new(),
+            remote: index.repo().remote_url(),
+        };
+        // One that cannot be opened is tried again by `ask`, which reports why.
+        let opened = |id: Oid| Some((id, context.kernel_at(id, &id.to_string()).ok()?));
+        context.kernels = [source, target].into_iter().filter_map(opened).collect();
+        context
+    }
+
+    /// A revision as the driver sees it.
+    pub fn kernel_at(&self, revision: Oid, name: &str) -> Result<Kernel<'a>> {
+        let kernel = Kernel::at(self.index, revision, name, self.monitor)?;
+        Ok(kernel
+            .with_architecture(self.driver.architecture)
+            .with_siblings(self.driver.included_names.iter().cloned()))
     }
 
     pub fn commit_ref(&self, number: CommitNumber) -> Result<CommitRef> {
@@ -91,12 +97,7 @@ impl<'a> Context<'a> {
         };
         match self.kernels.iter().find(|(id, _)| *id == revision) {
             Some((_, kernel)) => answer(kernel),
-            None => answer(&Kernel::at(
-                self.index,
-                revision,
-                &revision.to_string(),
-                self.monitor,
-            )?),
+            None => answer(&self.kernel_at(revision, &revision.to_string())?),
         }
     }
 

@@ -11,17 +11,16 @@ use crate::Result;
 use crate::api_change::ApiChange;
 use crate::configs::lost_configs;
 use crate::context::Context;
-use crate::diagnosis::{Diagnosis, diagnose};
+use crate::diagnosis::{Diagnoser, Diagnosis};
 use crate::driver::Driver;
 use crate::examples::Effort;
 use crate::findings::{Findings, query_for};
-use crate::headers::Headers;
 use crate::links::Elixir;
 use crate::maintainers::Maintainers;
 use crate::report::{LostConfig, PortIssue};
 use crate::succession::{Succession, follow};
 use crate::timeline::{Event, Space, Story, Subject};
-use crate::versions::{Versions, check_direction};
+use crate::versions::{Revision, Versions, check_direction};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -76,7 +75,8 @@ impl<'a> Explainer<'a> {
             versions.direction,
             Driver::new(sources, &[], kernel),
         );
-        let issues = prequel_reduce::reduce(log, sources, Some(&Headers::new(&context))).issues;
+        let reduce = |kernel: &Kernel| prequel_reduce::reduce(log, sources, Some(kernel)).issues;
+        let issues = context.ask(context.target, reduce)?;
         context.driver = Driver::new(sources, &issues, kernel);
         let doubt = check_direction(&context, &versions, &issues)?;
         warnings.extend(versions.warning.clone().or(doubt));
@@ -108,24 +108,24 @@ impl<'a> Explainer<'a> {
         &self.warnings
     }
 
-    /// The names of the headers that the driver's failing files include.
-    pub(crate) fn included_names(&self) -> Vec<String> {
-        self.context.driver.included_names.iter().cloned().collect()
+    /// The old kernel and the new.
+    pub(crate) fn kernels(&self) -> Result<(Kernel<'a>, Kernel<'a>)> {
+        let at = |revision: &Revision| self.context.kernel_at(revision.id, &revision.name);
+        Ok((at(&self.versions.source)?, at(&self.versions.target)?))
     }
 
-    pub(crate) fn read(&self, log: &Log, sources: &Sources) -> Reduction {
-        prequel_reduce::reduce(log, sources, Some(&Headers::new(&self.context)))
-    }
-
-    pub(crate) fn diagnose(&self, issues: Vec<Issue>) -> Result<Vec<Diagnosis>> {
-        diagnose(&self.context, issues)
-    }
-
-    /// The issues as the two versions' headers correct them, and the query of each.
+    /// A log's issues as they are diagnosed, and the query of each.
     pub fn reduce(&self, log: &Log, sources: &Sources) -> Result<(Reduction, Vec<Option<String>>)> {
-        let mut reduction = self.read(log, sources);
-        let diagnoses = self.diagnose(reduction.issues)?;
-        let query = |found: &Diagnosis| query_for(&self.context, &found.issue, found.header());
+        let ((old, new), driver) = (&self.kernels()?, &prequel_kernel::Driver::read(sources));
+        let mut reduction = prequel_reduce::reduce(log, sources, Some(new));
+        let diagnoses = Diagnoser { driver, old, new }.diagnose(reduction.issues, &|_, _| true);
+        if let Some(error) = old.failure().or_else(|| new.failure()) {
+            return Err(error.into());
+        }
+        let query = |found: &Diagnosis| {
+            query_for(&self.context, &found.issue, found.header.as_deref())
+                .filter(|_| found.has_history(old))
+        };
         let queries = diagnoses.iter().map(query).collect();
         reduction.issues = diagnoses.into_iter().map(|found| found.issue).collect();
         reduction.warnings.extend_from_slice(&self.warnings);
@@ -156,16 +156,15 @@ impl<'a> Explainer<'a> {
 
     /// The revision next to the change that still has the driver's form of the API.
     pub(crate) fn brink(&self, issue: &PortIssue) -> Result<Option<Kernel<'a>>> {
-        let Context { index, monitor, .. } = self.context;
+        let index = self.context.index;
         let commit = match (issue.api_commit.as_ref()).and_then(|it| Oid::from_hex(&it.id)) {
             Some(commit) if self.context.is_backport() => Some(commit),
             Some(commit) => index.repo().commit(commit)?.parents.first().copied(),
             None => None,
         };
-        let kernel = commit
-            .map(|id| Kernel::at(index, id, &id.to_string(), monitor))
-            .transpose()?;
-        Ok(kernel.map(|kernel| kernel.with_architecture(self.context.driver.architecture)))
+        commit
+            .map(|id| self.context.kernel_at(id, &id.to_string()))
+            .transpose()
     }
 
     /// How many changes between the two versions were near all these names.
@@ -211,18 +210,11 @@ impl<'a> Explainer<'a> {
         Ok(examples)
     }
 
-    pub(crate) fn explain(&self, diagnosis: Diagnosis) -> Result<PortIssue> {
-        let context = &self.context;
-        let issue = &diagnosis.issue;
+    /// Adds the commits that made the change, their releases, and the examples.
+    pub(crate) fn explain(&self, found: &mut PortIssue) -> Result<()> {
+        let (context, issue, header) = (&self.context, &found.issue, found.header.as_deref());
         let mut change = ApiChange::behind(context, issue)?;
-        let findings = Findings::of(
-            context,
-            issue,
-            diagnosis.header(),
-            &change,
-            self.effort,
-            self.limit,
-        )?;
+        let findings = Findings::of(context, issue, header, &change, self.effort, self.limit)?;
         let mut succession = Succession::default();
         if let Some(successor) = findings.successor {
             if let Some(step) = change.steps.first_mut() {
@@ -231,29 +223,15 @@ impl<'a> Explainer<'a> {
             succession = follow(context, successor, Space::of_issue(issue), self.effort)?;
             change.steps.append(&mut succession.steps);
         }
-        let (old_form_stops, new_form_since) =
-            self.releases(&change, &succession, diagnosis.header())?;
-        let moved_header = match &succession.last {
-            Some(Subject::Header(name)) => Some(name.clone()),
-            _ => None,
-        };
-        Ok(PortIssue {
-            query: findings.query,
-            api_commit: change.event.map(|event| event.commit.cited()),
-            source_declaration: change.source_declaration,
-            target_declaration: succession.declaration.or(change.target_declaration),
-            replacement: succession.last.map(|last| last.name().to_owned()),
-            header: diagnosis
-                .include
-                .map(|include| include.header)
-                .or(moved_header),
-            steps: change.steps,
-            old_form_stops,
-            new_form_since,
-            commits: findings.commits,
-            examples: findings.examples,
-            ..PortIssue::unexplained(diagnosis.issue, context.direction)
-        })
+        (found.old_form_stops, found.new_form_since) =
+            self.releases(&change, &succession, header)?;
+        (found.query, found.commits) = (findings.query, findings.commits);
+        (found.examples, found.steps) = (findings.examples, change.steps);
+        found.api_commit = change.event.map(|event| event.commit.cited());
+        // These are of the typedef, where that is what changed.
+        (found.source_declaration, found.target_declaration) =
+            (change.source_declaration, change.target_declaration);
+        Ok(())
     }
 
     /// The first release without the older form, and the first with the newer. A newer form that

@@ -5,6 +5,7 @@ use prequel_reduce::{Issue, Kind, query};
 use crate::Result;
 use crate::api_change::ApiChange;
 use crate::context::Context;
+use crate::diagnosis::is_loss;
 use crate::examples::{Consensus, Effort, Example, Search, rank};
 use crate::report::RankedCommit;
 use crate::timeline::{Subject, successor};
@@ -66,22 +67,6 @@ pub fn query_for(context: &Context, issue: &Issue, header: Option<&str>) -> Opti
 
 fn needs_successor(kind: Kind) -> bool {
     is_loss(kind) || matches!(kind, Kind::ReadOnlyMember | Kind::ModpostGplOnly)
-}
-
-/// The target lacks the name.
-pub fn is_loss(kind: Kind) -> bool {
-    use Kind::*;
-    matches!(
-        kind,
-        UnknownFunction
-            | UnknownIdentifier
-            | UnknownType
-            | IncompleteType
-            | UnknownField
-            | UnknownMember
-            | MissingHeader
-            | ModpostUndefined
-    )
 }
 
 /// The target has the name, with another type.

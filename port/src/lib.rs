@@ -11,9 +11,8 @@ mod examples;
 mod explainer;
 mod findings;
 mod flow;
-mod headers;
-mod holder;
-mod includes;
+mod include_graph;
+mod inclusion;
 mod links;
 mod maintainers;
 mod report;
@@ -22,11 +21,12 @@ mod timeline;
 mod versions;
 
 pub use bug_report::BugReport;
+pub use diagnosis::check;
 pub use error::{Error, Result};
 pub use examples::Example;
 pub use explainer::{Explainer, Options};
 pub use flow::{
-    Builder, Built, FileEdit, Files, Indexed, Means, Outcome, Request, learn, port, real_diff,
+    Builder, Built, FileEdit, Files, Indexed, Outcome, Request, Tools, learn, port, real_diff,
 };
 pub use links::{Link, commit_url, trailer_links};
 pub use report::{CommitRef, Excerpt, LostConfig, PortIssue, RankedCommit, Report};

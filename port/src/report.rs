@@ -1,17 +1,16 @@
-//! What history says about each issue of a failed build.
+//! The report of a port: each issue, with what history says of it and its fix.
 
 use prequel_fix::facts::{self, Dates};
-use prequel_fix::{Api, Migration, Trouble};
+use prequel_fix::{Api, Brief, Citation, Migration, Safety, Support, Trouble};
 use prequel_indexer::Oid;
 use prequel_indexer::diff::DiffHunk;
-use prequel_kernel::Kernel;
+use prequel_kernel::{Evidence, Kernel};
 use prequel_reduce::Issue;
 use prequel_reduce::query::{self, Direction};
 use prequel_syntax::Version;
 use serde::Serialize;
 
 use crate::examples::Example;
-use crate::flow::{EvidenceUsed, Fix, KernelResult, Patch, Summary};
 use crate::links::Link;
 use crate::timeline::Event;
 use crate::versions::Versions;
@@ -51,6 +50,74 @@ impl Report {
         }
         self
     }
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Summary {
+    pub fixed: usize,
+    pub review: usize,
+    pub left: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct EvidenceUsed {
+    pub level: Evidence,
+    /// What would give more.
+    pub more: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct KernelResult {
+    pub name: String,
+    pub builds: Option<bool>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Patch {
+    /// With U+FFFD for bytes that are not UTF-8. `Outcome::diff` is exact.
+    pub diff: String,
+    pub rules: String,
+    pub files: Vec<String>,
+    pub builds: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Compiled,
+    Unchecked,
+    Refused,
+}
+
+/// Another way to make the change: one that the user can pick, or only what some authors did.
+#[derive(Clone, Debug, Serialize)]
+pub struct Alternative {
+    pub before: String,
+    pub after: String,
+    pub sites: usize,
+    pub commits: Vec<Citation>,
+    pub way: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Fix {
+    pub id: String,
+    pub status: Status,
+    pub safety: Option<Safety>,
+    pub way: Option<String>,
+    pub basis: Option<String>,
+    pub check: Option<String>,
+    pub rule: Option<String>,
+    pub support: Option<Support>,
+    pub commits: Vec<Citation>,
+    pub diff: Option<String>,
+    /// The same edit as it is in the patch.
+    pub guarded_diff: Option<String>,
+    pub reason: Option<String>,
+    pub alternatives: Vec<Alternative>,
+    pub brief: Option<Brief>,
+    /// Whether Coccinelle, given the rule, makes the same edit. `None` if it was not run.
+    pub coccinelle: Option<bool>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -118,8 +185,13 @@ impl PortIssue {
         }
     }
 
-    /// Says what the migration says, so that the advice and the patch cannot differ.
-    pub(crate) fn adopt(
+    /// The name that history's steps lead to.
+    pub(crate) fn last_successor(&self) -> Option<&str> {
+        self.steps.last()?.replaced_by.as_deref()
+    }
+
+    /// Says what to use, which only the migration knows, so that the advice and the patch agree.
+    pub(crate) fn advise(
         &mut self,
         migration: &Migration,
         replacement: Option<&str>,
@@ -131,46 +203,33 @@ impl PortIssue {
             replacement,
             [source, target],
         );
-        let replacement = replacement.map(str::to_owned);
-        self.source_declaration = self.source_declaration.take().or(migration.was.clone());
-        if migration.trouble == Trouble::Unreached {
-            self.header = replacement.or(self.header.take());
-            self.target_declaration = self.target_declaration.take().or(migration.now.clone());
-        } else if replacement != self.replacement {
-            // The later steps and the date were those of another name.
-            let own = self
-                .steps
-                .iter()
-                .take_while(|step| step.name == migration.api.name())
-                .count();
-            if self.replacement.is_some() {
-                self.steps.truncate(own);
-                self.new_form_since = None;
-            }
-            for step in self
-                .steps
-                .iter_mut()
-                .filter(|step| step.replaced_by.is_some())
-            {
-                step.replaced_by.clone_from(&replacement);
-            }
-            let named = |name: &String| [migration.api.sibling(name), Api::Name(name.clone())];
-            let mut declared = replacement
-                .iter()
-                .flat_map(named)
-                .flat_map(|api| api.declarations(target));
-            let is_lost = migration.now.is_none() || migration.replacement.is_some();
-            self.target_declaration = declared
-                .next()
-                .map(|found| found.declaration.text)
-                .or(migration.now.clone().filter(|_| !is_lost));
-            self.header = replacement
-                .clone()
-                .filter(|_| matches!(migration.api, Api::Header(_)));
-            self.replacement = replacement;
-        } else {
-            self.target_declaration = self.target_declaration.take().or(migration.now.clone());
+        let api = &migration.api;
+        if migration.trouble == Trouble::Unreached || matches!(api, Api::Header(_)) {
+            self.header = replacement.map(str::to_owned);
         }
+        let replacement = replacement.filter(|_| migration.trouble != Trouble::Unreached);
+        if self
+            .last_successor()
+            .is_some_and(|name| Some(name) != replacement)
+        {
+            // The later steps and the date are those of another name.
+            self.steps.retain(|step| step.name == api.name());
+            for step in self.steps.iter_mut().filter(|it| it.replaced_by.is_some()) {
+                step.replaced_by = replacement.map(str::to_owned);
+            }
+            self.new_form_since = None;
+        }
+        let named = |name: &str| [api.sibling(name), Api::Name(name.to_owned())];
+        let declared = replacement.into_iter().flat_map(named);
+        let mut declared = declared.flat_map(|it| it.declarations(target));
+        if replacement.is_some() || self.replacement.is_some() || self.target_declaration.is_none()
+        {
+            let is_own = migration.replacement.is_none() || migration.trouble == Trouble::Unreached;
+            let own = migration.now.clone().filter(|_| is_own);
+            self.target_declaration = declared.next().map(|it| it.declaration.text).or(own);
+        }
+        self.source_declaration = self.source_declaration.take().or(migration.was.clone());
+        self.replacement = replacement.map(str::to_owned);
         self.date(migration, &dates);
     }
 

@@ -13,7 +13,6 @@ const MOST_STEPS: usize = 8;
 pub struct Succession {
     /// `None` if the trail ends in a name that went with no successor.
     pub last: Option<Subject>,
-    pub declaration: Option<String>,
     /// Where the last name came, or for a backport where it went.
     pub arrival: Option<Event>,
     /// The loss of each name on the way.
@@ -31,10 +30,6 @@ pub fn follow(
     for _ in 0..MOST_STEPS {
         let story = story_of(context, &subject, space)?;
         let Some(loss) = story.loss(context).filter(|_| is_lost(context, &story)) else {
-            succession.declaration = story
-                .at_target
-                .first()
-                .map(|declared| declared.text.clone());
             succession.arrival = story.gain(context).cloned();
             succession.last = Some(subject);
             break;

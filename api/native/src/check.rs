@@ -27,7 +27,7 @@ fn check<'py>(
         floor,
     };
     task::run_to_python(py, progress, |task| {
-        prequel_check::check(&request, handle.map(Handle::index).transpose()?, task)
+        prequel_port::check(&request, handle.map(Handle::index).transpose()?, task)
     })
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use prequel_indexer::Monitor;
 use prequel_port::{
-    Builder, Built, Explainer, FileEdit, Files, Indexed, Means, Options, PortIssue, Request,
+    Builder, Built, Explainer, FileEdit, Files, Indexed, Options, PortIssue, Request, Tools,
 };
 use prequel_reduce::Sources;
 use pyo3::prelude::*;
@@ -60,7 +60,7 @@ fn with_means<T>(
     handle: Option<&Handle>,
     builder: Option<Py<PyAny>>,
     on_issue: Option<Py<PyAny>>,
-    work: impl FnOnce(Means<'_>) -> prequel_port::Result<T>,
+    work: impl FnOnce(Tools<'_>) -> prequel_port::Result<T>,
 ) -> prequel_port::Result<T> {
     let builder = builder.map(|builder| PythonBuilder { task, builder });
     let announce = |issue: &PortIssue| {
@@ -68,7 +68,7 @@ fn with_means<T>(
             task.call_python(|py| on_issue.call1(py, (pythonize(py, issue)?,)).map(drop));
         }
     };
-    work(Means {
+    work(Tools {
         clone: handle.map(|handle| handle as &dyn Indexed),
         builder: builder.as_ref().map(|builder| builder as &dyn Builder),
         monitor: task,
@@ -104,8 +104,8 @@ fn port<'py>(
     };
     let outcome = task::run(py, progress, move |task| {
         let log = input.map(|input| input.read()).transpose()?;
-        with_means(task, handle, builder, on_issue, |means| {
-            prequel_port::port(&request, log, means)
+        with_means(task, handle, builder, on_issue, |tools| {
+            prequel_port::port(&request, log, tools)
         })
     })?;
     let edits = outcome
@@ -147,8 +147,8 @@ fn learn(
         },
     );
     task::run(py, progress, |task| {
-        with_means(task, handle, None, None, |means| {
-            prequel_port::learn(&request, means)
+        with_means(task, handle, None, None, |tools| {
+            prequel_port::learn(&request, tools)
         })
     })
 }

@@ -1,7 +1,8 @@
 //! Functions whose type stays the same while their meaning changes.
 
+use prequel_kernel::signature::Signature;
 use prequel_kernel::{Found, Kernel};
-use prequel_syntax::words::{self, Word};
+use prequel_syntax::words;
 use prequel_syntax::{DeclarationKind, Type};
 
 use super::{Caution, CautionKind, Use};
@@ -75,16 +76,8 @@ pub fn changed(pair: &Pair<'_>, name: &str, uses: &[Use<'_>]) -> Option<Caution>
 }
 
 fn parameter_names(function: &Found) -> Option<Vec<String>> {
-    let text = function.declaration.text.as_bytes();
-    let words = words::read(text, 0..text.len());
-    let name = words
-        .iter()
-        .position(|word| word.is(&function.declaration.name))?;
-    let list = Some(name + 1).filter(|open| words::text_at(&words, *open) == b"(")?;
-    let parameters = words::split(&words, words::inside(&words, list), ",");
-    parameters
-        .map(|range| words[range].last().map(Word::string))
-        .collect()
+    let parameters = Signature::parse(&function.declaration.text)?.parameters;
+    parameters.into_iter().map(|own| own.name).collect()
 }
 
 /// Two parameters of which each has the other's old name.

@@ -4,8 +4,8 @@ use prequel_reduce::{Arity, Details, Kind};
 use prequel_syntax::{Node, Type};
 
 use super::{Inspection, bare, text, wrapped};
-use crate::compatibility::{decayed, is_void};
 use crate::complaint::{Cause, Proof};
+use prequel_kernel::typing::{decayed, is_void};
 
 pub(super) fn count(details: &mut Details, given: usize, expected: usize) {
     details.arity = Some(if given > expected {

@@ -5,9 +5,9 @@ use prequel_syntax::condition::Meaning;
 use prequel_syntax::{Declaration, DeclarationKind, ItemKind, declarations, items, words};
 
 use super::Inspection;
-use crate::compatibility::differ;
 use crate::complaint::{Cause, Proof};
 use crate::reading::{Origin, is_ordinary, is_tag};
+use prequel_kernel::typing::differ;
 
 fn has_word(declaration: &Declaration, wanted: &str) -> bool {
     declaration.text.split(' ').any(|word| word == wanted)
@@ -58,7 +58,7 @@ impl Inspection<'_> {
         let types_differ = own
             .ty()
             .zip(kernels.ty())
-            .is_some_and(|(it, other)| differ(&it, &other, &self.scope));
+            .is_some_and(|(it, other)| differ(&it, &other, &self.scope, self.scope.reading.kernel));
         own.kind != kernels.kind
             || own.kind == DeclarationKind::Enumerator
             || types_differ

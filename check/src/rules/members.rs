@@ -5,8 +5,8 @@ use prequel_syntax::types::{initialized_struct, resolve};
 use prequel_syntax::{Node, Type, lexer};
 
 use super::{Inspection, bare, text};
-use crate::compatibility::{decayed, is_vague};
 use crate::complaint::{Cause, Gravity, Proof};
+use prequel_kernel::typing::{decayed, is_vague};
 
 impl Inspection<'_> {
     /// The struct whose member an access names.

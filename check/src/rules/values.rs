@@ -6,8 +6,8 @@ use prequel_syntax::types::{Definitions, declared_type, initialized_struct, loca
 use prequel_syntax::{DeclarationKind, Node, Type};
 
 use super::{Inspection, bare, text};
-use crate::compatibility::{Mismatch, decayed, mismatch};
 use crate::complaint::{Cause, Complaint, Gravity, Proof};
+use prequel_kernel::typing::{Mismatch, decayed, mismatch};
 
 /// From this version on, gcc refuses to mix integers and pointers, as clang does.
 const STRICT_GCC: i64 = 140_000;
@@ -55,7 +55,7 @@ impl Inspection<'_> {
             return None;
         }
         let given = self.type_of(value)?;
-        let found = mismatch(slot, &given, &self.scope)?;
+        let found = mismatch(slot, &given, &self.scope, self.scope.reading.kernel)?;
         let (mut receiver, mut source) = (receiver(), self.source_of(value));
         if let Some(cause) = &mut receiver {
             if cause.kind == Kind::FieldType && decayed(slot, &self.scope).callable().is_some() {
@@ -170,7 +170,7 @@ impl Inspection<'_> {
         let returns = ty
             .callable()
             .map(|it| it.0)
-            .filter(|it| !crate::compatibility::is_void(it))?;
+            .filter(|it| !prequel_kernel::typing::is_void(it))?;
         self.store(returns, statement.named_children().next()?, || None)
     }
 
@@ -228,9 +228,9 @@ impl Inspection<'_> {
                 return None;
             }
             if !is_aggregate
-                && self
-                    .type_of(element)
-                    .is_some_and(|ty| mismatch(&slot, &ty, &self.scope).is_some())
+                && self.type_of(element).is_some_and(|ty| {
+                    mismatch(&slot, &ty, &self.scope, self.scope.reading.kernel).is_some()
+                })
                 && is_plain()
             {
                 let mut cause =

@@ -1,5 +1,10 @@
 //! Gives the kernel a small function of the new signature that calls the driver's own. It serves
 //! where that function must stay as it is, because something else calls it too.
+//!
+//! ```diff
+//! - .remove = stop,
+//! + .remove = stop_as_remove,  /* which calls stop() and drops its result */
+//! ```
 
 use prequel_syntax::items;
 
@@ -7,7 +12,7 @@ use super::Made;
 use super::callback::Plan;
 use crate::code::edit::{self, Edit};
 use crate::code::{tokens, typing};
-use crate::draft::{Spot, Work};
+use crate::work::{Spot, Work};
 
 pub fn add(work: &mut Work, plan: &Plan<'_>, file: usize, bound: &[(Spot, String)]) -> Made {
     let (name, source) = (&plan.name, &work.files[file]);

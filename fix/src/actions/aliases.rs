@@ -7,7 +7,7 @@ use super::Made;
 use crate::code::edit::Edit;
 use crate::code::source::Source;
 use crate::code::tokens;
-use crate::draft::{Spot, Work};
+use crate::work::{Spot, Work};
 
 /// The two names of a `#define` that only gives one for the other.
 fn alias_in(source: &Source, item: &Item) -> Option<(String, String)> {

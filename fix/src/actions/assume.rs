@@ -1,5 +1,10 @@
-//! The driver's own probe of the kernel now comes out the other way, and has woken code for ancient
+//! The driver's own probe of the kernel now comes out the other way, and picks code for ancient
 //! kernels. The probe's macro is given the value that it had.
+//!
+//! ```diff
+//! + #undef HAVE_PROC_OPS
+//! + #define HAVE_PROC_OPS 1
+//! ```
 
 use prequel_syntax::conditionals::{self, Branch};
 use serde::{Deserialize, Serialize};
@@ -7,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Act, Made};
 use crate::code::edit::Edit;
 use crate::code::tokens;
-use crate::draft::{Spot, Work};
+use crate::work::{Spot, Work};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -55,7 +60,7 @@ impl Assume {
         tokens::mentions(condition.as_bytes(), &self.name)
     }
 
-    /// The issue is reported at the branch that woke, so the old kernel took another.
+    /// The issue is reported at the branch that is now picked, so the old kernel took another.
     fn was_defined(&self, work: &Work) -> Option<bool> {
         let file = work.reported.iter().position(|lines| !lines.is_empty())?;
         let is_reported = |branch: &Branch| {
@@ -67,7 +72,7 @@ impl Assume {
             .iter()
             .find(|own| own.branches.iter().any(is_reported))?
             .branches;
-        let (woken, test) = (
+        let (picked, test) = (
             branches.iter().position(is_reported)?,
             branches.iter().position(|branch| self.asks(branch))?,
         );
@@ -77,6 +82,6 @@ impl Assume {
             .replace([' ', '(', ')'], "");
         let positive = condition.trim_start_matches('!');
         let is_plain = positive.trim_start_matches("defined") == self.name;
-        is_plain.then_some((positive == condition) != (woken == test))
+        is_plain.then_some((positive == condition) != (picked == test))
     }
 }

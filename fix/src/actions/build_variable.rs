@@ -1,11 +1,16 @@
 //! Kbuild no longer reads a variable that the driver's build files set.
+//!
+//! ```diff
+//! - EXTRA_CFLAGS += -DDEBUG
+//! + ccflags-y += -DDEBUG
+//! ```
 
 use serde::{Deserialize, Serialize};
 
 use super::{Act, Made};
 use crate::code::edit::{self, Edit};
 use crate::code::tokens;
-use crate::draft::Work;
+use crate::work::Work;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

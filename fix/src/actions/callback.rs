@@ -1,5 +1,10 @@
 //! The signature of a callback changed. The driver's function changes with it, or else gets an
 //! adapter.
+//!
+//! ```diff
+//! - static int dial_remove(struct device *dev) { stop(dev); return 0; }
+//! + static void dial_remove(struct device *dev) { stop(dev); }
+//! ```
 
 use std::collections::BTreeMap;
 
@@ -15,9 +20,9 @@ use crate::code::respell::respell;
 use crate::code::signature::Signature;
 use crate::code::source::Source;
 use crate::code::{tokens, typing, uses};
-use crate::draft::{Spot, Work};
 use crate::pattern::{Pattern, fill_with_text, holes_in};
 use crate::smpl::Smpl;
+use crate::work::{Spot, Work};
 
 /// In templates, `$1` is the first parameter of the new signature.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,13 @@
 //! The driver takes a definition of the lost name along, in its compatibility header.
+//!
+//! ```diff
+//! + #include "kernel-compat.h"  /* which now defines lost_helper() */
+//! ```
 
 use serde::{Deserialize, Serialize};
 
 use super::{Act, Made};
-use crate::draft::Work;
+use crate::work::Work;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

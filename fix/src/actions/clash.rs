@@ -1,6 +1,12 @@
 //! The kernel has taken a name that the driver defines. The driver's definition goes if it is the
 //! same as the kernel's, and is renamed if it is not.
+//!
+//! ```diff
+//! - static int min3(int a, int b) { ... }
+//! + static int dial_min3(int a, int b) { ... }
+//! ```
 
+use prequel_kernel::Api;
 use prequel_syntax::words::{self, Word};
 use prequel_syntax::{Define, Item, ItemKind, declarations};
 use serde::{Deserialize, Serialize};
@@ -9,9 +15,8 @@ use super::{Act, Made, naming};
 use crate::code::edit::{self, Edit};
 use crate::code::source::Source;
 use crate::code::tokens;
-use crate::draft::Work;
-use crate::migration::Api;
 use crate::smpl::Smpl;
+use crate::work::Work;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -1,5 +1,6 @@
 //! What else the driver asks of a function that it gives as a callback.
 
+use prequel_kernel::Api;
 use prequel_syntax::types::{Definitions, local_declaration};
 use prequel_syntax::{Node, Tree};
 
@@ -10,9 +11,8 @@ use crate::code::function::{Function, arguments, call_of};
 use crate::code::respell::respell;
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing, uses};
-use crate::draft::Work;
-use crate::migration::Api;
 use crate::pattern::clause;
+use crate::work::Work;
 
 /// Whether the function must keep its signature for another member, or for the driver's own calls.
 pub fn has_other_duties(work: &Work, plan: &Plan<'_>, from: usize) -> bool {

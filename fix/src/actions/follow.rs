@@ -1,5 +1,7 @@
 //! Follows a value whose type changed into the locals and the driver's own functions that take it.
 
+use prequel_kernel::Api;
+use prequel_kernel::has_same_members;
 use prequel_syntax::types::{Definitions, declared_type, local_declaration, type_of};
 use prequel_syntax::{Node, Type};
 
@@ -11,10 +13,9 @@ use crate::code::function::{
 };
 use crate::code::respell::respell;
 use crate::code::{tokens, typing, uses};
-use crate::draft::Work;
-use crate::learn::{has_same_members, signature_through_macro};
-use crate::migration::Api;
+use crate::pattern::wrappers::signature_through_macro;
 use crate::pattern::{Piece, fill};
+use crate::work::Work;
 
 /// Enough for any chain of helpers, and a stop for code that is built to go on for ever.
 const MOST_VARIABLES: usize = 200;

@@ -1,14 +1,19 @@
 //! A header must be included, or the include of one that is gone must change or go.
+//!
+//! ```diff
+//! - #include <asm/unaligned.h>
+//! + #include <linux/unaligned.h>
+//! ```
 
+use prequel_kernel::Api;
 use serde::{Deserialize, Serialize};
 
 use super::{Act, Made};
 use crate::code::edit::{self, Edit};
 use crate::code::includes;
 use crate::code::respell::respell;
-use crate::draft::Work;
-use crate::migration::Api;
 use crate::smpl::Smpl;
+use crate::work::Work;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -18,13 +18,12 @@ use serde::{Deserialize, Serialize};
 use super::naming::FreshNames;
 use super::shared::{self, Bound, Reach, Row};
 use super::sites::{self, Site};
-use super::{Action, Made, moving, placing, scope};
+use super::{Action, Made, is_default, moving, placing, scope};
 use crate::code::edit::Edit;
 use crate::code::tokens;
-use crate::draft::{Spot, Work};
-use crate::migration::is_default;
 use crate::pattern::sought::{Head, Sought};
 use crate::pattern::{Piece, Values, fill, holes_in};
+use crate::work::{Spot, Work};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -197,10 +196,8 @@ impl Match {
         }
         let (own, written) = (self.bound_holes(), self.written_holes());
         let written = written.iter().filter(|hole| !own.contains(hole));
-        match (written.chain(&self.beside).chain(&self.after)).find(|it| !declared.contains(it)) {
-            Some(hole) => Err(format!("nothing gives `{hole}` a value")),
-            None => Ok(()),
-        }
+        (written.chain(&self.beside).chain(&self.after))
+            .try_for_each(|hole| shared::check_declared(hole, declared))
     }
 
     /// Gives the holes that it binds, as one row for each match.
@@ -278,7 +275,8 @@ impl Match {
     }
 
     fn defaults(&self, known: &Row, work: &mut Work) -> Row {
-        let Some(piece) = self.default.as_deref().and_then(Piece::parse) else {
+        let default = self.default.as_ref().filter(|_| !work.files.is_empty());
+        let Some(piece) = default.and_then(|it| Piece::parse(it)) else {
             return Row::new();
         };
         let bound = Bound {

@@ -30,23 +30,13 @@ mod sites;
 mod steps;
 mod threading;
 
+use prequel_kernel::Api;
 use serde::{Deserialize, Serialize};
 
-use crate::draft::Work;
-use crate::migration::Api;
 use crate::pattern::rule::Rule;
-
-/// Why a way does not fit a driver, in a sentence.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal(pub String);
-
-impl<T: Into<String>> From<T> for Refusal {
-    fn from(reason: T) -> Self {
-        Self(reason.into())
-    }
-}
-
-pub(crate) type Made<T = ()> = Result<T, Refusal>;
+pub(crate) use crate::work::Made;
+pub use crate::work::Refusal;
+use crate::work::Work;
 
 pub(crate) trait Act {
     /// Changes every use of the API, or refuses. After a refusal, the work is thrown away.
@@ -56,6 +46,10 @@ pub(crate) trait Act {
     fn validate(&self) -> Result<(), String> {
         Ok(())
     }
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 fn validate_name(name: &str) -> Result<(), String> {
@@ -71,7 +65,7 @@ fn validate_name(name: &str) -> Result<(), String> {
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
     /// Makes the later steps change this API, in place of the migration's own.
-    About(Api),
+    About(#[cfg_attr(test, schemars(with = "String"))] Api),
     Assume(assume::Assume),
     BuildVariable(build_variable::BuildVariable),
     Callback(callback::Callback),

@@ -18,12 +18,12 @@ use super::sites::Site;
 use super::{Made, matching, placing};
 use crate::code::function::Function;
 use crate::code::tokens;
-use crate::draft::Work;
 use crate::pattern::effects::Effects;
 use crate::pattern::rule::{Match, Rule};
 use crate::pattern::sought::Sought;
 use crate::pattern::term::Term;
 use crate::pattern::{Piece, Values, clause, holes_in};
+use crate::work::Work;
 
 /// How many of the kernel's accessors are looked through, each calling the next.
 const DEEPEST_GETTER: usize = 3;
@@ -209,7 +209,7 @@ fn is_harmless(work: &Work, code: &[u8]) -> bool {
 }
 
 fn is_getter(work: &Work, function: &str, depth: usize) -> bool {
-    let body = crate::learn::wrapped_expression(function, work.old);
+    let body = crate::pattern::wrappers::wrapped_expression(function, work.old);
     depth > 0 && body.is_some_and(|body| calls_only_getters(work, body.as_bytes(), depth - 1))
 }
 

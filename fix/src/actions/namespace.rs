@@ -1,12 +1,17 @@
 //! An export moved into a namespace, which the module must import.
+//!
+//! ```diff
+//!   MODULE_LICENSE("GPL");
+//! + MODULE_IMPORT_NS("DMA_BUF");
+//! ```
 
 use serde::{Deserialize, Serialize};
 
 use super::{Act, Made};
 use crate::code::edit::{self, Edit};
 use crate::code::tokens;
-use crate::draft::Work;
 use crate::smpl::Smpl;
+use crate::work::Work;
 
 const LICENCE: &str = "MODULE_LICENSE";
 

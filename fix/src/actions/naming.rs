@@ -1,10 +1,11 @@
 //! Finds names that the driver and the kernel do not use yet.
 
+use prequel_kernel::Api;
+
 use super::shared::{self, Row};
 use crate::code::tokens;
-use crate::draft::Work;
-use crate::migration::Api;
 use crate::pattern::{Piece, Values};
+use crate::work::Work;
 
 /// The names that one way has made up.
 #[derive(Default)]

@@ -12,10 +12,10 @@ use crate::code::function::{Function, sole_declaration, static_keyword};
 use crate::code::respell::respell;
 use crate::code::source::Source;
 use crate::code::tokens;
-use crate::draft::Work;
 use crate::pattern::sought::{Head, Sought};
 use crate::pattern::term::Shape;
 use crate::pattern::{Values, clause};
+use crate::work::Work;
 
 /// `is_defined` tells that the file has the rule's definitions already.
 pub fn edits(
@@ -104,7 +104,8 @@ fn new_head(
     source: &Source,
 ) -> Made<Vec<Edit>> {
     let (name, mut edits) = (function.name.range(), Vec::new());
-    match new.result.strip_suffix(&old.result) {
+    let storage = new.result.strip_suffix(&old.result);
+    match storage.filter(|it| matches!(it.trim(), "" | "static")) {
         Some(_) if static_keyword(function.node).is_some() => {}
         Some(storage) => edits.push(Edit::insert(
             function.node.tree().root().range().start,

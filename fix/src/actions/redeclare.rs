@@ -6,6 +6,7 @@
 //! pwmchip_add(&fan->chip);                 pwmchip_add(fan->chip);
 //! ```
 
+use prequel_kernel::Api;
 use prequel_syntax::Type;
 use prequel_syntax::types::local_declaration;
 use serde::{Deserialize, Serialize};
@@ -15,10 +16,9 @@ use super::{Act, Made, rewrite};
 use crate::code::function::{sole_declaration, uses_of_local};
 use crate::code::respell::respell;
 use crate::code::tokens;
-use crate::draft::{Spot, Work};
-use crate::migration::Api;
 use crate::pattern::rule::Rule;
 use crate::pattern::sought::struct_around;
+use crate::work::{Spot, Work};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -34,9 +34,7 @@ pub struct Redeclare {
 
 impl Redeclare {
     pub(super) fn validate(&self, declared: &[String]) -> Result<(), String> {
-        if !declared.contains(&self.name) {
-            return Err(format!("nothing gives `{}` a value", self.name));
-        }
+        shared::check_declared(&self.name, declared)?;
         Type::parse(&self.ty).ok_or(format!("`{}` is not a type", self.ty))?;
         let some_name = |hole: &str| declared.iter().any(|it| it == hole).then_some("name");
         shared::spelt_step(self, some_name)?.uses.validate()

@@ -1,5 +1,11 @@
 //! A function, macro, constant, type or member has a new name, and nothing else changed.
+//!
+//! ```diff
+//! - del_timer_sync(&beat);
+//! + timer_delete_sync(&beat);
+//! ```
 
+use prequel_kernel::Api;
 use prequel_syntax::{Node, conditionals, lexer};
 use serde::{Deserialize, Serialize};
 
@@ -8,10 +14,9 @@ use super::{Act, Made};
 use crate::code::edit::Edit;
 use crate::code::function::{Function, call_of};
 use crate::code::{tokens, uses};
-use crate::draft::{Spot, Work};
-use crate::migration::Api;
 use crate::pattern::clause;
 use crate::smpl::Smpl;
+use crate::work::{Spot, Work};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

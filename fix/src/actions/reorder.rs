@@ -1,4 +1,9 @@
 //! The compiler wants `static` and `inline` before the type, as in `static inline void`.
+//!
+//! ```diff
+//! - void static inline stop(void)
+//! + static inline void stop(void)
+//! ```
 
 use prequel_syntax::LineIndex;
 use prequel_syntax::words::{self, Keyword, Word};
@@ -6,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Act, Made};
 use crate::code::edit::Edit;
-use crate::draft::Work;
+use crate::work::Work;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -10,10 +10,10 @@ use crate::code::function::Function;
 use crate::code::respell::respell;
 use crate::code::source::Source;
 use crate::code::{tokens, typing};
-use crate::draft::Work;
 use crate::pattern::term::Term;
 use crate::pattern::{Piece, clause, fill};
 use crate::smpl::Smpl;
+use crate::work::Work;
 
 pub fn convert(
     work: &mut Work,

@@ -1,5 +1,10 @@
 //! A member, a function's result, or what a function writes through a pointer has a new type. The
 //! driver's variables that hold the value take that type.
+//!
+//! ```diff
+//! - u8 *address = dev->dev_addr;
+//! + const u8 *address = dev->dev_addr;
+//! ```
 
 use prequel_syntax::types::{declared_type, local_declaration};
 use prequel_syntax::{Node, Type};
@@ -11,7 +16,7 @@ use crate::code::edit::Edit;
 use crate::code::function::{arguments, call_of, declared_name, sole_declaration};
 use crate::code::source::Source;
 use crate::code::{tokens, typing, uses};
-use crate::draft::Work;
+use crate::work::Work;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -6,22 +6,22 @@
 //! class = class_create(THIS_MODULE, "dial");    class = class_create("dial");
 //! ```
 
+use prequel_kernel::Api;
 use prequel_syntax::types::{local_declaration, type_of};
 use prequel_syntax::{DeclarationKind, Node, Tree, Type};
 
 use super::replacing::{filled, laid_out, replacement};
 use super::{Act, Made, Refusal, aliases, moving, scope};
 use crate::code::edit::Edit;
+use crate::code::fitting::fits_kernel;
 use crate::code::function::{arguments, call_of};
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing, uses};
-use crate::draft::{Spot, Work};
-use crate::learn::fits_kernel;
-use crate::migration::Api;
 use crate::pattern::rule::{Compiled, Match, Rule};
 use crate::pattern::term::{Shape, Term};
 use crate::pattern::{Piece, clause, holes_in, values_of};
 use crate::smpl::Smpl;
+use crate::work::{Spot, Work};
 
 impl Act for Vec<Rule> {
     fn make(&self, work: &mut Work) -> Made {

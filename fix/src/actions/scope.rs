@@ -8,9 +8,9 @@ use super::threading::Thread;
 use crate::code::edit::Edit;
 use crate::code::function::{Function, declared_name, uses_of_local};
 use crate::code::{tokens, typing, uses};
-use crate::draft::{Spot, Work};
 use crate::pattern::Piece;
 use crate::pattern::term::Term;
+use crate::work::{Spot, Work};
 
 pub fn type_of_term(work: &Work, file: usize, tree: &Tree, term: &Term) -> Option<Type> {
     let ty = work.typed(file, |known| type_of(tree.node(term.node), known))?;

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::code::tokens;
-use crate::draft::Mark;
 use crate::pattern::{Bindings, Piece, Values};
+use crate::work::Mark;
 
 /// What a hole stands for, and where that was found.
 #[derive(Clone)]
@@ -73,6 +73,14 @@ fn runs(text: &str) -> impl Iterator<Item = String> {
         is_name(left) == is_name(right) && (*right != b'$' || *left == b'$')
     });
     runs.map(tokens::string)
+}
+
+/// Checks a key that names one hole of an earlier step.
+pub fn check_declared(hole: &String, declared: &[String]) -> Result<(), String> {
+    match hole.starts_with('$') && runs(hole).count() == 1 && declared.contains(hole) {
+        true => Ok(()),
+        false => Err(format!("nothing gives `{hole}` a value")),
+    }
 }
 
 /// The holes in any key of a step.

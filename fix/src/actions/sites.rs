@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use prequel_kernel::Api;
 use prequel_syntax::types::{initialized_struct, local_declaration};
 use prequel_syntax::{ItemKind, LineIndex, Node, Tree, Type};
 
@@ -11,11 +12,10 @@ use super::{Made, scope};
 use crate::code::function::{Function, declared_name, static_keyword};
 use crate::code::source::Source;
 use crate::code::{tokens, typing};
-use crate::draft::{Spot, Work};
-use crate::migration::Api;
 use crate::pattern::sought::Sought;
 use crate::pattern::term::{Shape, Term};
 use crate::pattern::{Bindings, Pattern, Piece, clause};
+use crate::work::{Spot, Work};
 
 /// One match.
 pub struct Site {

@@ -11,7 +11,7 @@
 use super::naming::FreshNames;
 use super::shared::{self, Reach, Row};
 use super::{Action, Made};
-use crate::draft::Work;
+use crate::work::Work;
 
 /// Two steps that each match many places multiply.
 const MOST_ROWS: usize = 10_000;

@@ -7,7 +7,7 @@ use super::scope::variables_of_type;
 use crate::code::edit::Edit;
 use crate::code::function::{Function, call_of, static_keyword};
 use crate::code::{tokens, typing};
-use crate::draft::Work;
+use crate::work::Work;
 
 /// A longer chain is a redesign of the driver.
 const MOST_HELPERS: usize = 8;

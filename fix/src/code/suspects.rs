@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use prequel_kernel::Api;
 use prequel_kernel::Kernel;
 use prequel_syntax::types::FileDefinitions;
 use prequel_syntax::{LineIndex, Node, items};
 
 use super::source::Source;
 use super::{tokens, uses};
-use crate::migration::Api;
 
 /// The APIs on a line that both kernels have, and declare differently.
 pub fn changed_on_line(text: &[u8], line: u32, old: &Kernel, new: &Kernel) -> BTreeSet<Api> {

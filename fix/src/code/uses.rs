@@ -1,11 +1,11 @@
 //! Finds the places in a tree that use an API.
 
+use prequel_kernel::Api;
 use prequel_syntax::types::{Definitions, initialized_struct, local_declaration, resolve, type_of};
 use prequel_syntax::words::Word;
 use prequel_syntax::{Macros, Node, Tree};
 
 use super::{tokens, typing};
-use crate::migration::Api;
 
 #[derive(Clone, Copy)]
 pub struct Use<'t> {

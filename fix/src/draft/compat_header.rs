@@ -3,6 +3,7 @@
 //! That is the project's own compatibility header if it has one, or its only C file if no other
 //! file needs them. Otherwise a new header is added beside the Kbuild file.
 
+use prequel_kernel::header_for;
 use prequel_kernel::included_as;
 use prequel_syntax::{DeclarationKind, ItemKind, LineIndex, conditionals, declarations};
 
@@ -14,7 +15,6 @@ use crate::actions::Made;
 use crate::actions::clash::definitions;
 use crate::code::source::Source;
 use crate::code::{edit, includes, tokens};
-use crate::learn::header_for;
 use crate::migration::Api;
 
 const NAME: &str = "kernel-compat.h";

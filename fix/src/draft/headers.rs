@@ -1,5 +1,6 @@
 //! Includes the headers that a fix needs.
 
+use prequel_kernel::header_for;
 use prequel_kernel::{Kernel, included_as};
 
 use super::guard::VERSION_CODE;
@@ -8,7 +9,6 @@ use super::{Draft, Guard, LineMap, Task, Work};
 use crate::actions::Made;
 use crate::code::source::Source;
 use crate::code::{includes, tokens};
-use crate::learn::header_for;
 use crate::migration::Api;
 
 const VERSION_HEADER: &str = "linux/version.h";

@@ -16,7 +16,6 @@ mod probe;
 mod shipping;
 mod tidy;
 mod unified;
-mod work;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -28,13 +27,12 @@ pub use self::guard::{Compat, Guard, GuardError};
 use self::habits::Habits;
 pub use self::lines::{LineMap, Lines, touch};
 pub use self::unified::unified;
-use self::work::Wants;
-pub(crate) use self::work::{Mark, Spot, Work};
 use crate::actions::{Made, Refusal};
 use crate::code::edit;
 use crate::code::source::Source;
 use crate::code::tokens;
 use crate::migration::{Basis, Migration, Safety, Way};
+use crate::work::{Spot, Wants, Work};
 
 /// With more uses than this, one definition for old kernels is tidier than a guard at each.
 const MOST_GUARDED_RENAMES: usize = 3;
@@ -370,7 +368,14 @@ impl Draft {
             own.map(|(_, lines)| self.lines_now(file, lines)).collect()
         };
         let reported = self.files.iter().map(reported).collect();
-        Work::new(task, self.files.clone(), self.build_files(), reported)
+        Work::new(
+            &task.migration.api,
+            [task.old, task.new],
+            task.choice.is_some(),
+            self.files.clone(),
+            self.build_files(),
+            reported,
+        )
     }
 
     fn try_way<'t>(&self, task: &Task<'t>, way: &Way) -> Made<Work<'t>> {

@@ -1,10 +1,14 @@
 //! A member that drivers may no longer touch is reached through the functions that wrap it.
+//!
+//! ```diff
+//! - dev->priv = next(dev->priv);
+//! + set_priv(dev, next(get_priv(dev)));
+//! ```
 
 use prequel_syntax::{DeclarationKind, declarations};
 
-use super::unfolding::wrapper;
+use super::lesson::{Lesson, Offers, Rank};
 use super::validity::is_private;
-use super::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::code::signature::Signature;
 use crate::code::typing;
@@ -12,6 +16,7 @@ use crate::migration::{Api, Basis, Safety, Way};
 use crate::pattern::Pattern;
 use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
+use crate::pattern::wrappers::wrapper;
 
 pub fn ways(lesson: &Lesson) -> Offers {
     let (Some(container), true) = (lesson.api.container(), lesson.is_gone()) else {

@@ -1,8 +1,8 @@
 //! Tells a change that drivers must follow from one that only rewords a declaration.
 
 use prequel_kernel::Kernel;
+use prequel_kernel::signature::parameter_count;
 
-use super::validity::parameter_count;
 use crate::code::signature::Signature;
 use crate::code::typing;
 use crate::migration::Api;

@@ -1,14 +1,20 @@
 //! Learns how a callback changed. The declarations give its new head. Examples add what its body
 //! needs: how to get a lost parameter, what to return, and a test to begin with.
+//!
+//! ```diff
+//! - int probe(struct client *c, const struct id *id) {
+//! + int probe(struct client *c) { const struct id *id = id_of(c);
+//! ```
 
 use prequel_syntax::types::{FileDefinitions, declared_type};
 use prequel_syntax::{Node, Tree, Type, declarations};
 use rayon::prelude::*;
 
-use super::validity::{fits_kernel, is_private};
-use super::{Example, Lesson, Offers, Rank, by_frequency, cite};
+use super::lesson::{Example, Lesson, Offers, Rank, by_frequency, cite};
+use super::validity::is_private;
 use crate::actions::Action;
 use crate::actions::callback::{Callback, given_at};
+use crate::code::fitting::fits_kernel;
 use crate::code::function::{Function, declared_name};
 use crate::code::signature::{Parameter, Signature};
 use crate::code::source::Source;
@@ -69,7 +75,8 @@ pub fn ways(lesson: &Lesson) -> Offers {
                     && 2 * count > lesson.sightings.len()
                     && !is_private(name, lesson)
                     && (*count > 1
-                        || super::likeness(lesson.api.name(), name) >= super::voting::ALIKE)
+                        || super::similar::likeness(lesson.api.name(), name)
+                            >= super::voting::ALIKE)
             })
             .map(|(name, _)| name);
         let api = member

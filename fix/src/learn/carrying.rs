@@ -1,19 +1,24 @@
 //! A removed helper is carried along whole, with the helpers that it needs and that went with it.
+//!
+//! ```diff
+//!   total = lost_helper(n);
+//! + static inline int lost_helper(int n) { ... }  /* in kernel-compat.h */
+//! ```
 
 use prequel_kernel::{Definition, Kernel};
 use prequel_syntax::types::local_declaration;
 use prequel_syntax::{DeclarationKind, ItemKind, declarations};
 
-use super::unfolding::definition;
-use super::validity::globals;
-use super::{Lesson, Offers, Rank, by_frequency};
+use super::lesson::{Lesson, Offers, Rank, by_frequency};
 use crate::actions::Action;
 use crate::actions::carry::Carry;
 use crate::code::function::Function;
 use crate::code::signature::Signature;
 use crate::code::source::Source;
+use crate::code::uses::globals;
 use crate::code::{tokens, typing, uses};
 use crate::migration::{Api, Basis, Safety, Way};
+use crate::pattern::wrappers::definition;
 
 /// More than this is a subsystem, and no helper.
 const MOST_PARTS: usize = 6;

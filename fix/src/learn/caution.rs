@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 
 use prequel_syntax::lexer;
 
+use super::lesson::{Example, Lesson, by_frequency};
 use super::renames::PLAINLY_ALIKE;
 use super::sighting::{Pair, Sighting};
 use super::similar::is_opposite;
+use super::similar::likeness;
 use super::voting::{AGREED, ALIKE, PRIVATE_FILES};
-use super::{Example, Lesson, by_frequency, likeness};
 use crate::actions::Action;
 use crate::code::tokens;
 use crate::migration::{Api, Basis, Safety, Support, Way};

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 
 use prequel_syntax::types::{NoDefinitions, local_declaration};
 
+use super::lesson::{Example, Lesson, by_frequency};
 use super::sighting::{self, Sighting};
+use super::similar::likeness;
 use super::validity::{can_stand_for, is_private};
 use super::voting::ALIKE;
-use super::{Example, Lesson, by_frequency, likeness};
 use crate::code::tokens;
 use crate::migration::Api;
 use crate::pattern::term::{Shape, Term};

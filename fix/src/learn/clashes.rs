@@ -1,6 +1,11 @@
 //! What to do with a driver's definition of a name that the kernel has taken.
+//!
+//! ```diff
+//! - static int min3(int a, int b) { ... }
+//! + static int dial_min3(int a, int b) { ... }
+//! ```
 
-use super::{Example, Lesson, Offers, Rank, cite};
+use super::lesson::{Example, Lesson, Offers, Rank, cite};
 use crate::actions::Action;
 use crate::actions::clash::{Clash, definitions};
 use crate::code::source::Source;

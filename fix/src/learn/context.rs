@@ -1,10 +1,15 @@
 //! Where one name gave way to a family of new ones, finds what tells their users apart.
+//!
+//! ```diff
+//! - fbdev_generic_setup(dev);
+//! + fbdev_dma_setup(dev);  /* in a driver that uses the DMA helpers */
+//! ```
 
 use std::collections::BTreeSet;
 
 use prequel_syntax::lexer;
 
-use super::{Lesson, Offers, Rank, by_frequency};
+use super::lesson::{Lesson, Offers, Rank, by_frequency};
 use crate::code::tokens;
 use crate::migration::Api;
 use prequel_syntax::DeclarationKind;

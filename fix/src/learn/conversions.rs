@@ -1,15 +1,20 @@
 //! A function takes a value of another type, and a recipe says how to get one.
 //!
 //! Authors mostly convert their own variables instead, so their examples show no rule for this.
+//!
+//! ```diff
+//! - write_out(page);
+//! + write_out(page_folio(page));
+//! ```
 
 use std::sync::LazyLock;
 
 use prequel_syntax::Type;
 use serde::Deserialize;
 
-use super::validity::fits_kernel;
-use super::{Lesson, Offers, Rank};
+use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
+use crate::code::fitting::fits_kernel;
 use crate::code::signature::Signature;
 use crate::code::typing;
 use crate::migration::{Basis, Safety, Way};

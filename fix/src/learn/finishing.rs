@@ -1,6 +1,6 @@
 //! Narrows a rule that won the vote to the places where it is safe, and widens it to its other forms.
 
-use super::Lesson;
+use super::lesson::Lesson;
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing};
 use crate::migration::Api;

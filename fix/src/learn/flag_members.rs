@@ -1,7 +1,12 @@
 //! A flag that became a member: authors took it out of `x->flags`, and set `x->name` beside it.
+//!
+//! ```diff
+//! - dev->features = F_SG | F_LOCKLESS;
+//! + dev->features = F_SG; dev->lockless = true;
+//! ```
 
+use super::lesson::{Lesson, by_frequency};
 use super::sighting::Sighting;
-use super::{Lesson, by_frequency};
 use crate::actions::Action;
 use crate::migration::{Api, Basis, Safety, Way};
 use crate::pattern::rule::Rule;

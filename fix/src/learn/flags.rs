@@ -1,14 +1,19 @@
 //! A flag that is gone. If nothing took its place, it is no longer passed.
+//!
+//! ```diff
+//! - open(QUIET | LOUD);
+//! + open(LOUD);
+//! ```
 
 use prequel_syntax::LineIndex;
 
-use super::unfolding::wrapped_expression;
-use super::{Lesson, Offers, Rank};
+use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::code::tokens;
 use crate::migration::{Api, Basis, Safety, Way};
 use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
+use crate::pattern::wrappers::wrapped_expression;
 
 /// Whether the code is one bit: `BIT(3)`, `1 << 3` or `0x08`.
 pub fn is_single_bit(code: &str) -> bool {
@@ -35,7 +40,7 @@ pub fn is_flag(lesson: &Lesson) -> bool {
     let name = lesson.api.name();
     let is_constant = matches!(lesson.api, Api::Name(_))
         && !name.contains(char::is_lowercase)
-        && super::validity::macro_parameters(lesson.api, lesson.old).is_none();
+        && prequel_kernel::signature::macro_parameters(lesson.api, lesson.old).is_none();
     let joined = lesson
         .sightings
         .iter()

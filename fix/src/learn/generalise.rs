@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use prequel_syntax::types::local_declaration;
 
-use super::Lesson;
+use super::lesson::Lesson;
 use super::sighting::Sighting;
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing};

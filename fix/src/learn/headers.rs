@@ -1,9 +1,14 @@
 //! Which header to include: for a name that is out of reach, or in place of a header that is gone.
+//!
+//! ```diff
+//! - #include <asm/unaligned.h>
+//! + #include <linux/unaligned.h>
+//! ```
 
-use prequel_kernel::{Kernel, included_as};
+use prequel_kernel::{header_for, included_as};
 use prequel_syntax::{DeclarationKind, declarations};
 
-use super::{Example, Lesson, Offers, Rank, by_frequency, cite};
+use super::lesson::{Example, Lesson, Offers, Rank, by_frequency, cite};
 use crate::actions::Action;
 use crate::actions::include::Include;
 use crate::code::source::Source;
@@ -12,53 +17,6 @@ use crate::migration::{Api, Basis, Safety, Support, Way};
 
 /// This many of a lost header's names are traced to their new homes.
 const TRACED_NAMES: usize = 24;
-
-/// The header that a driver should include for a name.
-pub fn header_for(api: &Api, kernel: &Kernel) -> Option<String> {
-    let found = api.declarations(kernel);
-    let mut fronts: Vec<String> = found
-        .iter()
-        .map(|found| front_of(&found.path, kernel))
-        .collect();
-    // Variants of a header, such as a hardened one, have longer names than the one that picks them.
-    fronts.sort_by_key(|front| (!front.starts_with("linux/"), front.len()));
-    fronts
-        .into_iter()
-        .find(|front| kernel.header(front).is_some())
-}
-
-/// Headers of one architecture, and those that refuse to be included directly, are reached through
-/// the public header of the same name.
-fn front_of(path: &str, kernel: &Kernel) -> String {
-    let own = included_as(path).replace("asm-generic/", "asm/");
-    let (folder, file) = own.rsplit_once('/').unwrap_or(("", &own));
-    let refuses = kernel.file(path).is_some_and(|text| {
-        tokens::mentions(&text, "directly") && tokens::mentions(&text, "error")
-    });
-    let stem = file.split(['.', '_', '-']).next().unwrap_or(file);
-    let fronts = [
-        format!("linux/{file}"),
-        format!("linux/{stem}.h"),
-        format!("{folder}.h"),
-    ];
-    let includes_it = |front: &String| {
-        let text = kernel.header(front).and_then(|path| kernel.file(&path));
-        *front != own
-            && text.is_some_and(|text| {
-                tokens::mentions(&text, &own) || tokens::mentions(&text, &format!("asm/{stem}.h"))
-            })
-    };
-    let front = fronts
-        .into_iter()
-        .find(includes_it)
-        .filter(|_| refuses || own.starts_with("asm/") || own.starts_with("vdso/"));
-    // A subsystem's inner headers lean on what its umbrella includes before them.
-    let umbrella = Some(format!("linux/{folder}.h")).filter(includes_it);
-    front
-        .or(umbrella)
-        .or_else(|| kernel.header(&own).map(|_| own.clone()))
-        .unwrap_or_else(|| included_as(path).to_owned())
-}
 
 /// The headers that an example began to include.
 fn added(example: &Example) -> Vec<String> {
@@ -167,7 +125,7 @@ pub fn for_lost_header(lesson: &Lesson) -> Offers {
         let (Some(was), Some(now)) = (&old_text, text) else {
             return true;
         };
-        super::likeness(&stem(gone), &stem(header)) >= super::voting::ALIKE
+        super::similar::likeness(&stem(gone), &stem(header)) >= super::voting::ALIKE
             || names(was).next().is_none()
             || names(was).any(|name| name.contains('_') && tokens::has_identifier(&now, &name))
     };

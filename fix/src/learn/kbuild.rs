@@ -1,8 +1,13 @@
 //! A variable that Kbuild no longer reads gives way to the one that it was added to.
+//!
+//! ```diff
+//! - EXTRA_CFLAGS += -DDEBUG
+//! + ccflags-y += -DDEBUG
+//! ```
 
 use prequel_kernel::lost_variables;
 
-use super::{Lesson, Offers, Rank};
+use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::actions::build_variable::BuildVariable;
 use crate::migration::{Api, Basis, Safety, Way};

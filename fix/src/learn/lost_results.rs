@@ -1,6 +1,11 @@
 //! A function that returned a status now returns nothing. Its callers go on as after a success.
+//!
+//! ```diff
+//! - status = panel_off(panel);
+//! + panel_off(panel); status = 0;
+//! ```
 
-use super::{Lesson, Offers, Rank};
+use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::code::signature::Signature;
 use crate::code::typing;

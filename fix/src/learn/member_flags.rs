@@ -5,8 +5,8 @@
 //! dev->features |= F_LOCKLESS;     /* now */
 //! ```
 
+use super::lesson::{Lesson, by_frequency};
 use super::sighting::Sighting;
-use super::{Lesson, by_frequency};
 use crate::actions::Action;
 use crate::migration::{Api, Basis, Safety, Way};
 use crate::pattern::rule::{Linked, Rule};

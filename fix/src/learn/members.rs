@@ -1,11 +1,16 @@
 //! What the declarations of a struct say of one member: it has a new type, moved, or went.
+//!
+//! ```diff
+//! - n = queue->size;
+//! + n = queue->limits.size;
+//! ```
 
 use prequel_kernel::Kernel;
 use prequel_syntax::types::resolve;
 use prequel_syntax::{DeclarationKind, Type, declarations};
 
+use super::lesson::{Lesson, Offers, Rank};
 use super::replay::is_contradicted;
-use super::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::actions::matching::Match;
 use crate::actions::retype::Retype;
@@ -168,7 +173,7 @@ fn other_home(lesson: &Lesson) -> Option<(String, String)> {
                 own.kind == DeclarationKind::Member && Some(&**tag) != lesson.api.container()
             })?;
             let fits = Signature::parse(&own.text)?.has_types_of(&old, lesson.new)
-                && super::likeness(&own.name, lesson.api.name()) >= 0.4;
+                && super::similar::likeness(&own.name, lesson.api.name()) >= 0.4;
             fits.then_some((container, own.name))
         });
     found.next().filter(|_| found.next().is_none())

@@ -1,6 +1,6 @@
 //! Learns a migration from two kernels and examples, with no driver in view.
 //!
-//! Each learner offers ways with a [`Rank`]. To add one, write its file and name it in [`LEARNERS`].
+//! Each learner offers ways with a [`lesson::Rank`]. To add one, write its file and name it in [`LEARNERS`].
 
 mod accessors;
 mod breaks;
@@ -17,6 +17,7 @@ mod flags;
 mod generalise;
 mod headers;
 mod kbuild;
+mod lesson;
 mod lost_results;
 mod marks;
 mod member_flags;
@@ -39,90 +40,15 @@ mod unfolding;
 mod validity;
 mod voting;
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use prequel_kernel::Kernel;
-
 pub use self::breaks::breaks_users;
 pub use self::choices::successor;
-pub use self::headers::header_for;
+pub use self::lesson::{Example, Study};
+use self::lesson::{Lesson, Offers};
 pub use self::recipes::unknown_names;
-pub(crate) use self::renames::has_same_members;
 pub use self::roots::{is_opaque, root_of};
-use self::sighting::Sighting;
 pub use self::similar::{brief, likeness};
-pub(crate) use self::unfolding::{signature_through_macro, wrapped_expression};
-pub(crate) use self::validity::fits_kernel;
-use crate::migration::{Api, Citation, Migration, Trouble, Way};
+use crate::migration::{Api, Migration, Trouble, Way};
 
-/// One file of the kernel, before and after it was converted.
-#[derive(Clone, Debug)]
-pub struct Example {
-    pub path: String,
-    pub commit: Option<Citation>,
-    /// On the side of the driver's own kernel, so for a backport it is the newer text.
-    pub before: Arc<[u8]>,
-    pub after: Arc<[u8]>,
-    /// Lines of `before` at which a member is known to be of the right struct.
-    pub lines: Vec<Range<u32>>,
-}
-
-/// All that a migration is learnt from.
-pub struct Study<'s> {
-    pub api: &'s Api,
-    pub trouble: Trouble,
-    /// The kernel that the driver was written for.
-    pub old: &'s Kernel<'s>,
-    pub new: &'s Kernel<'s>,
-    /// The last revision with the old form, where history has one. A name often becomes a mere
-    /// wrapper shortly before it goes.
-    pub brink: Option<&'s Kernel<'s>>,
-    pub examples: &'s [Example],
-    /// The header to include, the namespace to import or the macro of a probe, if the caller knows it.
-    pub hint: Option<&'s str>,
-    pub is_backport: bool,
-    pub uses_recipes: bool,
-}
-
-/// The order in which ways are tried.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    /// The kernel's own text proves it.
-    Proven,
-    /// Nearly all examples agree on it.
-    Agreed,
-    Recipe,
-    /// It keeps behaviour, but as old code that upstream would not take.
-    Carried,
-    /// Most examples do it, and others do something else.
-    Favoured,
-    /// Only the declarations speak for it.
-    Declared,
-    LastResort,
-}
-
-/// A study with what its examples did at each use of the API.
-struct Lesson<'l> {
-    study: &'l Study<'l>,
-    sightings: Vec<Sighting>,
-}
-
-impl<'l> std::ops::Deref for Lesson<'l> {
-    type Target = Study<'l>;
-
-    fn deref(&self) -> &Self::Target {
-        self.study
-    }
-}
-
-impl Lesson<'_> {
-    fn is_gone(&self) -> bool {
-        self.api.is_lost(self.old, self.new)
-    }
-}
-
-type Offers = Vec<(Rank, Way)>;
 type Learner = fn(&Lesson) -> Offers;
 
 const LEARNERS: [(Trouble, Learner); 23] = [
@@ -234,32 +160,4 @@ fn doubt(lesson: &Lesson, migration: &Migration) -> String {
         1 => "What the examples do depends on more than the use itself, so no rule follows from them.".to_owned(),
         _ => "The examples do not agree on one rule.".to_owned(),
     }
-}
-
-/// The distinct values with how often each comes, most frequent first and otherwise in order.
-fn by_frequency<T: PartialEq>(values: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
-    let mut counted: Vec<(T, usize)> = Vec::new();
-    for value in values {
-        match counted.iter_mut().find(|(known, _)| *known == value) {
-            Some((_, count)) => *count += 1,
-            None => counted.push((value, 1)),
-        }
-    }
-    counted.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    counted
-}
-
-/// The commits that show the most uses, given the example of each use.
-fn cite<'e>(examples: impl IntoIterator<Item = &'e Example>) -> Vec<Citation> {
-    const MOST_CITED: usize = 5;
-    let commits = by_frequency(
-        examples
-            .into_iter()
-            .filter_map(|example| example.commit.as_ref()),
-    );
-    commits
-        .into_iter()
-        .take(MOST_CITED)
-        .map(|(commit, _)| commit.clone())
-        .collect()
 }

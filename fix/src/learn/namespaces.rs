@@ -1,7 +1,12 @@
 //! The import that a symbol's namespace needs, as the new kernel spells it.
+//!
+//! ```diff
+//!   MODULE_LICENSE("GPL");
+//! + MODULE_IMPORT_NS("DMA_BUF");
+//! ```
 
+use super::lesson::{Lesson, Offers, Rank};
 use super::signatures::quotes_argument;
-use super::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::actions::namespace::Namespace;
 use crate::migration::{Basis, Safety, Way};

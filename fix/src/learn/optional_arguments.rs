@@ -8,12 +8,14 @@
 //! new_object(*p, URGENT)   /* becomes allocate(sizeof(*p), URGENT) */
 //! ```
 
-use super::Lesson;
-use super::unfolding::definition;
-use super::validity::{globals, macro_parameters};
+use prequel_kernel::signature::macro_parameters;
+
+use super::lesson::Lesson;
 use crate::code::tokens;
+use crate::code::uses::globals;
 use crate::pattern::Pattern;
 use crate::pattern::rule::Rule;
+use crate::pattern::wrappers::definition;
 
 const HOLE: &str = "$optional";
 

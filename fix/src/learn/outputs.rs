@@ -1,15 +1,20 @@
 //! A function that gave a status, and its object through a pointer, now returns the object.
+//!
+//! ```diff
+//! - if (get_dev(n, &dev))
+//! + if (!(dev = fetch_dev(n)))
+//! ```
 
 use std::collections::BTreeSet;
 
+use super::lesson::{Lesson, Offers, Rank, by_frequency};
 use super::renames::newcomers;
-use super::unfolding::definition;
-use super::{Lesson, Offers, Rank, by_frequency};
 use crate::actions::Action;
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing};
 use crate::migration::{Api, Basis, Safety, Support, Way};
 use crate::pattern::rule::Rule;
+use crate::pattern::wrappers::definition;
 
 pub fn ways(lesson: &Lesson) -> Offers {
     way(lesson).into_iter().collect()
@@ -115,7 +120,7 @@ fn way(lesson: &Lesson) -> Option<(Rank, Way)> {
         agreeing: users.len(),
         sites: lesson.sightings.len(),
     });
-    way.commits = super::cite(users.iter().map(|own| &lesson.examples[own.example]));
+    way.commits = super::lesson::cite(users.iter().map(|own| &lesson.examples[own.example]));
     if gives_error_pointer.is_none() {
         way = way.to_review(format!(
             "The edit takes it that `{new}` fails with NULL, and not with an error pointer."

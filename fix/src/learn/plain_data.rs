@@ -1,11 +1,16 @@
 //! A type or enumerator that left a header of plain data is carried along. No function of the
 //! kernel took it, so it can have meant something only to the driver and to its board.
+//!
+//! ```diff
+//!   struct panel_data *data = dev_get_platdata(dev);
+//! + struct panel_data { int gpio; };  /* in kernel-compat.h */
+//! ```
 
 use prequel_kernel::Definition;
 use prequel_syntax::{DeclarationKind, Item, declarations};
 
 use super::carrying::{cited, lost_names};
-use super::{Lesson, Offers, Rank};
+use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::actions::carry::Carry;
 use crate::actions::clash::definitions;

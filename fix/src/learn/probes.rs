@@ -1,6 +1,10 @@
 //! A driver's probe of the kernel relied on an API that changed. The hint is the probe's macro.
+//!
+//! ```diff
+//! + #define HAVE_PROC_OPS 1
+//! ```
 
-use super::{Lesson, Offers, Rank};
+use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::actions::assume::Assume;
 use crate::migration::{Basis, Safety, Way};

@@ -3,22 +3,23 @@
 use std::collections::BTreeSet;
 
 use prequel_kernel::Kernel;
+use prequel_kernel::signature::{macro_parameters, parameter_count};
 use prequel_syntax::types::{FileDefinitions, resolve};
 use prequel_syntax::{DeclarationKind, Type, declarations};
 
-use super::unfolding::definition;
-use super::validity::{fits_kernel, macro_parameters, miscounted_call, parameter_count};
-use super::{Lesson, Offers, Rank, Study};
+use super::lesson::{Lesson, Offers, Rank, Study};
 use crate::actions::Action;
 use crate::actions::callback::Callback;
 use crate::actions::matching::{Match, members_set_by};
 use crate::actions::redeclare::Redeclare;
+use crate::code::fitting::{fits_kernel, miscounted_call};
 use crate::code::signature::Signature;
 use crate::code::uses::globals;
 use crate::code::{tokens, typing};
 use crate::migration::{Api, Migration, Safety, Way, recipes};
 use crate::pattern::rule::Rule;
 use crate::pattern::sought::Sought;
+use crate::pattern::wrappers::definition;
 
 pub fn about(lesson: &Lesson) -> impl Iterator<Item = &'static Migration> {
     let is_about = |own: &&Migration| own.api == *lesson.api && own.trouble == lesson.trouble;

@@ -1,15 +1,21 @@
 //! A lost function was called with a lost name, and a wrapper for just that call lives on.
+//!
+//! ```diff
+//! - set_attribute(ATTRIBUTE_SPEED, &attributes);
+//! + set_speed(&attributes);
+//! ```
 
 use prequel_syntax::{DeclarationKind, declarations};
 
-use super::unfolding::{Wrapper, wrapper};
-use super::validity::{fits_kernel, globals};
-use super::{Lesson, Offers, Rank};
+use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
+use crate::code::fitting::fits_kernel;
 use crate::code::tokens;
+use crate::code::uses::globals;
 use crate::migration::{Api, Basis, Safety, Way};
 use crate::pattern::Pattern;
 use crate::pattern::rule::Rule;
+use crate::pattern::wrappers::{Wrapper, wrapper};
 
 /// The most bytes from a wrapper's name to the call that it wraps.
 const REACH: usize = 300;

@@ -1,25 +1,29 @@
 //! Finds a renaming from the declarations: a name that the new kernel has where the old one was,
 //! with the same type or the same definition.
+//!
+//! ```diff
+//! - del_timer_sync(&beat);
+//! + timer_delete_sync(&beat);
+//! ```
 
-use prequel_kernel::{Found, Kernel};
+use prequel_kernel::{Found, Kernel, has_same_members};
 use prequel_syntax::types::Definitions;
 use prequel_syntax::{Declaration, DeclarationKind, declarations};
 
+use super::lesson::{Lesson, Offers, Rank, by_frequency};
 use super::replay::{is_contradicted, support};
-use super::unfolding::definition;
+use super::similar::likeness;
 use super::validity::is_private;
-use super::{Lesson, Offers, Rank, by_frequency, likeness};
 use crate::actions::Action;
 use crate::actions::rename::Rename;
 use crate::code::tokens;
 use crate::migration::{Api, Basis, Safety, Way};
+use crate::pattern::wrappers::definition;
 
 /// With the same type, a name this much like the old one is its renaming,
 const ALIKE: f64 = 0.45;
 /// and with this much, nobody needs to look.
 pub const PLAINLY_ALIKE: f64 = 0.7;
-/// A renamed struct keeps at least this share of its members.
-const KEPT_MEMBERS: f64 = 0.6;
 
 pub fn ways(lesson: &Lesson) -> Offers {
     let Some(was) = lesson
@@ -179,17 +183,6 @@ pub fn newcomers(api: &Api, was: &Found, old: &Kernel, new: &Kernel) -> Vec<Decl
     all.retain(|own| !api.sibling(&own.name).is_in(old));
     all.dedup_by(|left, right| left.name == right.name);
     all
-}
-
-pub fn has_same_members(old_tag: &str, new_tag: &str, old: &Kernel, new: &Kernel) -> bool {
-    let (was, now) = (old.members(old_tag), new.members(new_tag));
-    let kept = was.iter().filter(|own| {
-        now.iter()
-            .any(|other| other.declaration.name == own.declaration.name)
-    });
-    // One shared member may be chance, unless it is all that either struct has.
-    let (kept, least) = (kept.count(), now.len().clamp(1, 2));
-    kept >= least && kept as f64 >= KEPT_MEMBERS * was.len().max(now.len() / 2) as f64
 }
 
 /// Whether the two definitions differ only in the name. For constants, the names must be alike too.

@@ -4,8 +4,8 @@ use prequel_syntax::Tree;
 use prequel_syntax::types::local_declaration;
 
 use super::finishing::has_same_type;
+use super::lesson::{Lesson, cite};
 use super::sighting::Sighting;
-use super::{Lesson, cite};
 use crate::actions::Action;
 use crate::code::function::passed_to;
 use crate::code::{tokens, uses};

@@ -3,8 +3,8 @@
 use prequel_kernel::Kernel;
 use prequel_syntax::{DeclarationKind, declarations};
 
-use super::validity::globals;
 use crate::code::tokens;
+use crate::code::uses::globals;
 use crate::migration::Api;
 
 /// The struct that the new kernel lacks, and that this API was a part of or was declared with.
@@ -41,7 +41,7 @@ pub fn root_of(api: &Api, old: &Kernel, new: &Kernel) -> Option<Api> {
     let text = |kernel| Some(api.declarations(kernel).first()?.declaration.text.clone());
     let mut was = text(old)?;
     // A macro has no types, but the function that it wraps has.
-    if let Some(body) = super::wrapped_expression(api.name(), old)
+    if let Some(body) = crate::pattern::wrappers::wrapped_expression(api.name(), old)
         .filter(|_| was.starts_with('#') && !api.is_in(new))
     {
         let called = globals(&tokens::of(body.as_bytes())).into_iter().next()?.1;
@@ -71,7 +71,7 @@ fn is_renamed_in(tag: &Api, declaration: &str, old: &Kernel, new: &Kernel) -> bo
         .into_iter()
         .map(|(_, api)| api);
     tags.any(|other| {
-        !other.is_in(old) && super::renames::has_same_members(tag.name(), other.name(), old, new)
+        !other.is_in(old) && prequel_kernel::has_same_members(tag.name(), other.name(), old, new)
     })
 }
 

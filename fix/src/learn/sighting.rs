@@ -9,7 +9,7 @@ use prequel_syntax::types::{Definitions, FileDefinitions};
 use prequel_syntax::{Item, ItemKind, Node, Tree, declarations};
 use rayon::prelude::*;
 
-use super::{Example, Lesson, by_frequency, cite};
+use super::lesson::{Example, Lesson, by_frequency, cite};
 use crate::code::source::Source;
 use crate::code::{tokens, uses};
 use crate::migration::{Api, Observed};

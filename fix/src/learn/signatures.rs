@@ -1,20 +1,26 @@
 //! What a function's two declarations say by themselves: parameters that went, moved or came.
+//!
+//! ```diff
+//! - init(dev, handler);
+//! + init(dev, handler, NULL);
+//! ```
 
 use std::collections::BTreeSet;
 
+use prequel_kernel::signature::macro_parameters;
 use prequel_syntax::Type;
 
+use super::caution;
+use super::lesson::{Lesson, Offers, Rank};
 use super::replay::is_contradicted;
 use super::sighting::Sighting;
-use super::unfolding::definition;
-use super::validity::macro_parameters;
-use super::{Lesson, Offers, Rank, caution};
 use crate::actions::Action;
 use crate::actions::retype::Retype;
 use crate::code::signature::{Parameter, Signature};
 use crate::code::{tokens, typing};
 use crate::migration::{Api, Basis, Safety, Way};
 use crate::pattern::rule::Rule;
+use crate::pattern::wrappers::definition;
 
 /// Kbuild defines it for every file.
 const MODULE_NAME: &str = "KBUILD_MODNAME";

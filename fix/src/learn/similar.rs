@@ -3,7 +3,7 @@
 use prequel_syntax::lexer;
 use rustc_hash::FxHashSet;
 
-use super::Example;
+use super::lesson::Example;
 use crate::draft::unified;
 use crate::migration::Brief;
 
@@ -71,7 +71,7 @@ pub fn brief(examples: &[Example], driver: &[u8]) -> Option<Brief> {
     ranked.sort_by_cached_key(|example| std::cmp::Reverse(share(example)));
     let briefs = ranked.into_iter().map(|example| Brief {
         path: example.path.clone(),
-        diff: prequel_indexer::text::decode(&unified(
+        diff: String::from_utf8_lossy(&unified(
             &example.path,
             Some(&example.before),
             &example.after,

@@ -1,8 +1,13 @@
 //! A parameter that one function lost and its sibling gained. The value moves with it.
+//!
+//! ```diff
+//! - prepare(bus); start(bus, 32);
+//! + prepare(bus, 32); start(bus);
+//! ```
 
 use prequel_syntax::{DeclarationKind, declarations};
 
-use super::{Lesson, Offers, Rank};
+use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::code::signature::{Parameter, Signature};
 use crate::code::typing;

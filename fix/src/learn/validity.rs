@@ -3,80 +3,18 @@
 use std::collections::BTreeMap;
 
 use prequel_kernel::Kernel;
-use prequel_syntax::words::{self, Word};
-use prequel_syntax::{DeclarationKind, Type};
+use prequel_kernel::signature::macro_parameters;
+use prequel_syntax::Type;
 
-use super::Lesson;
+use super::lesson::Lesson;
+use crate::code::fitting::fits_kernel;
 use crate::code::signature::Signature;
-pub use crate::code::uses::globals;
+use crate::code::uses::globals;
 use crate::code::{tokens, typing};
 use crate::migration::Api;
 use crate::pattern::Pattern;
 use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
-
-/// Whether the kernel has every name in the code, and takes each call's number of arguments.
-pub fn fits_kernel(code: &str, kernel: &Kernel) -> Result<(), String> {
-    let words = tokens::of(code.as_bytes());
-    for (at, api) in globals(&words) {
-        // A macro may give a struct its usual name.
-        let is_alias = || matches!(&api, Api::Tag(tag) if Api::Name(tag.clone()).is_in(kernel));
-        if !api.is_in(kernel) && !is_alias() && !is_designator_argument(&words, at, kernel) {
-            return Err(api.to_string());
-        }
-    }
-    miscounted_call(code, kernel).map_or(Ok(()), |api| Err(api.to_string()))
-}
-
-/// The first function or macro that the code gives more or fewer arguments than it takes.
-pub fn miscounted_call(code: &str, kernel: &Kernel) -> Option<Api> {
-    let words = tokens::of(code.as_bytes());
-    let is_miscounted = |(at, api): &(usize, Api)| {
-        let given: Vec<_> = words::split(&words, words::inside(&words, at + 1), ",").collect();
-        let is_open = (given.iter()).any(|part| words[part.start].text.starts_with(b"$$"));
-        let is_call = words::text_at(&words, at + 1) == b"(" && !is_open;
-        is_call && parameter_count(api, kernel).is_some_and(|count| count != given.len())
-    };
-    globals(&words)
-        .into_iter()
-        .find(is_miscounted)
-        .map(|(_, api)| api)
-}
-
-/// Macros such as `container_of` take a bare member's name.
-fn is_designator_argument(words: &[Word<'_>], at: usize, kernel: &Kernel) -> bool {
-    words::text_at(words, at.wrapping_sub(1)) == b","
-        && words::text_at(words, at + 1) == b")"
-        && words[..at].iter().any(|word| word.is("struct"))
-        && !kernel.members_named(&words[at].string()).is_empty()
-}
-
-/// The parameters of a macro that takes arguments.
-pub fn macro_parameters(api: &Api, kernel: &Kernel) -> Option<Vec<String>> {
-    let mut found = api
-        .declarations(kernel)
-        .into_iter()
-        .map(|found| found.declaration);
-    let text = found
-        .find(|found| found.kind == DeclarationKind::Macro && found.text.contains('('))?
-        .text;
-    let list = text.split_once('(')?.1.trim_end_matches(')');
-    Some(
-        list.split_terminator(',')
-            .map(|name| name.trim().to_owned())
-            .collect(),
-    )
-}
-
-/// `None` for what is not called, or takes any number of arguments.
-pub fn parameter_count(api: &Api, kernel: &Kernel) -> Option<usize> {
-    match macro_parameters(api, kernel) {
-        Some(names) => (!names.iter().any(|name| name.ends_with("..."))).then_some(names.len()),
-        None => Signature::of(api, kernel)
-            .filter(|own| !own.variadic)
-            .map(|own| own.parameters.len()),
-    }
-}
 
 /// Two underscores, or `__private`, mark what only the kernel's own core may touch.
 pub fn is_private(name: &str, lesson: &Lesson) -> bool {
@@ -220,7 +158,7 @@ pub fn can_stand_for(name: &str, lesson: &Lesson) -> bool {
     match lesson.api {
         // Where the name lives on, an unlike one is only what some authors wrote around it.
         Api::Name(own)
-            if !lesson.is_gone() && super::likeness(own, name) < super::voting::ALIKE =>
+            if !lesson.is_gone() && super::similar::likeness(own, name) < super::voting::ALIKE =>
         {
             false
         }
@@ -244,7 +182,8 @@ pub fn can_stand_for(name: &str, lesson: &Lesson) -> bool {
                     .any(|own| typing::tag_behind(&own.ty) == lesson.api.container())
             });
             other.is_in(lesson.new)
-                && (takes_owner || super::likeness(lesson.api.name(), name) >= super::voting::ALIKE)
+                && (takes_owner
+                    || super::similar::likeness(lesson.api.name(), name) >= super::voting::ALIKE)
         }
     }
 }

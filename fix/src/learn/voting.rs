@@ -3,6 +3,11 @@
 //! An author's *choice* is the name that they put in the API's place. A rule must explain most uses
 //! that made its choice. Choices then compete: one that nearly all made is agreed, and one that only
 //! leads is favoured.
+//!
+//! ```diff
+//! - strlcpy(to, from, size);  /* in 40 of 42 examples */
+//! + strscpy(to, from, size);
+//! ```
 
 use std::collections::BTreeSet;
 
@@ -10,10 +15,12 @@ use rayon::prelude::*;
 
 use super::choices::{choice, leads};
 use super::finishing::{finished, has_same_type};
+use super::lesson::{Lesson, Offers, Rank, by_frequency};
 use super::replay::{Verdict, verdict};
 use super::sighting::Sighting;
+use super::similar::likeness;
 use super::validity::{can_stand_for, is_private, is_sound};
-use super::{Lesson, Offers, Rank, by_frequency, caution, context, generalise, likeness};
+use super::{caution, context, generalise};
 use crate::actions::Action;
 use crate::actions::rename::Rename;
 use crate::code::signature::Signature;
@@ -210,7 +217,7 @@ fn candidates(lesson: &Lesson, choices: &[Option<String>]) -> Vec<Candidate> {
 
 /// A call that takes any number of arguments passes its last ones on as they are.
 fn with_rest(lesson: &Lesson, mut rule: Rule) -> Rule {
-    let fixed = match super::validity::macro_parameters(lesson.api, lesson.old) {
+    let fixed = match prequel_kernel::signature::macro_parameters(lesson.api, lesson.old) {
         Some(names) => names.iter().position(|name| name.ends_with("...")),
         None => Signature::of(lesson.api, lesson.old)
             .filter(|own| own.variadic)
@@ -222,7 +229,7 @@ fn with_rest(lesson: &Lesson, mut rule: Rule) -> Rule {
     };
     let tail = format!("{})", rest.join(", "));
     let callee = Api::Name(rule.write.split('(').next().unwrap_or_default().to_owned());
-    if super::validity::parameter_count(&callee, lesson.new).is_none()
+    if prequel_kernel::signature::parameter_count(&callee, lesson.new).is_none()
         && rule.find.starts_with(&format!("{}(", lesson.api.name()))
         && rule.find.ends_with(&tail)
         && rule.write.ends_with(&tail)

@@ -68,7 +68,7 @@ impl MigrationFile {
             return Err(FileError::TooLarge);
         }
         let bytes = prequel_syntax::decode(saved);
-        let text = prequel_indexer::text::decode(&bytes);
+        let text = String::from_utf8_lossy(&bytes);
         let text = text.trim_start_matches('\u{feff}');
         let malformed = |error: toml::de::Error| {
             let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];

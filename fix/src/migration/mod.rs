@@ -1,6 +1,5 @@
 //! One change of one API, as data. Explanations, patches and guards all read it.
 
-mod api;
 mod file;
 mod format1;
 #[cfg(test)]
@@ -12,15 +11,17 @@ use prequel_syntax::{Version, declarations};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
-pub use self::api::{Api, Trouble};
 pub use self::file::{FileError, MigrationFile, recipes};
-use crate::actions::Action;
+use crate::actions::{Action, is_default};
 use crate::code::tokens;
+pub use prequel_kernel::Api;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Migration {
+    /// `name`, `struct tag`, `tag.member`, `<header.h>`, `$(VARIABLE)` or `-Wwarning`.
+    #[cfg_attr(test, schemars(with = "String"))]
     pub api: Api,
     #[serde(default, skip_serializing_if = "is_default")]
     pub trouble: Trouble,
@@ -52,6 +53,28 @@ pub struct Migration {
     /// What the kernel's own drivers did, commonest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub observed: Vec<Observed>,
+}
+
+/// What goes wrong in a driver that was written for the old kernel.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Trouble {
+    /// The API is gone, or has another form.
+    #[default]
+    Changed,
+    /// It is still there, in a header that the driver no longer pulls in.
+    Unreached,
+    /// The kernel has taken a name that the driver defines.
+    Clash,
+    /// Its export is now in a namespace.
+    Namespace,
+    /// The driver's own probe of the kernel relied on it, and now comes out the other way.
+    Probed,
+    /// The driver compiles, and no longer works. Only a recipe knows of this.
+    Unreported,
 }
 
 /// One way to make the change.
@@ -176,10 +199,6 @@ fn only_action<'de, D: Deserializer<'de>>(rest: D) -> Result<Action, D::Error> {
     (rest.try_into()).map_err(|error: toml::de::Error| {
         D::Error::custom(error.to_string().trim().replace('\n', " "))
     })
-}
-
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 impl Migration {

@@ -8,6 +8,7 @@ mod settled;
 pub mod sought;
 mod template;
 pub mod term;
+pub mod wrappers;
 
 use std::collections::BTreeMap;
 

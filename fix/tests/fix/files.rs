@@ -92,6 +92,9 @@ fn a_step_cannot_use_a_hole_that_no_earlier_step_binds() {
         let text = format!("{head}steps = [{{ {step} }}, {{ match.find = 'h($b)' }}]");
         assert!(error_of(&text).contains("nothing gives `$b`"), "{step}");
     }
+    let steps =
+        "{ match = { find = 'f()', as = 'b' } }, { match = { find = 'g()', beside = 'b' } }";
+    assert!(error_of(&format!("{head}steps = [{steps}]")).contains("nothing gives `b`"));
 }
 
 #[test]

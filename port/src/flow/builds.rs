@@ -143,7 +143,7 @@ impl Patcher<'_, '_> {
                 .iter()
                 .flat_map(|job| self.own_ways_passed_over(job)),
         );
-        let versions = &self.teacher.pair.versions;
+        let versions = &self.finder.pair.versions;
         let is_guessed = |job: &&Job| {
             job.applied()
                 .and_then(|own| own.guard.as_ref())

@@ -1,57 +1,16 @@
 //! What the report says of each issue's fix.
 
-use prequel_fix::{Applied, Brief, Citation, Migration, Safety, Support, Trouble, Way, brief};
+use prequel_fix::{Applied, Migration, Safety, Trouble, Way, brief};
 use prequel_reduce::Kind;
-use serde::Serialize;
 
-use super::Summary;
 use super::job::{Job, State, meet};
 use super::patcher::Patcher;
-use super::topic::Topic;
 use crate::Result;
-use crate::report::PortIssue;
+use crate::diagnosis::Cause;
+use crate::report::{Alternative, Fix, PortIssue, Status, Summary};
 
 /// At most this many other ways are tried out on the driver, to be offered as choices.
 const MOST_OFFERED: usize = 3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Compiled,
-    Unchecked,
-    Refused,
-}
-
-/// Another way to make the change: one that the user can pick, or only what some authors did.
-#[derive(Clone, Debug, Serialize)]
-pub struct Alternative {
-    pub before: String,
-    pub after: String,
-    pub sites: usize,
-    pub commits: Vec<Citation>,
-    pub way: Option<String>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Fix {
-    pub id: String,
-    pub status: Status,
-    pub safety: Option<Safety>,
-    pub way: Option<String>,
-    pub basis: Option<String>,
-    pub check: Option<String>,
-    pub rule: Option<String>,
-    pub support: Option<Support>,
-    pub commits: Vec<Citation>,
-    pub diff: Option<String>,
-    /// The same edit as it is in the patch.
-    pub guarded_diff: Option<String>,
-    pub reason: Option<String>,
-    pub alternatives: Vec<Alternative>,
-    pub brief: Option<Brief>,
-    /// Whether Coccinelle, given the rule, makes the same edit. `None` if it was not run.
-    pub coccinelle: Option<bool>,
-}
 
 impl Fix {
     fn refused(id: String, reason: String) -> Self {
@@ -100,11 +59,11 @@ impl Patcher<'_, '_> {
                 let Some(fix) = self.fix_of(job)? else {
                     continue;
                 };
-                // The way that was made is the truth about what to use.
+                // The way that was made may not be the migration's first.
                 if let (Some(applied), Some(migration)) = (job.applied(), &job.migration) {
                     let replacement = applied.way.replacement.clone();
-                    let pair = self.teacher.pair;
-                    issue.adopt(migration, replacement.as_deref(), [&pair.old, &pair.new]);
+                    let pair = self.finder.pair;
+                    issue.advise(migration, replacement.as_deref(), [&pair.old, &pair.new]);
                 }
                 issue.fix = Some(fix);
             }
@@ -126,7 +85,8 @@ impl Patcher<'_, '_> {
                     ..self.made(id, applied)
                 }));
             }
-            _ if job.is_silent || self.is_asleep(job) => return Ok(None),
+            State::Refused(reason) if job.is_unreported() => reason.clone(),
+            _ if job.is_silent || self.is_in_dead_code(job) => return Ok(None),
             State::Refused(reason) => reason.clone(),
             _ => "No way that is known changes the code where the log points.".to_owned(),
         };
@@ -158,7 +118,7 @@ impl Patcher<'_, '_> {
             .or_else(|| self.applied().find(at_its_place))
             .or_else(|| self.applied().find(mends_call));
         // The compiler blamed a bystander, whose message went with the real cause.
-        let (old, new) = (&self.teacher.pair.old, &self.teacher.pair.new);
+        let (old, new) = (&self.finder.pair.old, &self.finder.pair.new);
         let is_bystander = job.migration.as_ref().is_some_and(|own| {
             own.trouble == Trouble::Changed && own.api.is_in(old) && !own.api.has_changed(old, new)
         });
@@ -182,7 +142,7 @@ impl Patcher<'_, '_> {
                 way: None,
             });
             fix.alternatives.extend(shown);
-            let topic = Topic {
+            let cause = Cause {
                 api: migration.api.clone(),
                 trouble: migration.trouble,
             };
@@ -191,15 +151,16 @@ impl Patcher<'_, '_> {
                 .first()
                 .and_then(|(path, _)| self.draft()?.original(path));
             fix.brief = brief(
-                &self.teacher.examples(&topic, &job.issue)?,
+                &self.finder.examples(&cause, &job.issue)?,
                 &own.unwrap_or_default(),
             );
         }
         Ok(Some(fix))
     }
 
-    /// Whether the issue was in old code that a flipped test had woken, and that is dead again.
-    fn is_asleep(&self, job: &Job) -> bool {
+    /// Whether the issue was in code for old kernels, which is no longer compiled now that the test of
+    /// a renamed macro has been mended.
+    fn is_in_dead_code(&self, job: &Job) -> bool {
         let is_dead = |(path, lines): &(String, _)| {
             self.draft()
                 .zip(self.start())
@@ -249,8 +210,8 @@ impl Patcher<'_, '_> {
             rule: Some(smpl_of(applied)),
             support: applied.way.support,
             commits: applied.way.commits.clone(),
-            diff: Some(prequel_indexer::text::decode(&applied.diff).into()),
-            guarded_diff: Some(prequel_indexer::text::decode(&applied.guarded_diff).into()),
+            diff: Some(String::from_utf8_lossy(&applied.diff).into()),
+            guarded_diff: Some(String::from_utf8_lossy(&applied.guarded_diff).into()),
             reason: None,
             ..Fix::refused(id, String::new())
         }
@@ -338,7 +299,7 @@ fn smpl_of(applied: &Applied) -> String {
 /// The first lines that a diff removes and adds.
 fn sides(diff: &[u8]) -> (String, String) {
     const MOST_LINES: usize = 6;
-    let text = prequel_indexer::text::decode(diff);
+    let text = String::from_utf8_lossy(diff);
     let side = |mark: char| {
         let lines = text
             .lines()

@@ -1,10 +1,9 @@
 //! One issue on its way to a fix.
 
 use prequel_fix::{Api, Applied, Lines, Migration, Trouble, touch};
-use prequel_reduce::{Issue, Kind, Location};
-use prequel_syntax::LineIndex;
+use prequel_reduce::{Issue, Kind};
 
-use super::topic::Topic;
+use crate::diagnosis::Cause;
 use crate::report::PortIssue;
 
 /// Lines of the user's own files.
@@ -19,7 +18,7 @@ pub struct Job {
     /// The ways that builds have shown to be no good, with what showed it.
     pub rejected: Vec<(String, String)>,
     pub state: State,
-    /// No compiler reported it, so it is shown only if it has a fix.
+    /// No compiler reported it, so it is shown only if it has a fix or a recipe knows it to break.
     pub is_silent: bool,
     /// A later build read its files and no longer had it.
     pub is_cured: bool,
@@ -51,18 +50,6 @@ pub fn places_of(issue: &Issue) -> Places {
         .collect()
 }
 
-/// The line that holds this offset of a file.
-pub fn location_at(path: &str, text: &[u8], offset: usize) -> Location {
-    let lines = LineIndex::new(text);
-    let line = lines.line(offset);
-    Location {
-        file: path.to_owned(),
-        line,
-        column: None,
-        text: Some(String::from_utf8_lossy(text[lines.range(line)].trim_ascii_end()).into_owned()),
-    }
-}
-
 pub fn meet(left: &Places, right: &Places) -> bool {
     left.iter().any(|(path, lines)| {
         right
@@ -79,17 +66,21 @@ impl Job {
         }
     }
 
+    pub fn is_unreported(&self) -> bool {
+        (self.migration.as_ref()).is_some_and(|own| own.trouble == Trouble::Unreported)
+    }
+
     pub fn is_source_of(&self, origin: &Origin) -> bool {
         (self.migration.as_ref()).is_some_and(|own| own.id() == origin.migration)
     }
 
-    pub fn is_about(&self, topic: &Topic) -> bool {
+    pub fn is_about(&self, cause: &Cause) -> bool {
         self.migration
             .as_ref()
-            .is_some_and(|own| own.api == topic.api && own.trouble == topic.trouble)
+            .is_some_and(|own| own.api == cause.api && own.trouble == cause.trouble)
     }
 
-    /// Whether an issue that has no topic is this one again.
+    /// Whether an issue that has no cause is this one again.
     pub fn is_same(&self, other: &Issue) -> bool {
         let own = &self.issue.issue;
         let is_told_apart = own.kind == Kind::Other

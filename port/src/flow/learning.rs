@@ -4,12 +4,11 @@ use prequel_fix::facts::changed_apis;
 use prequel_fix::{Api, Migration, MigrationFile, breaks_users, mentions};
 use prequel_reduce::{Log, Sources};
 
+use super::migrations::{Library, MigrationFinder};
 use super::pair::Pair;
-use super::teacher::{Library, Teacher};
-use super::topic::Topic;
-use super::{Means, Request};
+use super::{Request, Tools};
 use crate::Result;
-use crate::diagnosis::Diagnosis;
+use crate::diagnosis::Cause;
 use crate::report::PortIssue;
 
 /// With no driver to go by, only this many of the most used APIs are learnt.
@@ -17,7 +16,7 @@ const MOST_LEARNT: usize = 500;
 
 /// The text of a file with what the driver in `request.source` needs, or else the changes that
 /// touched most of the kernel's own drivers.
-pub fn learn(request: &Request, means: Means<'_>) -> Result<String> {
+pub fn learn(request: &Request, tools: Tools<'_>) -> Result<String> {
     let request = Request {
         wants_patch: true,
         limit: 1,
@@ -28,10 +27,10 @@ pub fn learn(request: &Request, means: Means<'_>) -> Result<String> {
         request.from.as_deref(),
         request.to.first().map(String::as_str),
     ];
-    let pair = Pair::open(&request, specs, &Log::default(), &sources, means)?;
+    let pair = Pair::open(&request, specs, &Log::default(), &sources, tools)?;
     let library = Library::default();
-    let teacher = Teacher::new(&pair, &library, &request)?;
-    means.monitor.progress("Comparing the headers", 0, 0);
+    let finder = MigrationFinder::new(&pair, &library, &request)?;
+    tools.monitor.progress("Comparing the headers", 0, 0);
     let mut apis = changed_apis(&pair.old, &pair.new);
     if request.source.is_some() {
         let texts: Vec<_> = sources
@@ -73,29 +72,26 @@ pub fn learn(request: &Request, means: Means<'_>) -> Result<String> {
     } else {
         MOST_LEARNT
     };
-    let topics = apis.into_iter().filter(|api| {
+    let causes = apis.into_iter().filter(|api| {
         let (old, new) = (&pair.old, &pair.new);
         // Without a driver, the few places must not go to functions that only became macros.
         matches!(api, Api::BuildVariable(_))
             || api.has_changed(old, new)
                 && (request.source.is_some() || breaks_users(api, old, new))
     });
-    let topics: Vec<Topic> = topics.take(most).map(Topic::changed).collect();
-    let learn_one = |(done, topic): (usize, &Topic)| -> Result<Migration> {
-        means
+    let causes: Vec<Cause> = causes.take(most).map(Cause::changed).collect();
+    let learn_one = |(done, cause): (usize, &Cause)| -> Result<Migration> {
+        tools
             .monitor
-            .progress("Learning", done as u64, topics.len() as u64);
-        let issue = topic.issue(&pair.old, &pair.new);
-        let issue = match &pair.history {
-            Some(history) => history.explain(Diagnosis {
-                issue,
-                include: None,
-            })?,
-            None => PortIssue::unexplained(issue, pair.versions.direction),
-        };
-        teacher.migration(topic, &issue)
+            .progress("Learning", done as u64, causes.len() as u64);
+        let issue = cause.issue(&pair.old, &pair.new);
+        let mut issue = PortIssue::unexplained(issue, pair.versions.direction);
+        if let Some(history) = &pair.history {
+            history.explain(&mut issue)?;
+        }
+        finder.migration(cause, &issue)
     };
-    let migrations = topics
+    let migrations = causes
         .iter()
         .enumerate()
         .map(learn_one)

@@ -1,44 +1,39 @@
 //! The whole of a port, behind [`port`]: from a log, a build or the source alone to a report and
 //! a patch.
 //!
-//! For each target kernel, a `leg` gathers issues, the `teacher` gives each its migration, and the
-//! `patcher` makes a job of each. `solving` makes the fixes and corrects them by what builds show.
+//! For each kernel to port to, `target` gathers issues and builds. `patcher` has them diagnosed and
+//! makes a job of each, with its migration from `migrations`. `solving` makes the fixes, and corrects
+//! them by what builds show.
 
 mod baseline;
-mod blame;
 mod builds;
 mod coccinelle;
 mod fixes;
 mod job;
 mod learning;
-mod leg;
 mod links;
+mod migrations;
 mod pair;
 mod patcher;
-mod probes;
-mod silent;
 mod solving;
-mod teacher;
-mod topic;
+mod target;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use prequel_fix::{Compat, Draft};
 use prequel_indexer::{Index, Monitor};
-use prequel_kernel::{Driver, Evidence};
+use prequel_kernel::Driver;
 use prequel_reduce::{Log, Sources};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use self::baseline::Baseline;
-pub use self::fixes::Fix;
 pub use self::learning::learn;
-use self::leg::Leg;
 pub use self::links::real_diff;
-use self::teacher::Library;
-pub(crate) use self::topic::api_of;
+use self::migrations::Library;
+use self::target::TargetPort;
 use crate::bug_report::Reported;
-use crate::report::{PortIssue, Report};
+use crate::report::{Patch, PortIssue, Report, Summary};
 use crate::{Error, Result};
 
 /// Contents by path, relative to the driver's folder.
@@ -95,7 +90,7 @@ pub trait Indexed: Sync {
 
 /// What a port runs with.
 #[derive(Clone, Copy)]
-pub struct Means<'m> {
+pub struct Tools<'m> {
     pub clone: Option<&'m dyn Indexed>,
     pub builder: Option<&'m dyn Builder>,
     pub monitor: &'m dyn Monitor,
@@ -103,39 +98,10 @@ pub struct Means<'m> {
     pub announce: &'m (dyn Fn(&PortIssue) + Sync),
 }
 
-impl<'m> Means<'m> {
+impl<'m> Tools<'m> {
     fn index(self) -> Result<&'m Index> {
         Ok(self.clone.ok_or(Error::NoRepository)?.index()?)
     }
-}
-
-#[derive(Debug, Default, Serialize)]
-pub struct Summary {
-    pub fixed: usize,
-    pub review: usize,
-    pub left: usize,
-}
-
-#[derive(Debug, Serialize)]
-pub struct EvidenceUsed {
-    pub level: Evidence,
-    /// What would give more.
-    pub more: Option<String>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct KernelResult {
-    pub name: String,
-    pub builds: Option<bool>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Patch {
-    /// With U+FFFD for bytes that are not UTF-8. [`Outcome::diff`] is exact.
-    pub diff: String,
-    pub rules: String,
-    pub files: Vec<String>,
-    pub builds: Option<bool>,
 }
 
 /// One file that the patch changes. `old` is `None` if it is new.
@@ -153,7 +119,7 @@ pub struct Outcome {
     pub steps: Vec<(String, Files)>,
 }
 
-pub fn port(request: &Request, mut log: Option<Log>, means: Means<'_>) -> Result<Outcome> {
+pub fn port(request: &Request, mut log: Option<Log>, tools: Tools<'_>) -> Result<Outcome> {
     let sources = Sources::at(request.source.as_deref())?;
     if log.is_none() && request.source.is_none() {
         return Err(Error::NothingToRead);
@@ -166,7 +132,7 @@ pub fn port(request: &Request, mut log: Option<Log>, means: Means<'_>) -> Result
         report: None,
         rules: String::new(),
     };
-    let targets = pair::in_order(request, means)?;
+    let targets = pair::in_order(request, tools)?;
     for (position, target) in targets.iter().enumerate() {
         let from = match position {
             0 => request.from.clone(),
@@ -177,17 +143,17 @@ pub fn port(request: &Request, mut log: Option<Log>, means: Means<'_>) -> Result
             .chain(&targets)
             .take(position)
             .flatten();
-        let leg = Leg {
+        let target_port = TargetPort {
             kept: request.kept.iter().chain(earlier).cloned().collect(),
             is_first: position == 0,
             request,
             sources: &sources,
             library: &library,
-            means,
+            tools,
             from,
             to: target.clone(),
         };
-        leg.run(log.take(), &mut progress)?;
+        target_port.run(log.take(), &mut progress)?;
     }
     let Progress {
         draft,
@@ -204,7 +170,7 @@ pub fn port(request: &Request, mut log: Option<Log>, means: Means<'_>) -> Result
             steps: Vec::new(),
         });
     };
-    build_the_rest(request, &targets, &draft, means, &mut report)?;
+    build_the_rest(request, &targets, &draft, tools, &mut report)?;
     finish(
         report,
         &draft,
@@ -213,7 +179,7 @@ pub fn port(request: &Request, mut log: Option<Log>, means: Means<'_>) -> Result
     )
 }
 
-/// What the legs so far have made.
+/// What the ports to earlier targets have made.
 struct Progress {
     driver: Driver,
     baseline: Baseline,
@@ -228,10 +194,10 @@ fn build_the_rest(
     request: &Request,
     targets: &[Option<String>],
     draft: &Draft,
-    means: Means<'_>,
+    tools: Tools<'_>,
     report: &mut Report,
 ) -> Result<()> {
-    let Some(builder) = means
+    let Some(builder) = tools
         .builder
         .filter(|_| request.compat.is_some() && !draft.changed().is_empty())
     else {
@@ -244,7 +210,7 @@ fn build_the_rest(
         let built = spec
             .as_ref()
             .and_then(|spec| builder.build(spec, draft.changed()));
-        check_cancelled(means.monitor)?;
+        check_cancelled(tools.monitor)?;
         let builds = built.map(|built| built.succeeded);
         if builds == Some(false) && result.builds != Some(false) {
             report.warnings.push(format!(

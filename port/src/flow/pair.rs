@@ -3,12 +3,13 @@
 use std::sync::OnceLock;
 
 use prequel_indexer::{Monitor, Oid};
-use prequel_kernel::{Evidence, Kernel, architecture_of};
+use prequel_kernel::{Evidence, Kernel};
 use prequel_reduce::query::Direction;
 use prequel_reduce::{Log, Sources};
 
-use super::{EvidenceUsed, Means, Request};
+use super::{Request, Tools};
 use crate::explainer::{Explainer, Options};
+use crate::report::EvidenceUsed;
 use crate::versions::{Revision, Versions};
 use crate::{Error, Result};
 
@@ -26,25 +27,25 @@ pub struct Pair<'p> {
     archives: OnceLock<Result<Option<[Kernel<'p>; 2]>, String>>,
 }
 
-fn open<'p>(spec: &str, means: Means<'p>) -> Result<Kernel<'p>> {
+fn open<'p>(spec: &str, tools: Tools<'p>) -> Result<Kernel<'p>> {
     if Kernel::names_one(spec) {
-        return Ok(Kernel::open(spec, means.monitor)?);
+        return Ok(Kernel::open(spec, tools.monitor)?);
     }
-    let index = means.index()?;
+    let index = tools.index()?;
     Ok(Kernel::at(
         index,
         index.repo().resolve(spec)?,
         spec,
-        means.monitor,
+        tools.monitor,
     )?)
 }
 
 /// The targets from the oldest to the newest, so that each is ported from the one before it.
-pub fn in_order(request: &Request, means: Means<'_>) -> Result<Vec<Option<String>>> {
+pub fn in_order(request: &Request, tools: Tools<'_>) -> Result<Vec<Option<String>>> {
     if request.to.len() < 2 {
         return Ok(vec![request.to.first().cloned()]);
     }
-    let version = |spec: &String| Ok((open(spec, means)?.version(), spec.clone()));
+    let version = |spec: &String| Ok((open(spec, tools)?.version(), spec.clone()));
     let mut targets: Vec<_> = request.to.iter().map(version).collect::<Result<_>>()?;
     targets.sort();
     targets.dedup();
@@ -71,7 +72,7 @@ impl<'p> Pair<'p> {
         [from, to]: [Option<&str>; 2],
         log: &Log,
         sources: &'p Sources,
-        means: Means<'p>,
+        tools: Tools<'p>,
     ) -> Result<Self> {
         let is_outside = |spec: Option<&str>| spec.is_some_and(Kernel::names_one);
         let (old, new, history) = if is_outside(from) || is_outside(to) {
@@ -79,10 +80,10 @@ impl<'p> Pair<'p> {
             let to = to
                 .or(log.kernel.as_deref().filter(|name| Kernel::names_one(name)))
                 .ok_or(Error::KernelNotNamed("--to"))?;
-            let (old, new) = both(|| open(from, means), || open(to, means));
+            let (old, new) = both(|| open(from, tools), || open(to, tools));
             (old?, new?, None)
         } else {
-            let index = means.index()?;
+            let index = tools.index()?;
             let options = Options {
                 from: from.map(str::to_owned),
                 to: to.map(str::to_owned),
@@ -90,19 +91,9 @@ impl<'p> Pair<'p> {
                 limit: request.limit,
                 thorough: request.wants_patch,
             };
-            let history = Explainer::new(index, log, sources, &options, means.monitor)?;
-            let architecture = architecture_of(log.kernel.as_deref().unwrap_or_default());
-            let at = |revision: &Revision| -> Result<Kernel<'p>> {
-                let kernel = Kernel::at(index, revision.id, &revision.name, means.monitor)?;
-                Ok(kernel
-                    .with_architecture(architecture)
-                    .with_siblings(history.included_names()))
-            };
-            (
-                at(&history.versions().source)?,
-                at(&history.versions().target)?,
-                Some(history),
-            )
+            let history = Explainer::new(index, log, sources, &options, tools.monitor)?;
+            let (old, new) = history.kernels()?;
+            (old, new, Some(history))
         };
         if old.id() == new.id() {
             return Err(Error::SameKernel(old.name().to_owned()));
@@ -117,16 +108,16 @@ impl<'p> Pair<'p> {
             kept: Vec::new(),
             versions,
             history,
-            monitor: means.monitor,
+            monitor: tools.monitor,
             uses_installed_sources: !request.skips_installed_sources,
             archives: OnceLock::new(),
         })
     }
 
-    pub fn keep(&mut self, specs: &[String], means: Means<'p>) -> Result<()> {
+    pub fn keep(&mut self, specs: &[String], tools: Tools<'p>) -> Result<()> {
         self.kept = specs
             .iter()
-            .map(|spec| open(spec, means))
+            .map(|spec| open(spec, tools))
             .collect::<Result<_>>()?;
         Ok(())
     }

@@ -2,27 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use prequel_fix::{Compat, Draft, Lines, Migration, Task, Trouble, mentions, root_of};
+use prequel_fix::{Compat, Draft, Lines, Migration, Task, mentions};
 use prequel_kernel::Driver;
 use prequel_reduce::{Issue, Kind, Sources};
 
 use super::baseline::Baseline;
-use super::blame::{
-    absorb_pasted_arguments, blame_suspect, blame_wrapper, by_hidden_member, by_only_change,
-};
 use super::builds::LastBuild;
 use super::job::{Job, Places, State, meet, places_of};
-use super::teacher::Teacher;
-use super::topic::Topic;
-use super::{Built, Means, Request, probes};
+use super::migrations::MigrationFinder;
+use super::{Built, Request, Tools};
 use crate::Result;
-use crate::diagnosis::{Diagnosis, absorb};
+use crate::diagnosis::Cause;
+use crate::diagnosis::{Diagnoser, Diagnosis, absorb};
 use crate::report::PortIssue;
 
 pub struct Patcher<'p, 'k> {
-    pub teacher: &'p Teacher<'p, 'k>,
+    pub finder: &'p MigrationFinder<'p, 'k>,
     pub request: &'p Request,
-    pub means: Means<'p>,
+    pub tools: Tools<'p>,
     sources: &'p Sources,
     baseline: &'p Baseline,
     /// The user's files, with what builds have taught of how they are compiled.
@@ -42,18 +39,18 @@ pub struct Patcher<'p, 'k> {
 
 impl<'p, 'k> Patcher<'p, 'k> {
     pub fn new(
-        teacher: &'p Teacher<'p, 'k>,
+        finder: &'p MigrationFinder<'p, 'k>,
         request: &'p Request,
-        means: Means<'p>,
+        tools: Tools<'p>,
         sources: &'p Sources,
         baseline: &'p Baseline,
         driver: Driver,
         start: Option<Draft>,
     ) -> Self {
         Self {
-            teacher,
+            finder,
             request,
-            means,
+            tools,
             sources,
             baseline,
             driver,
@@ -88,7 +85,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
 
     /// The issues that a build would show, found from the source alone.
     pub fn forecast(&self) -> Vec<Issue> {
-        let pair = self.teacher.pair;
+        let pair = self.finder.pair;
         prequel_check::detect(&self.driver(), &pair.old, &pair.new).issues
     }
 
@@ -112,38 +109,32 @@ impl<'p, 'k> Patcher<'p, 'k> {
     }
 
     pub fn review(&mut self) {
-        let (driver, kernel) = (self.driver.clone(), &self.teacher.pair.new);
+        let (driver, kernel) = (self.driver.clone(), &self.finder.pair.new);
         match &mut self.start {
             Some(start) => start.review(driver, kernel),
             None => self.start = Some(Draft::new(driver, kernel)),
         }
     }
 
-    pub fn take_silent(&mut self, issues: Vec<(Topic, Issue)>) -> Result<()> {
-        for (topic, mut issue) in issues {
-            self.to_original(&mut issue);
-            let job = self.job(
-                Diagnosis {
-                    issue,
-                    include: None,
-                },
-                Some(&topic),
-            )?;
-            let is_mendable = |migration: &Migration| {
-                migration.ways.first().is_some_and(|way| {
-                    migration.trouble == Trouble::Unreported
-                        || matches!(way.action.kind(), "rename" | "build-variable")
-                })
-            };
-            self.jobs.extend(
-                job.migration
-                    .as_ref()
-                    .is_some_and(is_mendable)
-                    .then_some(Job {
-                        is_silent: true,
-                        ..job
-                    }),
-            );
+    fn diagnoser<'d>(&'d self, driver: &'d Driver) -> Diagnoser<'d> {
+        let (old, new) = (&self.finder.pair.old, &self.finder.pair.new);
+        Diagnoser { driver, old, new }
+    }
+
+    pub fn take_unnamed_causes(&mut self) -> Result<()> {
+        for mut diagnosis in self.diagnoser(&self.driver()).unnamed_causes() {
+            self.to_original(&mut diagnosis.issue);
+            let job = self.job(diagnosis)?;
+            // A test of a macro that is gone can be mended only if the macro has a new name.
+            let first = job.migration.iter().flat_map(|own| &own.ways).next();
+            let is_mendable =
+                first.is_some_and(|it| matches!(it.action.kind(), "rename" | "build-variable"));
+            if is_mendable || job.is_unreported() {
+                self.jobs.push(Job {
+                    is_silent: true,
+                    ..job
+                });
+            }
         }
         Ok(())
     }
@@ -164,52 +155,21 @@ impl<'p, 'k> Patcher<'p, 'k> {
 
     /// Takes the issues of a log, or of a build of the draft as it is.
     pub fn take(&mut self, mut issues: Vec<Issue>, built: Option<&Built>) -> Result<()> {
-        let pair = self.teacher.pair;
         if let Some(built) = built.filter(|_| self.request.wants_patch) {
             self.record(built, &issues);
             self.doubt_compile_tests(&mut issues);
         }
-        if self.request.wants_patch {
-            issues = (issues.into_iter())
-                .flat_map(|issue| by_hidden_member(issue, &pair.old, &pair.new))
-                .collect();
-        }
-        absorb_pasted_arguments(&mut issues, &pair.old);
-        self.faulty = issues
-            .iter_mut()
-            .flat_map(|issue| self.to_original(issue))
-            .collect();
-        for issue in &mut issues {
-            blame_wrapper(issue, &pair.old);
-        }
-        let issues: Vec<Issue> = (issues.into_iter())
-            .flat_map(|issue| by_only_change(issue, &self.driver, &pair.old, &pair.new))
-            .collect();
-        let diagnoses = match &pair.history {
-            Some(history) => history.diagnose(issues)?,
-            None => issues
-                .into_iter()
-                .map(|issue| Diagnosis {
-                    issue,
-                    include: None,
-                })
-                .collect(),
-        };
+        self.faulty = (issues
+            .iter()
+            .flat_map(|it| self.to_original(&mut it.clone())))
+        .collect();
+        let diagnoses = self.diagnose(issues);
+        self.finder.pair.check()?;
         let (known, total) = (self.jobs.len(), diagnoses.len() as u64);
         let mut seen = BTreeSet::new();
-        for (done, mut diagnosis) in diagnoses.into_iter().enumerate() {
-            self.means
-                .monitor
-                .progress("Explaining the issues", done as u64, total);
-            if self.baseline.claims(&mut diagnosis.issue, &pair.old) {
-                seen.insert(self.admit(diagnosis, None, &seen)?);
-                continue;
-            }
-            blame_suspect(&mut diagnosis.issue, &pair.old, &pair.new);
-            let topic = Topic::of(&mut diagnosis.issue, &pair.old, &pair.new);
-            let topic = topic.map(|topic| self.traced_to_probe(topic, &mut diagnosis));
-            let topic = topic.map(|topic| self.traced_to_type(topic, &mut diagnosis));
-            seen.insert(self.admit(diagnosis, topic.as_ref(), &seen)?);
+        for (done, diagnosis) in diagnoses.into_iter().enumerate() {
+            (self.tools.monitor).progress("Explaining the issues", done as u64, total);
+            seen.insert(self.admit(diagnosis, &seen)?);
         }
         let was_read = |(path, _): &(String, Lines)| self.was_read(path);
         let cured: Vec<bool> = (0..known)
@@ -223,68 +183,49 @@ impl<'p, 'k> Patcher<'p, 'k> {
         Ok(())
     }
 
-    /// Code that a probe woke is not mended, but put back to sleep.
-    fn traced_to_probe(&self, topic: Topic, diagnosis: &mut Diagnosis) -> Topic {
-        let cause = (self.request.wants_patch)
-            .then(|| probes::behind(&diagnosis.issue, &topic, &self.driver, self.teacher.pair));
-        let Some((probe, issue)) = cause.flatten() else {
-            return topic;
+    /// The issues have the draft's lines, and their diagnoses the user's own.
+    fn diagnose(&self, mut issues: Vec<Issue>) -> Vec<Diagnosis> {
+        let mut old_errors = Vec::new();
+        issues.retain(|issue| {
+            let mut own = issue.clone();
+            self.to_original(&mut own);
+            let is_old = self.baseline.claims(&mut own, &self.finder.pair.old);
+            old_errors.extend(is_old.then(|| Diagnosis::new(own, None)));
+            !is_old
+        });
+        // What is left after a struct's own fix needs a fix of its own.
+        let stays_apart = |cause: &Cause, root: &Cause| {
+            !self.request.wants_patch
+                || (self.jobs.iter())
+                    .any(|job| job.is_about(cause) || job.is_about(root) && job.applied().is_some())
         };
-        diagnosis.issue = issue;
-        probe
-    }
-
-    /// A struct that was renamed or abolished is one issue, wherever it shows.
-    fn traced_to_type(&self, topic: Topic, diagnosis: &mut Diagnosis) -> Topic {
-        let pair = self.teacher.pair;
-        let root = root_of(&topic.api, &pair.old, &pair.new)
-            .filter(|_| self.request.wants_patch && topic.trouble == Trouble::Changed);
-        let is_settled = |root: &Topic| {
-            self.jobs
-                .iter()
-                .any(|job| job.is_about(root) && job.applied().is_some())
-        };
-        let Some(root) = root
-            .map(Topic::changed)
-            .filter(|root| !is_settled(root) && !self.jobs.iter().any(|job| job.is_about(&topic)))
-        else {
-            return topic;
-        };
-        diagnosis.issue = root.explaining(&diagnosis.issue, &pair.old, &pair.new);
-        root
+        let built = self
+            .draft()
+            .map_or_else(|| self.driver.clone(), Draft::driver);
+        let mut found = self.diagnoser(&built).diagnose(issues, &stays_apart);
+        for diagnosis in &mut found {
+            self.to_original(&mut diagnosis.issue);
+        }
+        old_errors.into_iter().chain(found).collect()
     }
 
     /// Makes a job of an issue, or adds it to the job that it belongs to. Gives that job.
-    fn admit(
-        &mut self,
-        diagnosis: Diagnosis,
-        topic: Option<&Topic>,
-        seen: &BTreeSet<usize>,
-    ) -> Result<usize> {
+    fn admit(&mut self, diagnosis: Diagnosis, seen: &BTreeSet<usize>) -> Result<usize> {
         let places = places_of(&diagnosis.issue);
-        let is_known = |job: &Job| {
-            topic.map_or_else(
-                || job.is_same(&diagnosis.issue),
-                |topic| job.is_about(topic),
-            )
-        };
-        let (number, issue) = match self.jobs.iter().position(is_known) {
-            Some(number) => (number, diagnosis.issue),
-            None => {
-                let job = self.job(diagnosis, topic)?;
-                let is_include = |job: &Job| {
-                    job.issue.issue.kind == Kind::MissingInclude && job.issue.header.is_some()
-                };
-                let has_same_cure = |other: &Job| {
-                    is_include(&job) && is_include(other) && other.issue.header == job.issue.header
-                };
-                let Some(number) = self.jobs.iter().position(has_same_cure) else {
-                    (self.means.announce)(&job.issue);
-                    self.jobs.push(job);
-                    return Ok(self.jobs.len() - 1);
-                };
-                (number, job.issue.issue)
+        let is_known = |job: &Job| match (&diagnosis.cause, &diagnosis.header) {
+            (_, header @ Some(_))
+                if job.issue.issue.kind == Kind::MissingInclude && job.issue.header == *header =>
+            {
+                true
             }
+            (Some(cause), _) => job.is_about(cause),
+            (None, _) => job.is_same(&diagnosis.issue),
+        };
+        let Some(number) = self.jobs.iter().position(is_known) else {
+            let job = self.job(diagnosis)?;
+            (self.tools.announce)(&job.issue);
+            self.jobs.push(job);
+            return Ok(self.jobs.len() - 1);
         };
         let job = &mut self.jobs[number];
         let news: Places = places
@@ -300,7 +241,9 @@ impl<'p, 'k> Patcher<'p, 'k> {
                     "The edit was tried, and the build still had this issue.".to_owned(),
                 ));
             }
-            _ if !news.is_empty() || seen.contains(&number) => absorb(&mut job.issue.issue, issue),
+            _ if !news.is_empty() || seen.contains(&number) => {
+                absorb(&mut job.issue.issue, diagnosis.issue)
+            }
             _ => {}
         }
         job.is_silent &= matches!(job.state, State::Untried)
@@ -310,18 +253,22 @@ impl<'p, 'k> Patcher<'p, 'k> {
         Ok(number)
     }
 
-    fn job(&self, diagnosis: Diagnosis, topic: Option<&Topic>) -> Result<Job> {
-        let pair = self.teacher.pair;
-        let places = places_of(&diagnosis.issue);
-        // The commits that change a declaration say nothing of what no compiler sees.
-        let is_unreported = topic.is_some_and(|own| own.trouble == Trouble::Unreported);
-        let mut issue = match pair.history.as_ref().filter(|_| !is_unreported) {
-            Some(history) => history.explain(diagnosis)?,
-            None => PortIssue::unexplained(diagnosis.issue, pair.versions.direction),
-        };
-        issue.kernel.clone_from(&pair.versions.target.name);
-        let migration = topic
-            .map(|topic| self.teacher.migration(topic, &issue))
+    fn job(&self, diagnosis: Diagnosis) -> Result<Job> {
+        let pair = self.finder.pair;
+        let (places, has_history) = (
+            places_of(&diagnosis.issue),
+            diagnosis.has_history(&pair.old),
+        );
+        let mut issue = PortIssue::unexplained(diagnosis.issue, pair.versions.direction);
+        (issue.header, issue.kernel) = (diagnosis.header, pair.versions.target.name.clone());
+        match &pair.history {
+            _ if !has_history => issue.query = None,
+            Some(history) => history.explain(&mut issue)?,
+            None => {}
+        }
+        let migration = diagnosis
+            .cause
+            .map(|cause| self.finder.migration(&cause, &issue))
             .transpose()?;
         if let Some(migration) = &migration {
             let is_mentioned = |name: &str| {
@@ -331,7 +278,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
                         .is_some_and(|text| mentions(&text, name))
                 })
             };
-            issue.adopt(
+            issue.advise(
                 migration,
                 migration.replacement_for(is_mentioned),
                 [&pair.old, &pair.new],
@@ -359,7 +306,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
         migration: &'t Migration,
         rejected: &'t [String],
     ) -> Task<'t> {
-        let pair = self.teacher.pair;
+        let pair = self.finder.pair;
         Task {
             migration,
             old: &pair.old,
@@ -367,7 +314,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
             kept: &pair.kept,
             floor: self.request.floor,
             reported: &job.places,
-            choice: self.teacher.choice(migration),
+            choice: self.finder.choice(migration),
             rejected,
             compat: job
                 .needs_version_guard

@@ -72,7 +72,7 @@ impl Patcher<'_, '_> {
 
     /// Whether the user's own line uses an API that changed, so that no edit brought the issue.
     fn was_there_before(&self, job: &Job) -> bool {
-        let (pair, Some(migration)) = (self.teacher.pair, &job.migration) else {
+        let (pair, Some(migration)) = (self.finder.pair, &job.migration) else {
             return false;
         };
         let has_name = |(path, lines): &(String, Lines)| {
@@ -96,16 +96,16 @@ impl Patcher<'_, '_> {
         };
         self.order.clear();
         let mut queue: Vec<usize> = (0..self.jobs.len()).collect();
-        queue.sort_by_key(|&job| self.jobs[job].turn(self.teacher.pair.is_backport()));
+        queue.sort_by_key(|&job| self.jobs[job].turn(self.finder.pair.is_backport()));
         let total = queue.len() as u64;
         // One fix may clear the way for another, so those refused are tried again while any is made.
         loop {
             let made = self.order.len();
             for &number in &queue {
-                self.means
+                self.tools
                     .monitor
                     .progress("Making the fixes", self.order.len() as u64, total);
-                self.teacher.pair.check()?;
+                self.finder.pair.check()?;
                 let state = self.attempt(&self.jobs[number], &mut draft)?;
                 self.order
                     .extend(matches!(state, State::Applied(_)).then_some(number));

@@ -189,19 +189,7 @@ fn aspect(issue: &Issue, declared: &Declared) -> Option<String> {
 
 /// `None` for what cannot be called, and for what takes any number of arguments.
 pub fn parameter_count(declared: &Declared) -> Option<usize> {
-    if declared.signature.contains("...") {
-        return None;
-    }
-    if declared.kind == DeclaredKind::Macro {
-        let (_, parameters) = declared.signature.split_once('(')?;
-        return Some(
-            parameters
-                .trim_end_matches(')')
-                .split_terminator(',')
-                .count(),
-        );
-    }
-    Some(declared.declaration()?.ty()?.callable()?.1.len())
+    prequel_kernel::signature::parameter_count_of(&declared.declaration()?)
 }
 
 /// A struct's new name breaks no driver while a macro keeps the old one alive.

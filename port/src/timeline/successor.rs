@@ -9,8 +9,8 @@ use prequel_reduce::{Issue, Kind};
 use super::{Change, Event, EventKind, Space, Subject};
 use crate::Result;
 use crate::context::Context;
+use crate::diagnosis::api_of;
 use crate::examples::Example;
-use crate::flow::api_of;
 
 /// Declared in the same hunk, a name must be this much like the old one to be its renaming.
 const RENAMED_LIKENESS: f64 = 0.45;

@@ -5,7 +5,7 @@ use prequel_reduce::{Issue, Kind};
 
 use super::Versions;
 use crate::context::Context;
-use crate::findings::is_loss;
+use crate::diagnosis::is_loss;
 use crate::timeline::{Subject, could_be_meant, parameter_count};
 use crate::{Error, Result};
 

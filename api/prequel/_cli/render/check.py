@@ -32,6 +32,8 @@ def print_report(report: CheckReport, *, floor: str | None, verbose: bool) -> No
 
 def _print_verdict(outlook: Outlook) -> None:
     verdict, colour = VERDICTS[outlook["builds"]]
+    if outlook["builds"] and (outlook["issues"] or outlook["silent"]):
+        verdict, colour = "should build, but may not work as it did", "yellow"
     counts = {
         "issue": len(outlook["issues"]),
         "possible issue": len(outlook["unsure"]),
@@ -48,7 +50,7 @@ def _print_outlook(outlook: Outlook, verbose: bool) -> None:
         if number == len(outlook["issues"]) + 1:
             print_line("Only if a test holds that cannot be decided from the source:", "bold")
         print_issue(number, issue, verbose, with_evidence=False)
-        if issue["messages"][0]["severity"] == "warning":
+        if all(message["severity"] != "error" for message in issue["messages"]):
             print_line(f"{INDENT}This alone does not stop the build.", "dim")
     _print_cautions("No compiler reports these:", outlook["silent"], verbose)
     _print_cautions("On their way out:", outlook["early"], verbose)

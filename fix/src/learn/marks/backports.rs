@@ -11,9 +11,10 @@ use prequel_syntax::{DeclarationKind, declarations};
 use super::doubted;
 use crate::code::signature::Signature;
 use crate::code::tokens;
-use crate::learn::unfolding::wrapped_expression;
-use crate::learn::{Lesson, likeness};
+use crate::learn::lesson::Lesson;
+use crate::learn::similar::likeness;
 use crate::migration::{Api, Way};
+use crate::pattern::wrappers::wrapped_expression;
 
 pub fn judged(lesson: &Lesson, way: Way) -> Way {
     let is_lost_function = lesson.is_backport

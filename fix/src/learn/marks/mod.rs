@@ -8,7 +8,7 @@ mod proofs;
 mod sorts;
 mod values;
 
-use super::Lesson;
+use super::lesson::Lesson;
 use crate::migration::{Basis, Way};
 
 /// The way with its true mark, perhaps after a narrower one that does better.

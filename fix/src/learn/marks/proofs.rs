@@ -9,8 +9,8 @@ use super::sorts::clash;
 use crate::actions::Action;
 use crate::code::signature::Signature;
 use crate::code::tokens;
-use crate::learn::Lesson;
-use crate::learn::validity::globals;
+use crate::code::uses::globals;
+use crate::learn::lesson::Lesson;
 use crate::migration::{Api, Safety, Way};
 
 /// The APIs whose recipe ran in its example, and printed the same on both kernels.

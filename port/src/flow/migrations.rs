@@ -1,4 +1,4 @@
-//! Gives each topic its migration: from the user's own rules, a learnt file, the cache, or by
+//! Gives each cause its migration: from the user's own rules, a learnt file, the cache, or by
 //! learning it.
 
 use std::collections::BTreeMap;
@@ -18,7 +18,7 @@ use rayon::prelude::*;
 
 use super::Request;
 use super::pair::Pair;
-use super::topic::Topic;
+use crate::diagnosis::Cause;
 use crate::report::PortIssue;
 use crate::{Error, Result};
 
@@ -27,7 +27,7 @@ const OWN_FILE: &str = "prequel.toml";
 /// Enough to learn a rule, and to see the authors who disagree with it.
 const MOST_EXAMPLES: usize = 160;
 /// Raise it when learning changes, so that older answers in the cache are not used.
-const CACHE_VERSION: u32 = 7;
+const CACHE_VERSION: u32 = 8;
 
 /// The migrations that the user brought along.
 #[derive(Default)]
@@ -40,9 +40,9 @@ pub struct Library {
 impl Library {
     pub fn open(request: &Request, sources: &Sources) -> Result<Self> {
         let parse = |name: &Path, text: &[u8]| {
-            MigrationFile::parse(text).map_err(|cause| Error::MigrationFile {
+            MigrationFile::parse(text).map_err(|error| Error::MigrationFile {
                 path: name.to_owned(),
-                cause,
+                cause: error,
             })
         };
         let mut library = Self::default();
@@ -52,9 +52,9 @@ impl Library {
         }
         library.choices.extend(request.choices.clone());
         for path in &request.learnt {
-            let text = std::fs::read(path).map_err(|cause| Error::Unreadable {
+            let text = std::fs::read(path).map_err(|error| Error::Unreadable {
                 path: path.clone(),
-                cause,
+                cause: error,
             })?;
             library.learnt.extend(parse(path, &text)?.migrations);
         }
@@ -62,7 +62,7 @@ impl Library {
     }
 }
 
-pub struct Teacher<'t, 'p> {
+pub struct MigrationFinder<'t, 'p> {
     pub pair: &'t Pair<'p>,
     library: &'t Library,
     request: &'t Request,
@@ -70,7 +70,7 @@ pub struct Teacher<'t, 'p> {
     used_archives: AtomicBool,
 }
 
-impl<'t, 'p> Teacher<'t, 'p> {
+impl<'t, 'p> MigrationFinder<'t, 'p> {
     pub fn new(pair: &'t Pair<'p>, library: &'t Library, request: &'t Request) -> Result<Self> {
         Ok(Self {
             pair,
@@ -93,12 +93,12 @@ impl<'t, 'p> Teacher<'t, 'p> {
     }
 
     /// `issue` has what history says, if there is any.
-    pub fn migration(&self, topic: &Topic, issue: &PortIssue) -> Result<Migration> {
+    pub fn migration(&self, cause: &Cause, issue: &PortIssue) -> Result<Migration> {
         let is_about =
-            |known: &&Migration| known.api == topic.api && known.trouble == topic.trouble;
+            |known: &&Migration| known.api == cause.api && known.trouble == cause.trouble;
         // A learnt file may be about other kernels, and serves only where these two agree with it.
         let text = |kernel| {
-            topic
+            cause
                 .api
                 .declarations(kernel)
                 .first()
@@ -110,11 +110,11 @@ impl<'t, 'p> Teacher<'t, 'p> {
         };
         let mut migration = match self.library.learnt.iter().filter(is_about).find(suits) {
             Some(known) => known.clone(),
-            None if self.pair.history.is_some() => self.learn_from_history(topic, issue)?,
-            None => self.learn_from_trees(topic, issue)?,
+            None if self.pair.history.is_some() => self.learn_from_history(cause, issue)?,
+            None => self.learn_from_trees(cause, issue)?,
         };
         migration.date([&self.pair.old, &self.pair.new]);
-        if let Some(release) = (self.request.reported.as_ref()).and_then(|it| it.breaks(&topic.api))
+        if let Some(release) = (self.request.reported.as_ref()).and_then(|it| it.breaks(&cause.api))
         {
             migration.bound(release, [&self.pair.old, &self.pair.new]);
         }
@@ -133,15 +133,15 @@ impl<'t, 'p> Teacher<'t, 'p> {
 
     fn study(
         &self,
-        topic: &Topic,
+        cause: &Cause,
         issue: &PortIssue,
         examples: &[Example],
         brink: Option<&Kernel>,
     ) -> Migration {
         let details = &issue.issue.details;
         learn(&Study {
-            api: &topic.api,
-            trouble: topic.trouble,
+            api: &cause.api,
+            trouble: cause.trouble,
             old: &self.pair.old,
             new: &self.pair.new,
             brink,
@@ -149,29 +149,32 @@ impl<'t, 'p> Teacher<'t, 'p> {
             hint: issue
                 .header
                 .as_deref()
+                .or(issue
+                    .last_successor()
+                    .filter(|_| matches!(cause.api, Api::Header(_))))
                 .or(details.namespace.as_deref())
                 .or(details
                     .through_macro
                     .as_deref()
-                    .filter(|_| topic.trouble == Trouble::Probed)),
+                    .filter(|_| cause.trouble == Trouble::Probed)),
             is_backport: self.pair.is_backport(),
             uses_recipes: !self.request.skips_recipes,
         })
     }
 
-    fn learn_from_history(&self, topic: &Topic, issue: &PortIssue) -> Result<Migration> {
+    fn learn_from_history(&self, cause: &Cause, issue: &PortIssue) -> Result<Migration> {
         let history = self.pair.history.as_ref().expect("the caller has looked");
         // Only a function or a macro has a definition to unfold.
-        let brink = match topic.api {
+        let brink = match cause.api {
             Api::Name(_) if self.request.wants_patch => history.brink(issue)?,
             _ => None,
         };
-        let mut examples = self.examples(topic, issue)?;
+        let mut examples = self.examples(cause, issue)?;
         let is_in_steps = issue
             .steps
             .iter()
             .any(|step| step.commit.id != issue.steps[0].commit.id);
-        let at_once = (!is_in_steps).then(|| self.study(topic, issue, &examples, brink.as_ref()));
+        let at_once = (!is_in_steps).then(|| self.study(cause, issue, &examples, brink.as_ref()));
         let mut migration = match at_once {
             Some(migration) if migration.doubt.is_none() => migration,
             // The new kernel's version of each example shows where a change made in steps ends.
@@ -183,7 +186,7 @@ impl<'t, 'p> Teacher<'t, 'p> {
                     last.map(|last| example.after = last).is_some()
                 });
                 let later =
-                    has_moved_on.then(|| self.study(topic, issue, &examples, brink.as_ref()));
+                    has_moved_on.then(|| self.study(cause, issue, &examples, brink.as_ref()));
                 later
                     .clone()
                     .filter(|later| later.doubt.is_none())
@@ -194,11 +197,11 @@ impl<'t, 'p> Teacher<'t, 'p> {
         };
         if migration.doubt.is_some()
             && self.request.wants_patch
-            && topic.trouble == Trouble::Changed
+            && cause.trouble == Trouble::Changed
         {
-            let mut nearby = history.changes_near(&topic.api, MOST_EXAMPLES)?;
+            let mut nearby = history.changes_near(&cause.api, MOST_EXAMPLES)?;
             nearby.retain(is_kernel_code);
-            let wider = self.study(topic, issue, &nearby, brink.as_ref());
+            let wider = self.study(cause, issue, &nearby, brink.as_ref());
             if wider.doubt.is_none() || migration.observed.is_empty() {
                 migration = wider;
             }
@@ -213,7 +216,7 @@ impl<'t, 'p> Teacher<'t, 'p> {
             .max();
         migration.since = migration.since.or(latest);
         migration.new_since = (issue.new_form_since.as_deref())
-            .filter(|_| issue.replacement == migration.replacement)
+            .filter(|_| issue.last_successor() == migration.replacement.as_deref())
             .and_then(|release| Some(Version::parse(release)?.release()));
         if let Some(commit) = &issue.api_commit {
             migration.commit = Some(Citation {
@@ -225,9 +228,9 @@ impl<'t, 'p> Teacher<'t, 'p> {
         Ok(migration)
     }
 
-    fn learn_from_trees(&self, topic: &Topic, issue: &PortIssue) -> Result<Migration> {
+    fn learn_from_trees(&self, cause: &Cause, issue: &PortIssue) -> Result<Migration> {
         if self.pair.has_archives() {
-            let by_headers = self.study(topic, issue, &[], None);
+            let by_headers = self.study(cause, issue, &[], None);
             let is_proven = |way: &prequel_fix::Way| {
                 way.safety == Safety::Exact && way.basis != Basis::Examples
             };
@@ -236,14 +239,17 @@ impl<'t, 'p> Teacher<'t, 'p> {
             }
             self.used_archives.store(true, Ordering::Relaxed);
         }
-        let place = self
-            .cache_place(topic)
-            .filter(|_| !matches!(topic.trouble, Trouble::Namespace | Trouble::Probed));
+        let place = self.cache_place(cause).filter(|_| {
+            !matches!(
+                cause.trouble,
+                Trouble::Namespace | Trouble::Probed | Trouble::Unreached
+            )
+        });
         let cached = place
             .as_ref()
             .and_then(|place| MigrationFile::parse(&std::fs::read(place).ok()?).ok());
         if let Some(migration) =
-            cached.and_then(|file| file.migrations.into_iter().find(|own| own.api == topic.api))
+            cached.and_then(|file| file.migrations.into_iter().find(|own| own.api == cause.api))
         {
             return Ok(migration);
         }
@@ -252,7 +258,7 @@ impl<'t, 'p> Teacher<'t, 'p> {
             .trees(true)?
             .map(|[old, _]| old)
             .filter(|_| self.pair.has_archives());
-        let migration = self.study(topic, issue, &self.examples(topic, issue)?, old_tree);
+        let migration = self.study(cause, issue, &self.examples(cause, issue)?, old_tree);
         self.pair.check()?;
         if let Some(place) = place {
             let file = MigrationFile::learnt(
@@ -266,7 +272,7 @@ impl<'t, 'p> Teacher<'t, 'p> {
         Ok(migration)
     }
 
-    fn cache_place(&self, topic: &Topic) -> Option<PathBuf> {
+    fn cache_place(&self, cause: &Cause) -> Option<PathBuf> {
         let hash = |value: &dyn Fn(&mut rustc_hash::FxHasher)| {
             let mut hasher = rustc_hash::FxHasher::default();
             value(&mut hasher);
@@ -275,7 +281,7 @@ impl<'t, 'p> Teacher<'t, 'p> {
         let (pair, request) = (self.pair, self.request);
         let known: Vec<&Migration> = recipes()
             .iter()
-            .filter(|own| !request.skips_recipes && own.api == topic.api)
+            .filter(|own| !request.skips_recipes && own.api == cause.api)
             .collect();
         let kernels = hash(&|hasher| {
             (
@@ -287,7 +293,7 @@ impl<'t, 'p> Teacher<'t, 'p> {
                 .hash(hasher)
         });
         let own =
-            hash(&|hasher| (topic, env!("CARGO_PKG_VERSION"), format!("{known:?}")).hash(hasher));
+            hash(&|hasher| (cause, env!("CARGO_PKG_VERSION"), format!("{known:?}")).hash(hasher));
         let folder = prequel_kernel::cache_folder()
             .ok()?
             .join(format!("migrations-{CACHE_VERSION}"));
@@ -295,7 +301,7 @@ impl<'t, 'p> Teacher<'t, 'p> {
     }
 
     /// The files of the kernel that show the change, each on the driver's side and on the target's.
-    pub fn examples(&self, topic: &Topic, issue: &PortIssue) -> Result<Vec<Example>> {
+    pub fn examples(&self, cause: &Cause, issue: &PortIssue) -> Result<Vec<Example>> {
         if self.pair.history.is_some() {
             return Ok(issue
                 .examples
@@ -304,8 +310,8 @@ impl<'t, 'p> Teacher<'t, 'p> {
                 .filter(is_kernel_code)
                 .collect());
         }
-        let is_shown_by_users = matches!(topic.trouble, Trouble::Changed | Trouble::Clash)
-            && !matches!(topic.api, Api::BuildVariable(_) | Api::Warning(_));
+        let is_shown_by_users = matches!(cause.trouble, Trouble::Changed | Trouble::Clash)
+            && !matches!(cause.api, Api::BuildVariable(_) | Api::Warning(_));
         let Some([old, new]) = self
             .pair
             .trees(is_shown_by_users)?
@@ -313,7 +319,7 @@ impl<'t, 'p> Teacher<'t, 'p> {
         else {
             return Ok(Vec::new());
         };
-        let mut paths = old.users(&topic.api.telling_names());
+        let mut paths = old.users(&cause.api.telling_names());
         paths.retain(|path| !self.excluded.matches(path) && !path.starts_with("arch/"));
         // An even spread over the tree hears many authors, where the first files would be one's.
         paths.sort_by_cached_key(|path| {
@@ -323,7 +329,7 @@ impl<'t, 'p> Teacher<'t, 'p> {
         });
         let example = |path: &String| {
             let (before, after) = (old.file(path)?, new.file(path)?);
-            let is_changed = match &topic.api {
+            let is_changed = match &cause.api {
                 Api::Header(header) => prequel_fix::mentions(&before, header),
                 // A member of a common name is in many files that never set it.
                 Api::Member { name, .. } => [".", ">"].iter().any(|mark| {

@@ -3,22 +3,31 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::mem::take;
+use std::ops::Range;
 
+use prequel_kernel::Api;
 use prequel_kernel::Kernel;
 use prequel_syntax::types::{Definitions, FileDefinitions};
 use prequel_syntax::{Declaration, DeclarationKind, ItemKind, LineIndex, Node, Tree, declarations};
 use rustc_hash::FxHashMap;
 
-use super::Task;
-use super::lines::Lines;
-use crate::actions::Made;
 use crate::code::edit::{self, Edit};
 use crate::code::function::{Function, static_keyword};
 use crate::code::source::Source;
-use crate::code::typing::Chain;
 use crate::code::{tokens, uses};
-use crate::migration::Api;
 use crate::smpl::Smpl;
+
+/// Why a way does not fit a driver, in a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal(pub String);
+
+impl<T: Into<String>> From<T> for Refusal {
+    fn from(reason: T) -> Self {
+        Self(reason.into())
+    }
+}
+
+pub(crate) type Made<T = ()> = Result<T, Refusal>;
 
 /// Where a use of the API starts: a position in [`Work::files`], and an offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +58,7 @@ pub struct Work<'w> {
     pub files: Vec<Source>,
     pub build_files: BTreeMap<String, Vec<u8>>,
     /// For each file, the lines at which the issue was reported.
-    pub reported: Vec<Vec<Lines>>,
+    pub reported: Vec<Vec<Range<u32>>>,
     pub wants: Wants,
     marks: Vec<Spot>,
     own: OnceCell<Own>,
@@ -94,6 +103,25 @@ impl Definitions for Own {
     }
 }
 
+/// The first source that knows a name answers.
+struct Chain<'a>(Vec<&'a dyn Definitions>);
+
+impl Definitions for Chain<'_> {
+    fn lookup(&self, name: &str) -> Vec<Declaration> {
+        let mut answers = self.0.iter().map(|source| source.lookup(name));
+        answers.find(|found| !found.is_empty()).unwrap_or_default()
+    }
+
+    fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
+        self.0.iter().find_map(|source| source.member(tag, name))
+    }
+
+    fn members(&self, tag: &str) -> Vec<Declaration> {
+        let mut answers = self.0.iter().map(|source| source.members(tag));
+        answers.find(|found| !found.is_empty()).unwrap_or_default()
+    }
+}
+
 fn is_ordinary(declaration: &Declaration) -> bool {
     use DeclarationKind::{Enumerator, Function, Macro, Typedef, Variable};
     matches!(
@@ -103,18 +131,20 @@ fn is_ordinary(declaration: &Declaration) -> bool {
 }
 
 impl<'w> Work<'w> {
-    pub(super) fn new(
-        task: &Task<'w>,
+    pub fn new(
+        api: &'w Api,
+        [old, new]: [&'w Kernel<'w>; 2],
+        is_chosen: bool,
         files: Vec<Source>,
         build_files: BTreeMap<String, Vec<u8>>,
-        reported: Vec<Vec<Lines>>,
+        reported: Vec<Vec<Range<u32>>>,
     ) -> Self {
         Self {
-            api: &task.migration.api,
-            old: task.old,
-            new: task.new,
-            is_chosen: task.choice.is_some(),
-            explains_misses: task.choice.is_some(),
+            api,
+            old,
+            new,
+            is_chosen,
+            explains_misses: is_chosen,
             marks: Vec::new(),
             files,
             build_files,
@@ -126,7 +156,7 @@ impl<'w> Work<'w> {
 
     /// Runs a step that is about an API, which need not be the migration's own.
     pub fn about<T>(&mut self, api: &Api, step: impl FnOnce(&mut Work) -> T) -> T {
-        let reported = |lines: &Vec<Lines>| {
+        let reported = |lines: &Vec<Range<u32>>| {
             if api == self.api {
                 lines.clone()
             } else {
@@ -195,7 +225,7 @@ impl<'w> Work<'w> {
 
     /// The start of the first reported line in each file that has one.
     pub fn first_reports(&self) -> Vec<Spot> {
-        let first = |(file, lines): (usize, &Vec<Lines>)| {
+        let first = |(file, lines): (usize, &Vec<Range<u32>>)| {
             let line = lines.iter().map(|lines| lines.start).min()?;
             let offset = LineIndex::new(self.files[file].live()).offset(line);
             Some(Spot { file, offset })

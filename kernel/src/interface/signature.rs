@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use prequel_kernel::Kernel;
-use prequel_syntax::words::{self, Word};
-use prequel_syntax::{DeclarationKind, Type};
+use prequel_syntax::words::{self, Keyword, Word};
+use prequel_syntax::{Declaration, DeclarationKind, Type};
 
-use super::{tokens, typing};
-use crate::migration::Api;
+use super::{Api, typing};
+use crate::Kernel;
 
 /// Typedefs of typedefs end well before this, unless they form a cycle.
 const DEEPEST_TYPEDEF: usize = 8;
@@ -33,10 +32,13 @@ impl Parameter {
         let ty = Type::parse(&text)?;
         let spelt = ty.to_string();
         let is_own_name = |(at, word): &(usize, &Word<'_>)| {
-            let in_type = tokens::occurrences(spelt.as_bytes(), &word.string()).count();
+            let in_type = words_of(&spelt)
+                .iter()
+                .filter(|it| it.text == word.text)
+                .count();
             let in_text = words.iter().filter(|other| other.text == word.text).count();
             word.is_name()
-                && !tokens::is_tag(words, *at)
+                && words[..*at].last().and_then(Word::keyword) != Some(Keyword::Tag)
                 && in_text > in_type
                 && !prequel_syntax::Macros::builtin().is_attribute(word.text)
         };
@@ -51,14 +53,10 @@ impl Parameter {
 
     /// The declaration with another name, or with none.
     pub fn named(&self, name: &str) -> String {
-        let text = self.text.as_bytes();
-        match self
-            .name
-            .as_ref()
-            .and_then(|own| Some((own, tokens::occurrences(text, own).last()?)))
-        {
-            Some((own, at)) => {
-                let renamed = [&self.text[..at], name, &self.text[at + own.len()..]].concat();
+        let is_own = |word: &Word<'_>| self.name.as_ref().is_some_and(|own| word.is(own));
+        match words_of(&self.text).into_iter().rfind(is_own) {
+            Some(own) => {
+                let renamed = [&self.text[..own.start], name, &self.text[own.end()..]].concat();
                 renamed.trim_end().to_owned()
             }
             None if self.text.ends_with('*') || name.is_empty() => format!("{}{name}", self.text),
@@ -95,7 +93,7 @@ impl Signature {
         else {
             return None;
         };
-        let words = tokens::of(text.as_bytes());
+        let words = words_of(text);
         let list_at = |open: usize| {
             let parts = words::split(&words, words::inside(&words, open), ",");
             let parts = parts.map(|part| &words[part]);
@@ -209,5 +207,47 @@ impl Signature {
             }
         }
         layout
+    }
+}
+
+fn words_of(text: &str) -> Vec<Word<'_>> {
+    words::read(text.as_bytes(), 0..text.len())
+}
+
+fn parameters_of_macro(declared: &Declaration) -> Option<Vec<String>> {
+    let (_, list) =
+        (declared.text.split_once('(')).filter(|_| declared.kind == DeclarationKind::Macro)?;
+    let names = list.trim_end_matches(')').split_terminator(',');
+    Some(names.map(|name| name.trim().to_owned()).collect())
+}
+
+/// The parameters of a macro that takes arguments.
+pub fn macro_parameters(api: &Api, kernel: &Kernel) -> Option<Vec<String>> {
+    let found = api.declarations(kernel);
+    found
+        .iter()
+        .find_map(|it| parameters_of_macro(&it.declaration))
+}
+
+/// `None` for what is not called, or takes any number of arguments.
+pub fn parameter_count_of(declared: &Declaration) -> Option<usize> {
+    let count = match parameters_of_macro(declared) {
+        Some(names) => names.len(),
+        None => declared.ty()?.callable()?.1.len(),
+    };
+    (!declared.text.contains("...")).then_some(count)
+}
+
+/// As [`parameter_count_of`]. A macro hides a function of its name, and a typedef is looked through.
+pub fn parameter_count(api: &Api, kernel: &Kernel) -> Option<usize> {
+    let mut found = api
+        .declarations(kernel)
+        .into_iter()
+        .map(|it| it.declaration);
+    match found.find(|it| parameters_of_macro(it).is_some()) {
+        Some(own) => parameter_count_of(&own),
+        None => {
+            (Signature::of(api, kernel).filter(|own| !own.variadic)).map(|own| own.parameters.len())
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Traces an issue in code for ancient kernels to the driver's own probe that woke that code.
+//! Traces an issue in code for ancient kernels to the driver's own probe that picked that code.
 //!
 //! A probe is a `grep` or a trial compilation whose answer becomes a macro. If it looks for an API
 //! that has changed, it takes the new kernel for one that is too old to have it.
@@ -11,53 +11,46 @@ use prequel_reduce::Issue;
 use prequel_syntax::conditionals::{self, Branch};
 use prequel_syntax::{LineIndex, declarations, lexer};
 
-use super::job::location_at;
-use super::pair::Pair;
-use super::topic::Topic;
+use super::{Cause, Diagnoser, Diagnosis};
 
 /// How far above its macro a probe may start.
 const MOST_LINES: usize = 16;
 
 /// The probe's issue, if `issue` is about code that the old kernel could not have compiled either.
-pub fn behind(
-    issue: &Issue,
-    topic: &Topic,
-    driver: &Driver,
-    pair: &Pair,
-) -> Option<(Topic, Issue)> {
-    let api = &topic.api;
-    let is_real = api.is_in(&pair.old) && api.has_changed(&pair.old, &pair.new);
+pub fn behind(issue: &Issue, cause: &Cause, given: Diagnoser) -> Option<Diagnosis> {
+    let Diagnoser { driver, old, new } = given;
+    let api = &cause.api;
+    let is_real = api.is_in(old) && api.has_changed(old, new);
     let place =
-        (issue.locations.first()).filter(|_| topic.trouble == Trouble::Changed && !is_real)?;
+        (issue.locations.first()).filter(|_| cause.trouble == Trouble::Changed && !is_real)?;
     let text = driver.text(&place.file)?;
     let offset = LineIndex::new(&text).offset(place.line);
     conditionals::of(&text).iter().rev().find_map(|own| {
-        let woken = own
+        let picked = own
             .branches
             .iter()
             .position(|it| it.body.contains(&offset))?;
-        let mut names = own.branches[..=woken].iter().flat_map(tested_names);
-        let (name, api) =
-            names.find_map(|name| Some((name.clone(), probed(&name, driver, pair)?)))?;
-        let topic = Topic {
+        let mut names = own.branches[..=picked].iter().flat_map(tested_names);
+        let (name, api) = names.find_map(|name| Some((name.clone(), probed(&name, given)?)))?;
+        let cause = Cause {
             api,
             trouble: Trouble::Probed,
         };
-        let mut cause = Issue {
-            locations: vec![location_at(
+        let mut traced = Issue {
+            locations: vec![prequel_check::location_in(
                 &place.file,
                 &text,
-                own.branches[woken].directive.start,
+                own.branches[picked].directive.start,
             )],
             summary: format!(
                 "The driver's probe for {name} relies on {}, which has changed, so the probe now \
                  picks code for older kernels.",
-                topic.api
+                cause.api
             ),
-            ..topic.explaining(issue, &pair.old, &pair.new)
+            ..cause.explaining(issue, old, new)
         };
-        cause.details.through_macro = Some(name);
-        Some((topic, cause))
+        traced.details.through_macro = Some(name);
+        Some(Diagnosis::new(traced, Some(cause)))
     })
 }
 
@@ -75,12 +68,12 @@ fn words(text: &str) -> BTreeSet<String> {
 }
 
 /// The one changed API that the probe for a macro mentions.
-fn probed(name: &str, driver: &Driver, pair: &Pair) -> Option<Api> {
-    if name.starts_with("CONFIG_") || Api::Name(name.to_owned()).is_in(&pair.old) {
+fn probed(name: &str, Diagnoser { driver, old, new }: Diagnoser) -> Option<Api> {
+    if name.starts_with("CONFIG_") || Api::Name(name.to_owned()).is_in(old) {
         return None;
     }
     let names = words(&probe_text(name, driver)?);
-    let members = names.iter().flat_map(|tag| pair.old.members(tag));
+    let members = names.iter().flat_map(|tag| old.members(tag));
     let members = members.filter(|found| names.contains(&found.declaration.name));
     let members = members.filter_map(|found| {
         Some(Api::Member {
@@ -92,7 +85,7 @@ fn probed(name: &str, driver: &Driver, pair: &Pair) -> Option<Api> {
         .iter()
         .flat_map(|own| [Api::Name(own.clone()), Api::Tag(own.clone())]);
     let mut changed: BTreeSet<Api> = plain.chain(members).collect();
-    changed.retain(|api| api.is_in(&pair.old) && api.has_changed(&pair.old, &pair.new));
+    changed.retain(|api| api.is_in(old) && api.has_changed(old, new));
     changed.pop_first().filter(|_| changed.is_empty())
 }
 

@@ -5,51 +5,46 @@
 
 use std::collections::BTreeMap;
 
-use prequel_indexer::{Declared, Oid};
+use prequel_indexer::Declared;
+use prequel_kernel::Kernel;
 use prequel_reduce::{Issue, Kind};
 use prequel_syntax::Type;
 
-use crate::Result;
-use crate::context::Context;
-use crate::findings::is_loss;
-use crate::timeline::Subject;
+use super::{Diagnoser, is_loss};
 
 /// The declarations of one member's name, by their struct.
 type ByStruct = BTreeMap<String, Vec<Declared>>;
 
 /// Fills in the issue's struct, or else says that it is unknown.
-pub fn identify(context: &Context, issue: &mut Issue) -> Result<()> {
+pub fn identify(issue: &mut Issue, Diagnoser { driver, old, new }: Diagnoser) {
     let Some(name) = issue.symbol.clone().filter(|_| issue.lacks_container()) else {
-        return Ok(());
+        return;
     };
-    let [at_source, at_target] =
-        [context.source, context.target].map(|revision| members_named(context, revision, &name));
-    issue.container = only_holder(issue, &at_source?, &at_target?);
+    issue.container = only_holder(
+        issue,
+        &members_named(old, &name),
+        &members_named(new, &name),
+    );
     issue.summarize();
     if issue.container.is_none() {
-        let remedy = match context.driver.sources.root() {
-            Some(_) => "Look up its type, and run `prequel symbol STRUCT.MEMBER`",
-            None => "Give the driver's folder with --source",
+        let remedy = match driver.paths().is_empty() {
+            false => "Look up its type, and run `prequel symbol STRUCT.MEMBER`",
+            true => "Give the driver's folder with --source",
         };
         issue.details.advice = Some(format!(
-            "The struct that has this {name} is unknown, so history was not searched. {remedy}."
+            "The struct that has this {name} is unknown, so its change was not looked up. {remedy}."
         ));
     }
-    Ok(())
 }
 
-fn members_named(context: &Context, revision: Oid, name: &str) -> Result<ByStruct> {
-    let subject = Subject::Member {
-        container: None,
-        name: name.to_owned(),
-    };
+fn members_named(kernel: &Kernel, name: &str) -> ByStruct {
     let mut by_struct = ByStruct::new();
-    for (_, declared) in context.declared(revision, &subject)? {
+    for (_, declared) in kernel.members_named_anywhere(name) {
         if let Some(container) = declared.container.clone() {
             by_struct.entry(container).or_default().push(declared);
         }
     }
-    Ok(by_struct)
+    by_struct
 }
 
 fn only_holder(issue: &Issue, at_source: &ByStruct, at_target: &ByStruct) -> Option<String> {

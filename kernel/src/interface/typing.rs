@@ -1,9 +1,66 @@
-//! Whether a value of one type may be stored in another, by the rules of C and Kbuild's options.
+//! Compares C types: whether two are the same, mean the same, or may be stored one in the other.
 
-use prequel_syntax::Type;
-use prequel_syntax::types::resolve;
+use prequel_syntax::types::{Definitions, resolve};
+use prequel_syntax::{Type, looks_like_typedef};
 
-use crate::reading::Scope;
+use crate::Kernel;
+
+/// Whether the compiler takes the two for one type, as parameters.
+pub fn is_same(left: &Type, right: &Type, kernel: &Kernel) -> bool {
+    left == right || decayed(left, kernel) == decayed(right, kernel)
+}
+
+/// Whether code written for one type means the same with the other.
+pub fn is_interchangeable(left: &Type, right: &Type, kernel: &Kernel) -> bool {
+    let plain = |ty: &Type| without_const(&resolve(ty.clone(), kernel));
+    let (left, right) = (plain(left), plain(right));
+    let is_bytes =
+        |ty: &Type| matches!(ty.target(), Some(Type::Primitive(name)) if name.ends_with("char"));
+    left == right
+        || is_integer(&left, kernel) && is_integer(&right, kernel)
+        || is_bytes(&left) && is_bytes(&right)
+}
+
+/// Whether a value of one type may be passed where the other is wanted.
+pub fn fits(given: &Type, wanted: &Type, kernel: &Kernel) -> bool {
+    let is_opaque = |ty: &Type| ty.target().is_some_and(is_void);
+    let are_pointers = given.target().is_some() && wanted.target().is_some();
+    is_interchangeable(given, wanted, kernel)
+        || are_pointers && (is_opaque(given) || is_opaque(wanted))
+}
+
+pub fn is_integer(ty: &Type, kernel: &Kernel) -> bool {
+    match resolve(ty.clone(), kernel).unqualified() {
+        Type::Primitive(name) => name != "void",
+        Type::Enum(_) => true,
+        // What is left unresolved leads to the compiler's own types.
+        Type::Typedef(name) => looks_like_typedef(name.as_bytes()),
+        _ => false,
+    }
+}
+
+pub fn is_void(ty: &Type) -> bool {
+    matches!(ty.unqualified(), Type::Primitive(name) if name == "void")
+}
+
+pub fn points_to_const(ty: &Type) -> bool {
+    matches!(ty.target(), Some(Type::Const(_)))
+}
+
+/// The tag of a struct, or of the struct that a pointer points to.
+pub fn tag_behind(ty: &Type) -> Option<&str> {
+    ty.target().unwrap_or(ty).tag()
+}
+
+/// The type with no `const` at any level.
+pub fn without_const(ty: &Type) -> Type {
+    match ty.unqualified() {
+        Type::Pointer(target) | Type::Array(target, _) => {
+            Type::Pointer(without_const(target).into())
+        }
+        other => other.clone(),
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mismatch {
@@ -14,7 +71,12 @@ pub enum Mismatch {
 }
 
 /// `None` if the value fits, or if too little is known to say that it does not.
-pub fn mismatch(slot: &Type, value: &Type, scope: &Scope<'_>) -> Option<Mismatch> {
+pub fn mismatch(
+    slot: &Type,
+    value: &Type,
+    scope: &dyn Definitions,
+    kernel: &Kernel,
+) -> Option<Mismatch> {
     let (slot, value) = (decayed(slot, scope), decayed(value, scope));
     match (&slot, &value) {
         _ if is_vague(&slot) || is_vague(&value) => None,
@@ -23,7 +85,7 @@ pub fn mismatch(slot: &Type, value: &Type, scope: &Scope<'_>) -> Option<Mismatch
             let fits = is_void(bare_wanted)
                 || is_void(bare_given)
                 || differ_only_in_sign(bare_wanted, bare_given)
-                || !differ(bare_wanted, bare_given, scope);
+                || !differ(bare_wanted, bare_given, scope, kernel);
             let drops_const = matches!(**given, Type::Const(_))
                 && !matches!(**wanted, Type::Const(_))
                 && !is_vague(wanted);
@@ -44,7 +106,7 @@ pub fn mismatch(slot: &Type, value: &Type, scope: &Scope<'_>) -> Option<Mismatch
 }
 
 /// Whether two types are known not to be the same one.
-pub fn differ(left: &Type, right: &Type, scope: &Scope<'_>) -> bool {
+pub fn differ(left: &Type, right: &Type, scope: &dyn Definitions, kernel: &Kernel) -> bool {
     use Type::{Array, Const, Enum, Function, Pointer, Primitive};
     if left == right {
         return false;
@@ -56,7 +118,7 @@ pub fn differ(left: &Type, right: &Type, scope: &Scope<'_>) -> bool {
         (left, right) if is_vague(left.unqualified()) || is_vague(right.unqualified()) => false,
         (Const(left), Const(right))
         | (Pointer(left), Pointer(right))
-        | (Array(left, _), Array(right, _)) => differ(left, right, scope),
+        | (Array(left, _), Array(right, _)) => differ(left, right, scope, kernel),
         (
             Function {
                 returns,
@@ -72,13 +134,19 @@ pub fn differ(left: &Type, right: &Type, scope: &Scope<'_>) -> bool {
             let mut pairs = parameters.iter().zip(others);
             parameters.len() != others.len()
                 || variadic != other_variadic
-                || differ(returns.unqualified(), other_returns.unqualified(), scope)
-                || pairs
-                    .any(|(it, other)| differ(&decayed(it, scope), &decayed(other, scope), scope))
+                || differ(
+                    returns.unqualified(),
+                    other_returns.unqualified(),
+                    scope,
+                    kernel,
+                )
+                || pairs.any(|(it, other)| {
+                    differ(&decayed(it, scope), &decayed(other, scope), scope, kernel)
+                })
         }
         (Enum(tag), Primitive(name)) | (Primitive(name), Enum(tag)) => {
             // An enum is an unsigned int, unless one of its values is negative.
-            let bodies = scope.reading.kernel.definitions(tag);
+            let bodies = kernel.definitions(tag);
             let may_be_signed =
                 bodies.is_empty() || bodies.iter().any(|it| it.text.contains("= -"));
             name != "unsigned int" && !(name == "int" && may_be_signed)
@@ -88,17 +156,13 @@ pub fn differ(left: &Type, right: &Type, scope: &Scope<'_>) -> bool {
 }
 
 /// The type as a value has it: with no typedef, no outer `const`, and no array or function.
-pub fn decayed(ty: &Type, scope: &Scope<'_>) -> Type {
+pub fn decayed(ty: &Type, scope: &dyn Definitions) -> Type {
     let resolved = resolve(ty.clone(), scope);
     match resolved.unqualified().clone() {
         Type::Array(element, _) => Type::Pointer(element),
         function @ Type::Function { .. } => Type::Pointer(Box::new(function)),
         other => other,
     }
-}
-
-pub fn is_void(ty: &Type) -> bool {
-    matches!(ty, Type::Primitive(name) if name == "void")
 }
 
 /// A typedef that is left after resolving is one whose definition was not found.

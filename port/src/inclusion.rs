@@ -9,11 +9,10 @@ use prequel_reduce::{Issue, Kind};
 use prequel_syntax::{DeclarationKind, declarations, includes};
 use rustc_hash::FxHashSet;
 
-use super::graph::{Edge, IncludeGraph};
-use super::missing::homes_at;
 use crate::Result;
 use crate::context::Context;
-use crate::timeline::{self, Event, Subject};
+use crate::include_graph::{Edge, IncludeGraph};
+use crate::timeline::{self, Event, Subject, could_be_meant};
 
 /// Each trial reads a revision's headers.
 const MOST_TRIALS: usize = 16;
@@ -38,7 +37,7 @@ pub fn inclusion_event(context: &Context, issue: &Issue, with: Oid) -> Result<Op
         with_is_older: with == older,
         without: if with == older { newer } else { older },
     };
-    let graph = IncludeGraph::at(context, with, file)?;
+    let graph = graph_at(context, with, file)?;
     let mut suspects = parting.cut_links(&graph)?;
     for home in homes_at(context, parting.without, issue)? {
         if !parting.homes.contains(&home) {
@@ -70,6 +69,18 @@ pub fn inclusion_event(context: &Context, issue: &Issue, with: Oid) -> Result<Op
             .filter(|_| issue.kind == Kind::MissingInclude)
     };
     Ok(decisive.or_else(likeliest).cloned())
+}
+
+fn graph_at(context: &Context, revision: Oid, file: &str) -> Result<IncludeGraph> {
+    let own = |path: &str| context.driver.sources.read(path);
+    context.ask(revision, |kernel| IncludeGraph::of(kernel, &own, file))
+}
+
+fn homes_at(context: &Context, revision: Oid, issue: &Issue) -> Result<Vec<String>> {
+    let declared = Subject::of(issue).map(|subject| context.declared(revision, &subject));
+    let declared = declared.transpose()?.into_iter().flatten();
+    let fitting = declared.filter(|(_, declared)| could_be_meant(issue, declared.kind));
+    Ok(fitting.map(|(path, _)| path).collect())
 }
 
 struct Parting<'a> {
@@ -138,7 +149,7 @@ impl Parting<'_> {
         // the name cannot be reached without them.
         let strict = self.reached(graph, &homes, true).next().is_some();
         let reaches = |revision| -> Result<bool> {
-            let graph = IncludeGraph::at(self.context, revision, self.file)?;
+            let graph = graph_at(self.context, revision, self.file)?;
             for home in self.reached(&graph, &homes, strict) {
                 if self.declares(&self.context.file(revision, home)?) {
                     return Ok(true);

@@ -6,11 +6,11 @@ use prequel_fix::{Api, changed_on_line, is_opaque, mentions};
 use prequel_kernel::{Driver, Kernel};
 use prequel_reduce::{Issue, Kind, Location, Role};
 
-use super::topic::{Topic, api_of};
+use super::{Cause, api_of};
 
 /// A mismatch has two sides, and the compiler names only one. Blames the other if only that changed.
 pub fn blame_suspect(issue: &mut Issue, old: &Kernel, new: &Kernel) {
-    let Some(other) = issue.of_suspect() else {
+    let Some(other) = issue.of_suspect().filter(|_| !super::is_loss(issue.kind)) else {
         return;
     };
     let changed = |issue: &Issue| {
@@ -49,7 +49,7 @@ pub fn by_only_change(issue: Issue, driver: &Driver, old: &Kernel, new: &Kernel)
     };
     let of_api = |(api, locations)| Issue {
         locations,
-        ..Topic::changed(api).explaining(&issue, old, new)
+        ..Cause::changed(api).explaining(&issue, old, new)
     };
     places.into_iter().map(of_api).collect()
 }
@@ -97,11 +97,11 @@ pub fn by_hidden_member(issue: Issue, old: &Kernel, new: &Kernel) -> Vec<Issue> 
 }
 
 /// `None` unless the issue has places and each has a cause, since a split must lose none of them.
-fn places_by_cause<Cause: Ord>(
+fn places_by_cause<Key: Ord>(
     issue: &Issue,
-    cause_at: impl Fn(&Location) -> Option<Cause>,
-) -> Option<BTreeMap<Cause, Vec<Location>>> {
-    let mut places: BTreeMap<Cause, Vec<Location>> = BTreeMap::new();
+    cause_at: impl Fn(&Location) -> Option<Key>,
+) -> Option<BTreeMap<Key, Vec<Location>>> {
+    let mut places: BTreeMap<Key, Vec<Location>> = BTreeMap::new();
     for place in &issue.locations {
         let cause = cause_at(place)?;
         places.entry(cause).or_default().push(place.clone());

@@ -4,8 +4,9 @@ use prequel_fix::{Api, Trouble, recipes};
 use prequel_kernel::{Kernel, lost_variables};
 use prequel_reduce::{Issue, Kind};
 
+/// What an issue comes down to. Each cause has one migration.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Topic {
+pub struct Cause {
     pub api: Api,
     pub trouble: Trouble,
 }
@@ -30,11 +31,27 @@ pub fn api_of(issue: &Issue) -> Option<Api> {
     })
 }
 
+/// The target lacks the name.
+pub fn is_loss(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(
+        kind,
+        UnknownFunction
+            | UnknownIdentifier
+            | UnknownType
+            | IncompleteType
+            | UnknownField
+            | UnknownMember
+            | MissingHeader
+            | ModpostUndefined
+    )
+}
+
 fn has_recipe(api: &Api) -> bool {
     recipes().iter().any(|own| own.api == *api)
 }
 
-impl Topic {
+impl Cause {
     pub fn changed(api: Api) -> Self {
         Self {
             api,
@@ -42,10 +59,8 @@ impl Topic {
         }
     }
 
-    /// `None` if no edit can be the answer. A log cannot tell a missing include from a name that is
-    /// gone, so this corrects the issue's kind by the new kernel's headers.
-    pub fn of(issue: &mut Issue, old: &Kernel, new: &Kernel) -> Option<Self> {
-        use Kind::{IncompleteType, UnknownFunction, UnknownIdentifier, UnknownType};
+    /// `None` if no edit can be the answer.
+    pub fn of(issue: &Issue, old: &Kernel, new: &Kernel) -> Option<Self> {
         let api = api_of(issue)?;
         let trouble = match issue.kind {
             Kind::ModpostGplOnly => return None,
@@ -59,20 +74,6 @@ impl Topic {
             }
             Kind::Other if !api.is_in(old) || !api.has_changed(old, new) => return None,
             Kind::MissingInclude => Trouble::Unreached,
-            UnknownFunction | UnknownIdentifier | UnknownType | IncompleteType
-                if !api.is_lost(old, new)
-                    && issue.details.advice.is_none()
-                    && api.container().is_none() =>
-            {
-                issue.details.tag = issue
-                    .details
-                    .tag
-                    .take()
-                    .or(matches!(api, Api::Tag(_)).then(|| "struct".to_owned()));
-                issue.kind = Kind::MissingInclude;
-                issue.summarize();
-                Trouble::Unreached
-            }
             Kind::Redefinition => Trouble::Clash,
             Kind::ModpostNamespace => Trouble::Namespace,
             _ => Trouble::Changed,
@@ -80,7 +81,7 @@ impl Topic {
         Some(Self { api, trouble })
     }
 
-    /// This topic's issue, with the places and messages of one that it has caused.
+    /// This cause's issue, with the places and messages of one that it has caused.
     pub fn explaining(&self, caused: &Issue, old: &Kernel, new: &Kernel) -> Issue {
         Issue {
             locations: caused.locations.clone(),

@@ -4,24 +4,21 @@ use prequel_fix::Draft;
 use prequel_reduce::{Log, Reduction, Sources, parse_log};
 
 use super::baseline::Baseline;
+use super::migrations::{Library, MigrationFinder};
 use super::pair::Pair;
 use super::patcher::Patcher;
-use super::teacher::{Library, Teacher};
-use super::{
-    Builder, Built, Files, KernelResult, Means, Progress, Request, check_cancelled, coccinelle,
-    silent,
-};
-use crate::report::Report;
+use super::{Builder, Built, Files, Progress, Request, Tools, check_cancelled, coccinelle};
+use crate::report::{KernelResult, Report};
 use crate::{Error, Result};
 
 /// One error hides others, but real drivers are done well before this.
 const MOST_BUILDS: usize = 16;
 
-pub struct Leg<'l> {
+pub struct TargetPort<'l> {
     pub request: &'l Request,
     pub sources: &'l Sources,
     pub library: &'l Library,
-    pub means: Means<'l>,
+    pub tools: Tools<'l>,
     pub from: Option<String>,
     pub to: Option<String>,
     /// Kernels other than `from` on which the driver must go on building.
@@ -29,20 +26,20 @@ pub struct Leg<'l> {
     pub is_first: bool,
 }
 
-impl Leg<'_> {
+impl TargetPort<'_> {
     fn build(&self, files: &Files) -> Result<Option<Built>> {
         let built = self
-            .means
+            .tools
             .builder
             .and_then(|builder| builder.build(self.to.as_deref().unwrap_or_default(), files));
-        check_cancelled(self.means.monitor)?;
+        check_cancelled(self.tools.monitor)?;
         Ok(built)
     }
 
     fn baseline(&self, pair: &Pair) -> Result<Baseline> {
         let build = |(builder, from): (&dyn Builder, &str)| builder.build(from, &Files::new());
-        let built = self.means.builder.zip(self.from.as_deref()).and_then(build);
-        check_cancelled(self.means.monitor)?;
+        let built = self.tools.builder.zip(self.from.as_deref()).and_then(build);
+        check_cancelled(self.tools.monitor)?;
         let Some(failed) = built.filter(|built| !built.succeeded) else {
             return Ok(Baseline::default());
         };
@@ -69,14 +66,14 @@ impl Leg<'_> {
             (None, None) => Log::default(),
         };
         let specs = [self.from.as_deref(), self.to.as_deref()];
-        let mut pair = Pair::open(self.request, specs, &log, self.sources, self.means)?;
+        let mut pair = Pair::open(self.request, specs, &log, self.sources, self.tools)?;
         if self.request.compat.is_some() {
-            pair.keep(&self.kept, self.means)?;
+            pair.keep(&self.kept, self.tools)?;
         }
         if self.is_first {
             progress.baseline = self.baseline(&pair)?;
         }
-        let teacher = Teacher::new(&pair, self.library, self.request)?;
+        let finder = MigrationFinder::new(&pair, self.library, self.request)?;
         let mut reduction = match &first {
             Some(built) => reduce(&pair, &log, &Sources::open(&built.folder)?),
             None => reduce(&pair, &log, self.sources),
@@ -87,9 +84,9 @@ impl Leg<'_> {
                 .flat_map(|history| history.warnings().to_vec()),
         );
         let mut patcher = Patcher::new(
-            &teacher,
+            &finder,
             self.request,
-            self.means,
+            self.tools,
             self.sources,
             &progress.baseline,
             progress.driver.clone(),
@@ -101,13 +98,11 @@ impl Leg<'_> {
         }
         patcher.begin(&reduction.issues, first.as_ref());
         // A pasted log is often cut short, and one error hides others.
-        if self.request.reported.is_some() && !is_static && self.means.builder.is_none() {
+        if self.request.reported.is_some() && !is_static && self.tools.builder.is_none() {
             self.sources.check_sizes()?;
             reduction.issues.extend(patcher.forecast());
         }
-        if self.request.wants_patch {
-            patcher.take_silent(silent::issues(&patcher.driver(), &pair))?;
-        }
+        patcher.take_unnamed_causes()?;
         patcher.take(std::mem::take(&mut reduction.issues), first.as_ref())?;
         if self.request.wants_patch {
             reduction.warnings.extend(self.converge(
@@ -117,9 +112,9 @@ impl Leg<'_> {
             )?);
             reduction.warnings.extend(patcher.warnings());
         }
-        let mut report = self.report(&pair, &teacher, &patcher, reduction)?;
+        let mut report = self.report(&pair, &finder, &patcher, reduction)?;
         if self.request.checks_with_coccinelle && self.request.to.len() < 2 {
-            coccinelle::confirm(&patcher, &mut report, self.means.monitor)?;
+            coccinelle::confirm(&patcher, &mut report, self.tools.monitor)?;
         }
         progress.rules += &patcher.rules();
         progress.draft = patcher.into_draft();
@@ -163,7 +158,7 @@ impl Leg<'_> {
     fn report(
         &self,
         pair: &Pair,
-        teacher: &Teacher,
+        finder: &MigrationFinder,
         patcher: &Patcher,
         reduction: Reduction,
     ) -> Result<Report> {
@@ -194,7 +189,7 @@ impl Leg<'_> {
             message_count,
             ignored,
             warnings,
-            evidence: pair.evidence(teacher.used_archives()),
+            evidence: pair.evidence(finder.used_archives()),
             summary: None,
             patch: None,
         })
@@ -211,8 +206,5 @@ fn read_log(built: &Built) -> Result<Log> {
 
 /// The target's declarations name the struct of a member where the log and the driver cannot.
 fn reduce(pair: &Pair, log: &Log, sources: &Sources) -> Reduction {
-    match &pair.history {
-        Some(history) => history.read(log, sources),
-        None => prequel_reduce::reduce(log, sources, Some(&pair.new)),
-    }
+    prequel_reduce::reduce(log, sources, Some(&pair.new))
 }

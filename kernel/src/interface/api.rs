@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use prequel_kernel::{Found, Kernel};
-use prequel_syntax::DeclarationKind;
+use prequel_syntax::{DeclarationKind, words};
 use serde::{Deserialize, Serialize};
+
+use crate::{Found, Kernel};
 
 /// Written `strlcpy`, `struct file`, `file.f_op`, `<linux/fs.h>`, `$(EXTRA_CFLAGS)` or `-Wundef`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(into = "String", try_from = "String")]
 pub enum Api {
     /// A function, macro, constant, variable or typedef.
@@ -23,28 +23,6 @@ pub enum Api {
     BuildVariable(String),
     /// A compiler's warning that Kbuild has turned on, without its `-W`.
     Warning(String),
-}
-
-/// What goes wrong in a driver that was written for the old kernel.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
-)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-pub enum Trouble {
-    /// The API is gone, or has another form.
-    #[default]
-    Changed,
-    /// It is still there, in a header that the driver no longer pulls in.
-    Unreached,
-    /// The kernel has taken a name that the driver defines.
-    Clash,
-    /// Its export is now in a namespace.
-    Namespace,
-    /// The driver's own probe of the kernel relied on it, and now comes out the other way.
-    Probed,
-    /// The driver compiles, and no longer works. Only a recipe knows of this.
-    Unreported,
 }
 
 impl Api {
@@ -181,7 +159,9 @@ impl TryFrom<String> for Api {
             },
             (None, None) => between("struct ", "").map_or(Self::Name(text.clone()), Self::Tag),
         };
-        match crate::code::tokens::is_name(api.name()) {
+        let name = api.name();
+        let all = words::read(name.as_bytes(), 0..name.len());
+        match matches!(&all[..], [only] if only.is_name() && only.is(name)) {
             true => Ok(api),
             false => Err(format!(
                 "'{text}' names no API; write `name`, `struct tag`, `tag.member`, `<header.h>` \
