@@ -85,6 +85,10 @@ impl<'t, 'p> MigrationFinder<'t, 'p> {
         self.used_archives.load(Ordering::Relaxed)
     }
 
+    pub fn has_own_rule(&self, api: &Api) -> bool {
+        self.library.own.iter().any(|own| own.api == *api)
+    }
+
     pub fn choice(&self, migration: &Migration) -> Option<&'t str> {
         self.library
             .choices

@@ -13,7 +13,7 @@ use super::migrations::MigrationFinder;
 use super::{Built, Request, Tools};
 use crate::Result;
 use crate::diagnosis::Cause;
-use crate::diagnosis::{Diagnoser, Diagnosis, absorb};
+use crate::diagnosis::{Diagnoser, Diagnosis, absorb, api_of};
 use crate::report::PortIssue;
 
 pub struct Patcher<'p, 'k> {
@@ -189,7 +189,9 @@ impl<'p, 'k> Patcher<'p, 'k> {
         issues.retain(|issue| {
             let mut own = issue.clone();
             self.to_original(&mut own);
-            let is_old = self.baseline.claims(&mut own, &self.finder.pair.old);
+            // The user's own rule is wanted, whichever kernel first gave the error.
+            let has_rule = api_of(issue).is_some_and(|api| self.finder.has_own_rule(&api));
+            let is_old = !has_rule && self.baseline.claims(&mut own, &self.finder.pair.old);
             old_errors.extend(is_old.then(|| Diagnosis::new(own, None)));
             !is_old
         });
