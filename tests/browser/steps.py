@@ -14,6 +14,16 @@ CHECK = """async () => {
     // In code every identifier is a link, and its colour shows its kind and not that it is one.
     return found.filter((fault) => !fault.startsWith('link-in-text-block: <a class="token-'));
 }"""
+# What scrolls sideways inside its own box, and names that are squeezed into a narrow column.
+CRAMPED = """() => {
+    const boxes = [...document.querySelectorAll(".scroll-x, .tabs")];
+    const names = [...document.querySelectorAll("main code")].filter((name) => {
+        const { width, height } = name.getBoundingClientRect();
+        return width < 100 && height > 30;
+    });
+    const hidden = boxes.filter((box) => box.scrollWidth > box.clientWidth);
+    return [...hidden, ...names].map((element) => element.textContent.slice(0, 60));
+}"""
 
 
 def pick(page, button, files):
@@ -54,3 +64,4 @@ def assert_accessible(page):
     page.set_viewport_size(PHONE)
     assert not (faults := page.evaluate(CHECK)), faults
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert page.evaluate(CRAMPED) == []

@@ -14,7 +14,8 @@ QUERY = quote("@@\n@@\n- strlcpy\n+ strscpy")
 @pytest.fixture(scope="module")
 def scans(server):
     sources = ("int fine;\n", RESOLVER + TLS_CLIENT)
-    return [server.scan({"tool/net.c": source}, profile=True) for source in sources]
+    fields = {"profile": True, "label": "the tool, as a distribution ships it with its patches"}
+    return [server.scan({"tool/src/connection.c": source}, **fields) for source in sources]
 
 
 @pytest.mark.parametrize(

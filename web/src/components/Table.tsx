@@ -49,7 +49,7 @@ export function Table<Row>(props: Props<Row> & { sorting?: Sorting }): ReactNode
                 <Fragment key={position}>
                   <tr>
                     {entries.map(([heading, cell]) => (
-                      <td key={heading} className={classOf(heading)}>
+                      <td key={heading} className={classOf(heading)} data-heading={heading}>
                         {cell(row)}
                       </td>
                     ))}

@@ -13,12 +13,12 @@ import { formatCount, formatPercent } from "../../lib/format";
 import { replaceParams, useParams } from "../../lib/url";
 import { FindingCard, keyOf } from "./FindingCard";
 import { fullName } from "./ScanList";
+import { isOlder } from "./scanOrder";
 
-/**
- * A scan beside another one: by default, the one stored before it. Whichever was stored first is
- * taken as the older, unless the user swaps them.
- */
-export function Compare({ id, others }: { id: number; others: StoredScan[] }): ReactNode {
+/** A scan beside another one: by default, the one stored before it. */
+export function Compare({ id, scans }: { id: number; scans: StoredScan[] }): ReactNode {
+  const own = scans.find((scan) => scan.id === id) ?? { id, label: "" };
+  const others = scans.filter((scan) => scan !== own);
   const params = useParams();
   const named = params.get("with");
   const other =
@@ -64,7 +64,7 @@ export function Compare({ id, others }: { id: number; others: StoredScan[] }): R
         <Empty title="The other scan is gone">
           <p>It may have been deleted. Pick another one to compare with.</p>
         </Empty>
-      ) : other.id < id === isSwapped ? (
+      ) : isOlder(other, own) === isSwapped ? (
         <Between before={id} after={other.id} />
       ) : (
         <Between before={other.id} after={id} />

@@ -46,9 +46,7 @@ export function ScanPage({ id }: { id: number }): ReactNode {
               indicators: <Indicators id={id} summary={data.summary} />,
               packages: <Packages packages={data.packages} />,
               compare: (
-                <Loaded query={stored}>
-                  {(scans) => <Compare id={id} others={scans.filter((other) => other.id !== id)} />}
-                </Loaded>
+                <Loaded query={stored}>{(scans) => <Compare id={id} scans={scans} />}</Loaded>
               ),
             }}
           />

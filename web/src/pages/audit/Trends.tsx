@@ -10,7 +10,7 @@ import { Section } from "../../components/Section";
 import { replaceParams, useParams } from "../../lib/url";
 import { scansQuery } from "./queries";
 import { timeOf } from "./ScanList";
-import { withScan } from "./trendOrder";
+import { withScan } from "./scanOrder";
 
 /** Findings and the study's shares across scans. Only the user knows which are of one series. */
 export function Trends(): ReactNode {

@@ -47,7 +47,7 @@ export function FixDetail({ fix, choosing }: { fix: Fix; choosing?: Choosing }):
     <>
       {safety && <Badge tone={SAFETIES[safety].tone}>{safety}</Badge>}
       {chosen && <Badge>{chosen === SKIP ? "skipped" : "your choice"}</Badge>}
-      <span className="muted small grow">
+      <span className="muted small grounds">
         {safety && `${SAFETIES[safety].meaning} `}
         {basis && <Prose text={`${basis} `} />}
         {support && `It agrees with ${support.agreeing} of ${plural(support.sites, "site")}.`}

@@ -64,7 +64,7 @@ export function Forecast(props: Props): ReactNode {
                   <Description row={row} kernels={kernels} />
                 </th>
                 {row.cells.map((cell, position) => (
-                  <td key={position}>
+                  <td key={position} data-heading={kernels[position]?.name}>
                     <CellBadge cell={cell} />
                   </td>
                 ))}

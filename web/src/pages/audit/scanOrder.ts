@@ -3,14 +3,16 @@ import { collator } from "../../lib/format";
 
 type Labelled = Pick<StoredScan, "id" | "label">;
 
-/** Puts a scan among others: by the versions in their labels, or else by when they were stored. */
+/** By the versions in their labels, or else by when they were stored. */
+export function isOlder(one: Labelled, other: Labelled): boolean {
+  const [ours, theirs] = [versionIn(one), versionIn(other)];
+  const byVersion = ours && theirs ? collator.compare(ours, theirs) : 0;
+  return (byVersion || one.id - other.id) < 0;
+}
+
+/** Puts a scan among others, before the first that is newer. */
 export function withScan<Scan extends Labelled>(chosen: Scan[], scan: Scan): Scan[] {
-  const isLater = (other: Scan) => {
-    const [theirs, ours] = [versionIn(other), versionIn(scan)];
-    const byVersion = theirs && ours ? collator.compare(theirs, ours) : 0;
-    return (byVersion || other.id - scan.id) > 0;
-  };
-  const position = chosen.findIndex(isLater);
+  const position = chosen.findIndex((other) => isOlder(scan, other));
   return chosen.toSpliced(position < 0 ? chosen.length : position, 0, scan);
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withScan } from "./trendOrder";
+import { withScan } from "./scanOrder";
 
 test.each([
   [
