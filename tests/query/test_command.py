@@ -71,6 +71,13 @@ def test_filters_narrow_the_results(kernel, options, expected):
     assert subjects(kernel, *options) == expected
 
 
+@pytest.mark.parametrize("mode", [[], ["--no-index"]])
+def test_a_pathspec_that_matches_no_file_is_warned_of(kernel, mode):
+    paths = ["--path", "net", "--path", "nett", "--exclude", "usb/big.c", "--exclude", ":!fs"]
+    warnings = query(kernel, *paths, *mode)["warnings"]
+    assert [warning.split()[0] for warning in warnings] == ["`nett`", "`:!fs`"]
+
+
 def test_json_gives_lines_bindings_and_hunks(kernel):
     results = query(kernel, "--range", "v1.1..")
     assert (results["more"], results["why_empty"]) == (False, None)
