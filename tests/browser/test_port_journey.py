@@ -163,10 +163,10 @@ def test_a_folder_with_no_log_gives_a_grid_of_issues_against_kernels(open_page, 
     expect(grid.get_by_role("columnheader")).to_have_text(
         ["Issue", "v1.1 fails", "v1.2 fails", "v1.4 fails"]
     )
-    row = grid.get_by_role("row").filter(has_text="platform_data")
+    row = grid.get_by_role("row").filter(has_text="class_create")
     expect(row.get_by_role("cell")).to_have_text(["no", "breaks", "breaks"])
-    row.get_by_text("widget_device.platform_data").click()
-    expect(row).to_contain_text("lamp.c:17")
+    row.get_by_text("class_create").click()
+    expect(row).to_contain_text("class_create(THIS_MODULE")
     assert_accessible(page)
 
 
