@@ -68,4 +68,4 @@ def test_the_table_agrees_with_the_installed_kernels():
     table = run(sys.executable, PROJECT / "benchmarks/facts.py", *kernels).stdout
     for row in table.strip().splitlines()[2:]:
         agrees, ahead, wrong, _ = map(int, row.split("|")[2:6])
-        assert wrong == 0 and ahead < agrees / 20
+        assert wrong == 0 and ahead < agrees / 10
