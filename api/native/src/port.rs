@@ -55,7 +55,7 @@ impl Builder for PythonBuilder<'_> {
 }
 
 /// Runs `work` with what a port needs, made of Python's objects.
-fn with_means<T>(
+fn with_tools<T>(
     task: &Task,
     handle: Option<&Handle>,
     builder: Option<Py<PyAny>>,
@@ -104,7 +104,7 @@ fn port<'py>(
     };
     let outcome = task::run(py, progress, move |task| {
         let log = input.map(|input| input.read()).transpose()?;
-        with_means(task, handle, builder, on_issue, |tools| {
+        with_tools(task, handle, builder, on_issue, |tools| {
             prequel_port::port(&request, log, tools)
         })
     })?;
@@ -147,7 +147,7 @@ fn learn(
         },
     );
     task::run(py, progress, |task| {
-        with_means(task, handle, None, None, |tools| {
+        with_tools(task, handle, None, None, |tools| {
             prequel_port::learn(&request, tools)
         })
     })
