@@ -25,6 +25,8 @@ static ssize_t write(struct file *file, const char __user *text, size_t size, lo
 
 static long reset(struct file *file, unsigned int code, unsigned long value)
 {
+	if (code != _IO('L', 1))
+		return -ENOTTY;
 	strlcpy(label, "reset", sizeof(label));
 	return 0;
 }

@@ -161,6 +161,9 @@ def _run(
             time.sleep(POLL_SECONDS)
             if max(now := report.stat().st_size, log.stat().st_size) > MOST_OUTPUT:
                 return "flooded"
+            # A kernel that has panicked may be too broken to restart.
+            if b">Kernel panic" in log.read_bytes():
+                return "crashed"
             if now > size and f"{mark} ready".encode() in report.read_bytes():
                 size, deadline = now, _clock(process.pid, started) + patience
             if _clock(process.pid, started) > deadline:

@@ -32,7 +32,9 @@ def mismatch(runs: Sequence[Sequence[str]], new: Sequence[str]) -> Mismatch:
         return Mismatch([line for line in steady if line not in new], unheard)
     expected = [(lines[0], _pattern(lines)) for lines in zip(*runs, strict=True)]
     pairs = zip(expected, new, strict=False)
-    if len(new) == len(expected) and all(pattern.fullmatch(line) for (_, pattern), line in pairs):
+    changed = [(old, line) for (old, pattern), line in pairs if not pattern.fullmatch(line)]
+    is_aligned = len(new) == len(expected)
+    if is_aligned and not changed:
         return Mismatch([], [])
     lost, gained = [], list(new)
     # The plain lines take their partners first, so that a wildcard cannot take one.
@@ -42,6 +44,9 @@ def mismatch(runs: Sequence[Sequence[str]], new: Sequence[str]) -> Mismatch:
             lost.append(line)
         else:
             gained.remove(partner)
+    # Where lines changed in place, each is shown beside what it became.
+    if is_aligned and 0 < len(changed) <= 2 * len(lost):
+        return Mismatch([old for old, _ in changed], [line for _, line in changed])
     return Mismatch(lost, gained, is_reordered=not lost and not gained)
 
 
