@@ -216,3 +216,21 @@ def test_a_served_kernel_leads_to_the_history_of_its_release(open_page, demo, tm
         offer.click()
         expect(page.get_by_role("article", name="strlcpy")).to_contain_text("remove strlcpy()")
         expect(offer).to_have_count(0)
+
+
+def test_a_silent_break_with_its_date_and_guards_is_shown(open_page, server, report):
+    saved = server.get(f"/reports/{report}")
+    issue, *_ = saved["report"]["issues"]
+    # The table of facts knows nothing of the example kernel, so this stands in for its answer.
+    cited = {"id": "0123456789ab", "subject": "Drop it", "author": "", "date": 0, "url": None}
+    issue |= {"messages": [], "api_commit": cited | {"release": "v6.4"}, "old_form_stops": "v6.4"}
+    issue["fix"]["guarded_diff"] = "--- a/a.c\n+++ b/a.c\n@@ -0,0 +1 @@\n+#if GUARDED\n"
+    page = open_page(f"{server.url}/port")
+    page.route(f"**/reports/{report}", lambda route: route.fulfill(json=saved))
+    page.goto(f"{server.url}/port/{report}")
+
+    card = page.get_by_role("article").filter(has_text="breaks silently")
+    expect(card).to_contain_text("Old form gone in v6.4")
+    expect(card.get_by_role("region", name="Patch")).to_contain_text("#if GUARDED")
+    expect(card).not_to_contain_text(re.compile("1970|compiler message"))
+    expect(card.get_by_role("link", name="Drop it")).to_have_count(0)

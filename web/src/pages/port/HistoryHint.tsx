@@ -18,8 +18,8 @@ export function HistoryHint({ versions, onUse }: Props): ReactNode {
   if (picked.length === 0 || !from || !to || from === to) return null;
   return (
     <Notice tone="accent">
-      There are no commits or examples from history for {picked.join(" and ")}, but {repository} has
-      them between its releases.{" "}
+      No history is read for {picked.join(" and ")}. Between the releases of {repository}, each
+      issue also gets its commits and examples.{" "}
       <button type="button" className="link-button" onClick={() => onUse([from, to])}>
         Use {from} and {to}
       </button>
