@@ -20,7 +20,13 @@ pub fn present(program: &Program, mut faults: Vec<Fault>) -> Vec<Finding> {
         )
     };
     // A line reached by several callers is one finding, the surest.
-    faults.sort_by_key(|it| (place(it), std::cmp::Reverse(it.confidence), it.site));
+    faults.sort_by_key(|it| {
+        (
+            place(it),
+            std::cmp::Reverse((it.severity, it.confidence)),
+            it.site,
+        )
+    });
     faults.dedup_by_key(|it| place(it));
     let mut repeats = FxHashMap::default();
     faults
@@ -63,6 +69,7 @@ fn finding(program: &Program, fault: Fault, repeats: &mut FxHashMap<String, u32>
             .iter()
             .map(|(site, note)| program.evidence(*site, note))
             .collect(),
+        change: fault.change,
         excerpt: text.excerpt(line),
         fingerprint: format!("{:016x}", fnv1a(&format!("{identity}\n{repeat}"))),
         suppressed: is_suppressed(file, line, page.id).then_some("comment"),

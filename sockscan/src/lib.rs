@@ -3,8 +3,10 @@
 //! Every file is cut into tokens and outlined (`source`). Only the functions that touch the APIs,
 //! and their callers, become trees (`program`, `tree`). Walking those gives a trace of API calls
 //! with the values that reach them (`flow`). The descriptions of TLS libraries (`libraries`) turn
-//! that into judged connections (`tls`), and each rule is a question about both (`rules`).
+//! that into connections (`tls`), each of which is run against bad certificates (`trial`). Each rule
+//! is a question about the trace and the connections (`rules`).
 
+mod changes;
 mod findings;
 mod flow;
 mod frameworks;
@@ -17,6 +19,7 @@ mod rules;
 mod source;
 mod tls;
 mod tree;
+mod trial;
 mod vocabulary;
 
 use rayon::prelude::*;

@@ -55,9 +55,10 @@ pub struct Finding {
     pub excerpt: Excerpt,
     pub fingerprint: String,
     pub suppressed: Option<&'static str>,
+    pub change: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
     Client,

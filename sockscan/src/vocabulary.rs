@@ -73,12 +73,19 @@ pub fn constant(name: &str) -> Option<Value<'_>> {
     })
 }
 
-/// Wildcard addresses, lists of ciphers and the libraries' options stay as they are. All other
-/// strings are made one, so that calls which differ only in a message need to be followed once.
+pub const PLAIN_URL: &str = "http://";
+
+/// Wildcard addresses, lists of ciphers and the libraries' options stay as they are, and a plain URL
+/// keeps its scheme. All other strings are made one, so that calls which differ only in a message
+/// need to be followed once.
 pub fn telling_text(text: &str) -> &str {
     let is_address = text.bytes().all(|it| b"0.:".contains(&it));
     let tells = is_address || is_list_of_ciphers(text) || libraries::is_option(text);
-    if tells { text } else { "_" }
+    match text.starts_with(PLAIN_URL) {
+        true => PLAIN_URL,
+        false if tells => text,
+        false => "_",
+    }
 }
 
 /// For OpenSSL or GnuTLS, where it says something of old versions or weak ciphers.
@@ -93,9 +100,50 @@ pub fn is_list_of_ciphers(text: &str) -> bool {
 
 /// Whether a name has one of these parts, whatever its case and underscores.
 pub fn has_part(name: &str, parts: Names) -> bool {
-    let letters = name.chars().filter(char::is_ascii_alphanumeric);
-    let plain: String = letters.map(|it| it.to_ascii_lowercase()).collect();
-    parts.iter().any(|part| plain.contains(part))
+    let (mut plain, mut length) = ([0; 64], 0);
+    for letter in name
+        .bytes()
+        .filter(u8::is_ascii_alphanumeric)
+        .take(plain.len())
+    {
+        plain[length] = letter.to_ascii_lowercase();
+        length += 1;
+    }
+    let has = |part: &[u8]| {
+        plain[..length]
+            .windows(part.len())
+            .any(|it| it[0] == part[0] && it == part)
+    };
+    parts.iter().any(|part| has(part.as_bytes()))
+}
+
+/// Whether it is named as an option is that has to do with verification.
+pub fn is_named_as_option(name: &str) -> bool {
+    const PARTS: Names = &[
+        "verif",
+        "valid",
+        "check",
+        "secure",
+        "unsafe",
+        "strict",
+        "trust",
+        "ignor",
+        "allow",
+        "skip",
+        "acceptinv",
+        "acceptall",
+        "acceptany",
+        "pinn",
+        "fingerprint",
+        "selfsign",
+        "cafile",
+        "capath",
+        "cadir",
+        "cacert",
+        "cabundle",
+        "cainfo",
+    ];
+    has_part(name, PARTS)
 }
 
 /// For a name that the package does not define itself.

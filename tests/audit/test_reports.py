@@ -1,5 +1,6 @@
 import csv
 import json
+import subprocess
 from html.parser import HTMLParser
 from importlib.metadata import distribution
 from pathlib import Path
@@ -123,7 +124,7 @@ def test_explain_prints_a_rules_page():
 
 def test_the_manual_lists_every_rule_with_its_severity():
     manual = (Path(__file__).parents[2] / "docs/sockscan-rules.md").read_text()
-    assert len(audit.rules()) == 17
+    assert len(audit.rules()) == 22
     for rule in audit.rules():
         assert f"| `{rule['id']}` | {rule['severity']} | {rule['cwe'] or 'none'} |" in manual
 
@@ -150,3 +151,22 @@ def test_a_finding_is_printed_as_a_bug_report(faulty):
     report = run("sockscan", faulty, "--bug-report", "src/net.c:5").stdout
     assert report.startswith("Subject: faulty: A TLS client does not verify the server\n")
     assert ">    5 |     SSL_connect(ssl);" in report and "SSL_VERIFY_PEER" in report
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        FAULTY,
+        "void get(void) {\n    CURL *h = curl_easy_init();\n"
+        "    curl_easy_setopt(h, CURLOPT_SSL_VERIFYPEER, 0L);\n    curl_easy_perform(h);\n}\n",
+    ],
+)
+def test_the_smallest_change_applies_and_ends_the_finding(tmp_path, source):
+    def serious():
+        (package,) = audit.scan([tmp_path])["packages"]
+        return [it for it in package["findings"] if it["severity"] == "high"]
+
+    write_package(tmp_path, {"net.c": source})
+    (finding,) = serious()
+    subprocess.run(["patch", "-p1"], input=finding["change"], text=True, cwd=tmp_path, check=True)
+    assert serious() == []

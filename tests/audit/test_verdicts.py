@@ -1,194 +1,235 @@
-"""Builds small programs with the real TLS libraries, to see that they do what the verdicts say."""
-
-import os
-import shutil
-import socket
-import ssl
-import subprocess
-import warnings
-from contextlib import suppress
-from pathlib import Path
+"""Real handshakes judge the verdicts: on each library's description, and on generated programs."""
 
 import pytest
 
-from prequel._library import audit
+from support.handshakes import judge, programs
+from support.handshakes.judge import BAD_CHAINS, Program
 
-SOURCES = Path(__file__).with_name("tls")
-LINKED = {
-    "openssl": ["-lssl", "-lcrypto"],
-    "gnutls": ["-lgnutls"],
-    "libcurl": ["-lcurl"],
-    "mbedtls": ["-lmbedtls", "-lmbedx509", "-lmbedcrypto"],
+REFUSED = "return 1;"
+# For each library, a client with a place for code BEFORE and AFTER its handshake.
+CLIENTS = {
+    "openssl": """
+        static int forgive@(int ok, X509_STORE_CTX *store) { return 1; }
+        int main@(int argc, char **argv) {
+            SSL_CTX *context = SSL_CTX_new(TLS_client_method());
+            /* So that only the program decides which versions pass. */
+            SSL_CTX_set_security_level(context, 0);
+            SSL_CTX_load_verify_locations(context, ROOTS, NULL);
+            SSL *ssl = SSL_new(context);
+            SSL_set_fd(ssl, peer_socket());
+            BEFORE
+            if (SSL_connect(ssl) != 1) return 1;
+            AFTER
+            return SSL_write(ssl, "secret", 6) != 6;
+        }""",
+    "gnutls": """
+        int main@(int argc, char **argv) {
+            gnutls_certificate_credentials_t trust;
+            gnutls_session_t session;
+            unsigned status;
+            gnutls_certificate_allocate_credentials(&trust);
+            gnutls_certificate_set_x509_trust_file(trust, ROOTS, GNUTLS_X509_FMT_PEM);
+            gnutls_init(&session, GNUTLS_CLIENT);
+            gnutls_set_default_priority(session);
+            gnutls_credentials_set(session, GNUTLS_CRD_CERTIFICATE, trust);
+            gnutls_transport_set_int(session, peer_socket());
+            BEFORE
+            if (gnutls_handshake(session) < 0) return 1;
+            AFTER
+            return gnutls_record_send(session, "secret", 6) != 6;
+        }""",
+    "libcurl": """
+        int main@(int argc, char **argv) {
+            CURL *handle = curl_easy_init();
+            curl_easy_setopt(handle, CURLOPT_URL, peer_url());
+            curl_easy_setopt(handle, CURLOPT_CAINFO, ROOTS);
+            BEFORE
+            return curl_easy_perform(handle);
+        }""",
+    "mbedtls": """
+        static int noise@(void *data, unsigned char *out, size_t size) {
+            arc4random_buf(out, size);
+            return 0;
+        }
+        int main@(int argc, char **argv) {
+            mbedtls_ssl_config config; mbedtls_ssl_context ssl; mbedtls_x509_crt roots;
+            mbedtls_net_context wire = {peer_socket()};
+            mbedtls_ssl_config_init(&config); mbedtls_ssl_init(&ssl); mbedtls_x509_crt_init(&roots);
+            mbedtls_ssl_config_defaults(&config, MBEDTLS_SSL_IS_CLIENT, 0, 0);
+            mbedtls_x509_crt_parse_file(&roots, ROOTS);
+            mbedtls_ssl_conf_ca_chain(&config, &roots, NULL);
+            mbedtls_ssl_conf_rng(&config, noise@, NULL);
+            mbedtls_ssl_setup(&ssl, &config);
+            mbedtls_ssl_set_bio(&ssl, &wire, mbedtls_net_send, mbedtls_net_recv, NULL);
+            BEFORE
+            if (mbedtls_ssl_handshake(&ssl)) return 1;
+            AFTER
+            return mbedtls_ssl_write(&ssl, (const unsigned char *)"secret", 6) != 6;
+        }""",
+    "wolfssl": """
+        int main@(int argc, char **argv) {
+            WOLFSSL_CTX *context = wolfSSL_CTX_new(wolfTLSv1_2_client_method());
+            wolfSSL_CTX_load_verify_locations(context, ROOTS, NULL);
+            WOLFSSL *ssl = wolfSSL_new(context);
+            wolfSSL_set_fd(ssl, peer_socket());
+            BEFORE
+            if (wolfSSL_connect(ssl) != WOLFSSL_SUCCESS) return 1;
+            return wolfSSL_write(ssl, "secret", 6) != 6;
+        }""",
+    "libtls": """
+        int main@(int argc, char **argv) {
+            struct tls_config *config = tls_config_new();
+            struct tls *tls = tls_client();
+            tls_config_set_ca_file(config, ROOTS);
+            BEFORE
+            tls_configure(tls, config);
+            if (tls_connect_socket(tls, peer_socket(), HOST)) return 1;
+            return tls_write(tls, "secret", 6) != 6;
+        }""",
+    "gio": """
+        static gboolean forgive@(GTlsConnection *tls, GTlsCertificate *peer,
+                                 GTlsCertificateFlags faults, gpointer data) {
+            return faults == G_TLS_CERTIFICATE_UNKNOWN_CA;
+        }
+        int main@(int argc, char **argv) {
+            GSocket *socket = g_socket_new_from_fd(peer_socket(), NULL);
+            GIOStream *plain = G_IO_STREAM(g_socket_connection_factory_create_connection(socket));
+            GSocketConnectable *host = g_network_address_new(HOST, 1);
+            GIOStream *tls = g_tls_client_connection_new(plain, host, NULL);
+            GTlsDatabase *db = g_tls_file_database_new(g_canonicalize_filename(ROOTS, NULL), NULL);
+            g_tls_connection_set_database(G_TLS_CONNECTION(tls), db);
+            BEFORE
+            g_output_stream_write(g_io_stream_get_output_stream(tls), "secret", 6, NULL, NULL);
+            return 0;
+        }""",
+    "libsoup": """
+        int main@(int argc, char **argv) {
+            char *roots = g_canonicalize_filename(ROOTS, NULL);
+            SoupSession *session = BEFORE;
+            return soup_session_send_message(session, soup_message_new("GET", peer_url()));
+        }""",
 }
-# The machine's own policy must not decide.
-NO_POLICY = {**os.environ, "OPENSSL_CONF": os.devnull, "GNUTLS_SYSTEM_PRIORITY_FILE": os.devnull}
-TIMEOUT = 60
 
 PEER = "SSL_set_verify(ssl, SSL_VERIFY_PEER, NULL);"
 NAME = "SSL_set1_host(ssl, HOST);"
+MASKS = "SSL_set_options(ssl, SSL_OP_NO_TLSv1 | SSL_OP_NO_TLSv1_1);"
 RESULT = "if (SSL_get_verify_result(ssl) != X509_V_OK)"
-PEERS3 = "gnutls_certificate_verify_peers3(session, HOST, &status)"
+PEERS3 = "gnutls_certificate_verify_peers3(session, HOST, &status) < 0"
+PRIORITY = 'gnutls_priority_set_direct(session, "NORMAL:{}", NULL);'.format
+TYPED = """static gnutls_typed_vdata_st data = {{GNUTLS_DT_{}, (unsigned char *){}}};
+    gnutls_session_set_verify_cert2(session, &data, 1, 0);""".format
+CURL = "curl_easy_setopt(handle, CURLOPT_{}, {});".format
 NAMED = "mbedtls_ssl_set_hostname(&ssl, HOST);"
-MODE = f"{NAMED} mbedtls_ssl_conf_authmode(&config, MBEDTLS_SSL_VERIFY_"
+MODE = (NAMED + "mbedtls_ssl_conf_authmode(&config, MBEDTLS_SSL_VERIFY_{});").format
+WOLF = "wolfSSL_set_verify(ssl, WOLFSSL_VERIFY_PEER, NULL);"
+FLAGS = "g_tls_client_connection_set_validation_flags(G_TLS_CLIENT_CONNECTION(tls), {});".format
+SOUP = "soup_session_sync_new_with_options({}, NULL)".format
 
-# The library, the code before and after the handshake, and the three verdicts.
-CLIENTS = [
-    ("openssl", NAME, "", "off off off"),
-    ("openssl", PEER, "", "checked off off"),
+# The library, the three verdicts with ? for cannot-tell, and the code before and after.
+CASES = [
+    ("openssl", "off off off", NAME),
+    ("openssl", "checked off off", PEER),
+    ("openssl", "checked checked checked", f"{PEER} {NAME} {MASKS}"),
+    ("openssl", "off off checked", f"{MASKS} SSL_set_min_proto_version(ssl, 0);"),
+    ("openssl", "off off checked", "SSL_set_min_proto_version(ssl, TLS1_2_VERSION);"),
+    ("openssl", "checked off off", "SSL_set_verify(ssl, SSL_VERIFY_FAIL_IF_NO_PEER_CERT, NULL);"),
+    ("openssl", "off off off", "SSL_CTX_set_verify(context, SSL_VERIFY_PEER, NULL);"),
+    ("openssl", "off off off", f"SSL_set_verify(ssl, SSL_VERIFY_PEER, forgive@); {NAME}"),
+    ("openssl", "checked checked off", NAME, f"{RESULT} {REFUSED}"),
+    ("openssl", "off off off", NAME, f'{RESULT} puts("untrusted");'),
+    ("gnutls", "off off off", PRIORITY("+VERS-TLS-ALL"), f"if ({PEERS3}) {REFUSED}"),
     (
-        "openssl",
-        f"{PEER} {NAME} SSL_set_min_proto_version(ssl, TLS1_2_VERSION);",
-        "",
-        "checked checked checked",
+        *("gnutls", "checked checked checked", PRIORITY("-VERS-TLS1.0:-VERS-TLS1.1")),
+        f"if ({PEERS3} || status) {REFUSED}",
+    ),
+    ("gnutls", "checked off ?", "gnutls_session_set_verify_cert(session, NULL, 0);"),
+    ("gnutls", "checked checked ?", TYPED("DNS_HOSTNAME", "HOST")),
+    ("gnutls", "checked off ?", TYPED("KEY_PURPOSE_OID", "GNUTLS_KP_TLS_WWW_SERVER")),
+    ("libcurl", "checked checked checked", CURL("SSLVERSION", "CURL_SSLVERSION_TLSv1_2")),
+    ("libcurl", "off checked ?", CURL("SSL_VERIFYPEER", "0L")),
+    ("libcurl", "off checked ?", CURL("SSL_VERIFYPEER", "0L") + CURL("PINNEDPUBLICKEY", "NULL")),
+    ("libcurl", "checked off ?", CURL("SSL_VERIFYHOST", "0L")),
+    ("mbedtls", "checked ? ?", ""),
+    ("mbedtls", "checked off ?", "mbedtls_ssl_set_hostname(&ssl, NULL);"),
+    ("mbedtls", "checked checked ?", NAMED),
+    ("mbedtls", "off off ?", MODE("NONE")),
+    ("mbedtls", "off off ?", MODE("OPTIONAL")),
+    (
+        *("mbedtls", "checked checked ?", MODE("OPTIONAL")),
+        f"if (mbedtls_ssl_get_verify_result(&ssl)) {REFUSED}",
+    ),
+    ("wolfssl", "? off checked", ""),
+    ("wolfssl", "checked off checked", WOLF),
+    ("wolfssl", "checked checked checked", f"{WOLF} wolfSSL_check_domain_name(ssl, HOST);"),
+    ("libtls", "checked checked checked", ""),
+    ("libtls", "checked checked ?", "tls_config_set_protocols(config, TLS_PROTOCOLS_ALL);"),
+    ("libtls", "off checked checked", "tls_config_insecure_noverifycert(config);"),
+    ("libtls", "checked off checked", "tls_config_insecure_noverifyname(config);"),
+    ("libtls", "off checked checked", "tls_config_insecure_noverifytime(config);"),
+    ("gio", "checked checked ?", ""),
+    ("gio", "off off ?", FLAGS("0")),
+    (
+        *("gio", "checked off ?"),
+        FLAGS("G_TLS_CERTIFICATE_VALIDATE_ALL & ~G_TLS_CERTIFICATE_BAD_IDENTITY"),
     ),
     (
-        "openssl",
-        "SSL_set_verify(ssl, SSL_VERIFY_FAIL_IF_NO_PEER_CERT, NULL);"
-        "SSL_set_options(ssl, SSL_OP_NO_TLSv1 | SSL_OP_NO_TLSv1_1);",
-        "",
-        "checked off checked",
+        *("gio", "off checked ?"),
+        'g_signal_connect(tls, "accept-certificate", G_CALLBACK(forgive@), NULL);',
     ),
-    ("openssl", "SSL_CTX_set_verify(context, SSL_VERIFY_PEER, NULL);", "", "off off off"),
-    ("openssl", f"SSL_set_verify(ssl, SSL_VERIFY_PEER, forgive); {NAME}", "", "off off off"),
-    ("openssl", NAME, f"{RESULT} return REFUSED;", "checked checked off"),
-    ("openssl", NAME, f'{RESULT} puts("untrusted");', "off off off"),
-    (
-        "gnutls",
-        'gnutls_priority_set_direct(session, "NORMAL:+VERS-TLS-ALL", NULL);',
-        f"if ({PEERS3} < 0) return REFUSED;",
-        "off off off",
-    ),
-    (
-        "gnutls",
-        'gnutls_priority_set_direct(session, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1", NULL);',
-        f"if ({PEERS3} < 0 || status) return REFUSED;",
-        "checked checked checked",
-    ),
-    ("gnutls", "gnutls_session_set_verify_cert(session, NULL, 0);", "", "checked off cannot-tell"),
-    (
-        "gnutls",
-        "gnutls_certificate_set_retrieve_function(credentials, pick);",
-        "",
-        "off off cannot-tell",
-    ),
-    (
-        "libcurl",
-        "curl_easy_setopt(handle, CURLOPT_SSLVERSION, CURL_SSLVERSION_TLSv1_2);",
-        "",
-        "checked checked checked",
-    ),
-    (
-        "libcurl",
-        "curl_easy_setopt(handle, CURLOPT_SSL_VERIFYPEER, 0L);",
-        "",
-        "off checked cannot-tell",
-    ),
-    (
-        "libcurl",
-        "curl_easy_setopt(handle, CURLOPT_SSL_VERIFYHOST, 0L);",
-        "",
-        "checked off cannot-tell",
-    ),
-    ("mbedtls", "mbedtls_ssl_set_hostname(&ssl, NULL);", "", "checked off cannot-tell"),
-    ("mbedtls", NAMED, "", "checked checked cannot-tell"),
-    ("mbedtls", f"{MODE}NONE);", "", "off off cannot-tell"),
-    ("mbedtls", f"{MODE}OPTIONAL);", "", "off off cannot-tell"),
-    (
-        "mbedtls",
-        f"{MODE}OPTIONAL);",
-        "if (mbedtls_ssl_get_verify_result(&ssl)) return REFUSED;",
-        "checked checked cannot-tell",
-    ),
+    ("libsoup", "checked checked ?", SOUP('"ssl-ca-file", roots')),
+    ("libsoup", "off off ?", SOUP('"ssl-ca-file", roots, "ssl-strict", FALSE')),
+    ("libsoup", "off off ?", SOUP('"ssl-use-system-ca-file", FALSE')),
 ]
 
 
+def client(library, _verdicts, before, after=""):
+    return Program(library, CLIENTS[library].replace("BEFORE", before).replace("AFTER", after))
+
+
 @pytest.fixture(scope="module")
-def certificates(tmp_path_factory):
-    """Files that each hold a key and its certificate."""
-    folder = tmp_path_factory.mktemp("certificates")
-
-    def issue(file, name, *signer):
-        command = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-noenc", "-days", "2"]
-        named = ["-subj", f"/CN={name}", "-addext", f"subjectAltName=DNS:{name}"]
-        files = ["-keyout", file, "-out", file]
-        subprocess.run([*command, *named, *files, *signer], cwd=folder, check=True)
-
-    issue("root", "root.invalid")
-    issue("good", "localhost", "-CA", "root")
-    issue("misnamed", "other.invalid", "-CA", "root")
-    issue("untrusted", "localhost")
-    return folder
+def described(tmp_path_factory):
+    clients = [client(*case) for case in CASES]
+    return judge.judge(clients, tmp_path_factory.mktemp("described"), try_old_protocol=True)
 
 
-def build(folder, template, before, after=""):
-    """The scanned package, and the program made from the same source."""
-    source = (SOURCES / f"{template}.c").read_text()
-    (folder / "main.c").write_text(source.replace("BEFORE", before).replace("AFTER", after))
-    shutil.copy(SOURCES / "dial.h", folder)
-    (package,) = audit.scan([folder])["packages"]
-    libraries = LINKED[template.removesuffix("-server")]
-    subprocess.run(["gcc", "main.c", "-o", "program", *libraries], cwd=folder, check=True)
-    return package, folder / "program"
+@pytest.mark.parametrize("number", range(len(CASES)))
+def test_each_library_does_what_its_description_says(described, number):
+    result, expected = described[number], CASES[number][1].replace("?", "cannot-tell")
+    peers = {"chain": BAD_CHAINS, "host_name": {"misnamed"}, "protocol_floor": {"old"}}
+    assert " ".join(map(result.verdict, peers)) == expected
+    assert "good" in result.ever
+    for check, bad in peers.items():
+        if result.verdict(check) != "cannot-tell":
+            assert bool(result.ever & bad) == (result.verdict(check) == "off"), check
+    assert result.has_finding() == result.is_unsound()
 
 
-def accepts(client, certificates, certificate, newest=ssl.TLSVersion.TLSv1_2):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.set_ciphers("DEFAULT:@SECLEVEL=0")
-    context.load_cert_chain(certificates / certificate)
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        context.minimum_version = context.maximum_version = newest
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.settimeout(TIMEOUT)
-        command = [client, str(listener.getsockname()[1]), certificates / "root"]
-        with subprocess.Popen(command, env=NO_POLICY) as process:
-            connection, _ = listener.accept()
-            connection.settimeout(TIMEOUT)
-            with connection, suppress(OSError), context.wrap_socket(connection, server_side=True):
-                process.wait(TIMEOUT)
-    assert process.returncode in (0, 1)
-    return process.returncode == 0
+def test_generated_programs_get_the_verdicts_that_their_handshakes_bear_out(tmp_path):
+    results = judge.judge(programs.generate(seed=1, count=150), tmp_path)
+    sound = [it for it in results if it.is_sound()]
+    unsound = [it for it in results if it.is_unsound()]
+    assert min(len(sound), len(unsound)) > 30
+    assert [it.program.source() for it in results if it.is_falsely_checked()] == []
+    assert [it.program.source() for it in sound if not it.is_checked() or it.has_finding()] == []
+    assert [it.program.source() for it in unsound if not it.has_finding()] == []
 
 
-@pytest.mark.parametrize(("library", "before", "after", "expected"), CLIENTS)
-def test_a_client_does_what_its_verdicts_say(
-    tmp_path, certificates, library, before, after, expected
-):
-    package, client = build(tmp_path, library, before, after)
-    (connection,) = package["connections"]
-    chain, name, floor = (
-        connection[it]["verdict"] for it in ("chain", "host_name", "protocol_floor")
-    )
-    assert f"{chain} {name} {floor}" == expected
-    assert accepts(client, certificates, "good")
-    assert accepts(client, certificates, "untrusted") == (chain == "off")
-    assert accepts(client, certificates, "misnamed") == (name == "off")
-    if floor != "cannot-tell":
-        assert accepts(client, certificates, "good", ssl.TLSVersion.TLSv1_1) == (floor == "off")
-
-
-@pytest.mark.parametrize(
-    ("mode", "admits_anyone"),
-    [
-        ("SSL_VERIFY_FAIL_IF_NO_PEER_CERT", True),
-        ("SSL_VERIFY_PEER", True),
-        ("SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT", False),
-    ],
-)
-def test_the_flagged_server_is_the_one_that_admits_a_client_with_no_certificate(
-    tmp_path, certificates, mode, admits_anyone
-):
-    setting = f"SSL_CTX_set_verify(context, {mode}, NULL);"
-    package, server = build(tmp_path, "openssl-server", setting)
-    context = ssl.create_default_context(cafile=certificates / "root")
-    context.verify_flags = ssl.VERIFY_DEFAULT
-    ours, theirs = socket.socketpair()
-    ours.settimeout(TIMEOUT)
-    command = [server, certificates / "good"]
-    with (
-        theirs,
-        subprocess.Popen(command, stdin=theirs, env=NO_POLICY) as process,
-        context.wrap_socket(ours, server_hostname="localhost"),
-    ):
-        assert process.wait(TIMEOUT) == (0 if admits_anyone else 1)
-    rules = [finding["rule"] for finding in package["findings"]]
-    assert ("tls-verify-result-without-cert" in rules) == admits_anyone
+def test_the_flagged_server_is_the_one_that_admits_a_client_with_no_certificate(tmp_path):
+    server = f"""int main@(int argc, char **argv) {{
+        SSL_CTX *context = SSL_CTX_new(TLS_server_method());
+        SSL_CTX_use_certificate_chain_file(context, IDENTITY);
+        SSL_CTX_use_PrivateKey_file(context, IDENTITY, SSL_FILETYPE_PEM);
+        SSL_CTX_set_verify(context, MODE, NULL);
+        SSL *ssl = SSL_new(context);
+        SSL_set_fd(ssl, peer_socket());
+        if (SSL_accept(ssl) != 1) {REFUSED}
+        {RESULT} {REFUSED}
+        return SSL_write(ssl, "secret", 6) != 6;
+    }}"""
+    needs, asks = "SSL_VERIFY_FAIL_IF_NO_PEER_CERT", "SSL_VERIFY_PEER"
+    modes = (needs, asks, f"{asks} | {needs}")
+    servers = [Program("openssl", server.replace("MODE", it), is_server=True) for it in modes]
+    results = judge.judge(servers, tmp_path)
+    rules = [{finding["rule"] for finding in it.findings} for it in results]
+    flagged = ["tls-verify-result-without-cert" in it for it in rules]
+    assert flagged == ["absent" in it.ever for it in results] == [True, True, False]

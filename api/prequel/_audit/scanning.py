@@ -111,7 +111,6 @@ def _scan(source: str, contents: Contents, settings: Settings) -> Results:
     report = audit.scan(code, other, list(settings.indicators), settings.openssl, settings.profile)
     for finding in report["findings"]:
         finding.update({"status": "open", "reason": ""})
-        finding.setdefault("change", None)
     package: Package = {
         "name": clean_name(contents.name),
         "version": contents.version,

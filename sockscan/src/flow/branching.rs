@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::trace::Test;
-use crate::source::Site;
 
 pub type BranchId = usize;
 
@@ -24,7 +23,6 @@ pub enum Storage {
 #[derive(Clone, Copy)]
 pub struct Switch<'a> {
     pub name: &'a str,
-    pub site: Site,
     pub storage: Storage,
     /// Its truth, where the outcome settles that.
     pub truth: Option<bool>,

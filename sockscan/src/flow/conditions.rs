@@ -4,7 +4,7 @@ use super::branching::Guard;
 use super::trace::Test;
 use super::{Value, Values, Walker};
 use crate::source::Site;
-use crate::tree::{Expr, compare};
+use crate::tree::{Expr, compare, mirrored};
 
 #[derive(Default)]
 pub(super) struct Verdict<'a> {
@@ -188,14 +188,4 @@ fn decide(operator: &str, left: Value, right: Value) -> Option<bool> {
         _ => return None,
     };
     matches!(operator, "==" | "!=").then_some(equal == (operator == "=="))
-}
-
-fn mirrored(operator: &str) -> &str {
-    match operator {
-        "<" => ">",
-        ">" => "<",
-        "<=" => ">=",
-        ">=" => "<=",
-        symmetric => symmetric,
-    }
 }

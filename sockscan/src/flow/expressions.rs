@@ -3,7 +3,7 @@
 use super::conditions::is_comparison;
 use super::memory::ObjectId;
 use super::{Value, Values, Walker};
-use crate::tree::Expr;
+use crate::tree::{EITHER, Expr};
 use crate::vocabulary;
 
 impl<'a> Walker<'_, 'a> {
@@ -19,7 +19,7 @@ impl<'a> Walker<'_, 'a> {
         match expression {
             Expr::Unknown => Values::unknown(),
             Expr::Int(number) => Value::Int(*number).into(),
-            Expr::Text(text) => Value::Text(text).into(),
+            Expr::Text(text, _) => Value::Text(text).into(),
 
             Expr::Name(..) | Expr::Member { .. } | Expr::Index(_) | Expr::Unary("*", _) => {
                 self.read(expression).1
@@ -176,7 +176,7 @@ fn arithmetic<'a>(operator: &str, left: Values<'a>, right: Values<'a>) -> Values
         "," => right,
         "|" if exact => combined(|a, b| a | b),
         "&" if exact => combined(|a, b| a & b),
-        "|" | "^" => both().chain([Value::Unknown]).collect(),
+        "|" | "^" | EITHER => both().chain([Value::Unknown]).collect(),
         "&" | "+" | "-" => both()
             .filter(|it| it.is_handle())
             .chain([Value::Unknown])

@@ -3,7 +3,7 @@
 use super::calls::Passed;
 use super::places::Places;
 use super::reactions::is_logger;
-use super::{Callback, Frame, Value, Values, Walker};
+use super::{Callback, Frame, Hop, Value, Values, Walker};
 use crate::program::FunctionId;
 use crate::source::Site;
 use crate::tree::{Function, Token, Variable};
@@ -124,6 +124,7 @@ impl<'a> Walker<'_, 'a> {
         passed: Option<&[Passed<'a>]>,
     ) -> Values<'a> {
         self.visits.entry(id).or_default().count += 1;
+        let is_later = std::mem::take(&mut self.is_later);
         let program = self.program;
         let (definition, Some(function)) = (&program.functions[id], program.tree(id)) else {
             return Values::unknown();
@@ -142,6 +143,11 @@ impl<'a> Walker<'_, 'a> {
         );
         self.walked += definition.code().len();
         self.stack.push(id);
+        self.path.push(Hop {
+            site,
+            function: id,
+            is_later,
+        });
         if let Some(type_name) = definition.outline.class {
             self.new_local(
                 &Variable {
@@ -156,6 +162,7 @@ impl<'a> Walker<'_, 'a> {
         self.frame.parameters = self.frame.locals.len();
         self.block(&function.body);
         self.stack.pop();
+        self.path.pop();
         self.memory.leave(mark, self.frame.context);
         std::mem::replace(&mut self.frame, caller)
             .returns
@@ -250,6 +257,7 @@ impl<'a> Walker<'_, 'a> {
             .map(given)
             .collect();
         let (effects, mut returns) = (self.effects, Values::default());
+        self.is_later = true;
         self.maybe(|walker| returns = walker.walk(id, site, data, Some(&passed)));
         self.trace.escape(&returns);
         let function = &self.program.functions[id];

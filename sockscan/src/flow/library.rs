@@ -4,13 +4,13 @@ use super::calls::Passed;
 use super::memory::ObjectId;
 use super::places::Places;
 use super::{Argument, Value, Values, Walker};
-use crate::libraries::Call;
+use crate::libraries::{Call, Effect};
 use crate::source::{Kind, Site};
 use crate::tree::Token;
 use crate::vocabulary::Names;
 
 /// These give their first argument in another form.
-const CONVERSIONS: Names = &[
+pub const CONVERSIONS: Names = &[
     "htonl",
     "htons",
     "inet_addr",
@@ -123,6 +123,7 @@ impl<'a> Walker<'_, 'a> {
         (event.arguments, event.callbacks) = (arguments, callbacks);
         (event.order, event.branch) = (self.trace.clock, self.branch);
         (event.stack, event.in_unused_code) = (self.stack.clone(), self.in_unused_code);
+        (event.path, event.written) = (self.path.clone(), name.written);
         (event.installer, event.is_cut_short) = (installer, false);
         let output = OUTPUTS
             .iter()
@@ -135,6 +136,9 @@ impl<'a> Walker<'_, 'a> {
         };
         if !filled.is_empty() {
             self.store(&filled, &Value::Output(id).into(), true);
+        }
+        if calls.iter().any(|it| it.has(Effect::GetsCertificate)) {
+            self.hand_over(&passed[1.min(passed.len())..]);
         }
         if STATUSES.contains(&name.text) {
             Value::Unknown

@@ -22,8 +22,9 @@ mod values;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use branching::{Branch, Storage, Switch, Way};
-pub use reactions::{Reaction, is_logger};
-pub use trace::{Argument, Callback, Event, EventId, Test, Trace};
+pub use library::CONVERSIONS;
+pub use reactions::{PRINTERS, Reaction, is_logger, reaction};
+pub use trace::{Argument, Callback, Event, EventId, Hop, Test, Trace};
 pub use values::{Value, Values};
 
 use crate::program::{FunctionId, GlobalId, Program};
@@ -84,6 +85,9 @@ struct Walker<'p, 'a> {
     memory: Memory<'a>,
     frame: Frame<'a>,
     stack: Vec<FunctionId>,
+    path: Vec<Hop>,
+    /// Whether the next function to be walked is a callback.
+    is_later: bool,
     branch: BranchId,
     contexts: FxHashMap<(Context, Site, Site), Context>,
     events: FxHashMap<(Context, &'a str), EventId>,
@@ -114,6 +118,8 @@ impl<'p, 'a> Walker<'p, 'a> {
             memory: Memory::default(),
             frame: Frame::default(),
             stack: Vec::new(),
+            path: Vec::new(),
+            is_later: false,
             branch: 0,
             contexts: FxHashMap::default(),
             events: FxHashMap::default(),

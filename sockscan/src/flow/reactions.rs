@@ -3,7 +3,7 @@
 use crate::tree::{Expr, Jump, Stmt};
 use crate::vocabulary::{Names, has_part};
 
-const PRINTERS: Names = &[
+pub const PRINTERS: Names = &[
     "printf",
     "fprintf",
     "puts",
@@ -62,13 +62,13 @@ fn is_grave_level(argument: &Expr) -> bool {
 }
 
 /// The most that these statements do. In a `switch`, a `break` does nothing.
-pub(super) fn reaction(statements: &mut dyn Iterator<Item = &Stmt>, in_switch: bool) -> Reaction {
+pub fn reaction(statements: &mut dyn Iterator<Item = &Stmt>, in_switch: bool) -> Reaction {
     let mut most = Reaction::Nothing;
     for statement in statements {
         most = most.max(match statement {
             Stmt::Expr(expression) => of_expression(expression),
             Stmt::Block(inner) => reaction(&mut inner.iter(), in_switch),
-            Stmt::Either(arms) => reaction(&mut arms.iter().flatten(), in_switch),
+            Stmt::Either(arms, _) => reaction(&mut arms.iter().flatten(), in_switch),
             Stmt::If(arms, _) => {
                 let conditions = arms.iter().map(|(it, _)| of_expression(it));
                 conditions.fold(
@@ -111,14 +111,5 @@ fn of_expression(expression: &Expr) -> Reaction {
         Expr::Unary(_, inner) => of_expression(inner),
         Expr::Assign(..) | Expr::New(..) | Expr::Lambda(..) => Reaction::Acts,
         _ => Reaction::Nothing,
-    }
-}
-
-/// The conditions of the `if`s that stand directly in these statements.
-pub(super) fn inner_conditions<'s, 'a>(statement: &'s Stmt<'a>, found: &mut Vec<&'s Expr<'a>>) {
-    match statement {
-        Stmt::Block(inner) => inner.iter().for_each(|it| inner_conditions(it, found)),
-        Stmt::If(arms, _) => found.extend(arms.iter().map(|(condition, _)| condition)),
-        _ => {}
     }
 }

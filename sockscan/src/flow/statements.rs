@@ -3,7 +3,7 @@
 use super::branching::{BranchId, Guard, Switch, Way};
 use super::conditions::Verdict;
 use super::memory::{Arm, Object, ObjectId};
-use super::reactions::{Reaction, inner_conditions, reaction};
+use super::reactions::{Reaction, reaction};
 use super::{Value, Values, Walker};
 use crate::tree::{Expr, Stmt, Variable};
 
@@ -77,7 +77,7 @@ impl<'a> Walker<'_, 'a> {
             Stmt::Declare(variables) => variables.iter().for_each(|it| self.declare(it)),
             Stmt::Block(statements) => return self.block(statements),
             Stmt::If(arms, otherwise) => return self.choose(arms, otherwise.as_deref()),
-            Stmt::Either(alternatives) => {
+            Stmt::Either(alternatives, _) => {
                 let mut arms = Arms::default();
                 for statements in alternatives {
                     // Every build that matters is taken to have the feature, so no branch opens.
@@ -89,6 +89,7 @@ impl<'a> Walker<'_, 'a> {
                 condition,
                 body,
                 changed,
+                ..
             } => self.repeat(condition, body, changed),
             Stmt::Switch(subject, body) => return self.switch(subject, body),
             Stmt::Return(value) => {
@@ -188,11 +189,6 @@ impl<'a> Walker<'_, 'a> {
             return;
         }
         let reaction = reaction(&mut arms.iter().copied(), in_switch);
-        let mut conditions = Vec::new();
-        arms.iter()
-            .for_each(|it| inner_conditions(it, &mut conditions));
-        let mut waivers = verdict.guard(true).switches;
-        waivers.extend(conditions.iter().filter_map(|it| self.switch_of(it, true)));
         for test in &verdict.tests {
             let Some(id) = test.subject.event() else {
                 continue;
@@ -201,11 +197,6 @@ impl<'a> Walker<'_, 'a> {
             let is_idle = matches!(reaction, Reaction::Prints | Reaction::Logs);
             if is_idle && event.reaction_to(test) == Reaction::Acts {
                 event.idle_tests.push((test.site, reaction));
-            }
-            for waiver in &waivers {
-                if !is_idle && event.waivers.iter().all(|it| it.site != waiver.site) {
-                    event.waivers.push(*waiver);
-                }
             }
         }
     }
@@ -395,7 +386,7 @@ fn holds_label(statement: &Stmt) -> bool {
     match statement {
         Stmt::Label(_) | Stmt::Case(_) => true,
         Stmt::Block(statements) => statements.iter().any(holds_label),
-        Stmt::Either(arms) => arms.iter().flatten().any(holds_label),
+        Stmt::Either(arms, _) => arms.iter().flatten().any(holds_label),
         _ => false,
     }
 }

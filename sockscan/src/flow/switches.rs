@@ -9,7 +9,6 @@ impl<'a> Walker<'_, 'a> {
     pub(super) fn switch_of(&self, expression: &Expr<'a>, truth: bool) -> Option<Switch<'a>> {
         let named = |name: &Token<'a>, storage| Switch {
             name: name.text,
-            site: name.site,
             storage,
             truth: Some(truth),
         };

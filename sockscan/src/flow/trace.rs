@@ -20,8 +20,12 @@ pub struct Event<'a> {
     pub id: EventId,
     pub name: &'a str,
     pub site: Site,
+    /// For a call within a macro, its place there.
+    pub written: Site,
     /// The functions that lead to it, the one that holds it last.
     pub stack: Vec<FunctionId>,
+    /// The same, with the place of each call.
+    pub path: Vec<Hop>,
     pub arguments: Vec<Argument<'a>>,
     pub callbacks: Vec<Callback<'a>>,
     /// The call that was given the callback in which this one is made.
@@ -29,8 +33,6 @@ pub struct Event<'a> {
     pub tests: Vec<Test<'a>>,
     /// The places of the tests that lead to no more than a message.
     pub idle_tests: Vec<(Site, Reaction)>,
-    /// What else has a say in what follows from its tests.
-    pub waivers: Vec<Switch<'a>>,
     /// Where a look-up's result is first used with no test before.
     pub blind_use: Option<Site>,
     /// Whether its result is stored or returned to code that may not have been followed.
@@ -45,6 +47,14 @@ pub struct Event<'a> {
     pub(super) branch: BranchId,
     /// Its place in the last pass, from 1; 0 if that pass did not reach it.
     pub order: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hop {
+    pub site: Site,
+    pub function: FunctionId,
+    /// Whether the function is only handed over there, for someone else to call.
+    pub is_later: bool,
 }
 
 #[derive(Default)]

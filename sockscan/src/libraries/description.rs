@@ -34,7 +34,96 @@ pub struct Library {
     pub ciphers: Option<CipherSyntax>,
     #[serde(default)]
     pub constants: BTreeMap<String, i64>,
+    /// How its versions or builds differ, where a default is `outdated`.
+    pub caveat: Option<String>,
+    #[serde(default)]
+    pub trial: Behaviour,
+    /// The statement that turns on `chain`, `host-name` or `server-name`.
+    #[serde(default)]
+    pub mends: BTreeMap<String, String>,
     pub calls: Vec<Call>,
+}
+
+/// What only the trial of a connection needs to know.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Behaviour {
+    /// How the names of its functions start.
+    pub prefixes: Vec<String>,
+    /// The code that it gives to each peer's fault, and the one that follows an untrusted issuer's.
+    pub faults: BTreeMap<Peer, i64>,
+    pub then_untrusted: i64,
+    /// How the names of its other codes start, and their sign.
+    pub codes: BTreeMap<String, i64>,
+    /// Whether verifying clients is enough to refuse one that has no certificate.
+    pub refuses_absent: bool,
+    pub sends: Vec<String>,
+    pub receives: Vec<String>,
+    pub closes: Vec<String>,
+    /// Functions that give a part of their first argument, which stands for the whole.
+    pub parts: Vec<String>,
+    /// What a verify callback calls.
+    pub gets_error: Option<String>,
+    pub sets_error: Option<String>,
+    pub gets_depth: Option<String>,
+    pub gets_certificate: Vec<String>,
+}
+
+/// Who is at the other end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Peer {
+    Good,
+    /// The handshake fails for some other reason.
+    Broken,
+    SelfSigned,
+    Untrusted,
+    /// It sends the root of its own chain too.
+    UntrustedRoot,
+    Expired,
+    Misnamed,
+    /// A client with no certificate.
+    Absent,
+}
+
+/// When a verify callback is called.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CallbackKind {
+    /// For each certificate of the chain, and each fault.
+    Each,
+    OnFailure,
+    /// For each certificate, with faults that it may change.
+    Edits,
+    /// Once, in place of the library's verification.
+    Instead,
+}
+
+/// What a verify callback is given.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Parameter {
+    Passed,
+    Faults,
+    FaultsToEdit,
+    Depth,
+    Store,
+    Connection,
+    Certificate,
+    Data,
+    Other,
+}
+
+/// When the handshake that a call starts takes place.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum When {
+    #[default]
+    Now,
+    /// With the settings as they are, but after the call has returned.
+    Soon,
+    /// Once the program has finished setting it up.
+    Later,
 }
 
 /// What a client does when the program says nothing.
@@ -53,7 +142,7 @@ pub enum State {
     On,
     Off,
     Unsure,
-    /// On in today's versions of the library, and off in old ones.
+    /// On in some versions or builds of the library, and off in others.
     Outdated,
 }
 
@@ -74,6 +163,7 @@ pub enum Effect {
     TakesSide,
     Handshake,
     ExplainsError,
+    Locates,
     Chain,
     HostName,
     ServerName,
@@ -81,6 +171,8 @@ pub enum Effect {
     NeedsCertificate,
     LoadsRoots,
     SharedKey,
+    Pins,
+    Forgives,
     Floor,
     Ceiling,
     Masks,
@@ -88,7 +180,6 @@ pub enum Effect {
     Ciphers,
     KeySize,
     VerifyCallback,
-    ReplacesVerification,
     ClientCertificateCallback,
     ChecksChain,
     PassesWithoutCertificate,
@@ -122,14 +213,36 @@ pub struct Call {
     pub context: Option<usize>,
     /// The pointer through which it gives what it makes, or its verdict.
     pub output: Option<usize>,
-    /// Whether its verdict is taken as heeded, since it comes in a way that is not followed.
+    /// Whether it is only one step of a check, and so proves nothing.
+    #[serde(default, rename = "partial")]
+    pub is_partial: bool,
+    /// Whether it gives the verdict of the handshake, and verifies nothing itself.
     #[serde(default)]
-    pub verdict_unseen: bool,
+    pub remembers: bool,
+    #[serde(default)]
+    pub when: When,
+    pub callback: Option<CallbackKind>,
+    #[serde(default)]
+    pub parameters: Vec<Parameter>,
+    /// Whether its callback's refusal holds whatever else is set.
+    #[serde(default, rename = "final")]
+    pub is_final: bool,
+    /// The peers that it lets pass if its value is on, or `unless` it is.
+    #[serde(default)]
+    pub forgives: Vec<Peer>,
+    #[serde(default)]
+    pub unless: bool,
+    /// Whether it only adds to what earlier calls have set.
+    #[serde(default)]
+    pub adds: bool,
+    /// The constant that marks a name in the list that it is `given`.
+    pub needs_word: Option<String>,
     /// The side that it makes a connection take, or the only one on which a setting holds.
     pub side: Option<Side>,
     pub sides: Option<Sides>,
     /// What the call, or its callback, returns when all is well.
     pub success: Option<i64>,
+    pub failure: Option<i64>,
     /// The state that it always sets.
     pub to: Option<State>,
     /// The state that it sets instead, if its value is a parameter of the calling function.

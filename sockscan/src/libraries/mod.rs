@@ -8,7 +8,9 @@ use std::sync::LazyLock;
 use include_dir::{Dir, include_dir};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use description::{Call, CipherSyntax, Effect, Library, State, Word};
+pub use description::{
+    Call, CallbackKind, CipherSyntax, Effect, Library, Parameter, Peer, State, When, Word,
+};
 pub use unmodelled::unmodelled;
 
 use crate::flow::{Value, Values};
@@ -85,7 +87,83 @@ impl Word {
     }
 }
 
+impl Peer {
+    pub const COUNT: usize = 8;
+    pub const ALL: [Self; Self::COUNT] = [
+        Self::Good,
+        Self::Broken,
+        Self::SelfSigned,
+        Self::Untrusted,
+        Self::UntrustedRoot,
+        Self::Expired,
+        Self::Misnamed,
+        Self::Absent,
+    ];
+
+    /// The peer that stands for it where the faults of a chain are not told apart.
+    pub fn kind(self) -> Self {
+        match self {
+            Self::Untrusted | Self::UntrustedRoot | Self::Expired => Self::SelfSigned,
+            other => other,
+        }
+    }
+
+    pub fn is_bad(self) -> bool {
+        self > Self::Broken
+    }
+}
+
+impl description::Behaviour {
+    pub fn owns(&self, function: &str) -> bool {
+        self.prefixes.iter().any(|it| function.starts_with(it))
+    }
+
+    pub fn talks(&self, function: &str) -> bool {
+        self.sends
+            .iter()
+            .chain(&self.receives)
+            .any(|it| it == function)
+    }
+
+    pub fn fault(&self, peer: Peer) -> i64 {
+        self.faults
+            .get(&peer)
+            .copied()
+            .unwrap_or(i64::from(peer != Peer::Good))
+    }
+
+    /// Whether comparing a verdict with this number may tell one fault from another.
+    pub fn is_fault(&self, number: i64) -> bool {
+        (2..1 << 24).contains(&number) || (number == 1 && self.faults.values().any(|&it| it == 1))
+    }
+
+    /// A number for a code that no peer gives. It differs from all those that they do.
+    pub fn code(&self, name: &str) -> Option<i64> {
+        let (_, sign) = self
+            .codes
+            .iter()
+            .find(|(start, _)| name.starts_with(*start))?;
+        Some(sign * ((1 << 24) + i64::from(crate::source::name_hash(name))))
+    }
+}
+
 impl Call {
+    /// What one value of it sets. None if it changes nothing.
+    pub fn state_for(&self, value: Value) -> Option<State> {
+        let is_among = |words: &[Word]| words.iter().any(|it| it.is(value));
+        let is_off = match (self.bits, value.number()) {
+            (Some(bits), Some(number)) => number & bits != bits,
+            _ if self.given.is_some() => value.truth() == Some(false),
+            _ => is_among(&self.off),
+        };
+        match &self.on {
+            _ if is_off => Some(State::Off),
+            _ if is_among(&self.outdated) => Some(State::Outdated),
+            Some(on) => is_among(on).then_some(State::On),
+            None => Some(State::On),
+        }
+    }
+
     pub fn has(&self, effect: Effect) -> bool {
         self.does.contains(&effect)
     }
@@ -96,7 +174,13 @@ impl Call {
 
     fn constants(&self) -> impl Iterator<Item = &str> {
         let sides = (self.sides.iter()).flat_map(|it| it.client.iter().chain(&it.server));
-        let words = self.on.iter().flatten().chain(&self.off).chain(sides);
+        let words = self
+            .on
+            .iter()
+            .flatten()
+            .chain(&self.off)
+            .chain(&self.outdated)
+            .chain(sides);
         let names = words.filter_map(|word| match word {
             Word::Name(name) => Some(name),
             Word::Number(_) => None,
@@ -211,8 +295,10 @@ fn marks_in(files: &[File]) -> FxHashSet<&'static str> {
         for include in file.includes.iter().map(|it| file.spelling(it)) {
             found.extend(headers.iter().filter(|it| include.contains(***it)).copied());
         }
-        let words = file.code.iter().filter(|it| filter.may_hold(it));
-        found.extend(words.filter_map(|it| marks.get(file.spelling(it))));
+        if file.may_have(&filter) {
+            let words = file.code.iter().filter(|it| filter.may_hold(it));
+            found.extend(words.filter_map(|it| marks.get(file.spelling(it))));
+        }
     }
     if !found.is_empty() {
         for function in files.iter().flat_map(|it| &it.outline.functions) {

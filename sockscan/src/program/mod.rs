@@ -1,12 +1,15 @@
 //! A package as a whole: what each name refers to, and trees on demand.
 
+mod calls;
 mod relevance;
+mod unparsed;
 
 use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+pub use calls::WrittenCall;
 pub use relevance::Relevance;
 
 use crate::indicators::names_the_api;
@@ -258,7 +261,17 @@ impl<'a> Program<'a> {
             ..
         } = &self.globals[id];
         let parse = || {
-            let tokens = tree::expand(self, file, &file.code[outline.declaration.clone()]);
+            let mut tokens = tree::expand(self, file, &file.code[outline.declaration.clone()]);
+            if let Some((text, first)) = outline.record.zip(tokens.first().copied()) {
+                tokens.insert(
+                    0,
+                    tree::Token {
+                        kind: Kind::Name,
+                        text,
+                        ..first
+                    },
+                );
+            }
             tree::parse_function(&[], &tokens, !file.is_c()).map(Box::new)
         };
         tree.get_or_init(parse).as_deref()
@@ -308,17 +321,20 @@ impl<'a> Program<'a> {
     /// The first place where code or a macro has one of these API names.
     pub fn first_mention(&self, names: &[&str]) -> Option<Site> {
         let filter: NameFilter = names.iter().copied().collect();
-        self.files.iter().find_map(|file| {
-            let bodies = file.macros.iter().map(|it| &it.body);
-            [&file.code].into_iter().chain(bodies).find_map(|code| {
-                let at = (0..code.len()).find(|&at| {
-                    filter.may_hold(&code[at])
-                        && names.contains(&file.spelling(&code[at]))
-                        && names_the_api(file.text.as_str(), code, at)
-                })?;
-                Some(file.site(&code[at]))
+        self.files
+            .iter()
+            .filter(|it| it.may_have(&filter))
+            .find_map(|file| {
+                let bodies = file.macros.iter().map(|it| &it.body);
+                [&file.code].into_iter().chain(bodies).find_map(|code| {
+                    let at = (0..code.len()).find(|&at| {
+                        filter.may_hold(&code[at])
+                            && names.contains(&file.spelling(&code[at]))
+                            && names_the_api(file.text.as_str(), code, at)
+                    })?;
+                    Some(file.site(&code[at]))
+                })
             })
-        })
     }
 
     /// As [`Self::first_mention`] for watched names, but only within functions, and quicker.
@@ -333,9 +349,33 @@ impl<'a> Program<'a> {
     }
 
     pub fn function_at(&self, site: Site) -> Option<&Definition<'a, FunctionOutline<'a>>> {
-        let after = self.functions.partition_point(|it| it.site() <= site);
-        let function = &self.functions[after.checked_sub(1)?];
-        (function.file.site(function.code().last()?) >= site).then_some(function)
+        self.function_id_at(site).map(|id| &self.functions[id])
+    }
+
+    pub fn function_id_at(&self, site: Site) -> Option<FunctionId> {
+        let id = self
+            .functions
+            .partition_point(|it| it.site() <= site)
+            .checked_sub(1)?;
+        let function = &self.functions[id];
+        (function.file.site(function.code().last()?) >= site).then_some(id)
+    }
+
+    /// The names of a struct's first members, as far as they are plain.
+    pub fn members(&self, type_name: &'a str) -> Vec<&'a str> {
+        let tag = self.tag(type_name);
+        let found = self.files.iter().find_map(|file| {
+            let (_, open) = file.outline.records.iter().find(|(it, _)| *it == tag)?;
+            Some((file, &file.code[open + 1..]))
+        });
+        let Some((file, code)) = found else {
+            return Vec::new();
+        };
+        let plain = code
+            .windows(2)
+            .take_while(|it| !b"{}([:".contains(&it[0].symbol) && !it[0].is_marker());
+        let names = plain.filter(|it| b",;=".contains(&it[1].symbol) && it[0].kind == Kind::Name);
+        names.map(|it| file.spelling(&it[0])).collect()
     }
 
     pub fn evidence(&self, site: Site, note: &str) -> Evidence {
@@ -345,14 +385,26 @@ impl<'a> Program<'a> {
     }
 
     pub fn problems(&self) -> Vec<Problem> {
-        let problem = |site: Site| {
+        let problem = |site: Site, message: String| {
             let Evidence { file, line, .. } = self.evidence(site, "");
             Problem {
                 path: format!("{file}:{line}"),
-                message: format!("this function nests more than {MAX_DEPTH} deep; not checked"),
+                message,
             }
         };
-        self.too_deep.take().into_iter().map(problem).collect()
+        let too_deep = self.too_deep.take().into_iter().map(|it| {
+            problem(
+                it,
+                format!("this function nests more than {MAX_DEPTH} deep; not checked"),
+            )
+        });
+        let unparsed = self.unparsed().into_iter().map(|it| {
+            problem(
+                it,
+                "the code here could not be parsed, and may not have been checked".into(),
+            )
+        });
+        too_deep.chain(unparsed).collect()
     }
 }
 

@@ -179,9 +179,11 @@ impl<'a> Relevance<'a> {
 
     fn next_level(&self, program: &Program<'a>) -> Vec<FunctionId> {
         let names = Names::new(&self.names);
+        let files = Vec::from_iter(program.files.iter().map(|it| it.may_have(&names.filter)));
         let joins = |&id: &FunctionId| {
             let function = &program.functions[id];
             !self.chosen[id]
+                && files[function.file.number as usize]
                 && mentions(
                     program,
                     &self.chosen,
@@ -284,7 +286,7 @@ fn hubs<'a>(program: &Program<'a>, among: &[FunctionId]) -> FxHashSet<&'a str> {
         .collect();
     let names = Names::new(&large);
     let mut calls: FxHashMap<&str, usize> = FxHashMap::default();
-    for file in program.files {
+    for file in program.files.iter().filter(|it| it.may_have(&names.filter)) {
         for at in names.within(file, &file.code) {
             *calls.entry(file.spelling(&file.code[at])).or_default() += 1;
         }

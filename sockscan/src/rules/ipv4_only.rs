@@ -2,7 +2,7 @@
 
 use super::sockets::{Family, has_family};
 use super::{Fault, Rule, Subject};
-use crate::flow::Event;
+use crate::flow::{Event, Storage};
 use crate::report::{Level, Page};
 use crate::vocabulary::{Names, SOCKETS};
 
@@ -72,7 +72,22 @@ fn check(subject: &Subject) -> Vec<Fault> {
     let knows_ipv6 = program.first_mention(IPV6).is_some();
     let is_neutral = |socket: &&Event| {
         let family = socket.argument(0);
-        let is_open = family.is_uncertain() && (knows_ipv6 || !family.names("AF_INET"));
+        // Nobody gives a family to a wrapper that nothing calls.
+        let is_wrapper = trace.calls_on(TRAFFIC, socket).next().is_none()
+            && socket
+                .arguments
+                .first()
+                .and_then(|it| it.switch)
+                .is_some_and(|it| it.storage == Storage::Parameter);
+        let is_unused = is_wrapper
+            && socket
+                .stack
+                .first()
+                .is_some_and(|it| program.relevance.uncalled.contains(it))
+            && socket.stack.len() == 1;
+        let may_be_given = !family.names("AF_INET")
+            && (!program.has_main() || program.first_use(&["getaddrinfo"]).is_some());
+        let is_open = family.is_uncertain() && !is_unused && (knows_ipv6 || may_be_given);
         is_open || has_family(trace, socket, Family::V6)
     };
     if sockets.iter().any(is_neutral) || program.first_mention(NEUTRAL).is_some() {

@@ -1,10 +1,15 @@
 //! The rules, one to a file, and what they share.
 
+mod fd_set_overflow;
 mod first_address_only;
 mod ipv4_only;
 mod mapped_address;
 mod obsolete_resolver;
+mod short_sockaddr;
 pub mod sockets;
+mod starttls_buffered_input;
+mod tls_io_result_misread;
+mod tls_name_embedded_nul;
 mod tls_no_hostname_check;
 mod tls_no_init;
 mod tls_no_shutdown;
@@ -21,26 +26,33 @@ mod x509_result_as_boolean;
 
 use rustc_hash::FxHashSet;
 
+use crate::changes;
 use crate::flow::{Event, Trace};
+use crate::libraries::Peer;
 use crate::program::Program;
 use crate::report::{Level, Page};
 use crate::source::Site;
 use crate::tls::{Calls, Connection, Judgement, Link};
 use crate::vocabulary::Names;
 
-static RULES: [&Rule; 17] = [
+static RULES: [&Rule; 22] = [
     &obsolete_resolver::RULE,
     &unchecked_resolver::RULE,
     &first_address_only::RULE,
     &ipv4_only::RULE,
     &udp_multihoming::RULE,
     &mapped_address::RULE,
+    &short_sockaddr::RULE,
+    &fd_set_overflow::RULE,
     &tls_no_init::RULE,
     &tls_no_verify::RULE,
     &tls_no_hostname_check::RULE,
     &tls_verify_callback_accepts_all::RULE,
     &tls_verify_result_without_cert::RULE,
     &x509_result_as_boolean::RULE,
+    &tls_name_embedded_nul::RULE,
+    &tls_io_result_misread::RULE,
+    &starttls_buffered_input::RULE,
     &tls_old_protocol::RULE,
     &tls_weak_cipher::RULE,
     &weak_key::RULE,
@@ -74,6 +86,7 @@ pub struct Fault {
     pub severity: Level,
     pub confidence: Level,
     pub evidence: Vec<(Site, &'static str)>,
+    pub change: Option<String>,
 }
 
 impl Rule {
@@ -87,6 +100,7 @@ impl Rule {
             severity: self.page.severity,
             confidence,
             evidence: Vec::new(),
+            change: None,
         }
     }
 }
@@ -100,6 +114,15 @@ impl Fault {
             fix: if undoes { fix } else { self.fix },
             ..self
         }
+    }
+
+    /// Either the call at the fault is taken out, or these protections are added.
+    fn mended(self, link: &Link, undoes: bool, protections: &[&str]) -> Self {
+        let change = match undoes {
+            true => changes::without(link.calls.program, self.site),
+            false => changes::adding(link, protections),
+        };
+        Self { change, ..self }
     }
 
     fn of(mut self, link: &Link) -> Self {
@@ -127,6 +150,17 @@ impl Fault {
         self.evidence
             .extend(calls.into_iter().next().map(|call| (call.site, note)));
         self
+    }
+}
+
+/// As it follows "accepts".
+fn described(peer: Peer) -> &'static str {
+    match peer {
+        Peer::SelfSigned => "a self-signed certificate, which anyone can make",
+        Peer::Untrusted | Peer::UntrustedRoot => "a certificate from any issuer",
+        Peer::Expired => "an expired certificate",
+        Peer::Misnamed => "a certificate for another name",
+        Peer::Good | Peer::Broken | Peer::Absent => "any certificate",
     }
 }
 

@@ -1,7 +1,7 @@
 //! `tls-no-hostname-check`: a TLS client does not check the server's name.
 
 use super::{Fault, Rule, Subject};
-use crate::libraries::State;
+use crate::libraries::{Effect, State};
 use crate::report::{Level, Page, Side};
 use crate::tls::{Connection, Why};
 
@@ -52,6 +52,7 @@ fn faults(
         link,
         chain,
         host_name,
+        record,
         ..
     }: &Connection,
 ) -> Vec<Fault> {
@@ -72,7 +73,24 @@ fn faults(
             Level::High,
             "This client takes a certificate for any name: the check of the server's name is turned off.",
         ),
-        Why::Outdated => (
+        Why::OffByDefault if is_default && !name.culprits.is_empty() => (
+            Level::High,
+            Level::Low,
+            "This client checks the server's name only if the user turns that on.",
+        ),
+        Why::Outdated
+            if name.culprits.is_empty()
+                && chain.verified_at.is_some()
+                && (link.uses(Effect::HostName)).all(|it| record.late.contains(&it.event.site))
+                && link.library.defaults.host_name == State::Outdated =>
+        {
+            (
+                Level::Medium,
+                Level::Medium,
+                "This client is given no name to check. Older versions of the library then take any name, and newer ones refuse to connect.",
+            )
+        }
+        Why::Outdated if !name.culprits.is_empty() => (
             Level::Low,
             Level::Low,
             "Old versions of the library do not check the server's name with this value.",
@@ -82,6 +100,11 @@ fn faults(
         {
             return Vec::new();
         }
+        Why::Unheeded | Why::CallbackAccepts => (
+            Level::High,
+            sure,
+            "This client has the server's name compared, and goes on when it does not match.",
+        ),
         Why::NeverOn | Why::TurnedOff => (
             Level::High,
             sure,
@@ -107,7 +130,19 @@ fn faults(
         fault
             .evidence
             .extend(verified.map(|it| (it, "the chain is verified here")));
-        fault.of(link).undoing_default(is_default).showing(name)
+        fault
+            .of(link)
+            .undoing_default(is_default)
+            .mended(
+                link,
+                is_default && name.why == Why::TurnedOff,
+                if name.why == Why::OffByDefault {
+                    &[]
+                } else {
+                    &["host-name"]
+                },
+            )
+            .showing(name)
     };
     places.into_iter().map(fault).collect()
 }

@@ -48,7 +48,10 @@ fn check(subject: &Subject) -> Vec<Fault> {
         };
         let message = "This client does not tell the server which name it wants (SNI).";
         let fault = RULE.fault(link.start.event.site, confidence, message);
-        fault.of(link).citing(made, "the connection is made here")
+        fault
+            .of(link)
+            .mended(link, false, &["server-name"])
+            .citing(made, "the connection is made here")
     };
     let links = subject.connections.iter().map(|it| &it.link);
     links.filter(is_nameless).map(fault).collect()

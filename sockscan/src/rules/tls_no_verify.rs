@@ -1,7 +1,9 @@
 //! `tls-no-verify`: a TLS peer is not verified.
 
+use rustc_hash::FxHashSet;
+
 use super::{Fault, Rule, Subject};
-use crate::libraries::{Effect, State};
+use crate::libraries::{Effect, Peer, State};
 use crate::report::{Level, Page, Side};
 use crate::tls::{Connection, Why};
 
@@ -11,7 +13,7 @@ pub(super) static RULE: Rule = Rule {
         title: "A TLS client does not verify the server",
         severity: Level::High,
         cwe: Some(295),
-        what: "A client that turns verification off, or neither turns it on nor checks the result. \
+        what: "A client that turns verification off, or goes on after a bad verdict. \
             Also, with less confidence, one that verifies on some paths only or only when the \
             user asks, and a server that asks for a client's certificate and ignores its verdict. \
             A peer that is known by a pin or a shared key is not reported.",
@@ -40,7 +42,18 @@ SSL_connect(ssl);
 };
 
 fn check(subject: &Subject) -> Vec<Fault> {
-    subject.connections.iter().flat_map(faults).collect()
+    // An option that is off by default is one fault, however many of a file's handshakes it governs.
+    let mut files = FxHashSet::default();
+    let is_new = |it: &&Connection| {
+        it.chain.why != Why::OffByDefault
+            || files.insert((it.link.start.event.site.file, it.link.side))
+    };
+    subject
+        .connections
+        .iter()
+        .filter(is_new)
+        .flat_map(faults)
+        .collect()
 }
 
 fn faults(connection: &Connection) -> Vec<Fault> {
@@ -50,45 +63,57 @@ fn faults(connection: &Connection) -> Vec<Fault> {
     } else {
         Level::Medium
     };
-    let (confidence, message) = match (link.side, chain.why) {
-        (Side::Client, Why::NeverOn) => (
-            sure,
-            "This client accepts any certificate: verification is not turned on, and its result is not checked afterwards.",
-        ),
-        (Side::Client, Why::TurnedOff) => (
-            sure,
-            "This client accepts any certificate: verification is turned off, and its result is not checked afterwards.",
-        ),
-        (Side::Client, Why::RootsUnused) => (
-            Level::Medium,
-            "On one path this client loads trusted roots but never turns verification on, and so accepts any certificate.",
-        ),
-        (Side::Client, Why::OffByDefault) => (
-            Level::Low,
-            "This client accepts any certificate unless the user turns verification on.",
-        ),
-        // A server may know its clients by fingerprints that it compares much later.
-        (Side::Server, Why::NeverOn | Why::TurnedOff)
-            if link.uses(Effect::Fingerprint).next().is_none() =>
-        {
-            (
-                Level::Medium,
-                "This server asks for a client's certificate, and accepts it whatever the verdict.",
-            )
+    let is_server = link.side == Side::Server;
+    // A server may know its clients by fingerprints that it compares much later.
+    if link.side == Side::Unknown || (is_server && link.uses(Effect::Fingerprint).next().is_some())
+    {
+        return Vec::new();
+    }
+    let accepts = chain.taken.map_or("", |(peer, _)| super::described(peer));
+    let mut severity = Level::High;
+    let (confidence, message) = match chain.why {
+        Why::Forgives => {
+            if chain.taken.is_some_and(|(it, _)| it == Peer::Expired) {
+                severity = Level::Medium;
+            }
+            (sure, format!("This {} refuses some bad certificates, but accepts {accepts}.", if is_server { "server" } else { "client" }))
+        }
+        Why::NeverOn | Why::TurnedOff | Why::Unheeded if is_server => (Level::Medium, "This server asks for a client's certificate, and accepts it whatever the verdict.".into()),
+        Why::OffByDefault if is_server => (Level::Low, "This server asks for a client's certificate, and by default accepts it whatever the verdict.".into()),
+        _ if is_server => return Vec::new(),
+        Why::NeverOn => (sure, "This client accepts any certificate: verification is not turned on, and its result is not checked afterwards.".into()),
+        Why::TurnedOff => (sure, "This client accepts any certificate: verification is turned off, and its result is not checked afterwards.".into()),
+        Why::Unheeded => (sure, "This client accepts any certificate: it asks for the verdict, and goes on after a bad one.".into()),
+        Why::RootsUnused => (Level::Medium, "On one path this client loads trusted roots but never turns verification on, and so accepts any certificate.".into()),
+        Why::OffByDefault => (Level::Low, format!("This client accepts {accepts} unless the user turns verification on.")),
+        Why::Outdated if let Some(caveat) = &link.library.caveat => {
+            severity = Level::Medium;
+            (Level::Medium, format!("This client leaves verification to the library's default. {caveat}"))
         }
         _ => return Vec::new(),
     };
     // Where the default is safe, the line to mend is the one that departs from it.
-    let undoes = link.library.defaults.chain == State::On && !chain.culprits.is_empty();
+    let undoes = link.library.defaults.chain != State::Off && !chain.culprits.is_empty();
     let places = match undoes {
         true => chain.culprits.clone(),
         false => vec![link.start.event.site],
     };
+    let is_missing =
+        !is_server && matches!(chain.why, Why::NeverOn | Why::TurnedOff | Why::Outdated);
+    let added: &[&str] = if is_missing {
+        &["roots", "chain", "host-name"]
+    } else {
+        &[]
+    };
     let fault = |site| {
-        RULE.fault(site, confidence, message)
-            .of(link)
-            .undoing_default(undoes)
-            .showing(chain)
+        Fault {
+            severity,
+            ..RULE.fault(site, confidence, &message)
+        }
+        .of(link)
+        .undoing_default(undoes)
+        .mended(link, undoes && chain.why == Why::TurnedOff, added)
+        .showing(chain)
     };
     places.into_iter().map(fault).collect()
 }

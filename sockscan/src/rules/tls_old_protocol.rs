@@ -116,9 +116,19 @@ fn old_bound(subject: &Subject, bound: &Use) -> Option<Fault> {
     if minimums.any(|it| replaces(it) || says_it_all(it)) || maximums.any(replaces) {
         return None;
     }
-    // To OpenSSL a version of 0 means no limit.
+    let mut links = subject.connections.iter().map(|it| it.link).chain(
+        subject
+            .calls
+            .with(Effect::MakesContext)
+            .map(|it| Link::of_context(subject.calls, it)),
+    );
+    if crate::tls::lifts(bound)
+        && links.any(|it| it.reach(bound).is_some() && it.masks_old_versions())
+    {
+        return None;
+    }
     let lifts = |it: Value| it == Value::Int(0) && call.name.ends_with("_proto_version");
-    let is_old = |it: Value| bound.state_for(it) == Some(State::Off) && !lifts(it);
+    let is_old = |it: Value| bound.call.state_for(it) == Some(State::Off) && !lifts(it);
     let (confidence, message) = match versions.agree(|it| Some(is_old(it))) {
         _ if bound.call.to == Some(State::Off) => {
             (Level::High, "A version below TLS 1.2 is chosen or allowed.")

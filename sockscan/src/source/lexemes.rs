@@ -41,6 +41,11 @@ impl Lexeme {
         source.get(range).unwrap_or_default()
     }
 
+    #[inline]
+    pub fn hash(&self) -> u16 {
+        self.hash
+    }
+
     pub fn is_marker(&self) -> bool {
         matches!(self.kind, Kind::Fork | Kind::Alternative | Kind::Join)
     }
@@ -51,8 +56,35 @@ fn hash(name: &[u8]) -> u16 {
     (FxBuildHasher.hash_one(name) as u16).max(1)
 }
 
+/// As [`Lexeme::hash`] has it.
+pub fn name_hash(name: &str) -> u16 {
+    hash(name.as_bytes())
+}
+
 /// A quick first test of whether a lexeme is one of a set of names. It errs only towards yes.
-pub struct NameFilter(Box<[u64; 1024]>);
+pub struct NameFilter(Box<[u64; 1024]>, Vec<u16>);
+
+/// The same test for a whole file, which spares reading most files for most sets.
+pub struct NameSummary(Vec<u64>);
+
+impl NameSummary {
+    pub fn of<'l>(length: usize, lexemes: impl Iterator<Item = &'l Lexeme>) -> Self {
+        let mut bits = vec![0; (length / 8).next_power_of_two().clamp(4, 1024)];
+        let mask = bits.len() - 1;
+        for lexeme in lexemes {
+            bits[usize::from(lexeme.hash >> 6) & mask] |= 1 << (lexeme.hash & 63);
+        }
+        Self(bits)
+    }
+
+    pub fn may_hold(&self, hash: u16) -> bool {
+        self.0[usize::from(hash >> 6) & (self.0.len() - 1)] >> (hash & 63) & 1 == 1
+    }
+
+    pub fn meets(&self, filter: &NameFilter) -> bool {
+        filter.1.iter().any(|&it| self.may_hold(it))
+    }
+}
 
 impl NameFilter {
     #[inline]
@@ -70,10 +102,11 @@ impl Default for NameFilter {
 impl<'a> FromIterator<&'a str> for NameFilter {
     fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
         let mut bits = Box::new([0; 1024]);
-        for hash in names.into_iter().map(|name| hash(name.as_bytes())) {
+        let hashes = Vec::from_iter(names.into_iter().map(name_hash));
+        for &hash in &hashes {
             bits[usize::from(hash >> 6)] |= 1 << (hash & 63);
         }
-        Self(bits)
+        Self(bits, hashes)
     }
 }
 

@@ -7,7 +7,7 @@ mod preprocess;
 mod text;
 
 pub use conditions::Build;
-pub use lexemes::{Kind, Lexeme, NameFilter, integer};
+pub use lexemes::{Kind, Lexeme, NameFilter, NameSummary, integer, name_hash};
 pub use outline::{Enumerator, FunctionOutline, Outline, VariableOutline};
 pub use preprocess::Macro;
 pub use text::Text;
@@ -32,6 +32,9 @@ pub struct File<'a> {
     pub remarks: Vec<Lexeme>,
     pub outline: Outline<'a>,
     pub counts: Counts,
+    pub names: NameSummary,
+    /// Where a comment starts that never ends.
+    pub cut_off_at: Option<u32>,
 }
 
 impl<'a> File<'a> {
@@ -43,7 +46,10 @@ impl<'a> File<'a> {
         for code in [&read.code, &read.other_builds].into_iter().chain(bodies) {
             counter.count(source, code, &mut counts);
         }
+        let bodies = read.macros.iter().flat_map(|it| &it.body);
         Self {
+            names: NameSummary::of(read.code.len(), read.code.iter().chain(bodies)),
+            cut_off_at: read.cut_off_at,
             number,
             text,
             outline: Outline::of(source, &read.code),
@@ -57,6 +63,16 @@ impl<'a> File<'a> {
 
     pub fn spelling(&self, lexeme: &Lexeme) -> &'a str {
         lexeme.text(self.text.as_str())
+    }
+
+    /// The spelling at a position in its code, which may be past the end.
+    pub fn word(&self, at: usize) -> &'a str {
+        self.code.get(at).map_or("", |it| self.spelling(it))
+    }
+
+    /// It errs only towards yes.
+    pub fn may_have(&self, names: &NameFilter) -> bool {
+        self.names.meets(names)
     }
 
     pub fn site(&self, lexeme: &Lexeme) -> Site {

@@ -29,6 +29,8 @@ pub struct VariableOutline<'a> {
     pub name: &'a str,
     pub is_static: bool,
     pub declaration: Range<usize>,
+    /// Its type, if that is a struct or an enum which is defined just before `declaration`.
+    pub record: Option<&'a str>,
 }
 
 pub enum Enumerator<'a> {
@@ -42,12 +44,21 @@ pub struct Outline<'a> {
     pub variables: Vec<VariableOutline<'a>>,
     /// Each typedef of a struct, with its tag.
     pub typedefs: Vec<(&'a str, &'a str)>,
+    /// Each struct's tag, and where its `{` is.
+    pub records: Vec<(&'a str, usize)>,
+    /// The first `{` that has no `}`.
+    pub unbalanced_at: Option<usize>,
     pub enumerators: Vec<(&'a str, Enumerator<'a>)>,
 }
 
 enum Scope<'a> {
     Namespace,
-    Record { name: &'a str, typedef: bool },
+    Record {
+        name: &'a str,
+        typedef: bool,
+        is_static: bool,
+        open: usize,
+    },
 }
 
 /// What has been seen of the present item.
@@ -194,8 +205,31 @@ impl<'a> Reader<'a, '_> {
         let keyword = (head.keyword).filter(|&at| head.call.is_none_or(|(name, _)| name < at));
         let member_value = head.initialises_members && self.is_name(before);
         match (keyword.map(|at| (self.text(at), at)), head.call) {
+            // The declaration before this function has lost its `;`.
+            (None, Some(call @ (name, _)))
+                if head.assigns
+                    && self.text(before) == ")"
+                    && (self.is_name(name.wrapping_sub(1))
+                        || self.text(name.wrapping_sub(1)) == "*")
+                    && !self.holds(head.start..open, "[")
+                    && !self.holds(head.start..open, "new") =>
+            {
+                self.function(head.start, call, open)
+            }
             _ if head.assigns || member_value => self.closing_brace(open),
-            (Some(("enum", _)), _) => self.enumerators(open),
+            (Some(("enum", at)), _) => {
+                let close = self.enumerators(open);
+                self.end_item(close);
+                let typedef = self.holds(head.start..at, "typedef");
+                let is_static = self.holds(head.start..at, "static");
+                self.closed = Some(Scope::Record {
+                    name: "",
+                    typedef,
+                    is_static,
+                    open,
+                });
+                close
+            }
             (Some(("namespace", _)), _) => self.enter(Scope::Namespace, open),
             _ if self.text(before).starts_with('"') => self.enter(Scope::Namespace, open),
             (Some((_, at)), _) => {
@@ -203,7 +237,17 @@ impl<'a> Reader<'a, '_> {
                     (at + 1..open).take_while(|&at| !matches!(self.text(at), ":" | "<" | "final"));
                 let name = words.last().map_or("", |at| self.text(at));
                 let typedef = self.holds(head.start..at, "typedef");
-                self.enter(Scope::Record { name, typedef }, open)
+                self.outline.records.push((name, open));
+                let is_static = self.holds(head.start..at, "static");
+                self.enter(
+                    Scope::Record {
+                        name,
+                        typedef,
+                        is_static,
+                        open,
+                    },
+                    open,
+                )
             }
             (None, Some(call)) => self.function(head.start, call, open),
             (None, None) => self.closing_brace(open),
@@ -228,7 +272,7 @@ impl<'a> Reader<'a, '_> {
             Some(length) => open + length,
             None if self.unbalanced => self.code.len() - 1,
             None => {
-                self.unbalanced = true;
+                (self.unbalanced, self.outline.unbalanced_at) = (true, Some(open));
                 self.closing_brace(open)
             }
         }
@@ -277,6 +321,16 @@ impl<'a> Reader<'a, '_> {
             let Some(name) = entry.first() else { continue };
             if let [_, _, value @ ..] = entry {
                 next = None;
+                let number = |at: usize| integer(value[at].text(self.source));
+                match value {
+                    [minus, _] if minus.symbol == b'-' => next = number(1).map(|it| -it),
+                    [_, shift, _] if shift.text(self.source) == "<<" => {
+                        next = number(0)
+                            .zip(number(2))
+                            .and_then(|(a, b)| a.checked_shl(b.try_into().ok()?));
+                    }
+                    _ => {}
+                }
                 if let [value] = value {
                     next = integer(value.text(self.source));
                     if value.kind == Kind::Name {
@@ -300,11 +354,27 @@ impl<'a> Reader<'a, '_> {
             Some(Scope::Record {
                 name,
                 typedef: true,
+                ..
             }) => Some(name),
             _ if first == "typedef" => Some(self.head.keyword.map_or("", |at| self.text(at + 1))),
             _ => None,
         };
-        let is_static = matches!(first, "static" | "constexpr");
+        let mut is_static = matches!(first, "static" | "constexpr");
+        let mut record = None;
+        if let Some(Scope::Record {
+            name,
+            typedef,
+            is_static: stated,
+            open,
+        }) = self.closed
+        {
+            // One with no tag goes by the name that follows it.
+            record = Some(if name.is_empty() { first } else { name });
+            is_static = stated;
+            if name.is_empty() && !item.is_empty() && (typedef || self.scopes.is_empty()) {
+                self.outline.records.push((first, open));
+            }
+        }
         let is_member = matches!(self.scopes.last(), Some(Scope::Record { .. })) && !is_static;
         // A member's initial value is followed as a global's is, where a call gives it.
         let makes_something = self.head.assigns && self.head.call.is_some();
@@ -321,6 +391,7 @@ impl<'a> Reader<'a, '_> {
                     name,
                     is_static,
                     declaration: item.clone(),
+                    record,
                 }),
             }
         }

@@ -1,12 +1,16 @@
 //! Separates a file's code from its directives and comments, keeping every arm of an `#if` that
 //! some build may compile.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 use prequel_syntax::lexer::directive_name;
 
 use super::conditions::Build;
 use super::lexemes::{Kind, Lexeme, Lexemes};
 
 const BYTES_PER_LEXEME: usize = 6;
+static SOCKSCAN: LazyLock<Finder> = LazyLock::new(|| Finder::new("sockscan"));
 
 pub struct Macro {
     pub name: Lexeme,
@@ -22,6 +26,7 @@ pub struct Preprocessed {
     pub macros: Vec<Macro>,
     pub includes: Vec<Lexeme>,
     pub remarks: Vec<Lexeme>,
+    pub cut_off_at: Option<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,7 +104,14 @@ impl Reader<'_> {
     }
 
     fn comment(&mut self, comment: Lexeme) {
-        if comment.text(self.source).contains("sockscan") {
+        let text = comment.text(self.source);
+        if comment.end as usize == self.source.len()
+            && text.starts_with("/*")
+            && !text.ends_with("*/")
+        {
+            self.read.cut_off_at = Some(comment.start);
+        }
+        if SOCKSCAN.find(text.as_bytes()).is_some() {
             self.read.remarks.push(comment);
         }
     }

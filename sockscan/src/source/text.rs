@@ -67,8 +67,17 @@ impl<'a> Text<'a> {
         &self.as_str()[self.index().offset(self.line_of(offset))..offset as usize]
     }
 
+    /// The whole line that `offset` is on.
+    pub fn line_at(&self, offset: u32) -> &str {
+        self.whole_line(self.line_of(offset))
+    }
+
+    pub fn whole_line(&self, number: u32) -> &str {
+        self.as_str()[self.index().range(number)].trim_end_matches('\n')
+    }
+
     pub fn line(&self, number: u32) -> String {
-        let line = self.as_str()[self.index().range(number)].trim_end();
+        let line = self.whole_line(number).trim_end();
         line.chars().take(MAX_SHOWN_CHARACTERS).collect()
     }
 

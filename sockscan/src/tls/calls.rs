@@ -4,12 +4,12 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::defaults::Defaults;
 use crate::flow::{Argument, Event, Storage, Trace, Value, Values};
 use crate::libraries::{Call, Effect, Library, State, Word};
-use crate::program::Program;
+use crate::program::{FunctionId, Program};
 use crate::report::Side;
 use crate::source::Site;
+use crate::tree::Token;
 
 pub struct Use<'p, 'a> {
     pub event: &'p Event<'a>,
@@ -24,10 +24,10 @@ pub struct Use<'p, 'a> {
 pub struct Calls<'p, 'a> {
     pub program: &'p Program<'a>,
     pub trace: &'p Trace<'a>,
-    pub(super) defaults: RefCell<Defaults<'a>>,
     mentioned: RefCell<FxHashMap<&'static str, bool>>,
     uses: Vec<Use<'p, 'a>>,
     by_effect: FxHashMap<Effect, Vec<usize>>,
+    by_site: FxHashMap<Site, Vec<usize>>,
     /// For each library, the names that make connections and those that make contexts.
     makers: FxHashMap<&'static str, [Vec<&'static str>; 2]>,
     /// The places of the calls that are made within a callback of the API.
@@ -52,10 +52,10 @@ impl<'p, 'a> Calls<'p, 'a> {
         let mut calls = Self {
             program,
             trace,
-            defaults: RefCell::default(),
             mentioned: RefCell::default(),
             uses: Vec::new(),
             by_effect: FxHashMap::default(),
+            by_site: FxHashMap::default(),
             makers: makers.collect(),
             in_callbacks: FxHashSet::default(),
         };
@@ -86,6 +86,10 @@ impl<'p, 'a> Calls<'p, 'a> {
                 .or_default()
                 .push(self.uses.len());
         }
+        self.by_site
+            .entry(event.site)
+            .or_default()
+            .push(self.uses.len());
         self.in_callbacks
             .extend(event.installer.map(|_| event.site));
         self.uses.push(Use {
@@ -113,6 +117,48 @@ impl<'p, 'a> Calls<'p, 'a> {
     pub fn with(&self, effect: Effect) -> impl Iterator<Item = &Use<'p, 'a>> + Clone {
         let positions = self.by_effect.get(&effect).into_iter().flatten();
         positions.map(|&at| &self.uses[at])
+    }
+
+    fn at_site(&self, site: Site) -> impl Iterator<Item = &Use<'p, 'a>> {
+        self.by_site
+            .get(&site)
+            .into_iter()
+            .flatten()
+            .map(|&at| &self.uses[at])
+    }
+
+    /// The calls that were traced at this name, for each chain of callers.
+    pub fn at(&self, name: &Token<'a>) -> impl Iterator<Item = &Use<'p, 'a>> + use<'_, 'p, 'a> {
+        let name = *name;
+        self.at_site(name.site)
+            .filter(move |it| (it.event.name, it.event.written) == (name.text, name.written))
+    }
+
+    pub(super) fn is_setting_at(&self, site: Site) -> bool {
+        self.at_site(site).any(|it| it.value().is_some())
+    }
+
+    pub(super) fn verifies_chain_at(&self, site: Site) -> bool {
+        let effects = [
+            Effect::Chain,
+            Effect::ChecksChain,
+            Effect::ChecksCertificate,
+        ];
+        self.at_site(site)
+            .any(|it| effects.iter().any(|&effect| it.call.has(effect)))
+    }
+
+    pub fn has_one_library(&self) -> bool {
+        self.uses
+            .iter()
+            .all(|it| std::ptr::eq(it.library, self.uses[0].library))
+    }
+
+    /// False for a function that an event loop may call again and again.
+    pub fn is_called_once(&self, function: FunctionId) -> bool {
+        let relevance = &self.program.relevance;
+        relevance.uncalled.contains(&function)
+            || self.program.functions[function].outline.name == "main"
     }
 
     pub fn of(
@@ -203,23 +249,6 @@ impl<'p, 'a> Use<'p, 'a> {
         arguments.get(self.call.value.or(self.call.given).or_else(after_option)?)
     }
 
-    /// What one value of it sets. None if it changes nothing.
-    pub fn state_for(&self, value: Value) -> Option<State> {
-        let is_among = |words: &[Word]| words.iter().any(|it| it.is(value));
-        let call = self.call;
-        let is_off = match (call.bits, value.number()) {
-            (Some(bits), Some(number)) => number & bits != bits,
-            _ if call.given.is_some() => value.truth() == Some(false),
-            _ => is_among(&call.off),
-        };
-        match &call.on {
-            _ if is_off => Some(State::Off),
-            _ if is_among(&call.outdated) => Some(State::Outdated),
-            Some(on) => is_among(on).then_some(State::On),
-            None => Some(State::On),
-        }
-    }
-
     /// Each state that it may set. A value that is not known may be either.
     pub fn states(&self) -> Vec<State> {
         let switch = self.value().and_then(|it| it.switch);
@@ -233,7 +262,7 @@ impl<'p, 'a> Use<'p, 'a> {
         };
         let is_known = |it: &Value| it.truth().is_some() || self.call.given.is_some();
         let known = argument.values.iter().filter(is_known);
-        let mut states: Vec<_> = known.filter_map(|it| self.state_for(it)).collect();
+        let mut states: Vec<_> = known.filter_map(|it| self.call.state_for(it)).collect();
         // Flags that are joined with an unknown one keep their meaning; a variable does not.
         let is_variable = argument.switch.is_some_and(|it| it.truth.is_some());
         if !argument.values.iter().all(|it| is_known(&it)) && (is_variable || states != [State::On])

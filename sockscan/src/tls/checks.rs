@@ -1,11 +1,11 @@
-//! The program's own checks of the peer, as steps. Each counts only for the connection it guards.
+//! Which of the program's own checks may be of a connection's peer. The trial runs those that it
+//! can. The others prove nothing, and only keep a finding from being made.
 
-use super::comparisons::{Comparison, comparison_of};
+use super::comparisons::may_be_compared;
 use super::links::Reach;
-use super::paths::Step;
 use super::{Calls, Link, Use};
 use crate::flow::{Callback, Event};
-use crate::libraries::{Effect, State};
+use crate::libraries::{CallbackKind, Effect};
 
 impl<'p, 'a> Calls<'p, 'a> {
     /// Whether the call is made only after one with these effects has failed.
@@ -27,10 +27,10 @@ impl<'p, 'a> Calls<'p, 'a> {
         let call = check.call;
         let is_used = match call.output {
             _ if call.has(Effect::ReadsName) || call.has(Effect::Fingerprint) => {
-                comparison_of(self.program, check.event).is_some()
+                may_be_compared(self.program, check.event)
             }
-            Some(_) => check.event.is_output_heeded(),
-            None => call.verdict_unseen || call.has(Effect::SharedKey) || check.event.is_heeded(),
+            Some(_) if !call.is_partial => check.event.is_output_heeded(),
+            _ => call.is_partial || call.has(Effect::SharedKey) || check.event.is_heeded(),
         };
         is_used && !self.explains_a_failure(check.event)
     }
@@ -52,6 +52,10 @@ impl<'p, 'a> Calls<'p, 'a> {
         self.installer_of(check).is_none() && check.event.stack.iter().any(is_picker)
     }
 
+    pub fn is_in_verify_callback(&self, call: &Use) -> bool {
+        self.installer_of(call).is_some()
+    }
+
     /// The call that installs the verify callback in which this one is made.
     fn installer_of(&self, check: &Use) -> Option<&Use<'p, 'a>> {
         let id = check.event.installer?;
@@ -68,12 +72,15 @@ impl<'a> Use<'_, 'a> {
 
     /// Whether it does so and keeps no record of a failure.
     pub fn accepts_all(&self, callback: &Callback<'a>) -> bool {
-        self.always_succeeds(callback) && !callback.has_effects
+        // One that edits the faults returns success whatever it makes of them.
+        self.always_succeeds(callback)
+            && !callback.has_effects
+            && self.call.callback != Some(CallbackKind::Edits)
     }
 }
 
 impl<'p, 'a> Link<'p, 'a> {
-    fn reach_of_check(&self, check: &Use) -> Option<Reach> {
+    pub fn reach_of_check(&self, check: &Use) -> Option<Reach> {
         let (calls, event) = (self.calls, check.event);
         if calls.picks_client_certificate(check) {
             return None;
@@ -133,58 +140,10 @@ impl<'p, 'a> Link<'p, 'a> {
         }
     }
 
-    /// The heeded checks with one of these effects.
-    pub(super) fn checks(&self, effects: &[Effect]) -> Vec<Step<'p, 'a>> {
-        let calls = self.calls;
-        let step = |check: &'p Use<'p, 'a>| {
-            let reach = self
-                .reach_of_check(check)
-                .filter(|_| calls.is_heeded(check))?;
-            let is_waived = check.event.waivers.iter().any(|it| calls.is_waiver(it))
-                || (check.call.has(Effect::Fingerprint)
-                    && comparison_of(calls.program, check.event) == Some(Comparison::Sometimes));
-            let states = match reach {
-                Reach::Possible => vec![State::Unsure],
-                _ if is_waived => vec![State::On, State::Off],
-                _ => vec![State::On],
-            };
-            Some(Step::new(check, states))
-        };
-        effects
-            .iter()
-            .flat_map(|&it| calls.with(it))
-            .filter_map(step)
-            .collect()
-    }
-
-    pub(super) fn name_checks(&self) -> Vec<Step<'p, 'a>> {
-        let mut steps = self.checks(&[Effect::ChecksName, Effect::ReadsName]);
-        steps.retain(|it| !it.cause.only_turns_off());
-        steps
-    }
-
-    /// A pinned certificate or a shared key, which need neither chain nor name. One that is only
-    /// the fallback for a bad chain is left out.
-    pub(super) fn known_peer_checks(&self) -> Vec<Step<'p, 'a>> {
-        let mut steps = self.checks(&[Effect::SharedKey, Effect::ChecksPin, Effect::Fingerprint]);
-        let chain_checks = [Effect::ChecksChain];
-        steps.retain(|it| !self.calls.follows_failure(it.cause.event, &chain_checks));
-        for step in &mut steps {
-            // In a callback, the status that guards it is the chain's.
-            step.is_strict = step.cause.event.installer.is_some();
-        }
-        steps
-    }
-
-    pub fn knows_its_peer(&self) -> bool {
-        !self.known_peer_checks().is_empty()
-    }
-
-    /// Whether the program itself learns if the chain was good.
-    pub fn checks_chain_itself(&self) -> bool {
-        !self
-            .checks(&[Effect::ChecksChain, Effect::ChecksCertificate])
-            .is_empty()
+    /// Whether the program may learn of a bad chain, or know its peer, in some other way.
+    pub fn may_decide_itself(&self, effects: &[Effect]) -> bool {
+        let mut checks = effects.iter().flat_map(|&it| self.calls.with(it));
+        checks.any(|it| self.reach_of_check(it).is_some() && self.calls.is_heeded(it))
     }
 
     /// The checks of this kind that are made, and protect nothing.

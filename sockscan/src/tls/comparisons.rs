@@ -1,4 +1,4 @@
-//! Recognises a program's own check of a certificate's name or fingerprint.
+//! Guesses, from the words alone, whether a name or a fingerprint that no trial reached is compared.
 
 use prequel_syntax::is_keyword;
 use rustc_hash::FxHashSet;
@@ -16,18 +16,13 @@ const COMPARISONS: Names = &[
 /// The longest helper, in lexemes, that is taken for a comparison because it makes one.
 const MAX_HELPER_SIZE: usize = 400;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Comparison {
-    Always,
-    /// It stands under some further condition.
-    Sometimes,
-}
-
 /// Whether what this call fetches goes on to a comparison, in its function or in the caller. A name
 /// or fingerprint that is only printed protects nobody.
-pub fn comparison_of(program: &Program, call: &Event) -> Option<Comparison> {
+pub fn may_be_compared(program: &Program, call: &Event) -> bool {
     let mut stack = call.stack.iter().rev().map(|&id| &program.functions[id]);
-    let holder = stack.next()?;
+    let Some(holder) = stack.next() else {
+        return false;
+    };
     let position = holder
         .code()
         .iter()
@@ -39,7 +34,9 @@ pub fn comparison_of(program: &Program, call: &Event) -> Option<Comparison> {
     [(holder, position)]
         .into_iter()
         .chain(in_caller)
-        .find_map(|(function, at)| compares_after(program, function.file, function.code(), at?))
+        .any(|(function, at)| {
+            at.is_some_and(|at| compares_after(program, function.file, function.code(), at))
+        })
 }
 
 fn is_named_comparison(word: &str) -> bool {
@@ -62,15 +59,10 @@ fn compares(program: &Program, file: &File, name: &str) -> bool {
 }
 
 /// Follows the variables of the statement at `at` through the statements after it, by name.
-fn compares_after(
-    program: &Program,
-    file: &File,
-    code: &[Lexeme],
-    at: usize,
-) -> Option<Comparison> {
+fn compares_after(program: &Program, file: &File, code: &[Lexeme], at: usize) -> bool {
     let ends = |it: &Lexeme| matches!(it.symbol, b';' | b'{' | b'}');
     let start = code[..at].iter().rposition(ends).map_or(0, |it| it + 1);
-    let (mut fetched, mut depth) = (FxHashSet::default(), 0);
+    let mut fetched = FxHashSet::default();
     for (number, statement) in code[start..].split_inclusive(ends).enumerate() {
         let is_called = |at: usize| statement.get(at + 1).is_some_and(|it| it.symbol == b'(');
         let names = statement
@@ -90,18 +82,11 @@ fn compares_after(
             if called.any(|(word, _)| compares(program, file, word))
                 || is_string_comparison(file, statement)
             {
-                let is_guarded = depth > 0 || statement.iter().any(|it| file.spelling(it) == "&&");
-                return Some(if is_guarded && number > 0 {
-                    Comparison::Sometimes
-                } else {
-                    Comparison::Always
-                });
+                return true;
             }
         }
-        let last = statement.last().map_or(0, |it| it.symbol);
-        depth += i32::from(last == b'{') - i32::from(last == b'}');
     }
-    None
+    false
 }
 
 /// C++ compares names with `==`.

@@ -1,6 +1,6 @@
 //! Judges whether a connection refuses versions below TLS 1.2.
 
-use super::paths::{Ending, Step};
+use super::paths::{Ending, Step, has, is_only};
 use super::priorities::{added_old_version, floor_of, pieces};
 use super::{Judgement, Link, Use, Why};
 use crate::flow::Storage;
@@ -16,9 +16,18 @@ impl<'p, 'a> Link<'p, 'a> {
             .map(|it| Step::new(it, vec![floor_of(&pieces(it))]))
             .collect();
         more.extend(self.by_masks());
-        let outcome = self.set(Effect::Floor, self.by_method(), more);
-        let mut judgement = Judgement::of(&outcome.all, Why::TurnedOn);
-        let causes = || outcome.all.iter().filter_map(|(_, cause)| *cause);
+        let (mut steps, doubt) = self.settings(Effect::Floor);
+        // A minimum of 0 only lifts the limit, and leaves the masks as they are.
+        steps.retain(|it| more.is_empty() || !lifts(it.cause));
+        steps.extend(more);
+        let mut endings = self.outcome(self.by_method(), &steps);
+        endings.extend(
+            doubt
+                .filter(|_| is_only(&endings, State::On))
+                .map(|it| (State::Unsure, Some(it))),
+        );
+        let mut judgement = judged(&endings);
+        let causes = || endings.iter().filter_map(|(_, cause)| *cause);
         let methods = || {
             self.context
                 .into_iter()
@@ -54,9 +63,18 @@ impl<'p, 'a> Link<'p, 'a> {
         if matches!(judgement.why, Why::NoFloor | Why::SomeMasked) && self.may_mask_unseen() {
             judgement.becomes(Protection::CannotTell, Why::Unfollowed);
         }
-        self.heed_outside(&mut judgement);
+        // A default says nothing of an object that others have set up.
+        let is_default = matches!(judgement.why, Why::LibraryDefault | Why::NoFloor);
+        if is_default && self.may_come_from_outside() {
+            judgement.becomes(Protection::CannotTell, Why::Outside);
+        }
         self.cite_origin(&mut judgement);
         judgement
+    }
+
+    /// Whether the old versions are all masked, whatever the minimum.
+    pub fn masks_old_versions(&self) -> bool {
+        self.by_masks().is_some()
     }
 
     /// The floor before any setting.
@@ -109,6 +127,44 @@ impl<'p, 'a> Link<'p, 'a> {
             is_variable && last.is_some_and(|name| self.calls.mentions(name))
         })
     }
+}
+
+fn judged(endings: &[Ending]) -> Judgement {
+    let is_default = endings.iter().all(|(_, cause)| cause.is_none());
+    let (verdict, why) = match [State::On, State::Off].map(|it| has(endings, it)) {
+        [true, true] => (Protection::Optional, Why::Depends),
+        _ if has(endings, State::Unsure) => (Protection::CannotTell, Why::Unfollowed),
+        _ if has(endings, State::Outdated) => (Protection::CannotTell, Why::Outdated),
+        [true, _] if is_default => (Protection::Checked, Why::LibraryDefault),
+        [true, _] => (Protection::Checked, Why::TurnedOn),
+        _ if is_default => (Protection::Off, Why::NeverOn),
+        _ => (Protection::Off, Why::TurnedOff),
+    };
+    let mut judgement = Judgement::new(verdict, why);
+    let caused = || {
+        endings
+            .iter()
+            .filter_map(|&(state, cause)| Some((state, cause?)))
+    };
+    for (state, cause) in caused() {
+        let is_either = caused().any(|(other, it)| other != state && it.event.id == cause.event.id);
+        let note = match state {
+            _ if is_either => "this depends on a setting",
+            State::On => "this turns it on",
+            State::Off => "this leaves it off",
+            State::Unsure | State::Outdated => "this may decide it",
+        };
+        judgement.cite(cause.event.site, note);
+    }
+    judgement
+}
+
+/// To OpenSSL a version of 0 means no limit.
+pub fn lifts(bound: &Use) -> bool {
+    let is_zero = bound
+        .value()
+        .is_some_and(|it| it.values.truth() == Some(false));
+    is_zero && bound.event.name.ends_with("_proto_version")
 }
 
 fn names(masks: &Use, word: &Word) -> bool {

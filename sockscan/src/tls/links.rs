@@ -72,7 +72,7 @@ fn of_library<'p, 'a>(calls: &'p Calls<'p, 'a>, library: &'static Library) -> Ve
         let is_handed_on = made.event.escapes || made.event.lost;
         if own.is_empty()
             && is_handed_on
-            && library.defaults.chain == State::On
+            && library.defaults.chain != State::Off
             && strays.clone().next().is_none()
         {
             own.push(made);
@@ -114,7 +114,7 @@ fn of_library<'p, 'a>(calls: &'p Calls<'p, 'a>, library: &'static Library) -> Ve
             });
         }
     }
-    if library.defaults.chain == State::On {
+    if library.defaults.chain != State::Off {
         let strays = stray_switches(calls, library, &links).into_iter();
         let strays = strays.map(|(start, side)| Link {
             is_stray: true,
@@ -258,7 +258,7 @@ impl<'p, 'a> Link<'p, 'a> {
     }
 
     /// The calls that every run with this connection makes.
-    pub(super) fn anchors(&self) -> impl Iterator<Item = &'p Event<'a>> {
+    pub fn anchors(&self) -> impl Iterator<Item = &'p Event<'a>> {
         let start = (!self.is_stray).then_some(self.start.event);
         start
             .into_iter()
@@ -266,7 +266,7 @@ impl<'p, 'a> Link<'p, 'a> {
             .chain(self.context)
     }
 
-    pub(super) fn shares_entry(&self, event: &Event) -> bool {
+    pub fn shares_entry(&self, event: &Event) -> bool {
         let mut events = self.anchors().chain([self.start.event]);
         events.any(|it| it.shares_entry_with(event))
     }
@@ -323,6 +323,11 @@ impl<'p, 'a> Link<'p, 'a> {
             .filter(|it| self.reach(it).is_some())
     }
 
+    /// Whether the package makes the library's contexts in one place only.
+    pub fn has_one_context(&self) -> bool {
+        is_one_place(self.calls.of(self.library, Effect::MakesContext))
+    }
+
     /// Whether the connection and its context are both known to be made in the package.
     pub fn is_whole(&self) -> bool {
         let needs_context = |made: &Use| made.call.context.is_some();
@@ -330,7 +335,7 @@ impl<'p, 'a> Link<'p, 'a> {
     }
 
     /// Whether it may have been set up by a program that uses the package.
-    pub(super) fn may_come_from_outside(&self) -> bool {
+    pub fn may_come_from_outside(&self) -> bool {
         let makes = |effect| self.calls.of(self.library, effect).next().is_some();
         let is_described = |effect| self.library.calls.iter().any(|it| it.has(effect));
         let needs_context = self.made.is_some()

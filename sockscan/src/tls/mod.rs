@@ -1,14 +1,13 @@
 //! Finds a package's TLS connections, and judges how each is protected.
 //!
 //! Nothing here names a library: `libraries/` says what each call does. `calls` applies that to
-//! the trace, and `links` joins handshakes to the objects that they are made on. For one
-//! protection, `settings` and `checks` give the steps that turn it on or off, `paths` says what
-//! they come to on the ways through the program, and `verdicts` words the result.
+//! the trace, and `links` joins handshakes to the objects that they are made on. `settings` and
+//! `checks` say which calls may concern one connection. Its trial runs them, and `verdicts` words the
+//! result. For the protocol floor, `paths` says what the settings come to.
 
 mod calls;
 mod checks;
 mod comparisons;
-mod defaults;
 mod floor;
 mod links;
 mod paths;
@@ -17,13 +16,20 @@ mod settings;
 mod verdicts;
 
 pub use calls::{Calls, Use};
-pub use links::Link;
+pub use floor::lifts;
+pub use links::{Link, Reach};
 pub use priorities::{added_old_version, pieces, weak_cipher};
 pub use verdicts::{Judgement, Why};
 
+use rustc_hash::FxHashMap;
+
 use crate::libraries::{Call, Effect};
 use crate::program::Program;
-use crate::report::{self, Check, Evidence, Side};
+use crate::report::{self, Check, Evidence, Protection, Side};
+use crate::trial::{Court, Record};
+
+/// For how many chains of callers one connection is judged.
+const MAX_VARIANTS: usize = 3;
 
 pub struct Connection<'p, 'a> {
     pub link: Link<'p, 'a>,
@@ -31,19 +37,70 @@ pub struct Connection<'p, 'a> {
     /// None for a server.
     pub host_name: Option<Judgement>,
     pub floor: Judgement,
+    pub record: Record<'a>,
 }
 
 pub fn connections<'p, 'a>(calls: &'p Calls<'p, 'a>) -> Vec<Connection<'p, 'a>> {
+    let court = Court::new(calls.program);
     let judged = |link: Link<'p, 'a>| {
-        let chain = link.judge_chain();
+        let record = court.hear(&link);
+        let mut chain = link.judge_chain(&record);
+        let is_client = link.side != Side::Server;
+        let mut host_name = is_client.then(|| link.judge_host_name(&record, &chain));
+        if let Some(url) = link.plain_url() {
+            chain.goes_unused(url);
+            host_name.iter_mut().for_each(|it| it.goes_unused(url));
+        }
         Connection {
-            host_name: (link.side != Side::Server).then(|| link.judge_host_name(&chain)),
+            host_name,
             floor: link.judge_floor(),
             chain,
             link,
+            record,
         }
     };
-    links::find(calls).into_iter().map(judged).collect()
+    let (mut links, mut variants) = (links::find(calls), FxHashMap::default());
+    links.retain(|link| {
+        let places = Vec::from_iter(link.anchors().chain([link.start.event]).map(|it| it.site));
+        let count = variants.entry((places, link.side)).or_insert(0);
+        *count += 1;
+        *count
+            <= if calls.program.relevance.is_small {
+                8 * MAX_VARIANTS
+            } else {
+                MAX_VARIANTS
+            }
+    });
+    let mut all = Vec::from_iter(links.into_iter().map(judged));
+    // The trace joins a context to a handshake more freely than any run does.
+    let place = |it: &Connection| {
+        (
+            it.link.start.event.site,
+            it.link.side,
+            std::ptr::from_ref(it.link.library),
+        )
+    };
+    let reached = Vec::from_iter(all.iter().filter(|it| !it.record.is_unreached).map(place));
+    all.retain(|it| !it.record.is_unreached || !reached.contains(&place(it)));
+    // Where a handshake may be on connections from several places, it need not be on the lax one.
+    let made = |it: &Connection| it.link.made.map(|it| it.event.site);
+    let guarded = Vec::from_iter(
+        all.iter()
+            .filter(|it| it.chain.verdict != Protection::Off)
+            .map(|it| (place(it), made(it))),
+    );
+    all.retain(|it| {
+        let is_guess = it
+            .link
+            .made
+            .is_some_and(|made| !made.event.shares_entry_with(it.link.start.event));
+        !(is_guess
+            && it.chain.verdict == Protection::Off
+            && guarded
+                .iter()
+                .any(|other| other.0 == place(it) && other.1 != made(it)))
+    });
+    all
 }
 
 /// A handshake that several callers reach is listed once for each different outcome.
@@ -59,7 +116,18 @@ pub fn listed(program: &Program, connections: &[Connection]) -> Vec<report::Conn
         let verdicts = (it.chain.verdict, host_name, it.floor.verdict);
         (start.event.site, &library.name, side, verdicts)
     };
-    let mut all = Vec::from_iter(connections);
+    // In a large package, the callers that tell such connections apart are only some of them.
+    let places = |it: &Connection| {
+        let anchors = it.link.anchors().chain([it.link.start.event]);
+        (Vec::from_iter(anchors.map(|it| it.site)), it.link.side)
+    };
+    let is_checked = |it: &Connection| it.chain.verdict == Protection::Checked;
+    let is_belied = |it: &Connection| {
+        !program.relevance.is_small
+            && is_checked(it)
+            && (connections.iter()).any(|other| !is_checked(other) && places(other) == places(it))
+    };
+    let mut all = Vec::from_iter(connections.iter().filter(|it| !is_belied(it)));
     all.sort_by_key(key);
     all.dedup_by_key(|it| key(&&**it));
     let check = |judgement: &Judgement| Check {

@@ -1,63 +1,46 @@
-//! Works out what a protection's steps come to, over the ways through the program.
+//! Works out what the steps that set a protocol floor come to, over the ways through the program.
 
-use super::{Calls, Link, Use};
-use crate::flow::{Branch, Event, Storage, Switch, Value, Way};
+use super::{Link, Use};
+use crate::flow::{Branch, Event, Switch, Way};
 use crate::libraries::State;
+use crate::vocabulary::{Names, has_part};
+
+const STATUSES: Names = &[
+    "e", "err", "errno", "error", "n", "ok", "r", "rc", "res", "result", "ret", "retval", "rv",
+    "state", "status", "success", "code",
+];
+/// Parts of names that say only whether TLS is used at all, or has got that far.
+const STATUS_WORDS: Names = &[
+    "ssl",
+    "tls",
+    "https",
+    "connect",
+    "handshake",
+    "init",
+    "curl",
+    "secure",
+];
 
 /// A call that changes a protection.
 #[derive(Clone)]
 pub struct Step<'p, 'a> {
     pub cause: &'p Use<'p, 'a>,
     pub states: Vec<State>,
-    /// The state that it sets when the user gives no option, if that is known.
-    usual: Option<State>,
-    /// Whether a mere status that guards it counts as a choice.
-    pub is_strict: bool,
 }
 
 /// A state that the protection may end in, and the call that leaves it so.
 pub type Ending<'p, 'a> = (State, Option<&'p Use<'p, 'a>>);
 
-pub struct Outcome<'p, 'a> {
-    pub all: Vec<Ending<'p, 'a>>,
-    /// When the user gives no option.
-    pub usual: Vec<Ending<'p, 'a>>,
-}
-
-/// A real choice on the way to a step.
-#[derive(Clone, Copy)]
-struct Turn {
-    way: Way,
-    /// Whether it is taken when the user gives no option.
-    is_usual: Option<bool>,
-}
-
 #[derive(Clone)]
 struct Placed<'p, 'a> {
     step: Step<'p, 'a>,
-    /// Outermost first.
-    turns: Vec<Turn>,
+    /// The real choices on the way to it, outermost first.
+    turns: Vec<Way>,
 }
 
 impl<'p, 'a> Step<'p, 'a> {
     pub fn new(cause: &'p Use<'p, 'a>, states: Vec<State>) -> Self {
-        Self {
-            cause,
-            states,
-            usual: None,
-            is_strict: false,
-        }
-    }
-
-    pub fn setting(calls: &Calls<'p, 'a>, cause: &'p Use<'p, 'a>, states: Vec<State>) -> Self {
-        let switch = cause.value().and_then(|it| it.switch);
-        let is_zero =
-            states.len() > 1 && switch.is_some_and(|it| calls.usually_holds(&it) == Some(false));
-        let zero = cause.state_for(Value::Int(0));
-        Self {
-            usual: zero.filter(|_| is_zero),
-            ..Self::new(cause, states)
-        }
+        Self { cause, states }
     }
 }
 
@@ -74,21 +57,12 @@ impl<'p, 'a> Link<'p, 'a> {
         &self,
         first: Vec<Ending<'p, 'a>>,
         steps: &[Step<'p, 'a>],
-    ) -> Outcome<'p, 'a> {
+    ) -> Vec<Ending<'p, 'a>> {
         let only_off = steps.iter().all(|it| !it.states.contains(&State::On));
         let mut placed: Vec<_> = steps.iter().map(|it| self.place(it, only_off)).collect();
         // A connection's own setting outranks its context's.
         placed.sort_by_key(|it| (it.step.cause.contexts.is_empty(), it.step.cause.event.order));
-        let mut usual = placed.clone();
-        usual.retain(|it| it.turns.iter().all(|turn| turn.is_usual != Some(false)));
-        for Placed { step, turns } in &mut usual {
-            turns.retain(|it| it.is_usual.is_none());
-            step.states = step.usual.map_or(step.states.clone(), |it| vec![it]);
-        }
-        Outcome {
-            all: self.across_entries(first.clone(), &placed),
-            usual: self.across_entries(first, &usual),
-        }
+        self.across_entries(first, &placed)
     }
 
     /// When a function with unknown callers runs is not known, so it overrides only the default.
@@ -128,27 +102,15 @@ impl<'p, 'a> Link<'p, 'a> {
                     .any(|it| self.ways_to(it).any(|it| it.arm == way.arm))
                 && self.is_choice(branch, way, step, only_off)
             {
-                let holds: Vec<_> = (branch.guard.switches.iter())
-                    .map(|it| calls.usually_holds(it))
-                    .collect();
-                let is_usual = match holds.contains(&Some(false)) {
-                    true => Some(false),
-                    false => holds.iter().all(Option::is_some).then_some(true),
-                };
-                turns.push(Turn { way, is_usual });
+                turns.push(way);
             }
         }
-        // A function such as `disable_verification`, or one that only other programs call, is
-        // for its caller to choose.
-        let entry = event
-            .stack
-            .first()
-            .filter(|_| !self.anchors().any(|it| it.shares_entry_with(event)));
-        let is_chosen = |&id: &usize| match step.states[..] {
-            [State::Off] => calls.is_named_as_option(id),
-            _ => calls.program.relevance.uncalled.contains(&id),
-        };
-        if entry.is_some_and(is_chosen) {
+        // A function that only other programs call is for its caller to choose.
+        let entry =
+            (event.stack.first()).filter(|_| !self.anchors().any(|it| it.shares_entry_with(event)));
+        if step.states != [State::Off]
+            && entry.is_some_and(|it| calls.program.relevance.uncalled.contains(it))
+        {
             let way = Way {
                 fork: 0,
                 arm: 0,
@@ -156,10 +118,7 @@ impl<'p, 'a> Link<'p, 'a> {
                 is_rest: false,
                 depth: 0,
             };
-            turns.push(Turn {
-                way,
-                is_usual: None,
-            });
+            turns.push(way);
         }
         turns.reverse();
         Placed {
@@ -184,20 +143,15 @@ impl<'p, 'a> Link<'p, 'a> {
     /// False for a test that every working connection passes: of a result, a status or a pointer.
     fn is_choice(&self, branch: &Branch<'a>, way: Way, step: &Step, only_off: bool) -> bool {
         let (calls, guard, event) = (self.calls, &branch.guard, step.cause.event);
-        // After an early exit, a local such as `valid` holds the result of an earlier check.
-        let is_option =
-            |it: &Switch<'a>| calls.is_option(it) && !(way.is_rest && it.storage == Storage::Local);
-        if guard.switches.iter().any(is_option) {
-            // In `if (option && failed) return`, the option guards the check and not the rest.
-            return !(way.is_rest && guard.checks_a_result);
-        }
         let subject = event
             .arguments
             .get(step.cause.call.subject)
             .and_then(|it| it.switch);
         let is_status = |it: &Switch| {
             subject.is_some_and(|subject| subject.name == it.name)
-                || (!step.is_strict && calls.is_status(it))
+                || STATUSES.contains(&it.name)
+                || has_part(it.name, STATUS_WORDS)
+                || calls.program.relevance.names.contains(it.name)
         };
         let is_near = way.depth == event.stack.len();
         match only_off {
@@ -214,7 +168,7 @@ fn run<'p, 'a>(
     steps: &[&Placed<'p, 'a>],
     depth: usize,
 ) -> Vec<Ending<'p, 'a>> {
-    let way = |it: &Placed| it.turns.get(depth).map(|it| it.way);
+    let way = |it: &Placed| it.turns.get(depth).copied();
     let is_same_fork =
         |a: &&Placed, b: &&Placed| way(a).zip(way(b)).is_some_and(|(a, b)| a.fork == b.fork);
     for fork in steps.chunk_by(is_same_fork) {

@@ -3,9 +3,11 @@
 use super::links::Reach;
 use super::paths::Step;
 use super::{Link, Use};
-use crate::flow::Event;
+use crate::flow::{Event, Value};
 use crate::libraries::{Effect, State};
 use crate::report::Side;
+use crate::source::Site;
+use crate::vocabulary::PLAIN_URL;
 
 impl<'p, 'a> Link<'p, 'a> {
     /// A connection may copy its context's settings when it is made, and none counts after the
@@ -27,7 +29,7 @@ impl<'p, 'a> Link<'p, 'a> {
     }
 
     /// A call that may be on something else can clear a fault, but never causes one.
-    pub(super) fn is_set_by(&self, setting: &Use) -> bool {
+    pub fn is_set_by(&self, setting: &Use) -> bool {
         let Some(reach) = self.reach(setting).filter(|_| !self.is_too_late(setting)) else {
             return false;
         };
@@ -51,11 +53,11 @@ impl<'p, 'a> Link<'p, 'a> {
                 continue;
             }
             if self.is_set_by(setting) {
-                steps.push(Step::setting(self.calls, setting, states));
+                steps.push(Step::new(setting, states));
             } else if !states.contains(&State::On) {
                 doubt = Some(setting);
             } else if self.reach(setting) > Some(Reach::Possible) {
-                steps.push(Step::setting(self.calls, setting, states));
+                steps.push(Step::new(setting, states));
             } else if states != [State::On]
                 || self.default_of(effect) != State::On
                 || !steps.is_empty()
@@ -66,7 +68,18 @@ impl<'p, 'a> Link<'p, 'a> {
         (steps, doubt)
     }
 
-    pub(super) fn default_of(&self, effect: Effect) -> State {
+    /// The call that gives it a URL without TLS, if it is given no other.
+    pub(super) fn plain_url(&self) -> Option<Site> {
+        let is_session = self.start.call.makes();
+        let urls = || (self.uses(Effect::Locates)).filter(|it| is_session || self.is_set_by(it));
+        let is_plain = |it: &Use| {
+            it.value().and_then(|it| it.values.agree(Some)) == Some(Value::Text(PLAIN_URL))
+        };
+        let first = urls().next()?;
+        urls().all(is_plain).then_some(first.event.site)
+    }
+
+    pub fn default_of(&self, effect: Effect) -> State {
         let defaults = &self.library.defaults;
         match effect {
             Effect::Floor => defaults.floor,

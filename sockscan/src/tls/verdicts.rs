@@ -1,12 +1,21 @@
-//! Judges a connection's chain and host name, and gives the reason.
+//! Words what a trial has found, as verdicts on a connection's chain and host name.
 
-use super::paths::{Ending, Outcome, Step, has, is_only};
-use super::{Link, Use};
+use super::Link;
 use crate::libraries::{Effect, State};
 use crate::report::{Protection, Side};
 use crate::source::Site;
+use crate::trial::{Acceptance, Outcome, Peer, Record};
+use crate::vocabulary::{Names, has_part, is_named_as_option};
 
 const MAX_EVIDENCE: usize = 6;
+const BAD_CHAINS: [Peer; 4] = [
+    Peer::Expired,
+    Peer::UntrustedRoot,
+    Peer::Untrusted,
+    Peer::SelfSigned,
+];
+/// Parts of the names in conditions that only ask whether something has worked.
+const STATUSES: Names = &["err", "res", "ret", "stat", "ssl", "tls", "alloc", "null"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Why {
@@ -14,18 +23,25 @@ pub enum Why {
     TurnedOn,
     OwnCheck,
     KnownPeer,
+    OnByDefault,
     Depends,
     OffByDefault,
     RootsUnused,
     NeverOn,
     NotAsked,
+    NotNeeded,
     TurnedOff,
+    /// The verdict is asked for, and a bad one stops nothing.
+    Unheeded,
+    /// Some faults are refused, and others are not.
+    Forgives,
     CallbackAccepts,
     ChainFirst,
     Outdated,
     CallbackDecides,
     Unfollowed,
     Outside,
+    PlainUrl,
     OldMethod,
     NoFloor,
     SomeMasked,
@@ -40,27 +56,47 @@ pub struct Judgement {
     pub culprits: Vec<Site>,
     /// For the chain: the call by which some run verifies it against trusted roots.
     pub verified_at: Option<Site>,
+    /// The most dangerous peer that is taken, and the installer of the callback that lets it pass.
+    pub taken: Option<(Peer, Option<Site>)>,
 }
 
 impl Judgement {
+    pub fn new(verdict: Protection, why: Why) -> Self {
+        Self {
+            verdict,
+            why,
+            evidence: Vec::new(),
+            culprits: Vec::new(),
+            verified_at: None,
+            taken: None,
+        }
+    }
+
     pub fn reason(&self) -> &'static str {
         match self.why {
             Why::LibraryDefault => "The library does this by default, and nothing turns it off.",
             Why::TurnedOn => "It is turned on before the handshake.",
-            Why::OwnCheck => "The program checks it, and acts on the result.",
-            Why::KnownPeer => "The peer is known by a pinned certificate or a shared key.",
+            Why::OwnCheck => "The program checks it, and no path goes on after a bad result.",
+            Why::KnownPeer => "The peer is known by a pinned certificate.",
+            Why::OnByDefault => "It is on by default, and the user can turn it off.",
             Why::Depends => "It is on for some runs and off for others. The default does not show.",
-            Why::OffByDefault => "It is off unless the user turns it on.",
+            Why::OffByDefault => "It is off by default, and the user can turn it on.",
             Why::RootsUnused => "One path loads trusted roots, and never turns verification on.",
             Why::NeverOn => "It is off by default. Nothing turns it on, or checks it afterwards.",
             Why::NotAsked => "The server does not verify its clients, as most do not.",
+            Why::NotNeeded => "A bad certificate is refused, but a client with none can get in.",
             Why::TurnedOff => "It is turned off, and nothing checks it afterwards.",
-            Why::CallbackAccepts => "The verify callback accepts every certificate.",
+            Why::Unheeded => "The program checks it, and goes on after a bad result.",
+            Why::Forgives => "Some bad certificates are refused, and others are taken.",
+            Why::CallbackAccepts => "The verify callback lets a bad certificate pass.",
             Why::ChainFirst => "The name is matched only as far as the chain is verified.",
-            Why::Outdated => "The value turns it off in old versions of the library only.",
+            Why::Outdated => {
+                "It is on in some versions or builds of the library, and off in others."
+            }
             Why::CallbackDecides => "A callback has the last word, and could not be followed.",
             Why::Unfollowed => "It depends on a call or a value that could not be followed.",
             Why::Outside => "The connection is set up outside the package.",
+            Why::PlainUrl => "The URL is plain http://, so only a redirect would be checked.",
             Why::OldMethod => "The method speaks only a version below TLS 1.2.",
             Why::NoFloor => "No minimum is set, so the library's version and the system decide.",
             Why::SomeMasked => {
@@ -70,278 +106,250 @@ impl Judgement {
         }
     }
 
-    /// What some endings come to. `on` is the reason if they are all on.
-    pub(super) fn of(endings: &[Ending], on: Why) -> Self {
-        let is_default = endings.iter().all(|(_, cause)| cause.is_none());
-        let (verdict, why) = match [State::On, State::Off].map(|it| has(endings, it)) {
-            [true, true] => (Protection::Optional, Why::Depends),
-            _ if has(endings, State::Unsure) => (Protection::CannotTell, Why::Unfollowed),
-            _ if has(endings, State::Outdated) => (Protection::CannotTell, Why::Outdated),
-            [true, _] if is_default => (Protection::Checked, Why::LibraryDefault),
-            [true, _] => (Protection::Checked, on),
-            _ if is_default => (Protection::Off, Why::NeverOn),
-            _ => (Protection::Off, Why::TurnedOff),
-        };
-        let caused = || {
-            endings
-                .iter()
-                .filter_map(|&(state, cause)| Some((state, cause?)))
-        };
-        let is_culprit = |(state, _): &(State, _)| matches!(state, State::Off | State::Outdated);
-        let mut judgement = Self {
-            verdict,
-            why,
-            evidence: Vec::new(),
-            culprits: caused()
-                .filter(is_culprit)
-                .map(|(_, it)| it.event.site)
-                .collect(),
-            verified_at: None,
-        };
-        for (state, cause) in caused() {
-            let is_either =
-                caused().any(|(other, it)| other != state && it.event.id == cause.event.id);
-            judgement.cite(
-                cause.event.site,
-                match state {
-                    _ if is_either => "this depends on a setting",
-                    State::On if on == Why::TurnedOn => "this turns it on",
-                    State::On => "it is checked here",
-                    State::Off => "this leaves it off",
-                    State::Unsure | State::Outdated => "this may decide it",
-                },
-            );
-        }
-        judgement
-    }
-
     pub(super) fn cite(&mut self, site: Site, note: &'static str) {
         if self.evidence.len() < MAX_EVIDENCE && self.evidence.iter().all(|(it, _)| *it != site) {
             self.evidence.push((site, note));
         }
     }
 
+    /// A check that is turned off stays so, since a redirect may lead to TLS.
+    pub(super) fn goes_unused(&mut self, url: Site) {
+        if self.verdict == Protection::Checked {
+            *self = Self::new(Protection::Off, Why::PlainUrl);
+            self.cite(url, "this URL has no TLS");
+        }
+    }
+
     pub(super) fn becomes(&mut self, verdict: Protection, why: Why) {
         (self.verdict, self.why) = (verdict, why);
-    }
-
-    /// Either of two ways to the same protection is enough.
-    fn or(self, other: Self) -> Self {
-        let (mut better, worse) = if other.verdict > self.verdict {
-            (other, self)
-        } else {
-            (self, other)
-        };
-        if better.verdict != Protection::Checked {
-            worse
-                .evidence
-                .into_iter()
-                .for_each(|(site, note)| better.cite(site, note));
-            better.culprits.extend(worse.culprits);
-        }
-        better
-    }
-}
-
-/// A protection's judgement, and whether it is off for a user who gives no option.
-struct Part {
-    judgement: Judgement,
-    is_usually_off: bool,
-}
-
-impl Part {
-    fn new(outcome: &Outcome, on: Why) -> Self {
-        Self {
-            judgement: Judgement::of(&outcome.all, on),
-            is_usually_off: is_only(&outcome.usual, State::Off),
-        }
-    }
-
-    fn or(self, other: Self) -> Self {
-        Self {
-            judgement: self.judgement.or(other.judgement),
-            is_usually_off: self.is_usually_off && other.is_usually_off,
-        }
     }
 }
 
 impl<'p, 'a> Link<'p, 'a> {
-    pub(super) fn set(
-        &self,
-        effect: Effect,
-        first: Vec<Ending<'p, 'a>>,
-        more: Vec<Step<'p, 'a>>,
-    ) -> Outcome<'p, 'a> {
-        let (mut steps, doubt) = self.settings(effect);
-        steps.extend(more);
-        let mut outcome = self.outcome(first, &steps);
-        if let Some(doubt) = doubt.filter(|_| is_only(&outcome.all, State::On)) {
-            outcome.all.push((State::Unsure, Some(doubt)));
-        }
-        outcome
-    }
-
-    fn by_settings(&self, effect: Effect) -> Outcome<'p, 'a> {
-        self.set(effect, vec![(self.default_of(effect), None)], Vec::new())
-    }
-
-    /// Checks only add to each other, so the best one stands.
-    fn by_checks(&self, steps: &[Step<'p, 'a>], on: Why) -> Part {
-        let part =
-            |steps: &[Step<'p, 'a>]| Part::new(&self.outcome(vec![(State::Off, None)], steps), on);
-        let sure: Vec<_> = steps
+    pub(super) fn judge_chain(&self, record: &Record) -> Judgement {
+        let outcomes = BAD_CHAINS.map(|it| (it, record.outcome(it)));
+        let worst = outcomes.iter().max_by_key(|(_, it)| it.acceptance);
+        let (peer, outcome) = worst.unwrap_or(&outcomes[0]);
+        let mut judgement = self.judged(record, *peer, outcome);
+        let is_verified = outcomes[1..].iter().any(|(_, it)| it.is_ever_refused);
+        let enabler = record
+            .settings
             .iter()
-            .filter(|it| it.states == [State::On])
-            .cloned()
-            .collect();
-        let others = steps.iter().filter(|it| it.states != [State::On]);
-        let mut best = others
-            .map(|it| part(std::slice::from_ref(it)))
-            .fold(part(&sure), Part::or);
-        best.judgement.culprits.clear();
-        best
-    }
-
-    pub(super) fn judge_chain(&self) -> Judgement {
-        let set = self.by_settings(Effect::Chain);
-        let checks = self.checks(&[Effect::ChecksChain, Effect::ChecksCertificate]);
-        let mut by_library = Part::new(&set, Why::TurnedOn);
-        self.apply_callbacks(&mut by_library);
-        let enabler = set.all.iter().find(|(state, _)| *state == State::On);
-        let enabler = enabler.filter(|_| by_library.judgement.why != Why::CallbackAccepts);
-        let checker = checks.iter().find(|it| it.states.contains(&State::On));
-        let verified_at = (enabler.map(|(_, cause)| cause.unwrap_or(self.start)))
-            .or(checker.map(|it| it.cause))
-            .map(|it| it.event.site);
-        let own = (self.by_checks(&checks, Why::OwnCheck))
-            .or(self.by_checks(&self.known_peer_checks(), Why::KnownPeer));
-        let has_own = own.judgement.verdict != Protection::Off;
-        let mut judgement = self.concluded(by_library.or(own), Effect::ChecksChain);
-        judgement.verified_at = verified_at;
-        if judgement.why == Why::Depends
-            && !has_own
+            .map(|it| it.chain)
+            .find(|it| matches!(it.state, State::On | State::Outdated));
+        let checker = record
+            .checks
+            .iter()
+            .find(|(_, is_of_chain)| *is_of_chain)
+            .map(|it| it.0);
+        let by_library = enabler.map(|it| it.site.unwrap_or(self.start.event.site));
+        let may_verify =
+            is_verified || outcome.acceptance == Acceptance::Unclear || outcome.is_outdated;
+        let unseen = record.may_protect[0].filter(|&it| self.calls.verifies_chain_at(it));
+        judgement.verified_at = by_library.or(checker).or(unseen).filter(|_| may_verify);
+        let is_partial = outcomes
+            .iter()
+            .any(|(_, it)| it.acceptance < Acceptance::Unclear);
+        if judgement.verdict == Protection::Off
+            && is_partial
+            && judgement.why != Why::CallbackAccepts
+        {
+            judgement.why = Why::Forgives;
+        }
+        if !is_partial {
+            judgement.taken = judgement.taken.map(|(_, site)| (Peer::Good, site));
+        }
+        if matches!(
+            outcome.acceptance,
+            Acceptance::Sometimes | Acceptance::Usually
+        ) && checker.is_none()
             && let Some(roots) = self.unused_roots()
         {
-            judgement.why = Why::RootsUnused;
-            judgement
-                .evidence
-                .insert(0, (roots.event.site, "these roots are never used"));
+            judgement.becomes(Protection::Optional, Why::RootsUnused);
+            (judgement.evidence).insert(0, (roots.event.site, "these roots are never used"));
         }
-        if self.side == Side::Server
-            && judgement.verdict == Protection::Off
-            && !self.may_have(Effect::AsksCertificate)
-        {
-            judgement.why = Why::NotAsked;
+        if judgement.why == Why::CallbackAccepts && self.may_decide_unseen(&[Effect::ChecksChain]) {
+            judgement.becomes(Protection::CannotTell, Why::Unfollowed);
+        }
+        if self.side == Side::Server {
+            let is_open = record.lets_anyone_in
+                || record.outcome(Peer::Absent).acceptance != Acceptance::Never;
+            if record.settings.iter().all(|it| it.asks.state == State::Off)
+                && record.may_protect[0].is_none()
+            {
+                judgement = Judgement::new(Protection::Off, Why::NotAsked);
+                self.cite_origin(&mut judgement);
+            } else if is_open && judgement.verdict == Protection::Checked {
+                judgement.becomes(Protection::Optional, Why::NotNeeded);
+            }
         }
         judgement
     }
 
-    /// A verify callback overrides what the library found.
-    fn apply_callbacks(
-        &self,
-        Part {
-            judgement,
-            is_usually_off,
-        }: &mut Part,
-    ) {
-        for setter in self
-            .uses(Effect::VerifyCallback)
-            .filter(|it| !self.is_too_late(it))
+    pub(super) fn judge_host_name(&self, record: &Record, chain: &Judgement) -> Judgement {
+        let outcome = record.outcome(Peer::Misnamed);
+        let mut judgement = self.judged(record, Peer::Misnamed, &outcome);
+        let is_set = record.settings.iter().all(|it| it.name.state == State::On);
+        let is_unsure = record.settings.iter().any(|it| it.name.state != State::Off);
+        if judgement.verdict != Protection::Checked
+            && judgement.verdict != Protection::CannotTell
+            && is_set
+            && judgement.verdict == chain.verdict
         {
-            let callbacks = &setter.event.callbacks;
-            let replaces = setter.call.has(Effect::ReplacesVerification);
-            let is_opaque = callbacks.is_empty() && setter.event.argument(1).is_uncertain();
-            let lax = callbacks.iter().find(|it| setter.always_succeeds(it));
-            match lax {
-                Some(callback)
-                    if setter.accepts_all(callback) && judgement.verdict == Protection::Off =>
-                {
-                    continue;
-                }
-                Some(callback) if setter.accepts_all(callback) => {
-                    let step = Step::new(setter, vec![State::Off]);
-                    let is_certain = is_only(
-                        &self.outcome(vec![(State::On, None)], &[step]).all,
-                        State::Off,
-                    );
-                    match callbacks.len() == 1 && is_certain && self.is_set_by(setter) {
-                        true => judgement.becomes(Protection::Off, Why::CallbackAccepts),
-                        false => judgement.becomes(Protection::Optional, Why::Depends),
-                    }
-                }
-                Some(_) if judgement.verdict == Protection::Off && !replaces => continue,
-                None if !replaces || (callbacks.is_empty() && !is_opaque) => continue,
-                // A check within it that is seen to protect nothing leaves no doubt.
-                _ if self
-                    .idle_checks(Effect::ChecksChain)
-                    .any(|(it, _)| it.event.installer == Some(setter.event.id)) =>
-                {
-                    judgement.becomes(Protection::Off, Why::NeverOn);
-                }
-                _ => {
-                    judgement.becomes(Protection::CannotTell, Why::CallbackDecides);
-                    *is_usually_off = false;
-                }
-            }
-            judgement.cite(setter.event.site, "the verify callback is installed here");
+            judgement.why = Why::ChainFirst;
         }
-    }
-
-    /// A call that loads trusted roots on a path where nothing chooses a verify mode.
-    fn unused_roots(&self) -> Option<&'p Use<'p, 'a>> {
-        let (modes, _) = self.settings(Effect::Chain);
-        self.uses(Effect::LoadsRoots).find(|roots| {
-            self.is_set_by(roots)
-                && !self.anchors().any(|it| self.excludes(roots.event, it))
-                && (modes.iter()).all(|it| self.excludes(roots.event, it.cause.event))
-        })
-    }
-
-    pub(super) fn judge_host_name(&self, chain: &Judgement) -> Judgement {
-        let mut by_library = Part::new(&self.by_settings(Effect::HostName), Why::TurnedOn);
-        let is_limited = chain.verdict < by_library.judgement.verdict
-            && (!self.library.name_without_chain || chain.why == Why::CallbackAccepts);
-        if is_limited {
-            by_library.judgement.becomes(chain.verdict, Why::ChainFirst);
-        }
-        let mut whole = by_library.or(self.by_checks(&self.name_checks(), Why::OwnCheck));
-        let pinned = self.by_checks(&self.known_peer_checks(), Why::KnownPeer);
         // A pin that is only an option leaves the other runs to a chain with no name.
-        if pinned.judgement.verdict != Protection::Optional || chain.verified_at.is_none() {
-            whole = whole.or(pinned);
-        }
-        let mut judgement = self.concluded(whole, Effect::ChecksName);
-        if judgement.why == Why::NeverOn
-            && chain.why == Why::CallbackDecides
-            && chain.verified_at.is_none()
+        let is_taken = outcome.acceptance > Acceptance::Unclear;
+        if is_taken
+            && judgement.verdict != Protection::Off
+            && !record.name_examined
+            && !is_unsure
+            && chain.verified_at.is_some()
         {
-            judgement.becomes(Protection::CannotTell, Why::CallbackDecides);
+            judgement.becomes(Protection::Off, Why::NeverOn);
+        }
+        if judgement.why == Why::NeverOn
+            && !record.name_examined
+            && self.may_decide_unseen(&[Effect::ReadsName])
+        {
+            judgement.becomes(Protection::CannotTell, Why::Unfollowed);
         }
         judgement
     }
 
-    fn concluded(
-        &self,
-        Part {
-            mut judgement,
-            is_usually_off,
-        }: Part,
-        check: Effect,
-    ) -> Judgement {
-        if judgement.why == Why::Depends && is_usually_off {
-            judgement.why = Why::OffByDefault;
-        }
-        self.heed_outside(&mut judgement);
-        if judgement.verdict == Protection::Off {
-            let setting = if check == Effect::ChecksChain {
-                Effect::Chain
-            } else {
-                Effect::HostName
-            };
-            for late in self.uses(setting).filter(|it| self.is_too_late(it)) {
-                judgement.cite(late.event.site, "this comes too late");
+    /// A large package may act on a check further away than its trial has followed.
+    pub fn may_decide_unseen(&self, effects: &[Effect]) -> bool {
+        !self.calls.program.relevance.is_small && self.may_decide_itself(effects)
+    }
+
+    fn judged(&self, record: &Record, peer: Peer, outcome: &Outcome) -> Judgement {
+        let is_name = peer == Peer::Misnamed;
+        let settings = record
+            .settings
+            .iter()
+            .map(|it| if is_name { it.name } else { it.chain });
+        let forgivers = record
+            .settings
+            .iter()
+            .flat_map(|it| &it.forgiven)
+            .filter(|(it, _)| *it == peer);
+        let switches = settings
+            .clone()
+            .filter(|it| matches!(it.state, State::Off | State::Outdated))
+            .filter_map(|it| it.site);
+        let culprits = Vec::from_iter(switches.chain(forgivers.map(|it| it.1)));
+        let checks = record
+            .checks
+            .iter()
+            .filter(|(_, is_of_chain)| {
+                *is_of_chain != is_name || is_name && record.name_examined && *is_of_chain
+            })
+            .map(|it| it.0);
+        let is_on = settings.clone().all(|it| it.state == State::On);
+        let is_checked =
+            checks.clone().next().is_some() || (is_name && record.name_examined && !is_on);
+        let (verdict, why) = match outcome.acceptance {
+            _ if outcome.is_outdated => (Protection::CannotTell, Why::Outdated),
+            Acceptance::Never if is_on && settings.clone().all(|it| it.site.is_none()) => {
+                (Protection::Checked, Why::LibraryDefault)
             }
-            for (idle, note) in self.idle_checks(check) {
+            Acceptance::Never if is_on => (Protection::Checked, Why::TurnedOn),
+            Acceptance::Never
+                if record.is_pinned && !is_checked
+                    || record
+                        .settings
+                        .iter()
+                        .all(|it| it.known_peer.state == State::On) =>
+            {
+                (Protection::Checked, Why::KnownPeer)
+            }
+            Acceptance::Never => (Protection::Checked, Why::OwnCheck),
+            Acceptance::Rarely => (Protection::Optional, Why::OnByDefault),
+            Acceptance::Unclear if record.unknown_hook.is_some() => {
+                (Protection::CannotTell, Why::CallbackDecides)
+            }
+            Acceptance::Unclear if self.may_come_from_outside() => {
+                (Protection::CannotTell, Why::Outside)
+            }
+            Acceptance::Unclear => (Protection::CannotTell, Why::Unfollowed),
+            Acceptance::Sometimes => self.by_deciders(&outcome.deciders),
+            Acceptance::Usually => (Protection::Optional, Why::OffByDefault),
+            Acceptance::Always if outcome.overruled_at.is_some() && (is_on || is_checked) => {
+                (Protection::Off, Why::CallbackAccepts)
+            }
+            Acceptance::Always if is_checked => (Protection::Off, Why::Unheeded),
+            Acceptance::Always if culprits.is_empty() => (Protection::Off, Why::NeverOn),
+            Acceptance::Always => (Protection::Off, Why::TurnedOff),
+        };
+        let mut judgement = Judgement {
+            culprits,
+            ..Judgement::new(verdict, why)
+        };
+        judgement.taken =
+            (outcome.acceptance > Acceptance::Unclear).then_some((peer, outcome.overruled_at));
+        for site in judgement.culprits.clone() {
+            let is_either = settings
+                .clone()
+                .any(|it| it.site == Some(site) && it.state == State::On);
+            judgement.cite(
+                site,
+                if is_either {
+                    "this depends on a setting"
+                } else {
+                    "this leaves it off"
+                },
+            );
+        }
+        for setting in settings {
+            let note = if setting.state == State::On {
+                "this turns it on"
+            } else {
+                "this may decide it"
+            };
+            setting
+                .site
+                .into_iter()
+                .for_each(|it| judgement.cite(it, note));
+        }
+        for site in outcome.overruled_at.into_iter().chain(record.unknown_hook) {
+            judgement.cite(site, "the verify callback is installed here");
+        }
+        let note = if verdict == Protection::Off {
+            "a bad result here stops nothing"
+        } else {
+            "it is checked here"
+        };
+        checks.for_each(|it| judgement.cite(it, note));
+        let at = usize::from(is_name);
+        let unseen = [record.may_protect[at], record.may_weaken[at]]
+            .into_iter()
+            .flatten();
+        unseen
+            .filter(|_| verdict == Protection::CannotTell)
+            .for_each(|it| judgement.cite(it, "this may decide it"));
+        if verdict == Protection::CannotTell {
+            outcome
+                .doubt
+                .into_iter()
+                .for_each(|it| judgement.cite(it, "this could not be followed"));
+        }
+        if verdict == Protection::Optional {
+            let deciders = outcome
+                .deciders
+                .iter()
+                .filter(|&&it| self.condition_at(it).any(is_named_as_option));
+            deciders.for_each(|&it| judgement.cite(it, "this decides it"));
+        }
+        if verdict == Protection::Off {
+            record
+                .late
+                .iter()
+                .for_each(|&it| judgement.cite(it, "this comes too late"));
+            for (idle, note) in self.idle_checks(if is_name {
+                Effect::ChecksName
+            } else {
+                Effect::ChecksChain
+            }) {
                 judgement.cite(idle.event.site, note);
             }
         }
@@ -349,15 +357,40 @@ impl<'p, 'a> Link<'p, 'a> {
         judgement
     }
 
-    /// A default says nothing of an object that others have set up.
-    pub(super) fn heed_outside(&self, judgement: &mut Judgement) {
-        let is_default = matches!(
-            judgement.why,
-            Why::NeverOn | Why::LibraryDefault | Why::NoFloor
-        );
-        if is_default && self.may_come_from_outside() {
-            judgement.becomes(Protection::CannotTell, Why::Outside);
+    /// The words of the condition that starts here.
+    fn condition_at(&self, site: Site) -> impl Iterator<Item = &'a str> + use<'a> {
+        let text = self.calls.program.files[site.file as usize].text;
+        let line = text.line_at(site.offset);
+        line.split(|it: char| !it.is_alphanumeric() && it != '_')
+            .filter(|it| !matches!(*it, "" | "if" | "else" | "return"))
+    }
+
+    /// A path that only an error leads to may not be one that the program can take.
+    fn by_deciders(&self, deciders: &[Site]) -> (Protection, Why) {
+        let is_option = |&it: &Site| {
+            self.condition_at(it).any(is_named_as_option) || self.calls.is_setting_at(it)
+        };
+        let is_status = |&it: &Site| {
+            self.condition_at(it)
+                .any(|it| has_part(it, STATUSES) || it.len() < 3 || it == "ctx")
+        };
+        match deciders.is_empty()
+            || deciders.iter().any(is_option)
+            || !deciders.iter().all(is_status)
+        {
+            true => (Protection::Optional, Why::Depends),
+            false => (Protection::CannotTell, Why::Unfollowed),
         }
+    }
+
+    /// A call that loads trusted roots on a path where nothing chooses a verify mode.
+    fn unused_roots(&self) -> Option<&'p super::Use<'p, 'a>> {
+        let (modes, _) = self.settings(Effect::Chain);
+        self.uses(Effect::LoadsRoots).find(|roots| {
+            self.is_set_by(roots)
+                && !self.anchors().any(|it| self.excludes(roots.event, it))
+                && (modes.iter()).all(|it| self.excludes(roots.event, it.cause.event))
+        })
     }
 
     pub(super) fn cite_origin(&self, judgement: &mut Judgement) {

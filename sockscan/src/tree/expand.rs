@@ -174,7 +174,7 @@ fn either<'a>(name: Token<'a>, bodies: Vec<Vec<Token<'a>>>) -> Vec<Token<'a>> {
 }
 
 /// The body of a macro without parameters. Where builds give it different one-word values, it
-/// becomes `(a ^ b)`: either of them, and not known for sure.
+/// becomes either of them.
 fn constant<'a>(name: Token<'a>, definitions: &[(&File<'a>, &Macro)]) -> Vec<Token<'a>> {
     let spelled = |kind, text| Token { kind, text, ..name };
     let mut words: Vec<_> = definitions
@@ -191,7 +191,11 @@ fn constant<'a>(name: Token<'a>, definitions: &[(&File<'a>, &Macro)]) -> Vec<Tok
         for (kind, text) in words {
             either.push(spelled(
                 Kind::Punct,
-                if either.is_empty() { "(" } else { "^" },
+                if either.is_empty() {
+                    "("
+                } else {
+                    super::EITHER
+                },
             ));
             either.push(spelled(kind, text));
         }

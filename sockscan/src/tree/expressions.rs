@@ -1,7 +1,7 @@
 //! Parses expressions.
 
 use super::parser::Parser;
-use super::{Expr, Function, Stmt, Token, precedence};
+use super::{EITHER, Expr, Function, Stmt, Token, precedence};
 use crate::source::{Kind, integer};
 use crate::vocabulary::{is_list_of_ciphers, telling_text};
 
@@ -108,7 +108,10 @@ impl<'a> Parser<'_, 'a> {
             }
             "sizeof" => {
                 self.at += 1;
-                self.skip_brackets();
+                match self.peek() {
+                    "(" => self.skip_brackets(),
+                    _ => drop(self.unary()),
+                }
                 Expr::Unknown
             }
             "new" if names_follow => {
@@ -175,6 +178,8 @@ impl<'a> Parser<'_, 'a> {
             (Kind::Fork, _) => self.either_value(),
             (Kind::Number, digits) => integer(digits).map_or(Expr::Unknown, Expr::Int),
             (Kind::String, text) => self.text(text),
+            (_, "'\\0'") => Expr::Int(0),
+            (_, text) if let &[b'\'', letter, b'\''] = text.as_bytes() => Expr::Int(letter.into()),
             (_, "(") if self.peek() == "{" => self.statement_expression(token),
             (_, "(") => self.until_closed(),
             (_, "{") => Expr::List(self.listed("}", Self::designated)),
@@ -185,22 +190,22 @@ impl<'a> Parser<'_, 'a> {
     /// The telling pieces of a string that is written in several are joined by `^`.
     fn text(&mut self, first: &'a str) -> Expr<'a> {
         let piece = |text: &'a str| telling_text(text.trim_matches('"'));
-        let mut whole = Expr::Text(piece(first));
+        let mut whole = Expr::Text(piece(first), first.trim_matches('"'));
         while matches!(self.ahead(0).kind, Kind::String | Kind::Name) {
             let next = self.next();
             if next.kind == Kind::String && is_list_of_ciphers(piece(next.text)) && self.descend() {
-                whole = Expr::Binary("^", Box::new([whole, Expr::Text(piece(next.text))]));
+                whole = Expr::Binary("^", Box::new([whole, Expr::Text(piece(next.text), "_")]));
             }
         }
         whole
     }
 
-    /// The arms of an `#if`, as `a ^ b`: either of them, and not known for sure.
+    /// The arms of an `#if`, as either of them.
     fn either_value(&mut self) -> Expr<'a> {
         let mut value = self.unary();
         while self.ahead(0).kind == Kind::Alternative && self.descend() {
             self.at += 1;
-            value = Expr::Binary("^", Box::new([value, self.unary()]));
+            value = Expr::Binary(EITHER, Box::new([value, self.unary()]));
         }
         self.at += usize::from(self.ahead(0).kind == Kind::Join);
         value
@@ -285,6 +290,7 @@ impl<'a> Parser<'_, 'a> {
         }
         let function = Box::new(Function {
             body,
+            is_called_at_once: true,
             ..Function::default()
         });
         Expr::Call(Box::new(Expr::Lambda(open.site, function)), Vec::new())

@@ -12,6 +12,7 @@ mod statements;
 
 pub use expand::expand;
 pub use parser::{MAX_DEPTH, parse_function};
+pub use search::EXITS;
 
 use crate::source::{Kind, Site};
 
@@ -30,6 +31,8 @@ pub struct Function<'a> {
     pub parameters: Vec<Variable<'a>>,
     pub body: Vec<Stmt<'a>>,
     pub returns_bool: bool,
+    /// Whether it is one of GCC's statement expressions.
+    pub is_called_at_once: bool,
     /// Every unqualified name in its expressions.
     pub names: Vec<Token<'a>>,
 }
@@ -54,9 +57,10 @@ pub enum Stmt<'a> {
     Block(Vec<Stmt<'a>>),
     /// An `if` with its `else if`s, and what remains for `else`.
     If(Vec<(Expr<'a>, Stmt<'a>)>, Option<Box<Stmt<'a>>>),
-    /// The arms of an `#if`.
-    Either(Vec<Vec<Stmt<'a>>>),
+    /// The arms of an `#if`, and the directive before each. With none, a `try` and its handlers.
+    Either(Vec<Vec<Stmt<'a>>>, Vec<Site>),
     Loop {
+        kind: LoopKind,
         condition: Expr<'a>,
         body: Box<Stmt<'a>>,
         /// The variables that may differ from one round to the next.
@@ -71,6 +75,14 @@ pub enum Stmt<'a> {
     Jump(Jump<'a>),
 }
 
+/// The body of a `for` ends in its step, and that of a `do` in its test.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LoopKind {
+    While,
+    For,
+    Do,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Jump<'a> {
     Break,
@@ -81,7 +93,8 @@ pub enum Jump<'a> {
 pub enum Expr<'a> {
     Unknown,
     Int(i64),
-    Text(&'a str),
+    /// As the trace tells strings apart, and as it is written.
+    Text(&'a str, &'a str),
     /// With its qualifier, which is empty for `::name`.
     Name(Token<'a>, Option<&'a str>),
     Member {
@@ -115,13 +128,16 @@ impl Expr<'_> {
     }
 }
 
+/// Joins the values that an expression has in different builds.
+pub const EITHER: &str = "^^";
+
 /// How tightly a binary operator binds.
 pub fn precedence(operator: &str) -> Option<u8> {
     Some(match operator {
         "||" | "or" => 1,
         "&&" | "and" => 2,
         "|" => 3,
-        "^" => 4,
+        "^" | EITHER => 4,
         "&" => 5,
         "==" | "!=" => 6,
         "<" | ">" | "<=" | ">=" => 7,
@@ -130,6 +146,17 @@ pub fn precedence(operator: &str) -> Option<u8> {
         "*" | "/" | "%" => 10,
         _ => return None,
     })
+}
+
+/// The operator that gives the same answer once the sides are swapped.
+pub fn mirrored(operator: &str) -> &str {
+    match operator {
+        "<" => ">",
+        ">" => "<",
+        "<=" => ">=",
+        ">=" => "<=",
+        symmetric => symmetric,
+    }
 }
 
 /// None if `operator` is not a comparison.

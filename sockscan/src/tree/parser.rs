@@ -40,6 +40,7 @@ pub fn parse_function<'a>(
         parameters,
         body: statements,
         returns_bool: false,
+        is_called_at_once: false,
         names: parser.names,
     })
 }

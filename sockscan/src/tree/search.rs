@@ -2,7 +2,21 @@
 
 use super::{Expr, Stmt};
 
-const EXITS: [&str; 7] = ["_Exit", "_exit", "abort", "err", "errx", "exit", "longjmp"];
+pub const EXITS: &[&str] = &[
+    "_Exit",
+    "_exit",
+    "abort",
+    "err",
+    "errx",
+    "verr",
+    "verrx",
+    "exit",
+    "longjmp",
+    "siglongjmp",
+    "pthread_exit",
+    "g_error",
+    "qFatal",
+];
 
 impl<'a> Stmt<'a> {
     /// The statements directly within it.
@@ -12,7 +26,7 @@ impl<'a> Stmt<'a> {
             Self::If(arms, otherwise) => {
                 (arms.iter().map(|(_, it)| it).chain(otherwise.as_deref())).collect()
             }
-            Self::Either(arms) => arms.iter().flatten().collect(),
+            Self::Either(arms, _) => arms.iter().flatten().collect(),
             Self::Loop { body, .. } => vec![body],
             _ => Vec::new(),
         };

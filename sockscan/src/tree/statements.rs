@@ -1,8 +1,8 @@
 //! Parses statements.
 
 use super::parser::Parser;
-use super::{Expr, Jump, Stmt};
-use crate::source::Kind;
+use super::{Expr, Jump, LoopKind, Stmt};
+use crate::source::{Kind, Site};
 
 impl<'a> Parser<'_, 'a> {
     /// Up to a `}` or the end of an `#if` arm, which is left for the caller.
@@ -50,11 +50,13 @@ impl<'a> Parser<'_, 'a> {
         let start = self.at;
         let first = self.next();
         match first.text {
-            _ if first.kind == Kind::Fork => self.either(),
+            _ if first.kind == Kind::Fork => self.either(first.site),
             ";" => Stmt::Block(Vec::new()),
             "if" => self.if_statement(),
             "else" => optional(self.statement()),
-            "while" => self.repeated(|parser| (parser.parenthesised(), parser.statement())),
+            "while" => self.repeated(LoopKind::While, |parser| {
+                (parser.parenthesised(), parser.statement())
+            }),
             "for" => self.for_loop(),
             "do" => self.do_loop(),
             "switch" => Stmt::Switch(self.parenthesised(), self.block()),
@@ -97,21 +99,23 @@ impl<'a> Parser<'_, 'a> {
         let expression = self.expression();
         if self.peek() == "{" && matches!(expression, Expr::Call(..)) {
             // A loop macro from a system header.
-            let body = self.repeated(|parser| (Expr::Unknown, parser.statement()));
+            let body = self.repeated(LoopKind::While, |parser| {
+                (Expr::Unknown, parser.statement())
+            });
             return Stmt::Block(vec![Stmt::Expr(expression), body]);
         }
         self.take(";");
         Stmt::Expr(expression)
     }
 
-    fn either(&mut self) -> Stmt<'a> {
-        let mut arms = vec![self.statements()];
+    fn either(&mut self, first: Site) -> Stmt<'a> {
+        let (mut arms, mut directives) = (vec![self.statements()], vec![first]);
         while self.ahead(0).kind == Kind::Alternative {
-            self.at += 1;
+            directives.push(self.next().site);
             arms.push(self.statements());
         }
         self.at += usize::from(self.ahead(0).kind == Kind::Join);
-        Stmt::Either(arms)
+        Stmt::Either(arms, directives)
     }
 
     fn parenthesised(&mut self) -> Expr<'a> {
@@ -164,7 +168,11 @@ impl<'a> Parser<'_, 'a> {
         }
     }
 
-    fn repeated(&mut self, parts: impl FnOnce(&mut Self) -> (Expr<'a>, Stmt<'a>)) -> Stmt<'a> {
+    fn repeated(
+        &mut self,
+        kind: LoopKind,
+        parts: impl FnOnce(&mut Self) -> (Expr<'a>, Stmt<'a>),
+    ) -> Stmt<'a> {
         let first_change = self.changed.len();
         let (condition, body) = parts(self);
         let mut changed = self.changed[first_change..].to_vec();
@@ -172,6 +180,7 @@ impl<'a> Parser<'_, 'a> {
         changed.dedup();
         let body = Box::new(body);
         Stmt::Loop {
+            kind,
             condition,
             body,
             changed,
@@ -181,11 +190,20 @@ impl<'a> Parser<'_, 'a> {
     fn for_loop(&mut self) -> Stmt<'a> {
         self.take("(");
         let start = self.simple_statement();
-        let rounds = self.repeated(|parser| {
+        let kind = if self.peek() == ")" {
+            LoopKind::While
+        } else {
+            LoopKind::For
+        };
+        let rounds = self.repeated(kind, |parser| {
             if parser.take(")") {
                 return (Expr::Unknown, parser.statement());
             }
-            let condition = parser.terminated();
+            let condition = if parser.take(";") {
+                Expr::Int(1)
+            } else {
+                parser.terminated()
+            };
             let step = Stmt::Expr(parser.until_closed());
             (condition, Stmt::Block(vec![parser.statement(), step]))
         });
@@ -194,7 +212,7 @@ impl<'a> Parser<'_, 'a> {
 
     fn do_loop(&mut self) -> Stmt<'a> {
         let mut once = false;
-        let rounds = self.repeated(|parser| {
+        let rounds = self.repeated(LoopKind::Do, |parser| {
             let body = parser.statement();
             parser.take("while");
             let again = parser.parenthesised();
@@ -207,6 +225,7 @@ impl<'a> Parser<'_, 'a> {
             Stmt::Loop {
                 condition, body, ..
             } if once => Stmt::Loop {
+                kind: LoopKind::Do,
                 condition,
                 body,
                 changed: Vec::new(),
@@ -221,7 +240,7 @@ impl<'a> Parser<'_, 'a> {
             self.skip_brackets();
             arms.push(self.block());
         }
-        Stmt::Block(vec![Stmt::Either(arms)])
+        Stmt::Block(vec![Stmt::Either(arms, Vec::new())])
     }
 }
 

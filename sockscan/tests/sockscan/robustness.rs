@@ -93,3 +93,21 @@ fn a_binary_file_is_reported() {
     let report = scan_for(OPENSSL_3, &[("a.c", b"\x7FELF\0\0\0\0 gethostbyname")]);
     assert_eq!((report.problems.len(), report.indicators.len()), (1, 0));
 }
+
+#[test]
+fn a_syntax_error_hides_no_function_in_silence() {
+    let errors = [
+        "int x = 1",
+        "int f(int a { return a; }",
+        "void f(void) { if (x) { g(); }",
+        "void f(void) { g(); } }",
+        "int t[] = {1, 2;",
+        "/* no end",
+    ];
+    for error in errors {
+        let report = scan(&format!(
+            "{error}\nvoid next(void) {{\n  gethostbyname(h);\n}}\n"
+        ));
+        assert!(report.findings.len() + report.problems.len() > 0, "{error}");
+    }
+}
