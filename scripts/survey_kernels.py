@@ -6,6 +6,7 @@ so is a whole fact that has evidence of its own. Rebuild before and after a run.
 
 import argparse
 import json
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -23,6 +24,8 @@ USERS_OF_A_BREAK = 4
 # A file counts if it has the two names anywhere, so members seem to have more users than they do.
 USERS_OF_A_MEMBER = 10
 USERS_OF_AN_ARRIVAL = 20
+# The uses of a header cannot be counted.
+COMMON_HEADER = re.compile(r"<(asm|drm|linux|media|net|scsi)/[^/]+>")
 OLDEST_BREAK = (5, 11)
 
 
@@ -63,8 +66,10 @@ def much_used(found: Mapping[File, Mapping[str, Fact]], sources: Sequence[str]) 
     for file, facts in found.items():
         if series_numbers(file.release) >= OLDEST_BREAK:
             for api, fact in facts.items():
-                is_member = "." in api and not api.startswith("<")
-                if fact["change"] != "added":
+                is_member = "." in api
+                if api.startswith("<"):
+                    needed |= {api: 0} if COMMON_HEADER.fullmatch(api) else {}
+                elif fact["change"] != "added":
                     needed[api] = USERS_OF_A_MEMBER if is_member else USERS_OF_A_BREAK
                 elif not is_member:
                     needed.setdefault(api, USERS_OF_AN_ARRIVAL)

@@ -100,6 +100,14 @@ def test_a_kernel_with_a_backport_is_served_by_a_test(port, tmp_path, kernel):
     build(tmp_path / "fan", "6.0.0", OLD)
 
 
+def test_a_version_test_that_misses_a_backport_is_named(port, tmp_path):
+    call = "#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 15, 0)\n\tdel_timer_sync(timer);\n#endif\n"
+    head = "#include <linux/timer.h>\n#include <linux/version.h>\n"
+    (tmp_path / "fan/fan.c").write_text(f"{head}void stop(void *timer) {{\n{call}}}\n")
+    [warning] = run_json(*port, stdin=log_from("5.14.0-570.el9.x86_64"))["warnings"]
+    assert "tests for 6.15" in warning and "RHEL_RELEASE_CODE" in warning
+
+
 def test_the_console_of_dkms_is_answered_from_the_source(port):
     console = "Error! Bad return status for module build on kernel: 6.17.0-5-generic (x86_64)\n"
     report = run_json(*port, stdin=console)

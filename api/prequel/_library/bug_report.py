@@ -1,5 +1,6 @@
 """Answers a log from a kernel that is not installed, with kernels that stand in for it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from prequel._library.kernel_choice import upstream_version, without_clone
 from prequel._library.progress import Progress
 from prequel._native import port as native
 from prequel.models.facts import BugReport
-from prequel.models.port import PortReport
+from prequel.models.port import PortIssue, PortReport
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class StandIns:
     target_because: str
     bug: BugReport
     is_backport: bool
+    driver: Path | None
 
     @property
     def is_for_vendor(self) -> bool:
@@ -44,16 +46,31 @@ class StandIns:
                 "the log has no compiler messages, so the issues were found from the source; "
                 "the reporter's make.log would confirm them"
             )
-        if self.bug["version"] is None:
-            return
-        own = series_numbers(self.bug["version"])
-        for issue in report["issues"]:
-            stops, since = issue["old_form_stops"], issue["new_form_since"]
-            if stops and since and series_numbers(stops) <= own < series_numbers(since):
-                report["warnings"].append(
-                    f"{issue['symbol']} changed in {stops} and again in {since}, so the patch does "
-                    f"not serve {self.bug['kernel']}; --download ports to that very release"
-                )
+        report["warnings"] += filter(None, map(self._why_unserved, report["issues"]))
+
+    def _why_unserved(self, issue: PortIssue) -> str | None:
+        kernel, stops, since = self.bug["kernel"], issue["old_form_stops"], issue["new_form_since"]
+        if kernel is None or stops is None or self.is_backport:
+            return None
+        own, first = series_numbers(kernel), series_numbers(stops)
+        if since and not self.is_for_vendor and first <= own < series_numbers(since):
+            return (
+                f"{issue['symbol']} changed in {stops} and again in {since}, so the patch does "
+                f"not serve {kernel}; --download ports to that very release"
+            )
+        is_left = "fix" in issue and issue["fix"]["status"] == "refused"
+        if is_left and own < first and self._tests_for(first, issue):
+            return (
+                f"the driver tests for {_written(first)}, which changed {issue['symbol']}, but "
+                f"{kernel} has that change under a lower number; make the test hold there too, "
+                "as with RHEL_RELEASE_CODE, or replace it with a compile test"
+            )
+        return None
+
+    def _tests_for(self, release: Series, issue: PortIssue) -> bool:
+        test = re.compile(rb"KERNEL_VERSION\s*\(\s*%d\s*,\s*%d\s*," % release)
+        files = {self.driver / place["file"] for place in issue["locations"] if self.driver}
+        return any(file.is_file() and test.search(file.read_bytes()) for file in files)
 
 
 def kernels_for(
@@ -96,7 +113,7 @@ def _stand_ins(
     chooser = _Chooser(bug, causes, may_download, progress)
     target, target_because = chooser.target()
     start, start_because = (start, None) if start else chooser.source()
-    return StandIns(start, target, start_because, target_because, bug, chooser.is_backport)
+    return StandIns(start, target, start_because, target_because, bug, chooser.is_backport, source)
 
 
 def _names_installed(text: bytes) -> bool:

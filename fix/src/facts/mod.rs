@@ -179,8 +179,12 @@ impl<'k> Span<'k> {
 
     fn of_change(&self, api: &Api, replacement: Option<&str>) -> Option<Dates> {
         // The members of a struct that went have no facts of their own.
-        let history =
-            (self.history(api)).or_else(|| self.history(&Api::Tag(api.container()?.to_owned())))?;
+        // A struct's old tag may have lived on as a macro.
+        let whole = match api {
+            Api::Tag(name) => Some(Api::Name(name.clone())),
+            _ => api.container().map(|tag| Api::Tag(tag.to_owned())),
+        };
+        let history = self.history(api).or_else(|| self.history(&whole?))?;
         let between = &history[history.partition_point(|it| it.when.release <= self.after)..];
         // A stable kernel may have had the API before its release.
         let is_break = |step: &&Step| self.is_backport || step.fact.change != Change::Added;

@@ -27,6 +27,8 @@ static CLUE: LazyLock<Regex> = LazyLock::new(|| {
         format!(
             r"^[\W_]*(?i:(?:linux )?kernel(?: version| release)?)[*_ ]*:[*_` ]*(?:Linux )?{release}"
         ),
+        // Unless it gives a distribution's whole name, which people copy from the machine at fault.
+        r"\b[Kk]ernel ([2-9]\.[0-9]+\.[0-9]+-[0-9]+(?:[.+_-][A-Za-z0-9]+)+)".to_owned(),
     ];
     Regex::new(&pattern.join("|")).expect("a valid pattern")
 });

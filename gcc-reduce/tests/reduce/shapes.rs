@@ -284,6 +284,10 @@ fn the_kernel_is_the_one_that_the_best_clue_names() {
             "6.1.21-v8+",
         ),
         (
+            "It fails on Red Hat 9 kernel 5.14.0-427.el9.x86_64.",
+            "5.14.0-427.el9.x86_64",
+        ),
+        (
             "- **Kernel version:** `5.14.0-427.16.1.el9_4.x86_64`",
             "5.14.0-427.16.1.el9_4.x86_64",
         ),
