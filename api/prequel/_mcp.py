@@ -23,7 +23,8 @@ from prequel.models.fix import Compat
 
 INSTRUCTIONS = """\
 Prequel ports out-of-tree Linux drivers. Call `port` on the driver's folder and apply `patch.diff`
-there with `git apply`. Then look at each fix whose `safety` is "review", as its `check` says. For
+there with `git apply`, or the decoded `patch.diff_base64` if there is one.
+Then look at each fix whose `safety` is "review", as its `check` says. For
 each issue whose fix is "refused", edit its `locations` by hand: `source_declaration` and
 `target_declaration` show the change, and `fix.brief` the same conversion in a similar driver."""
 KERNEL = "An installed release, a headers folder, a source tree or archive, or a git revision."

@@ -1,6 +1,7 @@
 """`prequel port --patch` on the demo's driver, checked with git, the compiler and spatch."""
 
 import shutil
+from base64 import b64decode
 
 import pytest
 
@@ -84,6 +85,13 @@ def test_a_file_keeps_its_encoding_line_endings_and_mode(demo, driver, port):
     assert file.stat().st_mode & 0o777 == 0o640
     run("git", "apply", "--reverse", "fix.diff", cwd=driver)
     assert file.read_bytes() == saved
+
+
+def test_json_holds_the_exact_diff_of_a_file_that_is_not_utf_8(demo, driver, port, tmp_path):
+    file = driver / "lamp.c"
+    file.write_bytes(file.read_bytes().replace(b"strlcpy(", b"/* caf\xe9 */ strlcpy("))
+    report = run_json(*port, demo.log, "--patch", tmp_path / "fix.diff")
+    assert b64decode(report["patch"]["diff_base64"]) == (tmp_path / "fix.diff").read_bytes()
 
 
 def test_a_rebuild_finds_what_a_truncated_log_left_out(demo, driver, port):

@@ -67,6 +67,10 @@ class Builder:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Remove the copies."""
         self._cleanup.close()
 
     def build(self, kernel: str, files: Mapping[str, bytes]) -> Built | None:

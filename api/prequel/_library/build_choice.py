@@ -142,8 +142,13 @@ class BuildChoice:
         best = None
         for method in methods:
             known = best or earlier
+            # Generating files first can only mend a build that lacks some.
+            if method.only_generates and best and best.merit == _Merit.COMPILES:
+                continue
             trial = self._try(method, (known and known.closest) or self.old_kernels)
             best = self._better(best, trial)
+            if best is not trial:
+                trial.builder.close()
             if self._is_final(best):
                 break
         return best
@@ -211,7 +216,8 @@ class BuildChoice:
         kernel, built = (closest or builds)[0]
         issues = _issues(built)
         lacked = [it["symbol"] for it in issues if it["kind"] == "missing-header"]
-        own = [name for name in lacked if name and "/" not in name]
+        # With no old kernel to ask, only a bare name is taken for the driver's own.
+        own = [name for name in lacked if name and (closest or "/" not in name)]
         trial.merit = _Merit.LACKS_OWN_HEADER if own else _Merit.COMPILES
         errors = (it["text"] for issue in issues for it in issue["messages"])
         trial.fault = f"fails on {kernel or 'the target'}: {next(errors, _last_words(built))}"

@@ -40,6 +40,8 @@ class Method(NamedTuple):
     description: str
     command: Callable[[Path, Headers], Command | None]
     """Given a copy of the driver. None if the driver is not meant for that kernel."""
+    only_generates: bool = False
+    """Whether it differs from an earlier way only by a step that makes files."""
 
 
 def from_template(template: str) -> Method:
@@ -77,10 +79,12 @@ def methods_for(source: Path, inner: Path, *, is_alone: bool) -> list[Method]:
     homes += [Path()] if is_alone and Path() not in homes else []
     configure = next(filter(None, (_configure_call(source, folder) for folder in upwards)), "")
     makes = [call for home in homes for call in _make_calls(source, home)]
+    makes = makes if is_alone else makes[:1]
     own = [_worked_out(make, configure) for make in makes]
     # A make may generate what the module needs, and then fail at something else.
     prepared = [_worked_out(direct, f"{configure or ':'}; {make}") for make in makes]
     prepared += [_worked_out(direct, configure)] if configure and not makes else []
+    prepared = [method._replace(only_generates=True) for method in prepared]
     plain = [_worked_out(direct)]
     if own and homes and build_files.passes_settings(source / homes[0]):
         plain.insert(0, own.pop(0))

@@ -1,5 +1,6 @@
 """From a build log, a build or the source alone to a patch."""
 
+from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -74,6 +75,8 @@ def make_patch(
     report, diff, edits, steps = native.port(
         handle, log, source, request, builder, on_issue, progress
     )
+    if report["patch"]["diff"].encode() != diff:
+        report["patch"]["diff_base64"] = b64encode(diff).decode()
     return Patched(report, diff, [driver_files.Change(*edit) for edit in edits], steps)
 
 

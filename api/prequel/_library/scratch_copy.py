@@ -128,7 +128,7 @@ class ScratchCopy:
         for entry in sorted(original.iterdir()):
             if entry.name == ".tmp_versions" or entry == self.root.parent:
                 continue
-            if entry.name in REPOSITORIES:
+            if entry.name in REPOSITORIES or _is_tool_folder(entry):
                 _link_if_confined(entry, copy / entry.name)
             elif entry.is_symlink():
                 self._copy_link(Path(os.path.realpath(entry)), copy / entry.name)
@@ -223,10 +223,16 @@ def _folders_above(source: Path) -> list[Path]:
     return parents[: max(next(tops, 0), LEVELS_ABOVE)]
 
 
-def _link_if_confined(repository: Path, link: Path) -> None:
-    """A build that is not confined could change the user's history through the link."""
+def _is_tool_folder(folder: Path) -> bool:
+    """Another language's packages or build products, which are large and none of the driver's."""
+    marks = ("CACHEDIR.TAG", "pyvenv.cfg")
+    return folder.name == "node_modules" or any(os.path.lexists(folder / mark) for mark in marks)
+
+
+def _link_if_confined(original: Path, link: Path) -> None:
+    """A build that is not confined could change the original through the link."""
     if confinement.mechanism():
-        link.symlink_to(repository)
+        link.symlink_to(original)
 
 
 def _is_build_script(file: Path) -> bool:

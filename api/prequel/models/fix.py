@@ -79,6 +79,8 @@ class FixSummary(TypedDict):
 class Patch(TypedDict):
     diff: str
     """Every fix in one unified diff, for `git apply` in the driver's folder."""
+    diff_base64: NotRequired[str]
+    """The diff's exact bytes, if they are not UTF-8 and `diff` therefore cannot hold them."""
     rules: str
     """Every rule in one file, for `spatch`."""
     files: list[str]

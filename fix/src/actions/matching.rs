@@ -12,7 +12,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use prequel_syntax::Type;
+use prequel_syntax::{Type, items};
 use serde::{Deserialize, Serialize};
 
 use super::naming::FreshNames;
@@ -52,6 +52,8 @@ pub struct Match {
     pub whole: Option<String>,
     /// What the holes stand for if nothing matches.
     pub default: Option<String>,
+    /// Names of which the function or table must have none, since it would need no change then.
+    pub unless: Option<Patterns>,
     /// The code to put in its place, or empty to delete it.
     pub write: Option<String>,
     /// Statements to put before the match's statement, or the first entries of a table.
@@ -207,7 +209,9 @@ impl Match {
         fresh: &mut FreshNames,
         work: &mut Work,
     ) -> Made<Vec<Row>> {
-        let sites = self.counted(sites::find(self, known, work)?, known, work)?;
+        let mut sites = sites::find(self, known, work)?;
+        sites.retain(|site| !self.is_exempt(site, work));
+        let sites = self.counted(sites, known, work)?;
         let (mut rows, mut edits) = (Vec::new(), Vec::new());
         let mut suits_old = self.suits_old;
         for site in &sites {
@@ -230,6 +234,14 @@ impl Match {
         work.edit_all(edits)?;
         rows.extend(sites.is_empty().then(|| self.defaults(known, work)));
         Ok(rows)
+    }
+
+    fn is_exempt(&self, site: &Site, work: &Work) -> bool {
+        let file = &work.files[site.file];
+        (self.unless.iter().flat_map(Patterns::all)).any(|name| {
+            items::at(file.items(), site.spot().offset)
+                .is_some_and(|item| tokens::has_identifier(&file.live()[item.range.clone()], name))
+        })
     }
 
     fn counted(&self, mut sites: Vec<Site>, known: &Row, work: &Work) -> Made<Vec<Site>> {

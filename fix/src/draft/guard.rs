@@ -154,7 +154,9 @@ impl Guard {
                 && newer.is_none_or(|newer| since.code() <= newer.code())
         };
         let known = task.migration.since.filter(is_between);
-        let version = known.or(bound)?;
+        let version = known
+            .or(task.migration.broken_by.filter(is_between))
+            .or(bound)?;
         let (since, until) = (style.test(version, true), style.test(version, false));
         let guard = if is_backport {
             Self::of(until, since)

@@ -5,9 +5,12 @@
 
 use std::collections::BTreeMap;
 
+use prequel_syntax::Version;
+
 use super::{Draft, Task, Work};
 use crate::code::source::Source;
 use crate::code::tokens;
+use crate::facts;
 use crate::migration::Api;
 
 pub fn suits_all(draft: &Draft, task: &Task, work: &Work) -> bool {
@@ -31,12 +34,22 @@ pub fn suits_all(draft: &Draft, task: &Task, work: &Work) -> bool {
         .floor
         .or(draft.habits.floor)
         .filter(|floor| Some(*floor) < oldest);
-    let is_on_floor = floor.is_none_or(|floor| new_since(task).is_some_and(|since| since <= floor));
-    apis.all(|api| is_on_floor && (task.kept.iter()).all(|it| !api.has_changed(task.old, it)))
+    apis.all(|api| {
+        floor.is_none_or(|floor| arrival(&api, task).is_some_and(|release| release <= floor))
+            && (task.kept.iter()).all(|kernel| !api.has_changed(task.old, kernel))
+    })
 }
 
-fn new_since(_: &Task) -> Option<prequel_syntax::Version> {
-    None
+/// A release from which the API has been as it is in the old kernel.
+fn arrival(api: &Api, task: &Task) -> Option<Version> {
+    let migration = task.migration;
+    let is_replacement = migration.replacement.as_deref() == Some(api.name());
+    migration.new_since.filter(|_| is_replacement).or_else(|| {
+        let releases = facts::steps(api).iter().map(|step| step.when.release);
+        releases
+            .filter(|release| Some(*release) <= task.old.version())
+            .max()
+    })
 }
 
 /// The names that the file has more often than before.

@@ -10,7 +10,7 @@ use prequel_syntax::types::resolve;
 use prequel_syntax::{DeclarationKind, Type, declarations};
 
 use super::lesson::{Lesson, Offers, Rank};
-use super::replay::is_contradicted;
+use super::nesting::has_moved_inwards;
 use crate::actions::Action;
 use crate::actions::matching::Match;
 use crate::actions::retype::Retype;
@@ -43,17 +43,6 @@ pub fn ways(lesson: &Lesson) -> Offers {
     }
     let name = lesson.api.name();
     let mut offers = Offers::new();
-    for path in nested_homes(lesson, container, &was) {
-        let rules = vec![
-            Rule::new(format!("$a->{name}"), format!("$a->{path}")),
-            Rule::new(format!(".{name} = $a"), format!(".{path} = $a")),
-        ];
-        offers.push((Rank::Declared, declared(Action::Rewrite(rules))));
-    }
-    offers.retain(|(_, way)| !is_contradicted(lesson, &way.action));
-    if offers.len() > 1 {
-        offers.clear();
-    }
     if let Some((home, member)) = other_home(lesson) {
         let new = format!("{home}.{member}");
         let check = format!(
@@ -95,6 +84,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
         .filter(|own| own.partner.is_some())
         .count();
     deletion.by_choice = !offers.is_empty()
+        || has_moved_inwards(lesson)
         || lesson.is_backport
         || 2 * converted > lesson.sightings.len()
         || lesson.new.members(container).iter().any(is_heir);
@@ -124,27 +114,6 @@ fn unwrapped(lesson: &Lesson, was: &Type, now: &Type) -> Option<Way> {
         lesson.api
     );
     (is_same && !inner.starts_with("__")).then(|| way.to_review(check))
-}
-
-/// Each `outer.inner` of the container that is a member of this name and type. The name may have
-/// lost the part that is now the outer one's.
-fn nested_homes(lesson: &Lesson, container: &str, was: &Type) -> Vec<String> {
-    let path_through = |outer: &prequel_kernel::Found| {
-        let (own, name) = (&outer.declaration.name, lesson.api.name());
-        let container = outer.declaration.ty()?.tag()?.to_owned();
-        let short = name.strip_prefix(&format!("{own}_"));
-        short.into_iter().chain([name]).find_map(|name| {
-            let inner = Api::Member {
-                container: container.clone(),
-                name: name.to_owned(),
-            };
-            let ty = inner.declarations(lesson.new).first()?.declaration.ty()?;
-            typing::is_interchangeable(was, &ty, lesson.new).then(|| format!("{own}.{name}"))
-        })
-    };
-    let members = lesson.new.members(container);
-    let found = members.iter().filter_map(path_through);
-    found.filter(|path| !path.starts_with("__")).collect()
 }
 
 /// The one member of a struct in the same folder that takes a callback of this very signature.

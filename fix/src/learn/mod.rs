@@ -23,6 +23,7 @@ mod marks;
 mod member_flags;
 mod members;
 mod namespaces;
+mod nesting;
 mod optional_arguments;
 mod outputs;
 mod plain_data;
@@ -51,7 +52,7 @@ use crate::migration::{Api, Migration, Trouble, Way};
 
 type Learner = fn(&Lesson) -> Offers;
 
-const LEARNERS: [(Trouble, Learner); 23] = [
+const LEARNERS: [(Trouble, Learner); 24] = [
     (Trouble::Changed, recipes::ways),
     (Trouble::Changed, renames::ways),
     (Trouble::Changed, refolding::ways),
@@ -67,6 +68,7 @@ const LEARNERS: [(Trouble, Learner); 23] = [
     (Trouble::Changed, transfers::ways),
     (Trouble::Changed, signatures::ways),
     (Trouble::Changed, conversions::ways),
+    (Trouble::Changed, nesting::ways),
     (Trouble::Changed, members::ways),
     (Trouble::Changed, headers::for_lost_header),
     (Trouble::Changed, kbuild::ways),
@@ -148,6 +150,9 @@ fn doubt(lesson: &Lesson, migration: &Migration) -> String {
     }
     match observed.len() {
         _ if lesson.trouble == Trouble::Namespace => namespaces::DOUBT.to_owned(),
+        _ if lesson.trouble == Trouble::Unreported => {
+            "No compiler checks this use. Compare the two declarations, and mend the code that relies on them.".to_owned()
+        }
         _ if !api.is_in(lesson.old) && api.is_code() => {
             format!("The headers of {} do not declare `{api}`, so it is not known what became of it. If the driver is older than that, give an older --from.", lesson.old.name())
         }

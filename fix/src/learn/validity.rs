@@ -175,6 +175,7 @@ pub fn can_stand_for(name: &str, lesson: &Lesson) -> bool {
             words.any(|word| name.contains(word))
                 || signatures.is_none_or(|(old, new)| old.has_types_of(&new, lesson.new))
         }
+        _ if super::nesting::has_moved_inwards(lesson) => false,
         // A general helper, such as `clear_bit`, is only a part of what took a member's place.
         _ => {
             let takes_owner = Signature::of(&other, lesson.new).is_some_and(|own| {

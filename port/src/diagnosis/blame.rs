@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use prequel_fix::{Api, changed_on_line, is_opaque, mentions};
 use prequel_kernel::{Driver, Kernel};
 use prequel_reduce::{Issue, Kind, Location, Role};
+use prequel_syntax::{declarations, words};
 
 use super::{Cause, api_of};
 
@@ -31,6 +32,56 @@ pub fn blame_wrapper(issue: &mut Issue, old: &Kernel) {
     {
         issue.symbol = Some(wrapper);
         issue.summarize();
+    }
+}
+
+/// The linker names a helper that the driver never calls. Blames the kernel's inline function or
+/// macro through which the driver reaches it, if there is just one.
+pub fn blame_inline_caller(issue: &mut Issue, driver: &Driver, new: &Kernel) {
+    let Some(helper) = (issue.symbol.clone()).filter(|_| issue.kind == Kind::ModpostUndefined)
+    else {
+        return;
+    };
+    let view = driver.view(new);
+    let read = |path: String| Some((view.live(&path)?, path));
+    let files: Vec<_> = view.files().into_iter().filter_map(read).collect();
+    let places_of = |name: &str| -> Vec<Location> {
+        let naming = files.iter().filter(|(text, _)| mentions(text, name));
+        (naming.flat_map(|(text, path)| {
+            let uses = words::read(text, 0..text.len())
+                .into_iter()
+                .filter(|it| it.is(name));
+            uses.map(|word| prequel_check::location_in(path, text, word.start))
+        }))
+        .collect()
+    };
+    if !places_of(&helper).is_empty() {
+        return;
+    }
+    let homes = new
+        .declared(&helper)
+        .into_iter()
+        .filter_map(|it| new.file(&it.path));
+    let neighbours = homes
+        .flat_map(|text| declarations::of_file(&text))
+        .map(|it| it.name);
+    let calls = |caller: &str, callee: &str| {
+        (new.definitions(caller).iter()).any(|it| mentions(it.text.as_bytes(), callee))
+    };
+    // A wrapper that only annotates may stand between them, and its name is much the same.
+    let stem = helper.trim_start_matches('_');
+    let reaches = |name: &str| {
+        let mut between = (0..3).map(|count| "_".repeat(count) + stem);
+        calls(name, &helper) || between.any(|it| calls(name, &it) && calls(&it, &helper))
+    };
+    let mut callers: BTreeMap<String, Vec<Location>> = neighbours
+        .map(|name| (places_of(&name), name))
+        .filter(|(places, name)| !places.is_empty() && reaches(name))
+        .map(|(places, name)| (name, places))
+        .collect();
+    if let Some((name, places)) = callers.pop_first().filter(|_| callers.is_empty()) {
+        issue.summary = format!("{name} calls {helper}, which is not exported to modules.");
+        (issue.symbol, issue.locations) = (Some(name), places);
     }
 }
 

@@ -14,6 +14,7 @@ mod blame;
 mod cause;
 mod containers;
 mod includes;
+mod named_functions;
 mod probes;
 mod unreported;
 
@@ -101,6 +102,7 @@ impl Diagnoser<'_> {
     fn trace(self, mut issue: Issue, stays_apart: &dyn Fn(&Cause, &Cause) -> bool) -> Diagnosis {
         let Self { old, new, .. } = self;
         containers::identify(&mut issue, self);
+        blame::blame_inline_caller(&mut issue, self.driver, new);
         blame::blame_suspect(&mut issue, old, new);
         let header = includes::missing_header(&mut issue, self);
         let Some(cause) = Cause::of(&issue, old, new) else {
@@ -132,6 +134,7 @@ impl Diagnoser<'_> {
         found
             .map(with_cause)
             .chain(unreported::find(self))
+            .chain(named_functions::find(self))
             .collect()
     }
 }
@@ -147,6 +150,7 @@ pub fn check(
         let found = diagnoser.diagnose(issues, &|_, _| true).into_iter();
         found
             .chain(unreported::find(diagnoser))
+            .chain(named_functions::find(diagnoser))
             .map(|it| it.issue)
             .collect()
     })

@@ -1,0 +1,108 @@
+//! A member that moved into a struct within its own.
+//!
+//! ```c
+//! can->data_bitrate_const = rates;    =>    can->fd.data_bitrate_const = rates;
+//! ```
+
+use prequel_kernel::Found;
+
+use super::lesson::{Lesson, Offers, Rank};
+use super::replay::is_contradicted;
+use crate::actions::Action;
+use crate::code::{tokens, typing};
+use crate::migration::{Api, Basis, Safety, Way};
+use crate::pattern::rule::Rule;
+
+/// A member of the container that now has the lost one inside it.
+struct Home {
+    outer: String,
+    /// The struct of `outer`.
+    tag: String,
+    inner: String,
+}
+
+pub fn ways(lesson: &Lesson) -> Offers {
+    let mut homes = homes(lesson);
+    homes.retain(|home| !is_contradicted(lesson, &way_to(lesson, home).action));
+    let mut counted: Vec<(usize, Home)> = (homes.into_iter())
+        .map(|home| (followers(lesson, &home), home))
+        .collect();
+    counted.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+    let all: usize = counted.iter().map(|(count, _)| count).sum();
+    match &counted[..] {
+        [(_, only)] => vec![(Rank::Declared, way_to(lesson, only))],
+        [(count, first), ..] if *count > 1 && 4 * count >= 3 * all => {
+            vec![(Rank::Agreed, way_to(lesson, first))]
+        }
+        several => {
+            let names: Vec<&str> = several.iter().map(|(_, home)| &*home.outer).collect();
+            let check = format!(
+                "`{}` is now in each of `{}`. See that the edit takes the right one.",
+                lesson.api.name(),
+                names.join("`, `")
+            );
+            let doubted = |(_, home): &(usize, Home)| way_to(lesson, home).to_review(&check);
+            (several.iter().map(|it| (Rank::Declared, doubted(it)))).collect()
+        }
+    }
+}
+
+pub fn has_moved_inwards(lesson: &Lesson) -> bool {
+    !homes(lesson).is_empty()
+}
+
+fn way_to(lesson: &Lesson, Home { outer, inner, .. }: &Home) -> Way {
+    let name = lesson.api.name();
+    let rules = vec![
+        Rule::new(format!("$a->{name}"), format!("$a->{outer}.{inner}")),
+        Rule::new(format!(".{name} = $a"), format!(".{outer}.{inner} = $a")),
+    ];
+    Way::new(Basis::Declarations, Safety::Likely, Action::Rewrite(rules))
+}
+
+/// The name may have lost the part that is now the outer member's.
+fn homes(lesson: &Lesson) -> Vec<Home> {
+    let was = (lesson.api.declarations(lesson.old).first()).and_then(|it| it.declaration.ty());
+    let (Some(container), Some(was), true) = (lesson.api.container(), was, lesson.is_gone()) else {
+        return Vec::new();
+    };
+    let home_in = |outer: &Found| {
+        let (own, name) = (&outer.declaration.name, lesson.api.name());
+        let tag = outer.declaration.ty()?.tag()?.to_owned();
+        let short = name.strip_prefix(&format!("{own}_"));
+        short.into_iter().chain([name]).find_map(|name| {
+            let inner = Api::Member {
+                container: tag.clone(),
+                name: name.to_owned(),
+            };
+            let ty = inner.declarations(lesson.new).first()?.declaration.ty()?;
+            typing::is_interchangeable(&was, &ty, lesson.new).then(|| Home {
+                outer: own.clone(),
+                tag: tag.clone(),
+                inner: name.to_owned(),
+            })
+        })
+    };
+    let members = lesson.new.members(container);
+    let found = members.iter().filter_map(home_in);
+    found.filter(|home| !home.outer.starts_with("__")).collect()
+}
+
+/// How many uses in the examples went there, of this member or of one that moved with it.
+fn followers(lesson: &Lesson, home: &Home) -> usize {
+    let inner = lesson.new.members(&home.tag).into_iter();
+    let moved: Vec<String> = (inner.map(|found| found.declaration.name))
+        .filter(|name| lesson.api.sibling(name).is_lost(lesson.old, lesson.new))
+        .filter(|name| lesson.api.sibling(name).is_in(lesson.old))
+        .collect();
+    let uses = |example: &super::Example| -> usize {
+        let had = moved
+            .iter()
+            .filter(|it| tokens::mentions(&example.before, it));
+        had.map(|name| {
+            tokens::occurrences(&example.after, &format!("{}.{name}", home.outer)).count()
+        })
+        .sum()
+    };
+    lesson.examples.iter().map(uses).sum()
+}

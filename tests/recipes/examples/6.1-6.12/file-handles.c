@@ -1,0 +1,21 @@
+#include <linux/exportfs.h>
+#include "example.h"
+
+static const struct export_operations exports = {
+	.get_parent = NULL,
+};
+
+static void run(void)
+{
+	struct dentry *folder = scratch_folder();
+	const struct export_operations *own = folder->d_sb->s_export_op;
+	u32 handle[4] = { 0 };
+	int length = ARRAY_SIZE(handle), type;
+
+	folder->d_sb->s_export_op = &exports;
+	type = exportfs_encode_fh(folder, (struct fid *)handle, &length, 0);
+	folder->d_sb->s_export_op = own;
+	say("type %d, %d words, own number %d", type, length, handle[0] == d_inode(folder)->i_ino);
+	debugfs_remove(folder);
+}
+EXAMPLE(run);
