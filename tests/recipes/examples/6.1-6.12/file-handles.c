@@ -1,8 +1,13 @@
 #include <linux/exportfs.h>
 #include "example.h"
 
+static struct dentry *find(struct super_block *sb, struct fid *handle, int length, int type)
+{
+	return NULL;
+}
+
 static const struct export_operations exports = {
-	.get_parent = NULL,
+	.fh_to_dentry = find,
 };
 
 static void run(void)
