@@ -138,8 +138,8 @@ def openssl_client(draft):
     if way == "own":
         verdict = "X509_verify_cert(store)"
         result = draft.either(f"{verdict} == 1", "1", f"{verdict} >= 0")
-        draft.define(f"static int own@(X509_STORE_CTX *store, void *data) {{ return {result}; }}")
-        early += "SSL_CTX_set_cert_verify_callback($context, own@, NULL);"
+        draft.define(f"static int vet@(X509_STORE_CTX *store, void *data) {{ return {result}; }}")
+        early += "SSL_CTX_set_cert_verify_callback($context, vet@, NULL);"
     draft.step(f"""$context = SSL_CTX_new(TLS_client_method());
         if (!$context || SSL_CTX_load_verify_locations($context, ROOTS, NULL) != 1) FAIL;
         {early}""")
