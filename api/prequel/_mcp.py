@@ -17,9 +17,9 @@ import prequel
 from prequel._errors import PrequelError
 from prequel._library.choices import check_choices
 from prequel._library.distribution import installed_version
+from prequel._library.guards import Guards
 from prequel._library.porting import NothingToPort, PortJob, porting
 from prequel._library.repository import Repository
-from prequel.models.fix import Compat
 
 INSTRUCTIONS = """\
 Prequel ports out-of-tree Linux drivers. Call `port` on the driver's folder and apply `patch.diff`
@@ -54,7 +54,8 @@ class _Tools:
         to_kernels: list[Kernel] | None = None,
         log: Annotated[str | None, Field(description="The text of a failed build's log.")] = None,
         compat: Annotated[
-            Compat | None, Field(description="Keep the old code under version or compile tests.")
+            Guards,
+            Field(description="Keep the old code under version or compile tests, or drop it."),
         ] = None,
         choices: Annotated[
             dict[str, str] | None, Field(description='For a fix\'s id, "skip" or one of its ways.')

@@ -79,6 +79,15 @@ def test_a_driver_of_one_file_gets_no_second(port):
     assert text.index("#define lamp_halt lamp_stop") < text.index("void desk")
 
 
+def test_a_header_that_only_the_new_kernel_has_is_included_once(port):
+    for release, header in (("1.2.0-test", "lamp.h"), ("1.4.0-test", "shade.h")):
+        file = port.machine.modules / release / "build/include/linux" / header
+        with file.open("a") as opened:
+            opened.write("int lamp_shade(int lamp);\n")
+    _, text = port("\tlamp_shade(1);\n\tlamp_shade(2);\n", "--compat")
+    assert text.count("#include <linux/shade.h>") == 1
+
+
 def test_compile_tests_are_shipped_and_their_loss_stops_the_build(port, tmp_path):
     port(
         DIM, "--compat-test", Makefile="stage:\n\tmkdir staged\n\tcp src/Kbuild src/desk.c staged\n"

@@ -37,6 +37,14 @@ def test_no_compat_drops_the_old_code(machine):
     assert "#if" not in report["patch"]["diff"] and "kept_kernels" not in report
 
 
+@pytest.mark.parametrize(("options", "is_guarded"), [([], True), (["--no-compat"], False)])
+def test_check_s_patch_has_the_same_default(machine, tmp_path, options, is_guarded):
+    check = ["check", "--from", "1.0", "--to", "1.4", "--patch", tmp_path / "fix.diff", *options]
+    run(*machine.command("prequel", *check))
+    diff = (tmp_path / "fix.diff").read_text()
+    assert "lamp_halt(1)" in diff and ("#if" in diff) == is_guarded
+
+
 def test_a_patch_that_breaks_a_working_kernel_is_not_applied(machine, tmp_path):
     # Its version number says that it has the new name, and it does not.
     machine.install_made_up_kernel("1.6.0-test", {"lamp.h": OLD})

@@ -11,6 +11,7 @@ from prequel._cli import options
 from prequel._cli.output import print_json, progress_bar, warn
 from prequel._errors import PrequelError
 from prequel._library.check import check, kernel_spec
+from prequel._library.guards import Guards
 from prequel._library.installed import headers_for, installed_kernels, release_order
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
@@ -70,6 +71,10 @@ def command(
     compat: Annotated[
         bool, Option("--compat", help="Keep the old code in the patch too, under version guards.")
     ] = False,
+    no_compat: Annotated[
+        bool,
+        Option("--no-compat", help="Keep no old code in the patch, even for installed headers."),
+    ] = False,
     output_format: Annotated[Format, Option("--format", help="How to print.")] = Format.TEXT,
     as_json: options.Json = False,
     fail_on: Annotated[
@@ -80,8 +85,10 @@ def command(
     """Tell what a kernel will break in a driver, without compiling."""
     if context.args and not to_revisions:
         raise PrequelError(f"what is '{context.args[0]}'? Give it after --source, --from or --to")
-    if compat and not patch:
-        raise PrequelError("--compat shapes a patch; give --patch FILE too")
+    if compat and no_compat:
+        raise PrequelError("--compat and --no-compat exclude each other")
+    if (compat or no_compat) and not patch:
+        raise PrequelError("--compat and --no-compat shape a patch; give --patch FILE too")
     if patch:
         _check_patch_file(patch)
     repository = Repository(repo, index) if repo else None
@@ -100,7 +107,8 @@ def command(
             progress=progress,
         )
         if patch:
-            _write_patch(patch, repository, source, [start, *targets], compat, progress)
+            guards: Guards = "version" if compat else "none" if no_compat else None
+            _write_patch(patch, repository, source, [start, *targets], guards, progress)
     _print(report, Format.JSON if as_json else output_format, source, floor, verbose)
     if fail_on and any(_fails(outlook, fail_on) for outlook in report["kernels"]):
         raise Exit(EXIT_FINDINGS)
@@ -119,7 +127,7 @@ def _write_patch(
     repository: Repository | None,
     source: Path,
     kernels: list[str],
-    compat: bool,
+    guards: Guards,
     progress: Progress,
 ) -> None:
     # Imported late, since a plain check should start fast.
@@ -133,7 +141,7 @@ def _write_patch(
         source=source,
         from_revision=start,
         to_revision=targets,
-        compat="version" if compat else None,
+        compat=guards,
         progress=progress,
     )
     write_output(file, patched.diff)

@@ -89,10 +89,15 @@ def port_and_fix(
     to_revision: str | None = None,
     exclude: Sequence[str] = (),
     limit: int = DEFAULT_LIMIT,
+    compat: Guards = None,
     on_issue: Callable[[PortIssue], None] | None = None,
     progress: Progress | None = None,
 ) -> PortReport:
-    """Do as `port`, and give each issue a `fix` and the report a `patch`. No command is run."""
+    """Do as `port`, and give each issue a `fix` and the report a `patch`. No command is run.
+
+    `compat` is `version`, `test` or `auto` to keep the old code under guards, or `none` to drop it.
+    By default it stays if `from_revision` is installed headers.
+    """
     return make_patch(
         repository,
         log,
@@ -101,6 +106,7 @@ def port_and_fix(
         to_revision=to_revision,
         exclude=exclude,
         limit=limit,
+        compat=compat,
         on_issue=on_issue,
         progress=progress,
     ).report

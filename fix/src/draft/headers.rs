@@ -56,17 +56,28 @@ pub fn missing(draft: &Draft, work: &Work) -> Vec<Missing> {
         }
     }
     found.retain(|own| own.edit(&work.files[own.file]).is_some());
-    found
+    // A guarded include does not count as one that is there, so each is asked for only once.
+    let mut distinct: Vec<Missing> = Vec::new();
+    for own in found {
+        let source = &work.files[own.file];
+        let is_same = |it: &&mut Missing| it.file == own.file && it.header == own.header;
+        match distinct.iter_mut().find(is_same) {
+            Some(known) if own.place(source) < known.place(source) => *known = own,
+            Some(_) => {}
+            None => distinct.push(own),
+        }
+    }
+    distinct
 }
 
 impl Missing {
-    fn edit(&self, source: &Source) -> Option<crate::code::edit::Edit> {
+    fn place(&self, source: &Source) -> usize {
         let first_use = self.name.as_ref().and_then(|name| first_use(source, name));
-        includes::insertion(
-            source,
-            &format!("<{}>", self.header),
-            first_use.unwrap_or(self.offset),
-        )
+        first_use.unwrap_or(self.offset)
+    }
+
+    fn edit(&self, source: &Source) -> Option<crate::code::edit::Edit> {
+        includes::insertion(source, &format!("<{}>", self.header), self.place(source))
     }
 }
 

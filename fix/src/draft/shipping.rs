@@ -42,7 +42,7 @@ pub fn with_listed(path: &str, text: &[u8], sibling: &str, new: &str) -> Option<
     lists.retain(|line| is_manifest || SHIPS.is_match(&text[line.clone()]));
     let word = |name: &str| {
         pattern(&format!(
-            r#"(?m)([^\s"'=(]*/|^|[\s"'=(])({name})(?:[\s"');]|$)"#
+            r#"(?m)((?:\$[({{]\w+[)}}]|[^\s"'=(])*/|^|[\s"'=(])({name})(?:[\s"');]|$)"#
         ))
     };
     let glob = |name: &str| {
@@ -144,6 +144,11 @@ mod tests {
                 Some("new.h usr/src\na.c usr/src"),
             ),
             ("Makefile", "\tcp *.c $(D)\n", Some("\tcp *.c new.h $(D)\n")),
+            (
+                "Makefile",
+                "\tcp $(S)/a.c $(D)\n",
+                Some("\tcp $(S)/a.c $(S)/new.h $(D)\n"),
+            ),
             ("Makefile", "\tcp *.c $(D)\n\tcp *.h $(D)\n", None),
             ("Makefile", "SRCS = a.c\na.o: a.c\n\tcp data.c $(D)\n", None),
         ];
