@@ -10,7 +10,7 @@ export MATURIN_NO_MISSING_BUILD_BACKEND_WARNING := 1
 
 REQUIRE := python3 api/build_backend/prerequisites.py
 DEMO := $(CURDIR)/build/demo
-DEMO_PACKAGES := $(shell grep -oE '"(maturin|rich|typer|typing-extensions)>=[^"]*"' pyproject.toml)
+DEMO_PACKAGES := $(shell grep -oE '"(maturin|typing-extensions)>=[^"]*"' pyproject.toml)
 
 .PHONY: prerequisites install demo wheel docs test test-programs lint test-rust test-web test-python
 

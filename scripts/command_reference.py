@@ -13,8 +13,9 @@ Results go to standard output; progress and warnings go to standard error. Colou
 a terminal. The exit status is 0 when the work was done, also with no results, and 2 on an error.
 `--fail-on` gives 1 for findings.
 
-`prequel --install-completion` sets up completion for bash, zsh, fish or PowerShell, and
-`--show-completion` prints the script. `gcc-reduce` and `sockscan` have the same two options.
+`prequel --install-completion [SHELL]` sets up completion for `bash`, `zsh`, `fish` or `pwsh`, by
+default for `$SHELL`, and `--show-completion` prints the script. `gcc-reduce` and `sockscan` have
+the same two options.
 
 `make docs` writes this page from the commands' help.
 """

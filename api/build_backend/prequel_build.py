@@ -1,5 +1,6 @@
 """The build backend: maturin's, after building the web UI into the Python package."""
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -60,6 +61,8 @@ def build_editable(
     wheel_directory: str, config_settings: Settings = None, metadata_directory: str | None = None
 ) -> str:
     _build_ui()
+    # No installer compiles a checkout, and Python may be set not to keep what it compiles.
+    compileall.compile_dir("api/prequel", quiet=1)
     return str(maturin.build_editable(wheel_directory, config_settings, metadata_directory))
 
 

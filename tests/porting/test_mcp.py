@@ -69,5 +69,5 @@ def test_it_builds_only_if_it_was_started_with_a_build(machine, tmp_path):
 
 
 def test_other_commands_do_not_import_the_library():
-    listing = "from prequel._cli.main import prequel_app as a; a(); import sys; print(*sys.modules)"
+    listing = "import prequel._cli.mcp, sys; print(*sys.modules)"
     assert "mcp" not in run(sys.executable, "-c", listing).stdout.split()

@@ -8,10 +8,10 @@ HUNKS = [{"old_start": 4, "new_start": 7, "heading": "int f(void)", "lines": LIN
 
 
 def test_a_reversed_hunk_still_has_its_removed_lines_first():
-    shown = render_hunks(HUNKS, reverse=True).plain
+    shown = render_hunks(HUNKS, reverse=True)
     assert shown == "@@ -7 +4 @@ int f(void)\n a\n-c\n-d\n+b\n e"
 
 
 def test_a_long_diff_is_cut_and_says_so():
-    shown = render_hunks(HUNKS, indent=2, max_lines=3).plain
+    shown = render_hunks(HUNKS, indent=2, max_lines=3)
     assert shown == "  @@ -4 +7 @@ int f(void)\n   a\n  -b\n  … 3 more lines"

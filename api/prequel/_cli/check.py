@@ -1,44 +1,33 @@
 """`prequel check`: what a kernel will break, without compiling."""
 
 import os
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
-
-from typer import Context, Exit, Option
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from prequel._cli import options
 from prequel._cli.output import print_json, progress_bar, warn
+from prequel._cli.parameters import Argument, Option
 from prequel._errors import PrequelError
 from prequel._library.check import check, kernel_spec
-from prequel._library.guards import Guards
 from prequel._library.installed import headers_for, installed_kernels, release_order
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
 from prequel._library.wording import issue_name
-from prequel.models.check import CheckReport, Outlook
+
+if TYPE_CHECKING:
+    from prequel._library.guards import Guards
+    from prequel.models.check import CheckReport, Outlook
 
 EXIT_FINDINGS = 1
-# Lets `--to A B` name two kernels.
-CONTEXT_SETTINGS = {"allow_extra_args": True}
 
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSON = "json"
-    SARIF = "sarif"
-
-
-class FailLevel(StrEnum):
-    """Each level also fails on all that those before it do."""
-
-    BREAK = "break"
-    SILENT = "silent"
-    EARLY = "early"
+Format = Literal["text", "json", "sarif"]
+FailLevel = Literal["break", "silent", "early"]
+"""Each level also fails on all that those before it do."""
 
 
 def command(
-    context: Context,
+    # Lets `--to A B` name two kernels.
+    more_targets: Annotated[list[str] | None, Argument()] = None,
     source: Annotated[
         Path, Option("--source", metavar="DIR", help="The driver's folder.")
     ] = Path(),
@@ -75,7 +64,7 @@ def command(
         bool,
         Option("--no-compat", help="Keep no old code in the patch, even for installed headers."),
     ] = False,
-    output_format: Annotated[Format, Option("--format", help="How to print.")] = Format.TEXT,
+    output_format: Annotated[Format, Option("--format", help="How to print.")] = "text",
     as_json: options.Json = False,
     fail_on: Annotated[
         FailLevel | None, Option("--fail-on", help="Exit with 1 on findings this grave, or graver.")
@@ -83,8 +72,8 @@ def command(
     verbose: Annotated[bool, Option("--verbose", "-v", help="Show every place.")] = False,
 ) -> None:
     """Tell what a kernel will break in a driver, without compiling."""
-    if context.args and not to_revisions:
-        raise PrequelError(f"what is '{context.args[0]}'? Give it after --source, --from or --to")
+    if more_targets and not to_revisions:
+        raise PrequelError(f"what is '{more_targets[0]}'? Give it after --source, --from or --to")
     if compat and no_compat:
         raise PrequelError("--compat and --no-compat exclude each other")
     if (compat or no_compat) and not patch:
@@ -93,7 +82,7 @@ def command(
         _check_patch_file(patch)
     repository = Repository(repo, index) if repo else None
     start = from_revision or _running_kernel()
-    targets = [*(to_revisions or ()), *context.args]
+    targets = [*(to_revisions or ()), *(more_targets or ())]
     if not targets and (patch or not (release_range or floor)):
         targets = _installed_after(start)
     with progress_bar() as progress:
@@ -109,9 +98,9 @@ def command(
         if patch:
             guards: Guards = "version" if compat else "none" if no_compat else None
             _write_patch(patch, repository, source, [start, *targets], guards, progress)
-    _print(report, Format.JSON if as_json else output_format, source, floor, verbose)
+    _print(report, "json" if as_json else output_format, source, floor, verbose)
     if fail_on and any(_fails(outlook, fail_on) for outlook in report["kernels"]):
-        raise Exit(EXIT_FINDINGS)
+        raise SystemExit(EXIT_FINDINGS)
 
 
 def _check_patch_file(file: Path) -> None:
@@ -127,7 +116,7 @@ def _write_patch(
     repository: Repository | None,
     source: Path,
     kernels: list[str],
-    guards: Guards,
+    guards: "Guards",
     progress: Progress,
 ) -> None:
     # Imported late, since a plain check should start fast.
@@ -174,11 +163,11 @@ def _installed_after(start: str) -> list[str]:
 
 
 def _print(
-    report: CheckReport, output_format: Format, source: Path, floor: str | None, verbose: bool
+    report: "CheckReport", output_format: Format, source: Path, floor: str | None, verbose: bool
 ) -> None:
-    if output_format is Format.JSON:
+    if output_format == "json":
         print_json(report)
-    elif output_format is Format.SARIF:
+    elif output_format == "sarif":
         from prequel._cli.render.check_sarif import sarif
 
         print_json(sarif(report, source))
@@ -188,11 +177,11 @@ def _print(
         print_report(report, floor=floor, verbose=verbose)
 
 
-def _fails(outlook: Outlook, level: FailLevel) -> bool:
+def _fails(outlook: "Outlook", level: FailLevel) -> bool:
     # What could not be told must not pass for a driver that builds.
     is_silently_broken = bool(outlook["silent"] or outlook["issues"] or outlook["unsure"])
     return (
         outlook["builds"] is not True
-        or (level is not FailLevel.BREAK and is_silently_broken)
-        or (level is FailLevel.EARLY and bool(outlook["early"]))
+        or (level != "break" and is_silently_broken)
+        or (level == "early" and bool(outlook["early"]))
     )

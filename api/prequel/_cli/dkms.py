@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
-
 from prequel._cli import options, patching, port_options
 from prequel._cli.deciding import parse_choices
 from prequel._cli.output import print_json, printable, progress_bar, say, warn
+from prequel._cli.parameters import Argument, Option
 from prequel._cli.port_run import EXIT_FINDINGS, Presentation, exit_on, print_report, run_port
 from prequel._cli.render.dkms import fails_somewhere, print_modules
 from prequel._cli.signals import cleaning_up_when_ended
@@ -72,7 +71,7 @@ def command(
         if install or remove or patch or choose or skip or interactive:
             raise PrequelError("name the module to port; `prequel dkms` alone lists them")
         is_failing = _list(tree, targets, repository, from_revision, no_build, as_json)
-        raise Exit(EXIT_FINDINGS if fail_on and is_failing else 0)
+        raise SystemExit(EXIT_FINDINGS if fail_on and is_failing else 0)
 
     left = override.left_behind(name) if remove else []
     module = left[0] if len(left) == 1 else find_module(name, tree)

@@ -2,15 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
-
-from typer import Argument, Option
+from typing import TYPE_CHECKING, Annotated
 
 from prequel._cli import options
 from prequel._cli.output import print_json, progress_bar, warn
+from prequel._cli.parameters import Argument, Option
 from prequel._errors import PrequelError
 from prequel._library.logs import reduce_log
-from prequel.models.reduce import Reduction
+
+if TYPE_CHECKING:
+    from prequel.models.reduce import Reduction
 
 
 def command(
@@ -76,7 +77,7 @@ def _with_history(
     index: Path | None,
     from_revision: str | None,
     to_revision: str | None,
-) -> Reduction:
+) -> "Reduction":
     from prequel._library.port import reduce_with_history
     from prequel._library.repository import Repository
 

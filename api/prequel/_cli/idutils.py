@@ -4,10 +4,9 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 from prequel._cli import options
 from prequel._cli.output import print_json, printable, progress_bar, warn
+from prequel._cli.parameters import Option
 from prequel._errors import PrequelError
 from prequel._library import idutils
 from prequel._library.repository import Repository

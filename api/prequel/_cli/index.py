@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 from prequel._cli import options
 from prequel._cli.output import print_json, progress_bar
+from prequel._cli.parameters import Option
 from prequel._cli.render.index import print_status
 from prequel._library import index as library
 from prequel._library.repository import Repository

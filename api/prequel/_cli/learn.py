@@ -4,10 +4,9 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 from prequel._cli import options, port_options
 from prequel._cli.output import progress_bar, say
+from prequel._cli.parameters import Option
 from prequel._library.clone_choice import repository_for
 from prequel._library.fix import learn
 from prequel._library.kernel_choice import without_clone

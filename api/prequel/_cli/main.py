@@ -2,16 +2,18 @@
 
 import errno
 import gc
+import os
 import sys
+from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
-
-import typer
 
 from prequel._cli.output import outlast_readers, printable
+from prequel._cli.parameters import Command, parameters_of
+from prequel._cli.parsing import HELP_FLAGS, HelpWanted, UsageError, parse, unknown
 from prequel._errors import PrequelError
 
-# Each name is a module of this package with a function `command`.
+# Each name is a module of this package with a function `command`. Only the one that was called
+# is imported.
 SUBCOMMANDS = (
     "port",
     "check",
@@ -29,61 +31,100 @@ SUBCOMMANDS = (
     "doctor",
 )
 EXIT_ERROR = 2
+EXIT_INTERRUPTED = 130
+COMPLETION_FLAGS = ("--install-completion", "--show-completion")
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
+def _command(name: str) -> Command:
+    """`name` is as it is typed, such as "prequel port" or "gcc-reduce"."""
+    command: Command = import_module(f"prequel._cli.{name.split()[-1].replace('-', '_')}").command
+    return command
+
+
+def _called(program: str, words: Sequence[str]) -> tuple[str, Sequence[str]]:
+    """The command's whole name, and the words after it."""
+    if program == "prequel" and words and words[0] in SUBCOMMANDS:
+        return f"prequel {words[0]}", words[1:]
+    return program, words
+
+
+def _call(name: str, words: Sequence[str]) -> None:
+    command = _command(name)
+    try:
+        values = parse(parameters_of(command), words)
+    except HelpWanted:
+        from prequel._cli.help import command_help
+
+        print(command_help(name, command))
+    else:
+        command(**values)
+
+
+def _without_subcommand(words: Sequence[str]) -> None:
+    if words and words[0] == "--version":
         from prequel._library.distribution import installed_version
 
         print(f"prequel {installed_version()}")
-        raise typer.Exit
+    elif not words or words[0] in HELP_FLAGS:
+        from prequel._cli.help import overview
+
+        text = overview({name: _command(name) for name in SUBCOMMANDS})
+        print(text, file=sys.stdout if words else sys.stderr)
+        sys.exit(0 if words else EXIT_ERROR)
+    elif words[0].startswith("-"):
+        raise unknown("option", words[0], ("--version", *HELP_FLAGS, *COMPLETION_FLAGS))
+    else:
+        raise unknown("command", words[0], SUBCOMMANDS)
 
 
-def _overview(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Ports Linux drivers to other kernels. Start with `prequel port` in a driver's folder."""
+def _complete(program: str) -> None:
+    from prequel._cli.completion import candidates, typed_words
+
+    typed, start = typed_words()
+    name, before = _called(program, typed)
+    if name == "prequel":
+        offers = [] if before else [*SUBCOMMANDS, *(("--version", "--help") if start else ())]
+    else:
+        offers = candidates(parameters_of(_command(name)), before, start)
+    offers += COMPLETION_FLAGS if start.startswith("-") and not typed else ()
+    print("".join(f"{offer}\n" for offer in offers if offer.startswith(start)), end="")
 
 
-def _new_app() -> typer.Typer:
-    return typer.Typer(
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
+def _set_up_completion(program: str, request: str, words: Sequence[str]) -> None:
+    from prequel._cli import completion
+
+    shell = words[1] if len(words) > 1 else None
+    if words[0] == "--show-completion":
+        print(completion.script(program, request, shell), end="")
+    else:
+        print(f"Wrote {completion.install(program, request, shell)}; new shells will use it.")
 
 
-def prequel_app(wanted: str | None = None) -> typer.Typer:
-    """The `prequel` command. With a known subcommand, only that one is imported."""
-    app = _new_app()
-    app.callback(no_args_is_help=True)(_overview)
-    for name in (wanted,) if wanted in SUBCOMMANDS else SUBCOMMANDS:
-        module = import_module(f"prequel._cli.{name}")
-        settings = getattr(module, "CONTEXT_SETTINGS", None)
-        app.command(name, context_settings=settings)(module.command)
-    return app
-
-
-def single_app(module: str) -> typer.Typer:
-    app = _new_app()
-    app.command()(import_module(f"prequel._cli.{module}").command)
-    return app
-
-
-def _run(app: typer.Typer, program: str) -> None:
+def _run(program: str) -> None:
     outlast_readers()
+    name, words = _called(program, sys.argv[1:])
+    request = f"_{program.upper().replace('-', '_')}_COMPLETE"
     try:
         try:
-            app(prog_name=program)
+            if request in os.environ:
+                _complete(program)
+            elif name == program and words and words[0] in COMPLETION_FLAGS:
+                _set_up_completion(program, request, words)
+            elif name == "prequel":
+                _without_subcommand(words)
+            else:
+                _call(name, words)
         finally:
             sys.stdout.flush()
             # The process is about to end, so nothing is gained by collecting its objects.
             gc.freeze()
     except (PrequelError, OSError) as error:
         print(f"{program}: error: {printable(_describe(error))}", file=sys.stderr)
+        if isinstance(error, UsageError):
+            print(f"Try '{name} --help'.", file=sys.stderr)
         sys.exit(EXIT_ERROR)
+    except KeyboardInterrupt:
+        sys.exit(EXIT_INTERRUPTED)
 
 
 def _describe(error: Exception) -> str:
@@ -95,12 +136,12 @@ def _describe(error: Exception) -> str:
 
 
 def prequel() -> None:
-    _run(prequel_app(sys.argv[1] if len(sys.argv) > 1 else None), "prequel")
+    _run("prequel")
 
 
 def gcc_reduce() -> None:
-    _run(single_app("gcc_reduce"), "gcc-reduce")
+    _run("gcc-reduce")
 
 
 def sockscan() -> None:
-    _run(single_app("sockscan"), "sockscan")
+    _run("sockscan")

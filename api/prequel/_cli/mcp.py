@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-from typer import Option
-
 from prequel._cli import options, port_options
+from prequel._cli.parameters import Option
 from prequel._cli.signals import cleaning_up_when_ended
 from prequel._library.clone_choice import repository_for
 

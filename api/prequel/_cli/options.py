@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from prequel._cli.parameters import Option
 
 Repo = Annotated[Path, Option("--repo", metavar="DIR", help="The git repository.")]
 Index = Annotated[

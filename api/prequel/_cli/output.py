@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import TYPE_CHECKING
 
 from prequel._cli.progress import CLEAR_LINE, ProgressDisplay
@@ -14,7 +13,6 @@ from prequel._library.progress import Progress
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
-    from rich.console import Console
 
 _CONTROLS = dict.fromkeys((*range(32), *range(127, 160)), "�")
 _CONTROLS.update({9: "\t", 10: "\n", 13: ""})
@@ -45,14 +43,6 @@ def outlast_readers() -> None:
 def printable(text: str) -> str:
     """Text from a log, a commit or a source file, unable to steer the terminal."""
     return text.translate(_CONTROLS)
-
-
-@cache
-def console() -> "Console":
-    """The console for results. Rich is imported late, since JSON output does without it."""
-    from rich.console import Console
-
-    return Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def print_json(result: object) -> None:

@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 from prequel._cli import options
 from prequel._cli.output import print_json, printable, progress_bar, warn
+from prequel._cli.parameters import Argument, Option
 from prequel._native import syntax
 from prequel.models.syntax import ItemCount, ParseSurvey
 

@@ -7,9 +7,8 @@ from itertools import combinations
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 from prequel._cli.output import warn
+from prequel._cli.parameters import Option
 from prequel._errors import PrequelError
 from prequel._library.guards import Guards
 from prequel._library.output_files import check_output, write_output

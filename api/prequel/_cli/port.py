@@ -4,11 +4,10 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 from prequel._cli import options, patching, port_options
 from prequel._cli.deciding import parse_choices
 from prequel._cli.output import progress_bar, say
+from prequel._cli.parameters import Argument, Option
 from prequel._cli.port_run import Presentation, exit_on, print_report, run_port
 from prequel._cli.signals import cleaning_up_when_ended
 from prequel._errors import PrequelError

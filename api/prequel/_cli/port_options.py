@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Option
+from prequel._cli.parameters import Option
 
 FormatName = Literal["text", "markdown", "json"]
 FailLevel = Literal["unfixed", "review"]

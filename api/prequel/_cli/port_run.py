@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from typer import Exit
-
 from prequel._cli.deciding import Interview
 from prequel._cli.output import print_json, printable, progress_bar, say, warn
 from prequel._cli.patching import Patching
@@ -51,7 +49,7 @@ def run_port(
             nothing.report["boots"] = [not_run(nothing.kernel, reason)]
             say(f"Not booting: {reason}.")
         _print_nothing_to_port(nothing, shown)
-        raise Exit from None
+        raise SystemExit from None
     shown.patching.write(
         diff=patched.diff, rules=patched.report["patch"]["rules"], series=patched.series
     )
@@ -89,7 +87,7 @@ def exit_on(level: FailLevel | None, report: PortReport) -> None:
     if report["patch"]["files"] and report["patch"]["builds"] is None:
         say("Failing, since the patch was never compiled.")
     if not is_finished(report) or (level == "review" and report["summary"]["review"]):
-        raise Exit(EXIT_FINDINGS)
+        raise SystemExit(EXIT_FINDINGS)
 
 
 def _print_nothing_to_port(nothing: NothingToPort, shown: Presentation) -> None:

@@ -5,15 +5,14 @@ from datetime import date
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 from prequel._cli import options
 from prequel._cli.output import print_json, progress_bar, warn
+from prequel._cli.parameters import Argument, Option
 from prequel._errors import PrequelError
 from prequel._library import query as library
 from prequel._library.repository import Repository
 from prequel._native import query as native
-from prequel.models.query import Engine, Rank
+from prequel.models.settings import Engine, Rank
 
 
 def command(

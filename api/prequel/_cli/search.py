@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 from prequel._cli import options
 from prequel._cli.output import print_json, progress_bar, warn
+from prequel._cli.parameters import Argument, Option
 from prequel._library.repository import Repository
 from prequel._library.search import MAX_RESULTS, search
 from prequel.models.search import SearchOrder

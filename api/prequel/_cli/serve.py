@@ -6,8 +6,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
+from prequel._cli.parameters import Option
 from prequel._cli.search import Elasticsearch
 from prequel._errors import PrequelError
 

@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar, cast
 
-from typer import Argument, Exit, Option
-
 from prequel._audit import baseline as baselines
 from prequel._audit.gaps import described
 from prequel._audit.languages import kind_of
 from prequel._audit.sources.contents import is_packed
 from prequel._audit.statistics import LEVELS
 from prequel._cli.output import progress_bar, warn
+from prequel._cli.parameters import Argument, Option
 from prequel._cli.render import audit as text
 from prequel._errors import PrequelError
 from prequel._library import audit
@@ -173,7 +172,7 @@ def command(
         comparison = audit.compare_scans(*compare, store=database)
         writer.answer(comparison, text.comparison)
         if any(found["finding"]["severity"] in failing for found in comparison["new"]):
-            raise Exit(EXIT_FINDINGS)
+            raise SystemExit(EXIT_FINDINGS)
     else:
         if show:
             scan = audit.load_scan(show, store=database)
@@ -213,7 +212,7 @@ def command(
             else:
                 writer.report(shown, statistics, connections)
         if any(scan["summary"]["severities"][level] for level in failing):
-            raise Exit(EXIT_FINDINGS)
+            raise SystemExit(EXIT_FINDINGS)
 
 
 def _failing_levels(name: str | None) -> tuple[Level, ...]:

@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
-
 from prequel._cli import options
 from prequel._cli.output import print_json, progress_bar, warn
+from prequel._cli.parameters import Argument
 from prequel._library.repository import Repository
 from prequel._library.symbol import symbol
 

@@ -1,15 +1,20 @@
 """What a kernel will break in a driver, told from the source alone."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from prequel._errors import PrequelError
 from prequel._library.installed import headers_for
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
 from prequel._native import check as native
-from prequel.models.check import CheckReport
+
+if TYPE_CHECKING:
+    from prequel.models.check import CheckReport
 
 
 def check(

@@ -1,9 +1,15 @@
 """Builds a repository's index, and reports on it."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from prequel._errors import PrequelError
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
-from prequel.models.history import IndexStatus, IndexUpdate, Tag
+
+if TYPE_CHECKING:
+    from prequel.models.history import IndexStatus, IndexUpdate, Tag
 
 MAX_JOBS = 256
 

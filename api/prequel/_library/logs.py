@@ -1,9 +1,14 @@
 """Reduces a build log to its root causes, with no history."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from prequel._native import reduce
-from prequel.models.reduce import Reduction
+
+if TYPE_CHECKING:
+    from prequel.models.reduce import Reduction
 
 
 def reduce_log(

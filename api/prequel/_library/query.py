@@ -1,15 +1,21 @@
 """Runs and checks PQL queries."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from prequel._errors import PrequelError
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
 from prequel._native import query as native
-from prequel.models.query import Engine, QueryExample, QueryFault, QueryResults, Rank
+
+if TYPE_CHECKING:
+    from prequel.models.query import QueryExample, QueryFault, QueryResults
+    from prequel.models.settings import Engine, Rank
 
 DEFAULT_LIMIT = 10
 _COOKBOOK = Path(__file__).parent.parent / "cookbook"

@@ -1,9 +1,15 @@
 """The history of one name."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
 from prequel._native import port as native
-from prequel.models.symbol import Timeline
+
+if TYPE_CHECKING:
+    from prequel.models.symbol import Timeline
 
 
 def symbol(repository: Repository, name: str, *, progress: Progress | None = None) -> Timeline:

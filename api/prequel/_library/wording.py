@@ -1,7 +1,12 @@
 """Small phrases that the reports of issues share."""
 
-from prequel.models.check import Caution
-from prequel.models.reduce import Issue, Location
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from prequel.models.check import Caution
+    from prequel.models.reduce import Issue, Location
 
 
 def counted(count: int, noun: str) -> str:

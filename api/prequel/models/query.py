@@ -5,9 +5,8 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from prequel.models.history import DiffHunk
-
-Engine = Literal["native", "coccinelle"]
-Rank = Literal["example", "lines", "hunks"]
+from prequel.models.settings import Engine as Engine
+from prequel.models.settings import Rank as Rank
 
 
 class Mark(TypedDict):

@@ -1,16 +1,12 @@
 """A socket audit as text for the terminal."""
 
-import os
-import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
-
-from typer import style
+from typing import NamedTuple
 
 from prequel._audit.gaps import described
 from prequel._audit.reports import checks_of, percent
-from prequel._cli.output import printable
+from prequel._cli.styles import styled
 from prequel._library.wording import counted
 from prequel.models.audit import (
     Comparison,
@@ -29,12 +25,12 @@ from prequel.models.audit import (
 
 WIDTH = 100
 TOP_ROWS = 20
-_STYLES: dict[str, dict[str, Any]] = {
-    "heading": {"bold": True},
-    "quiet": {"dim": True},
-    "high": {"fg": "red", "bold": True},
-    "medium": {"fg": "yellow", "bold": True},
-    "low": {"fg": "cyan", "bold": True},
+_STYLES = {
+    "heading": "bold",
+    "quiet": "dim",
+    "high": "bold red",
+    "medium": "bold yellow",
+    "low": "bold cyan",
 }
 
 
@@ -47,11 +43,10 @@ Lines = Iterator[str | Styled]
 
 
 def joined(lines: Lines, to_stdout: bool) -> str:
-    colour = to_stdout and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-
     def shown(line: str | Styled) -> str:
-        text = printable(line if isinstance(line, str) else line.text)
-        return style(text, **_STYLES[line.style]) if colour and isinstance(line, Styled) else text
+        if isinstance(line, str):
+            return styled(line)
+        return styled(line.text, _STYLES[line.style] if to_stdout else "")
 
     return "".join(f"{shown(line)}\n" for line in lines)
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from prequel._cli.render.reduce import INDENT, print_line
+from prequel._cli.render.reduce import INDENT
+from prequel._cli.styles import print_line
 from prequel._library.markdown import escaped
 from prequel._library.wording import counted
 from prequel.models.boot import Boot, PatchCoverage

@@ -1,9 +1,15 @@
 """A forecast, for a terminal."""
 
-from prequel._cli.output import console
-from prequel._cli.render.reduce import INDENT, print_issue, print_line, print_locations
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from prequel._cli.render.reduce import INDENT, print_issue, print_locations
+from prequel._cli.styles import print_line
 from prequel._library.wording import caution_text, counted, issue_name, place_of
-from prequel.models.check import Caution, CheckReport, DeadBranch, Outlook, ReleaseRange
+
+if TYPE_CHECKING:
+    from prequel.models.check import Caution, CheckReport, DeadBranch, Outlook, ReleaseRange
 
 VERDICTS = {
     True: ("no break foreseen", "green"),
@@ -16,17 +22,17 @@ def print_report(report: CheckReport, *, floor: str | None, verbose: bool) -> No
     start = report["start"]
     print_line(f"Taking the driver to build on {start['name']} ({start['evidence']}).", "dim")
     for outlook in report["kernels"]:
-        console().print()
+        print()
         _print_outlook(outlook, verbose)
     if len(report["kernels"]) > 1:
-        console().print()
+        print()
         for outlook in report["kernels"]:
             _print_verdict(outlook)
     if report["range"]:
-        console().print()
+        print()
         _print_range(report["range"])
     if report["dead_branches"] is not None:
-        console().print()
+        print()
         _print_dead_branches(report["dead_branches"], floor)
 
 

@@ -1,12 +1,15 @@
 """Hunks of a diff, in colour."""
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from rich.text import Text
+from prequel._cli.styles import styled
 
-from prequel._cli.output import printable
-from prequel.models.history import DiffHunk, DiffLine
+if TYPE_CHECKING:
+    from prequel.models.history import DiffHunk, DiffLine
 
 _TAB_WIDTH = 8
 _LOOKS = {"context": (" ", ""), "removed": ("-", "red"), "added": ("+", "green")}
@@ -18,20 +21,21 @@ def render_hunks(
     indent: int = 0,
     max_lines: int | None = None,
     reverse: bool = False,
-) -> Text:
+    paint: Callable[[str, str], str] = styled,
+) -> str:
     """At most `max_lines` lines and a count of the rest. `reverse` shows the change undone."""
-    lines = [line for hunk in hunks for line in _lines(_reversed(hunk) if reverse else hunk)]
+    lines = [line for hunk in hunks for line in _lines(_reversed(hunk) if reverse else hunk, paint)]
     if max_lines is not None and len(lines) > max_lines + 1:
-        lines[max_lines:] = [Text(f"… {len(lines) - max_lines} more lines", "dim")]
-    return Text("\n").join(Text(" " * indent) + line for line in lines)
+        lines[max_lines:] = [paint(f"… {len(lines) - max_lines} more lines", "dim")]
+    return "\n".join(" " * indent + line for line in lines)
 
 
-def _lines(hunk: DiffHunk) -> Iterator[Text]:
+def _lines(hunk: DiffHunk, paint: Callable[[str, str], str]) -> Iterator[str]:
     position = f"@@ -{hunk['old_start']} +{hunk['new_start']} @@"
-    yield Text.assemble((position, "cyan"), (f" {printable(hunk['heading'])}".rstrip(), "dim"))
+    yield paint(position, "cyan") + paint(f" {hunk['heading']}".rstrip(), "dim")
     for line in hunk["lines"]:
         sign, style = _LOOKS[line["kind"]]
-        yield Text.assemble((sign + printable(line["text"]).expandtabs(_TAB_WIDTH), style))
+        yield paint(sign + line["text"].expandtabs(_TAB_WIDTH), style)
 
 
 def _reversed(hunk: DiffHunk) -> DiffHunk:
@@ -41,7 +45,7 @@ def _reversed(hunk: DiffHunk) -> DiffHunk:
         if not is_context:
             added = [line["text"] for line in run if line["kind"] == "added"]
             removed = [line["text"] for line in run if line["kind"] == "removed"]
-            run = [DiffLine(kind="removed", text=text) for text in added]
-            run += [DiffLine(kind="added", text=text) for text in removed]
+            run = [{"kind": "removed", "text": text} for text in added]
+            run += [{"kind": "added", "text": text} for text in removed]
         lines += run
     return {**hunk, "old_start": hunk["new_start"], "new_start": hunk["old_start"], "lines": lines}

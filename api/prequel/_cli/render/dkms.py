@@ -4,10 +4,8 @@ import shlex
 from collections.abc import Sequence
 from textwrap import shorten
 
-from rich.text import Text
-
-from prequel._cli.output import console, printable
-from prequel._cli.render.reduce import INDENT, print_line
+from prequel._cli.render.reduce import INDENT
+from prequel._cli.styles import assembled, print_line
 from prequel._library.wording import counted
 from prequel.models.dkms import KernelState, ModuleState
 
@@ -24,11 +22,9 @@ def print_modules(modules: Sequence[ModuleState]) -> None:
         width = max(len(kernel["name"]) for kernel in module["kernels"])
         for kernel in module["kernels"]:
             causes = shorten(", ".join(kernel["causes"]), CAUSES_WIDTH, placeholder=" ...")
-            name = printable(f"{INDENT}{kernel['name']:{width}}  ")
-            console().print(
-                Text.assemble(name, _verdict(kernel), printable(causes and f": {causes}"))
-            )
-    console().print()
+            name = f"{INDENT}{kernel['name']:{width}}  "
+            print(assembled(name, _verdict(kernel), causes and f": {causes}"))
+    print()
     failing = [module for module in modules if fails_somewhere(module)]
     print_line(f"Failures in {len(failing)} of {counted(len(modules), 'module')}.", "bold")
     for module in failing:

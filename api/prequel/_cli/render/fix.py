@@ -3,11 +3,10 @@
 import re
 import shlex
 
-from rich.text import Text
-
-from prequel._cli.output import console, printable
+from prequel._cli.output import printable
 from prequel._cli.render.port_facts import SHORT_ID
 from prequel._cli.render.reduce import INDENT
+from prequel._cli.styles import assembled, print_line
 from prequel._library.installed import release_order
 from prequel._library.markdown import code_span, escaped, fenced
 from prequel._library.verdict import broken_kernels, working_kernels
@@ -27,28 +26,28 @@ NOT_BY_COCCINELLE = "Coccinelle alone does not make all of this edit; use the pa
 def print_fix(fix: Fix, *, verbose: bool) -> None:
     style = {"compiled": "bold green", "unchecked": "bold yellow", "refused": "bold red"}
     label, detail = _headline(fix)
-    console().print()
-    console().print(Text.assemble(INDENT, (label, style[fix["status"]]), " ", printable(detail)))
+    print()
+    print(assembled(INDENT, (label, style[fix["status"]]), " ", detail))
     for check in _checks(fix):
-        console().print(Text.assemble(DETAIL, ("Check: ", "bold yellow"), printable(check)))
+        print(assembled(DETAIL, ("Check: ", "bold yellow"), check))
     most = None if verbose else DIFF_LINES
     if diff := fix["guarded_diff"]:
         if fix["rule"] and verbose:
             _print_code(fix["rule"], most)
-            console().print()
+            print()
         _print_code(diff, most)
     if fix["coccinelle"] is False:
-        console().print(Text(DETAIL + NOT_BY_COCCINELLE, "dim"))
+        print_line(DETAIL + NOT_BY_COCCINELLE, "dim")
     for alternative in fix["alternatives"]:
-        console().print(Text(DETAIL + printable(_describe(alternative)), "dim"))
+        print_line(DETAIL + _describe(alternative), "dim")
         _print_code(_as_diff(alternative), None)
         if option := _option_for(fix, alternative):
-            console().print(Text(f"{DETAIL}To take this way: {printable(option)}", "dim"))
+            print_line(f"{DETAIL}To take this way: {option}", "dim")
     if brief := fix["brief"]:
-        console().print(Text(f"{DETAIL}{BRIEF} {printable(brief['path'])}:", "bold"))
+        print_line(f"{DETAIL}{BRIEF} {brief['path']}:", "bold")
         _print_code(brief["diff"], None if verbose else BRIEF_LINES)
     if fix["status"] != "refused" and (verbose or fix["safety"] == "review"):
-        console().print(Text(f"{DETAIL}To leave it out: {printable(_skip_option(fix))}", "dim"))
+        print_line(f"{DETAIL}To leave it out: {_skip_option(fix)}", "dim")
 
 
 def fix_markdown(fix: Fix) -> str:
@@ -132,10 +131,10 @@ def _print_code(code: str, most: int | None) -> None:
     lines = printable(code).rstrip("\n").split("\n")
     for line in lines[:most]:
         style = "bold" if line.startswith(("--- ", "+++ ")) else LINE_STYLES.get(line[:1], "")
-        console().print(Text(DETAIL + line[:1] + line[1:].expandtabs(), style))
+        print_line(DETAIL + line[:1] + line[1:].expandtabs(), style)
     if most and len(lines) > most:
         more = counted(len(lines) - most, "more line")
-        console().print(Text(f"{DETAIL}... {more}; --verbose shows them", "dim"))
+        print_line(f"{DETAIL}... {more}; --verbose shows them", "dim")
 
 
 def markdown_sentence(text: str) -> str:

@@ -1,8 +1,14 @@
 """Shows what an index holds."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from prequel._cli.output import printable, warn
 from prequel._library.wording import counted
-from prequel.models.history import IndexStatus
+
+if TYPE_CHECKING:
+    from prequel.models.history import IndexStatus
 
 
 def print_status(status: IndexStatus, *, checked: bool) -> None:

@@ -1,16 +1,15 @@
 """A port report, for a terminal."""
 
+from shutil import get_terminal_size
 from textwrap import shorten
 
-from rich.text import Text
-
-from prequel._cli.output import console, printable
 from prequel._cli.render import port_facts, port_summary
 from prequel._cli.render.boot import print_boots
 from prequel._cli.render.diff import render_hunks
 from prequel._cli.render.fix import patch_summary, print_fix
-from prequel._cli.render.reduce import INDENT, describe_ignored, print_issue, print_line
+from prequel._cli.render.reduce import INDENT, describe_ignored, print_issue
 from prequel._cli.render.symbol import commit_line
+from prequel._cli.styles import print_line, styled
 from prequel.models.port import PortIssue, PortReport, RankedCommit
 
 LABEL_WIDTH = 5
@@ -30,7 +29,7 @@ def print_report(report: PortReport, *, verbose: bool, next_step: str | None = N
     backport = report["versions"]["direction"] == "backward"
     has_history = "evidence" not in report or report["evidence"]["level"] == "history"
     for number, issue in enumerate(port_summary.in_reading_order(report), 1):
-        console().print()
+        print()
         # What is left is done by hand, so every place is needed.
         is_left = "fix" in issue and issue["fix"]["status"] == "refused"
         print_issue(number, issue, verbose or is_left, with_evidence=verbose)
@@ -40,16 +39,16 @@ def print_report(report: PortReport, *, verbose: bool, next_step: str | None = N
         if "fix" in issue:
             print_fix(issue["fix"], verbose=verbose)
     if report["lost_configs"]:
-        console().print()
+        print()
         print_line("Not in the log, since the code under them silently drops out:", "bold")
         for lost in report["lost_configs"]:
             print_line(INDENT + port_facts.lost_config(lost))
     if report["ignored"]:
-        console().print()
+        print()
         print_line(describe_ignored(report["ignored"]), "dim")
     # A terminal is left showing the end of a long report.
     if is_patched:
-        console().print()
+        print()
         if next_step:
             print_line(next_step)
         print_line(patch_summary(report), "bold")
@@ -65,7 +64,7 @@ def print_decision(number: int, issue: PortIssue) -> None:
 
 def _print_summary(report: PortReport, next_step: str | None) -> None:
     """It fits one screen, however many issues there are."""
-    console().print()
+    print()
     print_line(port_summary.tally(report), "bold")
     rows = port_summary.kernel_rows(report)
     width = max((len(name) for name, _ in rows), default=0)
@@ -81,7 +80,7 @@ def _print_summary(report: PortReport, next_step: str | None) -> None:
         if entries:
             print_line(standing, STANDING_STYLES[standing])
             for line in lines:
-                print_line(INDENT + _clipped(line, console().width - len(INDENT)))
+                print_line(INDENT + _clipped(line, get_terminal_size().columns - len(INDENT)))
     print_line(port_summary.evidence(report), "dim")
     if next_step:
         print_line(next_step, "dim")
@@ -94,13 +93,13 @@ def _clipped(text: str, width: int) -> str:
 def _print_history(issue: PortIssue) -> None:
     for fact in port_facts.facts(issue):
         style = "bold green" if fact.label == "Use" else ""
-        _print_labelled(fact.label, Text(printable(fact.text), style))
+        _print_labelled(fact.label, styled(fact.text, style))
     if issue["api_commit"]:
         _print_labelled("API", commit_line(issue["api_commit"]))
 
 
-def _print_labelled(label: str, text: Text) -> None:
-    console().print(Text.assemble(INDENT, (label.ljust(LABEL_WIDTH), "dim"), text))
+def _print_labelled(label: str, text: str) -> None:
+    print(INDENT + styled(label.ljust(LABEL_WIDTH), "dim") + text)
 
 
 def _print_commits(issue: PortIssue, *, backport: bool, verbose: bool) -> None:
@@ -108,10 +107,10 @@ def _print_commits(issue: PortIssue, *, backport: bool, verbose: bool) -> None:
         if issue["query"]:
             print_line(f"{INDENT}No commit between the two versions shows this change.", "dim")
         return
-    console().print()
+    print()
     groups: set[int] = set()
     for position, commit in enumerate(issue["commits"]):
-        console().print(Text.assemble(INDENT, commit_line(commit)))
+        print(INDENT + commit_line(commit))
         if verbose or commit["group"] not in groups:
             print_line(DETAIL + commit["reason"], "dim")
         groups.add(commit["group"])
@@ -125,7 +124,7 @@ def _print_example(commit: RankedCommit, *, backport: bool, verbose: bool) -> No
         print_line(DETAIL + path, "cyan")
         most = None if verbose else EXAMPLE_LINES
         hunks = render_hunks(example["hunks"], indent=len(DETAIL), max_lines=most, reverse=backport)
-        console().print(hunks)
+        print(hunks)
     if verbose:
         for url in filter(None, [commit["url"], *(link["url"] for link in commit["links"])]):
             print_line(DETAIL + url, "dim")

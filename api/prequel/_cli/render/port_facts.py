@@ -1,11 +1,15 @@
 """What a port report says, in words that the terminal and Markdown share."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from prequel._library.wording import counted
-from prequel.models.port import LostConfig, PortIssue, PortReport
-from prequel.models.symbol import CommitRef, Event
+
+if TYPE_CHECKING:
+    from prequel.models.port import LostConfig, PortIssue, PortReport
+    from prequel.models.symbol import CommitRef, Event
 
 SHORT_ID = 12
 

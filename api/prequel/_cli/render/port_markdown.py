@@ -65,7 +65,7 @@ def _issue(number: int, issue: PortIssue, backport: bool) -> list[str]:
         blocks += ["Examples:", "\n".join(f"1. {_ranked(commit)}" for commit in commits)]
         if example := commits[0]["example"]:
             note = ", reversed for the backport" if backport else ""
-            diff = render_hunks(example["hunks"], reverse=backport).plain
+            diff = render_hunks(example["hunks"], reverse=backport, paint=lambda text, _: text)
             blocks += [f"{code_span(example['path'])}{note}:", fenced(diff, "diff")]
     if "fix" in issue:
         blocks.append(fix_markdown(issue["fix"]))

@@ -1,22 +1,26 @@
 """A query's results in a terminal."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
-from rich.text import Text
-
-from prequel._cli.output import console, printable
+from prequel._cli.output import printable
 from prequel._cli.render.diff import render_hunks
+from prequel._cli.styles import assembled
 from prequel._library.wording import counted
-from prequel.models.query import (
-    Explanation,
-    FileMatch,
-    QueryCommit,
-    QueryResults,
-    RuleSummary,
-    Site,
-    Stage,
-)
+
+if TYPE_CHECKING:
+    from prequel.models.query import (
+        Explanation,
+        FileMatch,
+        QueryCommit,
+        QueryResults,
+        RuleSummary,
+        Site,
+        Stage,
+    )
 
 _INDENT = 4
 _SITES = 4
@@ -32,23 +36,23 @@ def print_results(results: QueryResults) -> None:
         _print(*_commit(commit))
     found = counted(len(results["commits"]), "commit")
     if not results["commits"]:
-        console().print(printable(f"No commit matches: {results['why_empty']}."))
+        print(printable(f"No commit matches: {results['why_empty']}."))
     elif results["more"]:
-        console().print(f"The best {found}. Raise --limit for more, or give 0 for all.")
+        print(f"The best {found}. Raise --limit for more, or give 0 for all.")
     else:
-        console().print(f"{found}.")
+        print(f"{found}.")
 
 
-def _print(*lines: Text) -> None:
-    console().print(Text("\n").join(lines), end="\n\n")
+def _print(*lines: str) -> None:
+    print("\n".join(lines), end="\n\n")
 
 
-def _line(text: str, style: str = "", depth: int = 1) -> Text:
-    return Text.assemble(" " * _INDENT * depth, (printable(text), style))
+def _line(text: str, style: str = "", depth: int = 1) -> str:
+    return assembled(" " * _INDENT * depth, (text, style))
 
 
-def _commit(commit: QueryCommit) -> Iterator[Text]:
-    yield Text.assemble((commit["id"][:12], "yellow"), " ", (printable(commit["subject"]), "bold"))
+def _commit(commit: QueryCommit) -> Iterator[str]:
+    yield assembled((commit["id"][:12], "yellow"), " ", (commit["subject"], "bold"))
     day = datetime.fromtimestamp(commit["date"], UTC).date().isoformat()
     facts = (commit["release"], day, commit["author"], f"score {commit['score']:.2f}")
     yield _line("  ".join(filter(None, facts)), "dim")
@@ -60,7 +64,7 @@ def _commit(commit: QueryCommit) -> Iterator[Text]:
         yield _line(f"also in {listed}" + (f" and {more:,} more" if more > 0 else ""), "dim")
 
 
-def _file(match: FileMatch) -> Iterator[Text]:
+def _file(match: FileMatch) -> Iterator[str]:
     for site in match["sites"][:_SITES]:
         yield _site(match, site)
     if (more := len(match["sites"]) - _SITES) > 0:
@@ -69,7 +73,7 @@ def _file(match: FileMatch) -> Iterator[Text]:
         yield render_hunks(match["hunks"], indent=_INDENT, max_lines=_DIFF_LINES)
 
 
-def _site(match: FileMatch, site: Site) -> Text:
+def _site(match: FileMatch, site: Site) -> str:
     place = site["before"] or site["after"]
     assert place is not None
     line = place["marks"][0]["line"] if place["marks"] else place["line"]
@@ -85,18 +89,18 @@ def _clipped(code: str) -> str:
     return code if len(code) <= _BINDING_CHARS else code[:_BINDING_CHARS] + "…"
 
 
-def _explanation(explanation: Explanation) -> Iterator[Text]:
+def _explanation(explanation: Explanation) -> Iterator[str]:
     for rule in explanation["rules"]:
         yield from _rule(rule)
-    yield Text.assemble(("Engine: ", "bold"), explanation["engine"])
+    yield assembled(("Engine: ", "bold"), explanation["engine"])
     yield from _stages("Index look-ups, and the file changes left for a rule", explanation["plan"])
     yield from _stages("File changes", explanation["stages"])
 
 
-def _rule(rule: RuleSummary) -> Iterator[Text]:
+def _rule(rule: RuleSummary) -> Iterator[str]:
     role = "gives results" if rule["gives_results"] else "serves other rules"
     condition = f"; depends on {rule['depends_on']}" if rule["depends_on"] else ""
-    yield Text.assemble((f"@{rule['name']}@", "bold"), f" {role}{condition}")
+    yield assembled((f"@{rule['name']}@", "bold"), f" {role}{condition}")
     if rule["metavariables"]:
         yield _line("; ".join(rule["metavariables"]))
     for pattern in rule["patterns"]:
@@ -104,8 +108,8 @@ def _rule(rule: RuleSummary) -> Iterator[Text]:
         yield _line(f"needs {pattern['needs']}", "dim", depth=2)
 
 
-def _stages(title: str, stages: Sequence[Stage]) -> Iterator[Text]:
+def _stages(title: str, stages: Sequence[Stage]) -> Iterator[str]:
     if stages:
-        yield Text.assemble((f"{title}:", "bold"))
+        yield assembled((f"{title}:", "bold"))
     for stage in stages:
         yield _line(f"{stage['left']:>9,}  {stage['name']}")

@@ -1,13 +1,16 @@
 """The issues of a log, for a terminal."""
 
+from __future__ import annotations
+
 from collections import Counter
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from rich.text import Text
-
-from prequel._cli.output import console, printable
+from prequel._cli.styles import assembled, print_line
 from prequel._library.wording import counted, issue_name, place_of
-from prequel.models.reduce import Ignored, Issue, Location, Reduction
+
+if TYPE_CHECKING:
+    from prequel.models.reduce import Ignored, Issue, Location, Reduction
 
 MAX_LOCATIONS = 5
 INDENT = "   "
@@ -17,7 +20,7 @@ def print_reduction(reduction: Reduction, *, verbose: bool, out: Path | None) ->
     issues = reduction["issues"]
     for number, issue in enumerate(issues, 1):
         print_issue(number, issue, verbose)
-        console().print()
+        print()
     against = f", against {reduction['kernel']}" if reduction["kernel"] else ""
     messages = counted(reduction["message_count"], "message")
     print_line(f"{counted(len(issues), 'issue')} in {messages}{against}.", "bold")
@@ -38,8 +41,8 @@ def describe_ignored(ignored: list[Ignored]) -> str:
 
 
 def print_issue(number: int, issue: Issue, verbose: bool, *, with_evidence: bool = True) -> None:
-    name = printable(issue_name(issue))
-    console().print(Text.assemble(f"{number}. ", (name, "bold"), "  ", (issue["kind"], "yellow")))
+    name = issue_name(issue)
+    print(assembled(f"{number}. ", (name, "bold"), "  ", (issue["kind"], "yellow")))
     print_line(INDENT + issue["summary"])
     if advice := issue["details"]["advice"]:
         print_line(INDENT + advice, "green")
@@ -53,8 +56,8 @@ def print_issue(number: int, issue: Issue, verbose: bool, *, with_evidence: bool
 def print_locations(locations: list[Location], verbose: bool) -> None:
     shown = locations if verbose else locations[:MAX_LOCATIONS]
     for location in shown:
-        place, code = printable(place_of(location)), printable(location["text"] or "")
-        console().print(Text.assemble(INDENT, (place, "cyan"), f"  {code.strip()}".rstrip()))
+        place, code = place_of(location), location["text"] or ""
+        print(assembled(INDENT, (place, "cyan"), f"  {code.strip()}".rstrip()))
     if hidden := len(locations) - len(shown):
         print_line(f"{INDENT}and {counted(hidden, 'more place')} (--verbose)", "dim")
 
@@ -77,7 +80,3 @@ def _print_evidence(issue: Issue) -> None:
         print_line(f"{INDENT}and {counted(issue['messages_omitted'], 'more message')}", "dim")
     for line in (issue["query"] or "").splitlines():
         print_line(f"{INDENT}  {line}".rstrip())
-
-
-def print_line(text: str, style: str = "") -> None:
-    console().print(Text(printable(text), style))

@@ -3,10 +3,12 @@
 import re
 import time
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+from shutil import get_terminal_size
+from textwrap import wrap
 
-from rich.text import Text
-
-from prequel._cli.output import console, printable
+from prequel._cli.styles import assembled, print_line
 from prequel._library.wording import counted
 from prequel.models.search import FacetValue, Fragment, SearchHit, SearchResults
 
@@ -17,39 +19,45 @@ _FILES = 3
 
 def print_results(results: SearchResults, text: str) -> None:
     if not results["total"]:
-        console().print(_nothing_found(text))
+        print(_nothing_found(text))
         return
     for hit in results["commits"]:
         _print_hit(hit)
-    console().print(_position(results), style="bold")
+    print_line(_position(results), "bold")
     facets = results["facets"]
     if results["total"] > len(results["commits"]):
         for values in filter(None, (facets["release"], facets["path"], facets["author"])):
-            console().print(_facet(values))
+            print(_facet(values))
 
 
 def _print_hit(hit: SearchHit) -> None:
-    console().print(
-        Text.assemble((hit["id"][:12], "yellow"), " ", _marked(hit["headline"], "bold"))
-    )
+    print(assembled((hit["id"][:12], "yellow"), " ", *_marked(hit["headline"], "bold")))
     day = time.strftime("%Y-%m-%d", time.gmtime(hit["date"]))
-    release = (printable(hit["release"] or "unreleased"), "cyan")
-    lines = [Text.assemble(release, (f"  {day}  {printable(hit['author'])}", "dim"))]
+    _print_wrapped([(hit["release"] or "unreleased", "cyan"), (f"  {day}  {hit['author']}", "dim")])
     if any(fragment["highlighted"] for fragment in hit["excerpt"]):
-        lines.append(_marked(hit["excerpt"], ""))
+        _print_wrapped(_marked(hit["excerpt"], ""))
     if files := hit["files"][:_FILES]:
         more = hit["file_count"] - len(files)
-        listed = ", ".join(files) + (f" and {more:,} more" if more else "")
-        lines.append(Text(printable(listed), "green"))
-    for line in Text("\n").join(lines).wrap(console(), console().width - len(_INDENT)):
-        line.rstrip()
-        console().print(Text(_INDENT) + line)
-    console().print()
+        _print_wrapped([(", ".join(files) + (f" and {more:,} more" if more else ""), "green")])
+    print()
 
 
-def _marked(fragments: Sequence[Fragment], style: str) -> Text:
-    parts = ((each["text"], "bold red" if each["highlighted"] else style) for each in fragments)
-    return Text.assemble(*((printable(text), style) for text, style in parts))
+def _marked(fragments: Sequence[Fragment], style: str) -> list[tuple[str, str]]:
+    return [(each["text"], "bold red" if each["highlighted"] else style) for each in fragments]
+
+
+def _print_wrapped(parts: Sequence[tuple[str, str]]) -> None:
+    """Lines are broken in the plain text, and then each character gets its style back."""
+    letters = [(letter, style) for text, style in parts for letter in re.sub(r"\s", " ", text)]
+    plain = "".join(letter for letter, _ in letters)
+    end = 0
+    width = max(get_terminal_size().columns - len(_INDENT), 20)
+    for line in wrap(plain, width, break_on_hyphens=False):
+        start = plain.index(line, end)
+        end = start + len(line)
+        runs = groupby(letters[start:end], itemgetter(1))
+        pieces = (("".join(letter for letter, _ in run), style) for style, run in runs)
+        print(assembled(_INDENT, *pieces))
 
 
 def _position(results: SearchResults) -> str:
@@ -64,9 +72,9 @@ def _position(results: SearchResults) -> str:
     return f"{first + 1:,} to {last:,} of {commits}.{more}"
 
 
-def _facet(values: Sequence[FacetValue]) -> Text:
-    return Text("  ").join(
-        Text.assemble(printable(value["term"]), (f" ({value['count']:,})", "dim"))
+def _facet(values: Sequence[FacetValue]) -> str:
+    return "  ".join(
+        assembled(value["term"], (f" ({value['count']:,})", "dim"))
         for value in values[:_FACET_VALUES]
     )
 

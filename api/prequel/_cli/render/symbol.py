@@ -1,13 +1,16 @@
 """A name's timeline, for a terminal."""
 
-from rich.style import Style
-from rich.text import Text
+from __future__ import annotations
 
-from prequel._cli.output import console, printable
+from typing import TYPE_CHECKING
+
 from prequel._cli.render.port_facts import SHORT_ID, release_of
-from prequel._cli.render.reduce import INDENT, print_line
+from prequel._cli.render.reduce import INDENT
+from prequel._cli.styles import assembled, print_line, styled
 from prequel._library.wording import counted
-from prequel.models.symbol import CommitRef, Event, Timeline
+
+if TYPE_CHECKING:
+    from prequel.models.symbol import CommitRef, Event, Timeline
 
 COLOURS = {"added": "green", "moved": "blue", "removed": "red"}
 NOT_A_REMOVAL = {
@@ -17,11 +20,10 @@ NOT_A_REMOVAL = {
 NAMES_SHOWN = 3
 
 
-def commit_line(commit: CommitRef) -> Text:
-    return Text.assemble(
-        (commit["id"][:SHORT_ID], Style(color="yellow", link=commit["url"])),
-        f" {printable(commit['subject'])} ",
-        (f"({printable(release_of(commit))})", "dim"),
+def commit_line(commit: CommitRef) -> str:
+    return styled(commit["id"][:SHORT_ID], "yellow", commit["url"]) + assembled(
+        f" {commit['subject']} ",
+        (f"({release_of(commit)})", "dim"),
     )
 
 
@@ -40,9 +42,9 @@ def print_timeline(timeline: Timeline) -> None:
     if timeline["predates_history"]:
         print_line("It is older than this history, so its origin is not known.")
     for event in timeline["events"]:
-        console().print()
+        print()
         _print_event(event)
-    console().print()
+    print()
     _print_state(timeline)
     _print_names("It is also a member of", timeline["also_member_of"])
     for link in timeline["links"]:
@@ -85,8 +87,8 @@ def _print_event(event: Event) -> None:
     what = f"{event['kind']} of {event['container']}" if event["container"] else event["kind"]
     place = " to ".join(filter(None, (event["old_path"], event["path"])))
     change = (event["change"], COLOURS.get(event["change"], "yellow"))
-    console().print(Text.assemble(change, printable(f" {what}, {place}")))
-    console().print(Text.assemble(INDENT, commit_line(event["commit"])))
+    print(assembled(change, f" {what}, {place}"))
+    print(INDENT + commit_line(event["commit"]))
     if event["change"] != "moved":
         for mark, text, colour in (("-", event["before"], "red"), ("+", event["after"], "green")):
             if text:
