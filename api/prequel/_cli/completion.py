@@ -59,7 +59,7 @@ complete --command PROGRAM --arguments '(env COMP_WORDS=(commandline -cp) \\
 Register-ArgumentCompleter -Native -CommandName PROGRAM -ScriptBlock {
     param($word, $line, $cursor)
     $count = @($line.CommandElements | Where-Object { $_.Extent.EndOffset -lt $cursor }).Count
-    env "COMP_WORDS=$line" "COMP_CWORD=$count" REQUEST=complete_bash PROGRAM
+    /usr/bin/env "COMP_WORDS=$line" "COMP_CWORD=$count" REQUEST=complete_bash PROGRAM
 }
 """,
         ".config/powershell/PROGRAM.ps1",
