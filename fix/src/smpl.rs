@@ -3,7 +3,7 @@
 use std::fmt;
 
 use prequel_kernel::Api;
-use prequel_syntax::{Node, Type};
+use prequel_syntax::{Field, Node, NodeKind, Type};
 
 use crate::code::function::Function;
 use crate::code::{tokens, uses};
@@ -26,15 +26,15 @@ impl Smpl {
         let mut smpl = Self::default();
         let is_initializer = uses::initializer_of(name).is_some();
         let is_declarer = !is_initializer
-            && name.field_name() == Some("function")
+            && name.field_name() == Some(Field::Function)
             && Function::around(name).is_none()
             && !name.ancestors().any(|outer| {
-                outer.kind().starts_with("preproc_") || outer.kind() == "init_declarator"
+                outer.kind().is_macro_definition() || outer.kind() == NodeKind::InitDeclarator
             });
         let is_dot = name
             .parent()
-            .and_then(|access| access.field("operator"))
-            .is_some_and(|dot| dot.kind() == ".");
+            .and_then(|access| access.field(Field::Operator))
+            .is_some_and(|dot| dot.is("."));
         let owner = holes_in(edits[0].0)
             .into_iter()
             .find(|hole| edits[0].0.contains(&format!("{hole}->{}", api.name())));

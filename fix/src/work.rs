@@ -4,12 +4,12 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::mem::take;
 use std::ops::Range;
+use std::sync::Arc;
 
 use prequel_kernel::Api;
 use prequel_kernel::Kernel;
-use prequel_syntax::types::{Definitions, FileDefinitions};
-use prequel_syntax::{Declaration, DeclarationKind, ItemKind, LineIndex, Node, Tree, declarations};
-use rustc_hash::FxHashMap;
+use prequel_syntax::types::{Declared, Definitions, Scope};
+use prequel_syntax::{Declaration, DeclarationKind, ItemKind, Node, Tree, declarations};
 
 use crate::code::edit::{self, Edit};
 use crate::code::function::{Function, static_keyword};
@@ -61,7 +61,7 @@ pub struct Work<'w> {
     pub reported: Vec<Vec<Range<u32>>>,
     pub wants: Wants,
     marks: Vec<Spot>,
-    own: OnceCell<Own>,
+    own: OnceCell<Arc<Declared>>,
 }
 
 /// What a fix needs beside its edits.
@@ -82,44 +82,6 @@ pub struct Wants {
     /// What a person should look at.
     pub checks: Vec<String>,
     pub smpl: Vec<String>,
-}
-
-/// What the driver's live code declares.
-#[derive(Default)]
-struct Own {
-    by_name: FxHashMap<String, Vec<Declaration>>,
-}
-
-impl Definitions for Own {
-    fn lookup(&self, name: &str) -> Vec<Declaration> {
-        let all = self.by_name.get(name).into_iter().flatten();
-        all.filter(|found| is_ordinary(found)).cloned().collect()
-    }
-
-    fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
-        let mut all = self.by_name.get(name)?.iter();
-        all.find(|found| found.container.as_deref() == Some(tag))
-            .cloned()
-    }
-}
-
-/// The first source that knows a name answers.
-struct Chain<'a>(Vec<&'a dyn Definitions>);
-
-impl Definitions for Chain<'_> {
-    fn lookup(&self, name: &str) -> Vec<Declaration> {
-        let mut answers = self.0.iter().map(|source| source.lookup(name));
-        answers.find(|found| !found.is_empty()).unwrap_or_default()
-    }
-
-    fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
-        self.0.iter().find_map(|source| source.member(tag, name))
-    }
-
-    fn members(&self, tag: &str) -> Vec<Declaration> {
-        let mut answers = self.0.iter().map(|source| source.members(tag));
-        answers.find(|found| !found.is_empty()).unwrap_or_default()
-    }
 }
 
 fn is_ordinary(declaration: &Declaration) -> bool {
@@ -188,31 +150,30 @@ impl<'w> Work<'w> {
         self.marks[mark.0]
     }
 
-    fn own(&self) -> &Own {
+    /// What the driver's live code declares.
+    fn own(&self) -> &Arc<Declared> {
         self.own.get_or_init(|| {
-            let mut own = Own::default();
-            for found in self
-                .files
-                .iter()
-                .flat_map(|file| declarations::of_file(file.live()))
-            {
-                own.by_name
-                    .entry(found.name.clone())
-                    .or_default()
-                    .push(found);
-            }
-            own
+            let all = self.files.iter().flat_map(|file| file.declared().all());
+            Arc::new(all.cloned().collect())
         })
     }
 
     /// Runs `read` with the declarations that a file sees: its own, the driver's, the kernels'.
     pub fn typed<T>(&self, file: usize, read: impl FnOnce(&dyn Definitions) -> T) -> T {
-        let outside = Chain(vec![self.own(), self.old, self.new]);
-        read(&FileDefinitions::new(self.files[file].live(), &outside))
+        let (of_driver, of_file) = (
+            || self.own().clone(),
+            || self.files[file].declared().clone(),
+        );
+        let driver = Scope::new(&of_driver, &[self.old, self.new]);
+        read(&Scope::new(&of_file, &[&driver]))
     }
 
     pub fn own_declarations(&self, name: &str) -> Vec<Declaration> {
-        self.own().lookup(name)
+        self.own()
+            .named(name)
+            .filter(|it| is_ordinary(it))
+            .cloned()
+            .collect()
     }
 
     pub fn is_reported(&self, spot: Spot) -> bool {
@@ -227,7 +188,7 @@ impl<'w> Work<'w> {
     pub fn first_reports(&self) -> Vec<Spot> {
         let first = |(file, lines): (usize, &Vec<Range<u32>>)| {
             let line = lines.iter().map(|lines| lines.start).min()?;
-            let offset = LineIndex::new(self.files[file].live()).offset(line);
+            let offset = self.files[file].lines().offset(line);
             Some(Spot { file, offset })
         };
         self.reported.iter().enumerate().filter_map(first).collect()
@@ -295,13 +256,7 @@ impl<'w> Work<'w> {
             found.kind == DeclarationKind::Member && found.container.as_deref() != api.container()
         };
         let name = api.name();
-        !self
-            .own()
-            .by_name
-            .get(name)
-            .into_iter()
-            .flatten()
-            .any(is_other)
+        !self.own().named(name).any(is_other)
             && !self
                 .old
                 .members_named(name)

@@ -17,7 +17,6 @@ mod release;
 mod repo;
 pub mod search;
 mod store;
-pub mod text;
 
 pub use analysis::{Declared, DeclaredKind, declared_in};
 pub use error::{Error, Result};

@@ -1,6 +1,5 @@
 //! Names the subsystem of a file, from a `MAINTAINERS` file.
 
-use prequel_indexer::text::decode;
 use prequel_indexer::{Oid, Repo};
 
 #[derive(Default)]
@@ -9,7 +8,7 @@ pub struct Maintainers(String);
 impl Maintainers {
     pub fn at(repo: &Repo, commit: Oid) -> Self {
         let file = repo.file_at(commit, "MAINTAINERS").ok().flatten();
-        Self(decode(&file.unwrap_or_default()).into_owned())
+        Self(prequel_syntax::text(&file.unwrap_or_default()).into_owned())
     }
 
     /// The section with the longest `F:` pattern for the path, unless an `X:` takes it back.

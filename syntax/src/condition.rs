@@ -76,6 +76,16 @@ pub trait Environment {
     }
 }
 
+/// Defines this macro. Every other name is unknown.
+impl Environment for Macro {
+    fn meaning(&self, name: &str) -> Meaning<'_> {
+        match self.name() == name {
+            true => Meaning::Defined(self),
+            false => Meaning::Unknown,
+        }
+    }
+}
+
 /// Defines these macros. Every other name is unknown.
 impl Environment for Vec<Macro> {
     fn meaning(&self, name: &str) -> Meaning<'_> {

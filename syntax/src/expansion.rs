@@ -35,6 +35,8 @@ pub struct Piece<'a> {
     pub offset: usize,
     /// The macro whose body spells it. `None` for a token of the text itself.
     pub maker: Option<&'a str>,
+    /// White space comes before it.
+    spaced: bool,
 }
 
 /// A call of a macro with the wrong number of arguments. It is left as it is.
@@ -67,6 +69,7 @@ impl<'a> Piece<'a> {
             text: Cow::Borrowed(text),
             offset: 0,
             maker: None,
+            spaced: false,
         }
     }
 
@@ -98,6 +101,15 @@ pub(crate) fn expand<'a>(
     Expander::new(environment, None).expand(pieces(text), 0)
 }
 
+/// What a call of one macro stands for. `None` if it has the wrong number of arguments.
+pub(crate) fn expand_call(call: &str, called: &Macro) -> Option<String> {
+    let (pieces, miscalls) = expand_code(call, called, &|_, _| true)?;
+    let spelt = pieces
+        .iter()
+        .flat_map(|it| [if it.spaced { " " } else { "" }, &it.text]);
+    miscalls.is_empty().then(|| spelt.collect())
+}
+
 fn pieces(text: &str) -> Vec<Piece<'_>> {
     lexer::tokens(text.as_bytes())
         .filter(|token| !matches!(token.kind, TokenKind::Comment | TokenKind::DirectiveEnd))
@@ -106,6 +118,9 @@ fn pieces(text: &str) -> Vec<Piece<'_>> {
             let sort = if is_name { Sort::Name } else { Sort::Plain };
             Piece {
                 offset: token.range.start,
+                spaced: text.as_bytes()[..token.range.start]
+                    .last()
+                    .is_some_and(u8::is_ascii_whitespace),
                 ..Piece::new(sort, text.get(token.range).unwrap_or_default())
             }
         })
@@ -338,6 +353,9 @@ impl<'a> Expander<'a> {
                 }),
                 Some(argument) if is_pasted => output.extend_from_slice(argument),
                 Some(argument) => output.extend(self.expand(argument.clone(), depth + 1)?),
+            }
+            if let Some(first) = output.get_mut(start) {
+                first.spaced = piece.spaced;
             }
             let added = output.len() - start;
             self.budget = self.budget.checked_sub(added)?;

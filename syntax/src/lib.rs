@@ -24,13 +24,13 @@ pub mod words;
 
 pub use declarations::{Declaration, DeclarationKind};
 pub use directive::Define;
-pub use encoding::decode;
+pub use encoding::{decode, text};
 pub use items::{Item, ItemKind};
 pub use lexer::{Token, TokenKind};
 pub use lines::LineIndex;
 pub use macros::{Macros, MacrosError};
 pub use mask::Fragment;
-pub use tree::{Node, Tree};
+pub use tree::{Field, Node, NodeKind, Tree};
 pub use types::Type;
 pub use version::Version;
 pub use words::{is_keyword, looks_like_typedef};

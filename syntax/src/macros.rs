@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::condition::Macro;
 use crate::directive::Define;
+use crate::expansion::expand_call;
 use crate::lexer::{TokenKind, directive_name, tokens};
 use crate::lines::LineIndex;
 use crate::words::{self, Keyword, Word, keyword};
@@ -47,9 +49,9 @@ pub(crate) enum Role {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Template {
-    parameters: Vec<Box<[u8]>>,
-    variadic: bool,
-    body: Box<[u8]>,
+    definition: Macro,
+    /// For a macro that wraps struct members, how many arguments come before them.
+    pub arguments_before_members: Option<usize>,
 }
 
 /// The macros of Linux, U-Boot and barebox, and any that the user adds.
@@ -156,11 +158,18 @@ impl Role {
             b"for" | b"while" | b"if" | b"YACFE_ITERATOR" => Self::Iterator,
             _ => {
                 let names = define.parameters.iter().filter(|word| word.is_identifier());
+                let wraps_members = define.body.iter().any(|word| word.is("{"))
+                    && matches!(define.parameters, [.., name, dots, _] if name.is_identifier() && dots.is("..."));
+                // Kernels differ in what follows the arguments that a template needs.
+                let mut list = words::join(define.parameters);
+                if define.parameters.len() > 2 && !list.contains("...") {
+                    list = list.replace(')', ", ...)");
+                }
+                let (name, body) = (define.name.string(), words::join(define.body));
                 Self::Template(Template {
-                    parameters: names.map(|word| word.text.into()).collect(),
-                    variadic: matches!(define.parameters, [.., name, dots, _]
-                        if name.is_identifier() && dots.is("...")),
-                    body: words::join(define.body).into_bytes().into(),
+                    definition: Macro::parse(&format!("{name}{list} {body}"))
+                        .expect("it has a name"),
+                    arguments_before_members: wraps_members.then(|| names.count() - 1),
                 })
             }
         }
@@ -168,31 +177,8 @@ impl Role {
 }
 
 impl Template {
-    /// For a macro that wraps struct members, how many arguments come before them.
-    pub fn arguments_before_members(&self) -> Option<usize> {
-        (self.variadic && self.body.contains(&b'{')).then(|| self.parameters.len() - 1)
-    }
-
-    /// The code for a call whose parenthesis is at `open`.
-    pub fn expand(&self, call: &[Word<'_>], open: usize) -> String {
-        let arguments: Vec<_> = words::split(call, words::inside(call, open), ",").collect();
-        let mut code = String::new();
-        let mut pasting = true;
-        for word in words::read(&self.body, 0..self.body.len()) {
-            if word.is("##") {
-                pasting = true;
-                continue;
-            }
-            if word.spaced && !pasting {
-                code.push(' ');
-            }
-            pasting = false;
-            let position = self.parameters.iter().position(|name| **name == *word.text);
-            code += &match position.and_then(|position| arguments.get(position)) {
-                Some(argument) => words::join(&call[argument.clone()]),
-                None => word.string(),
-            };
-        }
-        code
+    pub fn expand(&self, arguments: &[Word<'_>]) -> Option<String> {
+        let call = format!("{}({})", self.definition.name(), words::join(arguments));
+        expand_call(&call, &self.definition)
     }
 }

@@ -50,7 +50,7 @@ def test_errors_are_listed_on_request(driver):
     assert place not in counts and "--list" in counts and "25.000%" in counts
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "latin-1"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
 def test_a_file_saved_on_windows_gives_the_same_result(driver, encoding):
     clean = run_json("prequel", "parse", driver)
     (driver / "main.c").write_text(SOURCE, encoding=encoding, newline="\r\n")

@@ -50,7 +50,7 @@ impl Parsed {
 /// A query's text, from a file in any of the encodings in which editors save it.
 #[pyfunction]
 fn decode(saved: &[u8]) -> String {
-    prequel_indexer::text::decode(&prequel_syntax::decode(saved)).into_owned()
+    prequel_syntax::text(&prequel_syntax::decode(saved)).into_owned()
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -70,7 +70,7 @@ impl<'a> Scope<'a> {
     /// The member, also if a macro inside the struct makes it. It is listed once for each
     /// undecided branch that has it.
     pub fn members_called(&self, tag: &str, name: &str) -> Vec<Declaration> {
-        let is_wanted = |it: &&Declaration| it.name == name && is_member_of(it, tag);
+        let is_wanted = |it: &&Declaration| it.name == name && it.is_member_of(tag);
         let members = self.members_of(tag);
         let mut found: Vec<_> = members.visible().filter(is_wanted).cloned().collect();
         if found.is_empty() && members.own.is_empty() {
@@ -156,7 +156,7 @@ impl<'a> Scope<'a> {
             let made = self.generated(key);
             resolution.kernel.extend(
                 made.iter()
-                    .filter(|it| is_member_of(&it.declaration, key))
+                    .filter(|it| it.declaration.is_member_of(key))
                     .cloned(),
             );
         }
@@ -166,10 +166,6 @@ impl<'a> Scope<'a> {
             .insert(key.to_owned(), Rc::clone(&resolution));
         resolution
     }
-}
-
-fn is_member_of(declaration: &Declaration, tag: &str) -> bool {
-    declaration.kind == DeclarationKind::Member && declaration.container.as_deref() == Some(tag)
 }
 
 pub fn is_tag(declaration: &Declaration) -> bool {

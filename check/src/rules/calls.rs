@@ -1,7 +1,7 @@
 //! Calls that no longer fit the function.
 
 use prequel_reduce::{Arity, Details, Kind};
-use prequel_syntax::{Node, Type};
+use prequel_syntax::{Field, Node, NodeKind, Type};
 
 use super::{Inspection, bare, text, wrapped};
 use crate::complaint::{Cause, Proof};
@@ -21,15 +21,15 @@ pub(super) fn count(details: &mut Details, given: usize, expected: usize) {
 fn is_used(expression: Node<'_>) -> bool {
     let whole = wrapped(expression);
     whole.parent().is_some_and(|parent| match parent.kind() {
-        "binary_expression" | "unary_expression" => true,
-        _ => whole.field_name() == Some("condition"),
+        NodeKind::BinaryExpression | NodeKind::UnaryExpression => true,
+        _ => whole.field_name() == Some(Field::Condition),
     })
 }
 
 impl Inspection<'_> {
     pub(super) fn call(&self, call: Node<'_>) -> Option<()> {
-        let callee = bare(call.field("function")?);
-        let arguments: Vec<_> = call.field("arguments")?.named_children().collect();
+        let callee = bare(call.field(Field::Function)?);
+        let arguments: Vec<_> = call.field(Field::Arguments)?.named_children().collect();
         // What is left of a macro's call after expansion is a call of the function of its name.
         let is_macro = callee.is_leaf() && self.scope.may_be_macro(text(callee));
         if !self.is_drivers(call) || (is_macro && !self.stands_for_itself(text(callee))) {

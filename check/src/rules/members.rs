@@ -2,7 +2,7 @@
 
 use prequel_reduce::Kind;
 use prequel_syntax::types::{initialized_struct, resolve};
-use prequel_syntax::{Node, Type, lexer};
+use prequel_syntax::{Field, Node, NodeKind, Type, lexer};
 
 use super::{Inspection, bare, text};
 use crate::complaint::{Cause, Gravity, Proof};
@@ -11,8 +11,8 @@ use prequel_kernel::typing::{decayed, is_vague};
 impl Inspection<'_> {
     /// The struct whose member an access names.
     pub(super) fn owner(&self, access: Node<'_>) -> Option<Type> {
-        let object = decayed(&self.type_of(access.field("argument")?)?, &self.scope);
-        let owner = match access.field("operator")?.kind() {
+        let object = decayed(&self.type_of(access.field(Field::Argument)?)?, &self.scope);
+        let owner = match access.operator()? {
             "->" => object.target()?,
             _ => &object,
         };
@@ -26,7 +26,7 @@ impl Inspection<'_> {
     }
 
     pub(super) fn access(&self, access: Node<'_>) -> Option<()> {
-        let (object, name) = (access.field("argument")?, access.field("field")?);
+        let (object, name) = (access.field(Field::Argument)?, access.field(Field::Field)?);
         if let Some(owner) = self.owner(access) {
             let keyword = if matches!(owner, Type::Union(_)) {
                 "union"
@@ -56,7 +56,7 @@ impl Inspection<'_> {
         // For an access that is the expression, and for a designator the pair with its value.
         let whole = name
             .ancestors()
-            .find(|it| it.kind() != "field_designator")?;
+            .find(|it| it.kind() != NodeKind::FieldDesignator)?;
         if !self.is_drivers(whole)
             || self.scope.members_of(tag).kernel.is_empty()
             || !self.scope.members_called(tag, text(name)).is_empty()
@@ -99,15 +99,15 @@ impl Inspection<'_> {
 
     /// `target` is assigned to, or incremented.
     pub(super) fn write(&self, target: Node<'_>) -> Option<()> {
-        let access = Some(bare(target)).filter(|it| it.kind() == "field_expression")?;
+        let access = Some(bare(target)).filter(|it| it.kind() == NodeKind::FieldExpression)?;
         let is_const = |ty: Type| matches!(resolve(ty, &self.scope), Type::Const(_));
         if self.is_drivers(access) && self.type_of(access).is_some_and(is_const) {
-            let (owner, name) = (self.owner(access)?, access.field("field")?);
+            let (owner, name) = (self.owner(access)?, access.field(Field::Field)?);
             let cause = self.member_cause(Kind::ReadOnlyMember, owner.tag()?, name)?;
             return self.complain(cause, Proof::AbsentBefore);
         }
         // The struct itself may now be reached through a pointer to const.
-        let object = access.field("argument")?;
+        let object = access.field(Field::Argument)?;
         let ty = decayed(&self.type_of(object)?, &self.scope);
         matches!(ty.target()?, Type::Const(_)).then(|| self.misused(object, &ty))?
     }

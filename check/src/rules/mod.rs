@@ -14,7 +14,7 @@ use std::cell::{OnceCell, RefCell};
 
 use prequel_reduce::Kind;
 use prequel_syntax::types::type_of;
-use prequel_syntax::{Macros, Node, Tree, Type};
+use prequel_syntax::{Field, Macros, Node, NodeKind, Tree, Type};
 
 pub use exports::Linking;
 
@@ -80,7 +80,7 @@ fn text(node: Node<'_>) -> &str {
 
 /// The expression inside any parentheses.
 fn bare(mut node: Node<'_>) -> Node<'_> {
-    while node.kind() == "parenthesized_expression"
+    while node.kind() == NodeKind::ParenthesizedExpression
         && let Some(inner) = node.named_children().next()
     {
         node = inner;
@@ -92,7 +92,7 @@ fn bare(mut node: Node<'_>) -> Node<'_> {
 fn wrapped(node: Node<'_>) -> Node<'_> {
     let around = node
         .ancestors()
-        .take_while(|it| it.kind() == "parenthesized_expression");
+        .take_while(|it| it.kind() == NodeKind::ParenthesizedExpression);
     around.last().unwrap_or(node)
 }
 
@@ -100,17 +100,19 @@ impl<'a> Inspection<'a> {
     /// A rule gives `None` when it has nothing more to say.
     fn node(&self, node: Node<'_>) {
         match node.kind() {
-            "identifier" | "type_identifier" => self.name(node),
-            "struct_specifier" | "union_specifier" | "enum_specifier" => self.tag(node),
-            "field_expression" => self.access(node),
-            "field_designator" => self.designator(node),
-            "initializer_list" => self.initializers(node),
-            "init_declarator" => self.initialized_variable(node),
-            "assignment_expression" => self.assignment(node),
-            "update_expression" => node.field("argument").and_then(|it| self.write(it)),
-            "binary_expression" | "unary_expression" => self.operator(node),
-            "return_statement" => self.returned(node),
-            "call_expression" => self.call(node),
+            NodeKind::Identifier | NodeKind::TypeIdentifier => self.name(node),
+            NodeKind::StructSpecifier | NodeKind::UnionSpecifier | NodeKind::EnumSpecifier => {
+                self.tag(node)
+            }
+            NodeKind::FieldExpression => self.access(node),
+            NodeKind::FieldDesignator => self.designator(node),
+            NodeKind::InitializerList => self.initializers(node),
+            NodeKind::InitDeclarator => self.initialized_variable(node),
+            NodeKind::AssignmentExpression => self.assignment(node),
+            NodeKind::UpdateExpression => node.field(Field::Argument).and_then(|it| self.write(it)),
+            NodeKind::BinaryExpression | NodeKind::UnaryExpression => self.operator(node),
+            NodeKind::ReturnStatement => self.returned(node),
+            NodeKind::CallExpression => self.call(node),
             _ => None,
         };
     }

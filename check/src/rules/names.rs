@@ -3,7 +3,7 @@
 use prequel_kernel::{Evidence, Found};
 use prequel_reduce::Kind;
 use prequel_syntax::types::local_declaration;
-use prequel_syntax::{DeclarationKind, Node, is_keyword};
+use prequel_syntax::{DeclarationKind, Field, Node, NodeKind, is_keyword};
 
 use super::{Inspection, text};
 use crate::complaint::{Cause, Complaint, Gravity, Proof};
@@ -11,10 +11,10 @@ use crate::reading::{Origin, is_ordinary, is_tag};
 
 /// Whether the node is a name that is being declared, or a tag.
 fn is_declared_here(name: Node<'_>) -> bool {
-    matches!(name.field_name(), Some("declarator" | "name"))
+    matches!(name.field_name(), Some(Field::Declarator | Field::Name))
         || name
             .parent()
-            .is_some_and(|parent| parent.kind() == "parenthesized_declarator")
+            .is_some_and(|parent| parent.kind() == NodeKind::ParenthesizedDeclarator)
 }
 
 impl Inspection<'_> {
@@ -23,7 +23,7 @@ impl Inspection<'_> {
         if is_declared_here(node) || is_keyword(node.text()) || name.starts_with("__builtin_") {
             return None;
         }
-        let is_called = node.field_name() == Some("function");
+        let is_called = node.field_name() == Some(Field::Function);
         if local_declaration(node).is_some() && !is_called {
             return None;
         }
@@ -63,7 +63,7 @@ impl Inspection<'_> {
             return None;
         }
         let kind = match node.kind() {
-            "type_identifier" => Kind::UnknownType,
+            NodeKind::TypeIdentifier => Kind::UnknownType,
             _ if is_called => Kind::UnknownFunction,
             _ => Kind::UnknownIdentifier,
         };
@@ -75,13 +75,15 @@ impl Inspection<'_> {
 
     pub(super) fn tag(&self, specifier: Node<'_>) -> Option<()> {
         let tag = specifier
-            .field("name")
-            .filter(|_| specifier.field("body").is_none())?;
+            .field(Field::Name)
+            .filter(|_| specifier.field(Field::Body).is_none())?;
         let holder = specifier.parent()?;
         let is_object = |mut declarator: Node<'_>| loop {
-            match declarator.field("declarator") {
-                _ if declarator.kind().contains("pointer")
-                    || declarator.kind().contains("function") =>
+            match declarator.field(Field::Declarator) {
+                _ if matches!(
+                    declarator.kind(),
+                    NodeKind::PointerDeclarator | NodeKind::FunctionDeclarator
+                ) =>
                 {
                     break false;
                 }
@@ -91,13 +93,15 @@ impl Inspection<'_> {
         };
         let is_extern = holder.children().any(|child| child.text() == b"extern");
         let needs_size = match holder.kind() {
-            "declaration" | "field_declaration" => {
-                !is_extern && holder.fields("declarator").any(is_object)
+            NodeKind::Declaration | NodeKind::FieldDeclaration => {
+                !is_extern && holder.fields(Field::Declarator).any(is_object)
             }
-            "parameter_declaration" => holder.field("declarator").is_some_and(is_object),
-            "type_descriptor" => {
-                holder.field("declarator").is_none()
-                    && holder.parent()?.kind() == "sizeof_expression"
+            NodeKind::ParameterDeclaration => {
+                holder.field(Field::Declarator).is_some_and(is_object)
+            }
+            NodeKind::TypeDescriptor => {
+                holder.field(Field::Declarator).is_none()
+                    && holder.parent()?.kind() == NodeKind::SizeofExpression
             }
             _ => false,
         };

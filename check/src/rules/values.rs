@@ -3,7 +3,7 @@
 use prequel_reduce::Kind;
 use prequel_syntax::condition;
 use prequel_syntax::types::{Definitions, declared_type, initialized_struct, local_declaration};
-use prequel_syntax::{DeclarationKind, Node, Type};
+use prequel_syntax::{DeclarationKind, Field, Node, NodeKind, Type};
 
 use super::{Inspection, bare, text};
 use crate::complaint::{Cause, Complaint, Gravity, Proof};
@@ -17,9 +17,9 @@ impl Inspection<'_> {
     pub(super) fn source_of(&self, value: Node<'_>) -> Option<Cause> {
         let value = bare(value);
         let (kind, named) = match value.kind() {
-            "call_expression" => (Kind::ReturnType, bare(value.field("function")?)),
-            "pointer_expression" | "subscript_expression" => {
-                return self.source_of(value.field("argument")?);
+            NodeKind::CallExpression => (Kind::ReturnType, bare(value.field(Field::Function)?)),
+            NodeKind::PointerExpression | NodeKind::SubscriptExpression => {
+                return self.source_of(value.field(Field::Argument)?);
             }
             _ => (Kind::FieldType, value),
         };
@@ -29,10 +29,10 @@ impl Inspection<'_> {
     /// The cause for a name or a member, unless the driver declares it.
     pub(super) fn declaration_of(&self, kind: Kind, named: Node<'_>) -> Option<Cause> {
         match named.kind() {
-            "field_expression" => {
-                self.member_cause(kind, self.owner(named)?.tag()?, named.field("field")?)
+            NodeKind::FieldExpression => {
+                self.member_cause(kind, self.owner(named)?.tag()?, named.field(Field::Field)?)
             }
-            "identifier" if local_declaration(named).is_none() => {
+            NodeKind::Identifier if local_declaration(named).is_none() => {
                 let resolution = self.scope.name(text(named));
                 let is_kernels = resolution.own.is_empty() && !resolution.kernel.is_empty();
                 is_kernels.then(|| self.cause(kind, named))
@@ -49,7 +49,7 @@ impl Inspection<'_> {
         receiver: impl FnOnce() -> Option<Cause>,
     ) -> Option<()> {
         let inner = bare(value);
-        let is_null = inner.kind() == "number_literal"
+        let is_null = inner.kind() == NodeKind::NumberLiteral
             && text(inner).trim_end_matches(['u', 'U', 'l', 'L']) == "0";
         if !self.is_drivers(value) || (is_null && decayed(slot, &self.scope).tag().is_none()) {
             return None;
@@ -67,10 +67,10 @@ impl Inspection<'_> {
                 _ => given.to_string(),
             });
             let named = Some(inner)
-                .filter(|it| it.kind() != "pointer_expression")
-                .or(inner.field("argument"));
+                .filter(|it| it.kind() != NodeKind::PointerExpression)
+                .or(inner.field(Field::Argument));
             cause.details.value = named
-                .filter(|it| it.kind() == "identifier")
+                .filter(|it| it.kind() == NodeKind::Identifier)
                 .map(|it| text(it).to_owned());
         }
         if let Some(cause) = &mut source {
@@ -136,7 +136,10 @@ impl Inspection<'_> {
     }
 
     fn scalar(&self, operand: Node<'_>) -> Option<()> {
-        if !matches!(bare(operand).kind(), "field_expression" | "call_expression") {
+        if !matches!(
+            bare(operand).kind(),
+            NodeKind::FieldExpression | NodeKind::CallExpression
+        ) {
             return None;
         }
         let ty = self.type_of(operand)?;
@@ -145,9 +148,12 @@ impl Inspection<'_> {
     }
 
     pub(super) fn assignment(&self, assignment: Node<'_>) -> Option<()> {
-        let (target, value) = (assignment.field("left")?, assignment.field("right")?);
+        let (target, value) = (
+            assignment.field(Field::Left)?,
+            assignment.field(Field::Right)?,
+        );
         self.write(target);
-        if assignment.field("operator")?.kind() != "=" {
+        if assignment.operator()? != "=" {
             return self.operator(assignment);
         }
         let slot = self.type_of(target)?;
@@ -159,14 +165,14 @@ impl Inspection<'_> {
 
     pub(super) fn initialized_variable(&self, declarator: Node<'_>) -> Option<()> {
         let slot = declared_type(declarator).filter(|ty| !matches!(ty, Type::Array(..)))?;
-        self.store(&slot, declarator.field("value")?, || None)
+        self.store(&slot, declarator.field(Field::Value)?, || None)
     }
 
     pub(super) fn returned(&self, statement: Node<'_>) -> Option<()> {
         let function = statement
             .ancestors()
-            .find(|it| it.kind() == "function_definition")?;
-        let ty = declared_type(function.field("declarator")?)?;
+            .find(|it| it.kind() == NodeKind::FunctionDefinition)?;
+        let ty = declared_type(function.field(Field::Declarator)?)?;
         let returns = ty
             .callable()
             .map(|it| it.0)
@@ -177,7 +183,7 @@ impl Inspection<'_> {
     pub(super) fn initializers(&self, list: Node<'_>) -> Option<()> {
         for pair in list
             .named_children()
-            .filter(|it| it.kind() == "initializer_pair")
+            .filter(|it| it.kind() == NodeKind::InitializerPair)
         {
             self.designated(pair);
         }
@@ -186,9 +192,9 @@ impl Inspection<'_> {
 
     fn designated(&self, pair: Node<'_>) -> Option<()> {
         let designator = pair
-            .fields("designator")
+            .fields(Field::Designator)
             .last()
-            .filter(|it| it.kind() == "field_designator")?;
+            .filter(|it| it.kind() == NodeKind::FieldDesignator)?;
         let (tag, name) = (
             initialized_struct(designator, &self.scope)?,
             designator.leaves().next_back()?,
@@ -198,7 +204,7 @@ impl Inspection<'_> {
             .member(&tag, text(name))?
             .ty()
             .filter(|ty| !matches!(ty, Type::Array(..)))?;
-        self.store(&slot, pair.field("value")?, || {
+        self.store(&slot, pair.field(Field::Value)?, || {
             self.member_cause(Kind::FieldType, &tag, name)
         })
     }
@@ -207,7 +213,7 @@ impl Inspection<'_> {
     fn positional(&self, list: Node<'_>) -> Option<()> {
         let elements = || {
             list.named_children()
-                .take_while(|it| it.kind() != "initializer_pair")
+                .take_while(|it| it.kind() != NodeKind::InitializerPair)
         };
         elements().next()?;
         let tag = initialized_struct(list, &self.scope)?;
@@ -224,7 +230,12 @@ impl Inspection<'_> {
             let slot = member.ty()?;
             let is_aggregate =
                 matches!(slot, Type::Array(..)) || decayed(&slot, &self.scope).tag().is_some();
-            if is_aggregate && !matches!(element.kind(), "initializer_list" | "string_literal") {
+            if is_aggregate
+                && !matches!(
+                    element.kind(),
+                    NodeKind::InitializerList | NodeKind::StringLiteral
+                )
+            {
                 return None;
             }
             if !is_aggregate

@@ -8,7 +8,7 @@
 
 use std::collections::BTreeMap;
 
-use prequel_syntax::{ItemKind, LineIndex, Node, Tree, Type, declarations, lexer};
+use prequel_syntax::{ItemKind, Node, NodeKind, Tree, Type, declarations, lexer};
 use serde::{Deserialize, Serialize};
 
 use super::duties::{has_other_duties, own_calls};
@@ -213,7 +213,7 @@ impl Callback {
             .enumerate()
             .filter(|(file, _)| !work.reported[*file].is_empty())
         {
-            let index = LineIndex::new(source.live());
+            let index = source.lines();
             let item_kind = |offset: usize| {
                 let rest = offset..edit::line_end(source.live(), offset);
                 Some(
@@ -446,7 +446,7 @@ fn retype_parameter(
     let is_cast = |usage: &Node<'_>| {
         usage
             .parent()
-            .is_some_and(|outer| outer.kind() == "cast_expression")
+            .is_some_and(|outer| outer.kind() == NodeKind::CastExpression)
     };
     let is_opaque = old.target().is_some_and(typing::is_void);
     if matches!(shift, Shift::To(_))
@@ -536,7 +536,7 @@ fn start_of_body(
     };
     let declarations = statements
         .iter()
-        .take_while(|own| own.kind() == "declaration")
+        .take_while(|own| own.kind() == NodeKind::Declaration)
         .last();
     let mut edits = Vec::new();
     if !locals.is_empty() {

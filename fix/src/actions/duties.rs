@@ -2,7 +2,7 @@
 
 use prequel_kernel::Api;
 use prequel_syntax::types::{Definitions, local_declaration};
-use prequel_syntax::{Node, Tree};
+use prequel_syntax::{Field, Node, NodeKind, Tree};
 
 use super::Made;
 use super::callback::Plan;
@@ -37,9 +37,13 @@ pub fn has_other_duties(work: &Work, plan: &Plan<'_>, from: usize) -> bool {
         }
         let holder = name
             .parent()
-            .filter(|_| matches!(name.field_name(), Some("value" | "right")));
-        let member =
-            holder.and_then(|holder| holder.fields("designator").last().or(holder.field("left")));
+            .filter(|_| matches!(name.field_name(), Some(Field::Value | Field::Right)));
+        let member = holder.and_then(|holder| {
+            holder
+                .fields(Field::Designator)
+                .last()
+                .or(holder.field(Field::Left))
+        });
         let member = member.and_then(|member| member.leaves().next_back());
         let api = member.and_then(|member| {
             Some(Api::Member {
@@ -83,7 +87,7 @@ fn references(work: &Work, name: &str, from: usize) -> Vec<(usize, Tree)> {
 fn changes_too(work: &Work, given: Node<'_>) -> bool {
     let is_parameter = (local_declaration(given).filter(|_| given.is_leaf())).is_some_and(|name| {
         name.ancestors()
-            .any(|outer| outer.kind() == "parameter_declaration")
+            .any(|outer| outer.kind() == NodeKind::ParameterDeclaration)
     });
     let caller = Function::around(given).map(|caller| tokens::show(caller.name));
     given.text() == b"NULL" || is_parameter && caller.is_some_and(|name| is_callback(work, &name))
@@ -94,7 +98,8 @@ pub fn is_callback(work: &Work, name: &str) -> bool {
     let mut trees = work.files.iter().flat_map(|file| file.trees_with(name));
     trees.any(|tree| {
         tree.root().leaves().any(|leaf| {
-            leaf.text() == name.as_bytes() && matches!(leaf.field_name(), Some("value" | "right"))
+            leaf.text() == name.as_bytes()
+                && matches!(leaf.field_name(), Some(Field::Value | Field::Right))
         })
     })
 }
@@ -117,7 +122,7 @@ pub fn own_calls(work: &Work, plan: &Plan<'_>, from: usize) -> Made<Vec<(usize, 
                 .collect();
             let (Some(kept), Some(list), false) = (
                 kept,
-                call.field("arguments"),
+                call.field(Field::Arguments),
                 dropped.any(|old| tokens::has_effects(given[old].text())),
             ) else {
                 let place = work.files[file].place(call.range().start);

@@ -3,7 +3,7 @@
 use prequel_kernel::Api;
 use prequel_kernel::has_same_members;
 use prequel_syntax::types::{Definitions, declared_type, local_declaration, type_of};
-use prequel_syntax::{Node, Type};
+use prequel_syntax::{Field, Node, NodeKind, Type};
 
 use super::Made;
 use super::duties::is_callback;
@@ -73,36 +73,46 @@ impl<'f, 'w> Follower<'f, 'w> {
             return Ok(());
         };
         let is_const = matches!(self.shift, Shift::Const);
-        let operator = parent.field("operator").map(Node::kind);
+        let operator = parent.operator();
         match (parent.kind(), value.field_name()) {
-            ("argument_list", _) => self.argument(file, value),
-            ("init_declarator", Some("value")) => self.local(file, declared_name(parent), value),
-            ("assignment_expression", Some("right")) => {
-                let target = parent.field("left").filter(|left| left.is_leaf());
+            (NodeKind::ArgumentList, _) => self.argument(file, value),
+            (NodeKind::InitDeclarator, Some(Field::Value)) => {
+                self.local(file, declared_name(parent), value)
+            }
+            (NodeKind::AssignmentExpression, Some(Field::Right)) => {
+                let target = parent.field(Field::Left).filter(|left| left.is_leaf());
                 self.local(file, target.and_then(local_declaration), value)
             }
-            ("field_expression" | "subscript_expression", _) | ("pointer_expression", _)
+            (NodeKind::FieldExpression | NodeKind::SubscriptExpression, _)
+            | (NodeKind::PointerExpression, _)
                 if is_const =>
             {
                 self.part(file, parent)
             }
-            ("binary_expression", _) if is_const && matches!(operator, Some("+" | "-")) => {
+            (NodeKind::BinaryExpression, _) if is_const && matches!(operator, Some("+" | "-")) => {
                 self.value(file, parent)
             }
-            ("conditional_expression", Some("consequence" | "alternative")) => {
+            (NodeKind::ConditionalExpression, Some(Field::Consequence | Field::Alternative)) => {
                 self.value(file, parent)
             }
-            ("cast_expression" | "unary_expression" | "parenthesized_expression", _)
-            | (_, Some("condition")) => Ok(()),
-            ("binary_expression", _) if self.ends_a_number(file, value) => {
+            (
+                NodeKind::CastExpression
+                | NodeKind::UnaryExpression
+                | NodeKind::ParenthesizedExpression,
+                _,
+            )
+            | (_, Some(Field::Condition)) => Ok(()),
+            (NodeKind::BinaryExpression, _) if self.ends_a_number(file, value) => {
                 Err(self.stuck(file, value))
             }
-            ("binary_expression", _) if matches!(operator, Some("==" | "!=" | "&&" | "||")) => {
+            (NodeKind::BinaryExpression, _)
+                if matches!(operator, Some("==" | "!=" | "&&" | "||")) =>
+            {
                 Ok(())
             }
             _ if is_const || self.is_number() => Ok(()),
-            ("field_expression", _) if self.keeps_member(file, value, parent) => Ok(()),
-            ("field_expression", _) => self.reach_back(file, value),
+            (NodeKind::FieldExpression, _) if self.keeps_member(file, value, parent) => Ok(()),
+            (NodeKind::FieldExpression, _) => self.reach_back(file, value),
             _ => Err(self.stuck(file, value)),
         }
     }
@@ -111,7 +121,8 @@ impl<'f, 'w> Follower<'f, 'w> {
     fn keeps_member(&self, file: usize, value: Node<'_>, access: Node<'_>) -> bool {
         let (old, new) = (self.work.old, self.work.new);
         let was = self.work.typed(file, |known| type_of(value, known));
-        let (Shift::To(now), Some(was), Some(name)) = (&self.shift, &was, access.field("field"))
+        let (Shift::To(now), Some(was), Some(name)) =
+            (&self.shift, &was, access.field(Field::Field))
         else {
             return false;
         };
@@ -157,9 +168,9 @@ impl<'f, 'w> Follower<'f, 'w> {
                 .typed(file, |definitions| type_of(part, definitions));
             matches!(ty, Some(Type::Array(..)))
         };
-        match (parent.kind(), parent.field("operator").map(Node::kind)) {
-            ("pointer_expression", Some("&")) => self.value(file, parent),
-            ("field_expression", Some(".")) => self.part(file, parent),
+        match (parent.kind(), parent.operator()) {
+            (NodeKind::PointerExpression, Some("&")) => self.value(file, parent),
+            (NodeKind::FieldExpression, Some(".")) => self.part(file, parent),
             _ if uses::is_written(part) => {
                 let place = self.work.files[file].place(part.range().start);
                 Err(format!(
@@ -193,7 +204,10 @@ impl<'f, 'w> Follower<'f, 'w> {
         let Some((call, position)) = passed_to(value) else {
             return Ok(());
         };
-        let name = call.field("function").map(tokens::show).unwrap_or_default();
+        let name = call
+            .field(Field::Function)
+            .map(tokens::show)
+            .unwrap_or_default();
         if self.takers.contains(&name) {
             return Ok(());
         }
@@ -250,7 +264,7 @@ impl<'f, 'w> Follower<'f, 'w> {
             }
         };
         let (Some(base), false) = (
-            holder.field("type"),
+            holder.field(Field::Type),
             self.seen.contains(&key) || declared.as_ref().is_none_or(is_fine),
         ) else {
             return Ok(());
@@ -262,7 +276,7 @@ impl<'f, 'w> Follower<'f, 'w> {
             Shift::To(ty) => {
                 let qualifier = holder
                     .children()
-                    .find(|child| child.kind() == "type_qualifier");
+                    .find(|child| child.kind() == NodeKind::TypeQualifier);
                 let start = qualifier.map_or(base.range().start, |own| {
                     own.range().start.min(base.range().start)
                 });

@@ -7,6 +7,7 @@
 
 use std::collections::BTreeSet;
 
+use prequel_syntax::NodeKind;
 use prequel_syntax::types::local_declaration;
 
 use crate::code::source::Source;
@@ -20,8 +21,9 @@ pub fn without_capture(code: &str, values: &Values) -> String {
     let source = Source::whole("", code.as_bytes());
     let mut capturing = BTreeSet::new();
     for tree in source.items().iter().map(|item| source.parse(item)) {
-        let locals = (tree.root().leaves())
-            .filter(|leaf| leaf.kind() == "identifier" && local_declaration(*leaf).is_some());
+        let locals = (tree.root().leaves()).filter(|leaf| {
+            leaf.kind() == NodeKind::Identifier && local_declaration(*leaf).is_some()
+        });
         capturing.extend(
             (locals.map(tokens::show))
                 .filter(|name| pieces().any(|piece| tokens::has_identifier(&piece.text, name))),

@@ -11,7 +11,7 @@
 use std::ops::Range;
 
 use prequel_syntax::words::is_upper_case;
-use prequel_syntax::{Declaration, DeclarationKind, Node};
+use prequel_syntax::{Declaration, DeclarationKind, Node, NodeKind};
 
 use super::shared::{self, Bound, Reach, Row};
 use super::sites::Site;
@@ -116,7 +116,7 @@ pub fn check_shared(work: &Work, rule: &matching::Match, row: &Row, site: &Site)
         };
         // A value that is given only on one path says nothing of the others.
         let is_branch =
-            |it: &Node<'_>| it.kind() == "compound_statement" || clause::is_controlled(*it);
+            |it: &Node<'_>| it.kind() == NodeKind::CompoundStatement || clause::is_controlled(*it);
         let branch = from.in_tree(&site.tree).ancestors().find(is_branch);
         let start = to.range().start;
         let between = if from.offset < start {
@@ -180,7 +180,7 @@ fn obstacle<'t>(
             false => Effects::of_statement(&Term::of(*other), &is_pure),
         };
         let mut called = effects.calls.iter();
-        other.kind() == "statement_identifier"
+        other.kind() == NodeKind::StatementIdentifier
             || moved.conflicts_with(&effects)
             || touches_global && called.any(|name| is_own(name, DeclarationKind::Function))
     };
@@ -189,8 +189,12 @@ fn obstacle<'t>(
 }
 
 fn jump_in<'t>(function: Function<'t>, between: &Range<usize>) -> Option<Node<'t>> {
-    let is_jump =
-        |it: &Node<'_>| matches!(it.kind(), "return" | "goto" | "break" | "continue" | "case");
+    let is_jump = |it: &Node<'_>| {
+        matches!(
+            it.text(),
+            b"return" | b"goto" | b"break" | b"continue" | b"case"
+        )
+    };
     (function.node.leaves()).find(|leaf| is_within(*leaf, between) && is_jump(leaf))
 }
 

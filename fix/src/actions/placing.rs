@@ -1,6 +1,6 @@
 //! Writes a `match` step's new code in the place of a match, or next to it.
 
-use prequel_syntax::{Node, Tree, conditionals};
+use prequel_syntax::{Node, NodeKind, Tree, conditionals};
 
 use super::Made;
 use super::matching::{Match, members_set_by};
@@ -188,8 +188,10 @@ pub fn statement_for<'s>(rule: &Match, site: &'s Site, row: &Row, work: &Work) -
         .map(|hole| work.spot(row[hole].mark).offset);
     let is_in_block = |node: &Node<'_>| {
         node.parent().is_some_and(|block| {
-            matches!(block.kind(), "compound_statement" | "case_statement")
-                && other.is_none_or(|offset| block.range().contains(&offset))
+            matches!(
+                block.kind(),
+                NodeKind::CompoundStatement | NodeKind::CaseStatement
+            ) && other.is_none_or(|offset| block.range().contains(&offset))
         })
     };
     let text = work.files[site.file].live();

@@ -7,8 +7,8 @@
 //! ```
 
 use prequel_kernel::Api;
-use prequel_syntax::Type;
 use prequel_syntax::types::local_declaration;
+use prequel_syntax::{Field, Type};
 use serde::{Deserialize, Serialize};
 
 use super::shared::{self, Row};
@@ -62,7 +62,7 @@ impl Redeclare {
                 (found, api.clone(), work.spots_of(&api))
             }
             None => {
-                let own = (found.field_name() == Some("declarator")).then_some(found);
+                let own = (found.field_name() == Some(Field::Declarator)).then_some(found);
                 let declared = own.or(local_declaration(found)).ok_or_else(unfit)?;
                 let others = uses_of_local(declared)
                     .into_iter()
@@ -71,7 +71,7 @@ impl Redeclare {
                 (declared, Api::Name(name.to_owned()), uses)
             }
         };
-        let base = sole_declaration(declared).and_then(|it| it.field("type"));
+        let base = sole_declaration(declared).and_then(|it| it.field(Field::Type));
         let span = base.ok_or_else(unfit)?.range().start..declared.range().end;
         let start = work.mark(at(span.start));
         let rules = shared::spelt_step(self, |hole| row.get(hole)?.name())?.uses;

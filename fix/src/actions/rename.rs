@@ -6,7 +6,7 @@
 //! ```
 
 use prequel_kernel::Api;
-use prequel_syntax::{Node, conditionals, lexer};
+use prequel_syntax::{Field, Node, conditionals, lexer};
 use serde::{Deserialize, Serialize};
 
 use super::replacing::deletion;
@@ -116,7 +116,7 @@ impl Rename {
         let scope = Function::around(name).map(|function| function.node);
         let scope = uses::initializer_of(name).and_then(Node::parent).or(scope);
         for other in scope.into_iter().flat_map(clause::all) {
-            let given = other.field("value").or(other.field("right"));
+            let given = other.field(Field::Value).or(other.field(Field::Right));
             match given.filter(|given| target(other, *given) == wanted) {
                 Some(given) if tokens::show(given) == tokens::show(value) => return Ok(true),
                 Some(_) => {

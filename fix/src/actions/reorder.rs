@@ -5,7 +5,6 @@
 //! + static inline void stop(void)
 //! ```
 
-use prequel_syntax::LineIndex;
 use prequel_syntax::words::{self, Keyword, Word};
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +21,7 @@ impl Act for Reorder {
     fn make(&self, work: &mut Work) -> Made {
         let mut edits = Vec::new();
         for (file, source) in work.files.iter().enumerate() {
-            let index = LineIndex::new(source.live());
+            let index = source.lines();
             for line in work.reported[file].iter().cloned().flatten() {
                 let all = words::read(source.live(), index.range(line));
                 let count = all.iter().take_while(|it| it.is_identifier()).count();

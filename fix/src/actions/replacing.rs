@@ -1,6 +1,6 @@
 //! Puts new code in the place of an expression, a statement or an initialiser, or deletes one.
 
-use prequel_syntax::Node;
+use prequel_syntax::{Field, Node, NodeKind};
 
 use super::Made;
 use crate::code::edit::{self, Edit};
@@ -68,7 +68,7 @@ pub(super) fn replacement(
     };
     // The stars of `*p = value` in a declaration are part of the type.
     let start = match node.kind() {
-        "init_declarator" => term.kids.first().unwrap_or(term).range.start,
+        NodeKind::InitDeclarator => term.kids.first().unwrap_or(term).range.start,
         _ => term.range.start,
     };
     Ok(respell(source, start..term.range.end, code))
@@ -111,8 +111,11 @@ pub(super) fn laid_out(source: &Source, statement: Node<'_>, template: &str) -> 
 
 /// Deletes an initialiser or a statement, and an `if` that is left with nothing to do.
 pub(super) fn deletion(source: &Source, node: Node<'_>) -> Made<Edit> {
-    if matches!(node.kind(), "initializer_pair" | "initializer_list") {
-        let is_comma = |other: &Node<'_>| other.kind() == ",";
+    if matches!(
+        node.kind(),
+        NodeKind::InitializerPair | NodeKind::InitializerList
+    ) {
+        let is_comma = |other: &Node<'_>| other.is(",");
         let mut range = node.range();
         let earlier = node
             .parent()
@@ -133,10 +136,10 @@ pub(super) fn deletion(source: &Source, node: Node<'_>) -> Made<Edit> {
     let mut statement = clause::statement_of(node).ok_or("its value is used")?;
     while clause::is_controlled(statement) {
         let is_idle = |outer: &Node<'_>| {
-            outer.kind() == "if_statement"
-                && outer.field("alternative").is_none()
+            outer.kind() == NodeKind::IfStatement
+                && outer.field(Field::Alternative).is_none()
                 && outer
-                    .field("condition")
+                    .field(Field::Condition)
                     .is_some_and(|test| !tokens::has_effects(test.text()))
         };
         match statement.parent().filter(is_idle) {
@@ -146,7 +149,7 @@ pub(super) fn deletion(source: &Source, node: Node<'_>) -> Made<Edit> {
     }
     match statement
         .parent()
-        .is_some_and(|outer| outer.kind() == "labeled_statement")
+        .is_some_and(|outer| outer.kind() == NodeKind::LabeledStatement)
     {
         true => Ok(Edit::replace(statement.range(), ";")),
         false if source.hides(statement.range()) => Err("an #if lies inside the statement".into()),

@@ -1,6 +1,6 @@
 //! Makes a callback's `return` statements fit its new result type.
 
-use prequel_syntax::Node;
+use prequel_syntax::{Field, Node, NodeKind};
 
 use super::Made;
 use super::callback::Plan;
@@ -36,7 +36,12 @@ pub fn convert(
         (false, true, _) => Ok(drop_values(work, &source, function)),
         (true, false, Some(value)) => {
             let mut all = function.node.descendants();
-            if all.any(|node| matches!(node.kind(), "return_statement" | "if_statement")) {
+            if all.any(|node| {
+                matches!(
+                    node.kind(),
+                    NodeKind::ReturnStatement | NodeKind::IfStatement
+                )
+            }) {
                 let place = source.place(function.name.range().start);
                 work.ask_to_check(format!(
                     "{place}: `{name}` now returns {value} on every path, as it could report nothing \
@@ -106,7 +111,7 @@ fn is_always_zero(value: Node<'_>) -> bool {
     declared.is_some_and(|declared| {
         let start = declared
             .parent()
-            .and_then(|declarator| declarator.field("value"));
+            .and_then(|declarator| declarator.field(Field::Value));
         let usages = crate::code::function::uses_of_local(declared);
         start.is_some_and(|start| start.text() == b"0")
             && !usages.into_iter().any(crate::code::uses::is_written)
@@ -128,11 +133,11 @@ fn add_values(source: &Source, function: Function<'_>, value: &str) -> Vec<Edit>
         let inner = std::iter::successors(Some(last), |own| {
             own.named_children()
                 .last()
-                .filter(|_| own.kind() == "labeled_statement")
+                .filter(|_| own.kind() == NodeKind::LabeledStatement)
         });
         inner
             .last()
-            .is_some_and(|inner| inner.kind() == "return_statement")
+            .is_some_and(|inner| inner.kind() == NodeKind::ReturnStatement)
     };
     if let Some(body) = function.body.filter(|_| !last.is_some_and(ends_in_return)) {
         let (text, brace) = (source.live(), body.range().end - 1);
@@ -164,7 +169,10 @@ fn from_output(source: &Source, function: Function<'_>, output: usize) -> Option
     let assignment = clause::around(*usage);
     let statement =
         clause::statement_of(assignment).filter(|own| own.next_sibling() == Some(*exit))?;
-    let (target, value) = (assignment.field("left")?, assignment.field("right")?);
+    let (target, value) = (
+        assignment.field(Field::Left)?,
+        assignment.field(Field::Right)?,
+    );
     (usage.parent() == Some(target) && value_of(*exit)?.text() == b"0").then(|| {
         vec![
             Edit::replace(statement.range().start..value.range().start, "return "),

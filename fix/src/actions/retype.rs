@@ -7,7 +7,7 @@
 //! ```
 
 use prequel_syntax::types::{declared_type, local_declaration};
-use prequel_syntax::{Node, Type};
+use prequel_syntax::{Field, Node, Type};
 use serde::{Deserialize, Serialize};
 
 use super::follow::{Follower, Shift};
@@ -56,7 +56,7 @@ impl Act for Retype {
             if let Some(position) = self.argument {
                 let given =
                     call.and_then(|call| arguments(call).get(position.wrapping_sub(1)).copied());
-                if let Some(variable) = given.and_then(|address| address.field("argument")) {
+                if let Some(variable) = given.and_then(|address| address.field(Field::Argument)) {
                     follower.local(spot.file, local_declaration(variable), variable)?;
                 }
                 continue;
@@ -65,7 +65,9 @@ impl Act for Retype {
                 let edit = const_list(&work.files[spot.file], given);
                 lists.extend(edit.map(|edit| (spot.file, edit)));
             }
-            let access = name.parent().filter(|_| name.field_name() == Some("field"));
+            let access = name
+                .parent()
+                .filter(|_| name.field_name() == Some(Field::Field));
             match call.or(access) {
                 Some(value) if is_const_object && !typing::points_to_const(&now) => {
                     follower.part(spot.file, value)?
@@ -73,7 +75,7 @@ impl Act for Retype {
                 Some(value) if is_const_object && uses::is_written(value) => {
                     follower.part(spot.file, value)?
                 }
-                Some(value) if value.field_name() != Some("left") => {
+                Some(value) if value.field_name() != Some(Field::Left) => {
                     follower.value(spot.file, value)?
                 }
                 _ => {}
@@ -95,7 +97,7 @@ fn const_list(source: &Source, given: Node<'_>) -> Option<Edit> {
     let edit = |declared: Node<'_>| {
         let holder = sole_declaration(declared)?;
         let is_plain = !typing::points_to_const(declared_type(declared)?.target()?);
-        let start = holder.field("type")?.range().start;
+        let start = holder.field(Field::Type)?.range().start;
         is_plain.then(|| Edit::insert(start, "const "))
     };
     if let Some(declared) = local_declaration(given) {

@@ -8,7 +8,7 @@
 
 use prequel_kernel::Api;
 use prequel_syntax::types::{local_declaration, type_of};
-use prequel_syntax::{DeclarationKind, Node, Tree, Type};
+use prequel_syntax::{DeclarationKind, Node, NodeKind, Tree, Type};
 
 use super::replacing::{filled, laid_out, replacement};
 use super::{Act, Made, Refusal, aliases, moving, scope};
@@ -137,7 +137,9 @@ fn need_at(work: &Work, spot: Spot, name: Node<'_>) -> Need {
         return Need::IfMatched;
     };
     let Some(signature) = Signature::of(work.api, work.new) else {
-        let is_quoted = given.iter().any(|given| given.kind() == "string_literal");
+        let is_quoted = given
+            .iter()
+            .any(|given| given.kind() == NodeKind::StringLiteral);
         let is_same = work
             .api
             .declarations(work.old)

@@ -1,7 +1,7 @@
 //! The types of a driver's expressions, and the values that are at hand at one place.
 
 use prequel_syntax::types::{declared_type, local_declaration, resolve, type_of};
-use prequel_syntax::{DeclarationKind, Node, Tree, Type, declarations};
+use prequel_syntax::{DeclarationKind, Field, Node, NodeKind, Tree, Type, declarations};
 
 use super::Made;
 use super::threading::Thread;
@@ -40,20 +40,21 @@ fn variables_at(place: Node<'_>) -> Vec<Node<'_>> {
     let has_value = |name: &Node<'_>| {
         let mut outwards = name
             .ancestors()
-            .take_while(|outer| outer.kind() != "declaration");
-        outwards.any(|outer| outer.kind() == "init_declarator" && outer.range().end <= before)
+            .take_while(|outer| outer.kind() != NodeKind::Declaration);
+        outwards
+            .any(|outer| outer.kind() == NodeKind::InitDeclarator && outer.range().end <= before)
             || uses_of_local(*name)
                 .iter()
                 .any(|usage| uses::is_written(*usage) && comes_first(*usage, place))
     };
     let blocks = place
         .ancestors()
-        .filter(|outer| outer.kind() == "compound_statement");
+        .filter(|outer| outer.kind() == NodeKind::CompoundStatement);
     let declarations = blocks
         .flat_map(Node::named_children)
-        .filter(|node| node.kind() == "declaration");
+        .filter(|node| node.kind() == NodeKind::Declaration);
     let locals = declarations
-        .flat_map(|node| node.fields("declarator"))
+        .flat_map(|node| node.fields(Field::Declarator))
         .filter_map(declared_name);
     let parameters = function.parameters().into_iter().filter_map(declared_name);
     let is_local = |name: &Node<'_>| local_declaration(*name).is_none_or(|found| found == *name);
@@ -68,8 +69,8 @@ fn comes_first(write: Node<'_>, place: Node<'_>) -> bool {
     let start = place.range().start;
     let common = (write.ancestors()).find(|outer| outer.range().contains(&start));
     let is_apart = common.is_some_and(|outer| match outer.kind() {
-        "assignment_expression" => true,
-        "if_statement" => (outer.field("consequence"))
+        NodeKind::AssignmentExpression => true,
+        NodeKind::IfStatement => (outer.field(Field::Consequence))
             .is_some_and(|branch| branch.range().contains(&write.range().start)),
         _ => false,
     });

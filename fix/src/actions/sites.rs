@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use prequel_kernel::Api;
 use prequel_syntax::types::{initialized_struct, local_declaration};
-use prequel_syntax::{ItemKind, LineIndex, Node, Tree, Type};
+use prequel_syntax::{ItemKind, Node, NodeKind, Tree, Type};
 
 use super::matching::{Match, Patterns, members_set_by};
 use super::shared::{self, Bound, Reach, Row};
@@ -184,7 +184,7 @@ impl Site {
     }
 
     fn is_near(&self, offset: usize, must_follow: bool) -> bool {
-        let is_list = |outer: &Node<'_>| outer.kind() == "initializer_list";
+        let is_list = |outer: &Node<'_>| outer.kind() == NodeKind::InitializerList;
         let table = || {
             self.tree
                 .node_at(offset..offset + 1)
@@ -203,8 +203,12 @@ impl Site {
     fn enter(&mut self, outer: &Pattern) -> bool {
         let (tree, start) = (self.tree.clone(), self.term.range.start);
         let node = tree.node(self.term.node);
-        let is_definition =
-            |it: &Node<'_>| matches!(it.kind(), "function_definition" | "init_declarator");
+        let is_definition = |it: &Node<'_>| {
+            matches!(
+                it.kind(),
+                NodeKind::FunctionDefinition | NodeKind::InitDeclarator
+            )
+        };
         let around: Vec<Term> = match outer.term.shape {
             Shape::Word => (node.ancestors().filter(is_definition))
                 .filter_map(|it| declared_name(it).map(Term::of))
@@ -223,7 +227,7 @@ impl Site {
     }
 
     fn is_reported(&self, work: &Work) -> bool {
-        let lines = LineIndex::new(work.files[self.file].live()).lines(&self.node().range());
+        let lines = work.files[self.file].lines().lines(&self.node().range());
         (work.reported[self.file].iter()).any(|own| own.start < lines.end && lines.start < own.end)
     }
 
@@ -285,7 +289,7 @@ impl Site {
             .iter()
             .flat_map(Term::all)
             .map(|it| self.tree.node(it.node));
-        let mut names = words.filter(|node| node.kind() == "identifier");
+        let mut names = words.filter(|node| node.kind() == NodeKind::Identifier);
         let is_static = |name: Node<'_>| {
             source.trees_with(&tokens::show(name)).any(|tree| {
                 let mut declared = tree.root().named_children().filter_map(declared_name);

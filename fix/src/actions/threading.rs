@@ -1,7 +1,7 @@
 //! A helper needs a value that only its callers have. It gets a new parameter, and so does each
 //! helper between it and a function that has the value.
 
-use prequel_syntax::{Node, Type};
+use prequel_syntax::{Field, Node, Type};
 
 use super::scope::variables_of_type;
 use crate::code::edit::Edit;
@@ -68,7 +68,10 @@ impl<'t, 'w> Thread<'t, 'w> {
                 let (list, code) = match declared.filter(|own| own.name == leaf) {
                     Some(own) => (own.list, self.wanted.declare(&parameter)),
                     // The kernel fixes the signature of a function whose address is taken.
-                    None => (call_of(leaf)?.field("arguments")?, self.value_at(leaf)?),
+                    None => (
+                        call_of(leaf)?.field(Field::Arguments)?,
+                        self.value_at(leaf)?,
+                    ),
                 };
                 is_called |= declared.is_none();
                 self.edits.push(appended(list, &code));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use prequel_syntax::types::{declared_type, local_declaration};
-use prequel_syntax::{Node, Tree, Type};
+use prequel_syntax::{Field, Node, NodeKind, Tree, Type};
 
 use super::signature::{Parameter, Signature};
 use super::tokens;
@@ -19,20 +19,23 @@ pub struct Function<'t> {
 
 impl<'t> Function<'t> {
     pub fn of(node: Node<'t>) -> Option<Self> {
-        if !matches!(node.kind(), "function_definition" | "declaration") {
+        if !matches!(
+            node.kind(),
+            NodeKind::FunctionDefinition | NodeKind::Declaration
+        ) {
             return None;
         }
-        let mut declarator = node.field("declarator")?;
-        while declarator.kind() != "function_declarator" {
-            declarator = declarator.field("declarator")?;
+        let mut declarator = node.field(Field::Declarator)?;
+        while declarator.kind() != NodeKind::FunctionDeclarator {
+            declarator = declarator.field(Field::Declarator)?;
         }
         Some(Self {
             node,
             name: declarator
-                .field("declarator")
+                .field(Field::Declarator)
                 .filter(|name| name.is_leaf())?,
-            list: declarator.field("parameters")?,
-            body: node.field("body"),
+            list: declarator.field(Field::Parameters)?,
+            body: node.field(Field::Body),
         })
     }
 
@@ -44,12 +47,12 @@ impl<'t> Function<'t> {
 
     pub fn around(node: Node<'t>) -> Option<Self> {
         let mut outwards = node.ancestors();
-        Self::of(outwards.find(|node| node.kind() == "function_definition")?)
+        Self::of(outwards.find(|node| node.kind() == NodeKind::FunctionDefinition)?)
     }
 
     pub fn parameters(&self) -> Vec<Node<'t>> {
         let is_real = |node: &Node<'_>| {
-            node.kind() == "parameter_declaration" && tokens::show(*node) != "void"
+            node.kind() == NodeKind::ParameterDeclaration && tokens::show(*node) != "void"
         };
         self.list.named_children().filter(is_real).collect()
     }
@@ -92,7 +95,7 @@ impl<'t> Function<'t> {
     /// From the first word of the result type to the function's name.
     pub fn result_range(&self) -> Option<Range<usize>> {
         let is_type = |child: &Node<'_>| {
-            child.field_name() == Some("type") || child.kind() == "type_qualifier"
+            child.field_name() == Some(Field::Type) || child.kind() == NodeKind::TypeQualifier
         };
         let first = self.node.children().find(is_type)?;
         Some(first.range().start..self.name.range().end)
@@ -107,7 +110,7 @@ impl<'t> Function<'t> {
 
     pub fn returns(&self) -> Vec<Node<'t>> {
         let all = self.body.into_iter().flat_map(Node::descendants);
-        all.filter(|node| node.kind() == "return_statement")
+        all.filter(|node| node.kind() == NodeKind::ReturnStatement)
             .collect()
     }
 
@@ -120,7 +123,7 @@ impl<'t> Function<'t> {
 
     pub fn has_name(&self, name: &str) -> bool {
         let mut leaves = self.node.leaves();
-        leaves.any(|leaf| leaf.text() == name.as_bytes() && leaf.kind() == "identifier")
+        leaves.any(|leaf| leaf.text() == name.as_bytes() && leaf.kind() == NodeKind::Identifier)
     }
 }
 
@@ -133,26 +136,24 @@ pub fn static_keyword(item: Node<'_>) -> Option<Node<'_>> {
 pub fn declared_name(mut node: Node<'_>) -> Option<Node<'_>> {
     while !node.is_leaf() {
         node = match node.kind() {
-            "parenthesized_declarator" => node.named_children().next()?,
-            _ => node.field("declarator")?,
+            NodeKind::ParenthesizedDeclarator => node.named_children().next()?,
+            _ => node.field(Field::Declarator)?,
         };
     }
-    (node.kind() == "identifier").then_some(node)
+    (node.kind() == NodeKind::Identifier).then_some(node)
 }
 
 /// The declaration of a variable, parameter or member, if it declares nothing else.
 pub fn sole_declaration(name: Node<'_>) -> Option<Node<'_>> {
-    let declaration = name
-        .ancestors()
-        .find(|it| it.kind().ends_with("declaration"))?;
-    (declaration.fields("declarator").count() == 1).then_some(declaration)
+    let declaration = name.ancestors().find(|it| it.kind().is_declaration())?;
+    (declaration.fields(Field::Declarator).count() == 1).then_some(declaration)
 }
 
 /// Every use of a local variable or parameter, given the name in its declaration.
 pub fn uses_of_local(declared: Node<'_>) -> Vec<Node<'_>> {
     let is_use = |leaf: &Node<'_>| {
         leaf.text() == declared.text()
-            && leaf.kind() == "identifier"
+            && leaf.kind() == NodeKind::Identifier
             && *leaf != declared
             && local_declaration(*leaf) == Some(declared)
     };
@@ -162,7 +163,8 @@ pub fn uses_of_local(declared: Node<'_>) -> Vec<Node<'_>> {
 /// The node itself, or the parentheses around it.
 pub fn with_parentheses(node: Node<'_>) -> Node<'_> {
     let is_grouping = |outer: &Node<'_>| {
-        outer.kind() == "parenthesized_expression" && outer.field_name() != Some("condition")
+        outer.kind() == NodeKind::ParenthesizedExpression
+            && outer.field_name() != Some(Field::Condition)
     };
     node.ancestors()
         .take_while(is_grouping)
@@ -175,18 +177,18 @@ pub fn passed_to(node: Node<'_>) -> Option<(Node<'_>, usize)> {
     let node = with_parentheses(node);
     let list = node
         .parent()
-        .filter(|list| list.kind() == "argument_list")?;
+        .filter(|list| list.kind() == NodeKind::ArgumentList)?;
     let position = list.named_children().position(|own| own == node)?;
     Some((list.parent()?, position))
 }
 
 pub fn arguments(call: Node<'_>) -> Vec<Node<'_>> {
-    let list = call.field("arguments").into_iter();
+    let list = call.field(Field::Arguments).into_iter();
     list.flat_map(Node::named_children).collect()
 }
 
 /// The call that this name heads.
 pub fn call_of(name: Node<'_>) -> Option<Node<'_>> {
     name.parent()
-        .filter(|_| name.field_name() == Some("function"))
+        .filter(|_| name.field_name() == Some(Field::Function))
 }

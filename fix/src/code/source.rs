@@ -1,9 +1,10 @@
 //! One file, together with the part of it that the compiler reads.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use prequel_syntax::{Item, ItemKind, LineIndex, Macros, Tree, items};
+use prequel_syntax::types::Declared;
+use prequel_syntax::{Field, Item, ItemKind, LineIndex, Macros, Tree, items};
 
 use super::edit::{self, Edit};
 use super::tokens;
@@ -13,18 +14,28 @@ use super::tokens;
 #[derive(Clone, Debug)]
 pub struct Source {
     pub path: String,
+    /// Each way is tried on a copy of all files, so copies share what is known of them.
+    content: Arc<Content>,
+}
+
+#[derive(Debug, Default)]
+struct Content {
     text: Vec<u8>,
     live: Vec<u8>,
-    items: OnceCell<Vec<Item>>,
+    items: OnceLock<Vec<Item>>,
+    lines: OnceLock<LineIndex>,
+    declared: OnceLock<Arc<Declared>>,
 }
 
 impl Source {
     pub fn new(path: &str, text: Vec<u8>, live: Vec<u8>) -> Self {
         Self {
             path: path.to_owned(),
-            text,
-            live,
-            items: OnceCell::new(),
+            content: Arc::new(Content {
+                text,
+                live,
+                ..Content::default()
+            }),
         }
     }
 
@@ -34,25 +45,38 @@ impl Source {
     }
 
     pub fn text(&self) -> &[u8] {
-        &self.text
+        &self.content.text
     }
 
     pub fn live(&self) -> &[u8] {
-        &self.live
+        &self.content.live
     }
 
     pub fn items(&self) -> &[Item] {
-        self.items.get_or_init(|| items::split(&self.live))
+        self.content
+            .items
+            .get_or_init(|| items::split(&self.content.live))
+    }
+
+    pub fn lines(&self) -> &LineIndex {
+        self.content
+            .lines
+            .get_or_init(|| LineIndex::new(self.live()))
+    }
+
+    pub fn declared(&self) -> &Arc<Declared> {
+        let read = || Declared::in_file(self.live(), Macros::builtin()).into();
+        self.content.declared.get_or_init(read)
     }
 
     pub fn parse(&self, item: &Item) -> Tree {
-        Tree::parse(&self.live, item, Macros::builtin())
+        Tree::parse(&self.content.live, item, Macros::builtin())
     }
 
     /// The items that mention a name.
     pub fn items_with<'s>(&'s self, name: &'s str) -> impl Iterator<Item = &'s Item> {
         let mut last = None;
-        tokens::occurrences(&self.live, name)
+        tokens::occurrences(&self.content.live, name)
             .filter_map(|offset| items::at(self.items(), offset))
             .filter(|item| !matches!(item.kind, ItemKind::Inactive | ItemKind::Include))
             .filter(move |item| last.replace(item.range.start) != Some(item.range.start))
@@ -75,7 +99,7 @@ impl Source {
         let declared = |tree: Tree| -> Vec<String> {
             let names = tree.root().leaves();
             names
-                .filter(|it| it.field_name() == Some("declarator"))
+                .filter(|it| it.field_name() == Some(Field::Declarator))
                 .map(tokens::show)
                 .collect()
         };
@@ -85,7 +109,7 @@ impl Source {
     }
 
     pub fn line(&self, offset: usize) -> u32 {
-        LineIndex::new(&self.live).line(offset)
+        self.lines().line(offset)
     }
 
     /// `file:line`, for messages.
@@ -95,20 +119,21 @@ impl Source {
 
     /// Whether the preprocessor drops something in this range.
     pub fn hides(&self, range: Range<usize>) -> bool {
-        self.text[range.clone()] != self.live[range]
+        self.content.text[range.clone()] != self.content.live[range]
     }
 
     /// Makes the edits, whose text is live and has `\n` for a line break. False if they conflict.
     #[must_use]
     pub fn edit(&mut self, edits: &mut [Edit]) -> bool {
-        if edit::line_ending(&self.text) != "\n" {
+        if edit::line_ending(&self.content.text) != "\n" {
             for edit in edits.iter_mut() {
                 let lines = edit.text.split(|&byte| byte == b'\n');
                 let bare = lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line));
                 edit.text = bare.collect::<Vec<_>>().join(&b"\r\n"[..]);
             }
         }
-        let both = edit::apply(&self.text, edits).zip(edit::apply(&self.live, edits));
+        let both =
+            edit::apply(&self.content.text, edits).zip(edit::apply(&self.content.live, edits));
         both.map(|(text, live)| *self = Self::new(&self.path, text, live))
             .is_some()
     }

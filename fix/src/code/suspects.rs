@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use prequel_kernel::Api;
 use prequel_kernel::Kernel;
-use prequel_syntax::types::FileDefinitions;
+use prequel_syntax::types::Scope;
 use prequel_syntax::{LineIndex, Node, items};
 
 use super::source::Source;
@@ -13,7 +13,7 @@ use super::{tokens, uses};
 /// The APIs on a line that both kernels have, and declare differently.
 pub fn changed_on_line(text: &[u8], line: u32, old: &Kernel, new: &Kernel) -> BTreeSet<Api> {
     let (source, bytes) = (Source::whole("", text), LineIndex::new(text).range(line));
-    let definitions = FileDefinitions::new(text, old);
+    let definitions = Scope::of_file(text, old);
     let api_of = |leaf: Node<'_>| match uses::is_member(leaf) {
         true => Some(Api::Member {
             container: uses::owner(leaf, &definitions)?,

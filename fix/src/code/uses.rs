@@ -3,7 +3,7 @@
 use prequel_kernel::Api;
 use prequel_syntax::types::{Definitions, initialized_struct, local_declaration, resolve, type_of};
 use prequel_syntax::words::Word;
-use prequel_syntax::{Macros, Node, Tree};
+use prequel_syntax::{Field, Macros, Node, NodeKind, Tree};
 
 use super::{tokens, typing};
 
@@ -35,38 +35,34 @@ pub fn of<'t>(api: &Api, tree: &'t Tree, definitions: &dyn Definitions) -> Vec<U
     namesakes.filter_map(judged).collect()
 }
 
-fn parent_kind(node: Node<'_>) -> &'static str {
-    node.parent().map_or("", Node::kind)
-}
-
 pub fn is_member(name: Node<'_>) -> bool {
-    name.field_name() == Some("field")
-        || name.field_name() == Some("designator")
-        || parent_kind(name) == "field_designator"
+    name.field_name() == Some(Field::Field)
+        || name.field_name() == Some(Field::Designator)
+        || name.parent().map(Node::kind) == Some(NodeKind::FieldDesignator)
 }
 
 fn is_tag(name: Node<'_>) -> bool {
-    matches!(
-        parent_kind(name),
-        "struct_specifier" | "union_specifier" | "enum_specifier"
-    )
+    name.parent().is_some_and(|it| it.kind().is_tagged_type())
 }
 
 pub fn is_plain_use(name: Node<'_>) -> bool {
-    let is_declared = matches!(name.field_name(), Some("declarator" | "name" | "label"));
+    let is_declared = matches!(
+        name.field_name(),
+        Some(Field::Declarator | Field::Name | Field::Label)
+    );
     !is_member(name)
         && !is_tag(name)
         && !is_declared
-        && name.kind() != "field_identifier"
+        && name.kind() != NodeKind::FieldIdentifier
         && local_declaration(name).is_none()
 }
 
 /// The tag of the struct that a member belongs to.
 pub fn owner(member: Node<'_>, definitions: &dyn Definitions) -> Option<String> {
-    if member.field_name() != Some("field") {
+    if member.field_name() != Some(Field::Field) {
         return initialized_struct(member, definitions);
     }
-    let ty = type_of(member.parent()?.field("argument")?, definitions)?;
+    let ty = type_of(member.parent()?.field(Field::Argument)?, definitions)?;
     typing::tag_behind(&resolve(ty, definitions)).map(str::to_owned)
 }
 
@@ -74,33 +70,33 @@ pub fn owner(member: Node<'_>, definitions: &dyn Definitions) -> Option<String> 
 pub fn initializer_of(member: Node<'_>) -> Option<Node<'_>> {
     let mut outwards = member.ancestors().take(2);
     outwards
-        .find(|node| node.kind() == "initializer_pair")
+        .find(|node| node.kind() == NodeKind::InitializerPair)
         .filter(|_| is_member(member))
-        .filter(|_| member.field_name() != Some("field"))
+        .filter(|_| member.field_name() != Some(Field::Field))
 }
 
 /// What an initialiser or an assignment gives to a member.
 pub fn value_given(member: Node<'_>) -> Option<Node<'_>> {
     if let Some(pair) = initializer_of(member) {
-        let last = pair.fields("designator").last()?;
+        let last = pair.fields(Field::Designator).last()?;
         return pair
-            .field("value")
+            .field(Field::Value)
             .filter(|_| last.range().contains(&member.range().start));
     }
     let access = member
         .parent()
-        .filter(|access| access.field_name() == Some("left"))?;
+        .filter(|access| access.field_name() == Some(Field::Left))?;
     let assignment = access
         .parent()
-        .filter(|node| node.kind() == "assignment_expression")?;
-    assignment.field("right")
+        .filter(|node| node.kind() == NodeKind::AssignmentExpression)?;
+    assignment.field(Field::Right)
 }
 
 /// The names that a value may stand for: `f`, `&f`, `__exit_p(f)`, `a ? f : g`.
 pub fn names_given(value: Node<'_>) -> Vec<Node<'_>> {
     let is_candidate = |leaf: &Node<'_>| {
-        leaf.kind() == "identifier"
-            && leaf.field_name() != Some("function")
+        leaf.kind() == NodeKind::Identifier
+            && leaf.field_name() != Some(Field::Function)
             && local_declaration(*leaf).is_none()
     };
     value.leaves().filter(is_candidate).collect()
@@ -111,13 +107,13 @@ pub fn is_written(expression: Node<'_>) -> bool {
     let Some(parent) = expression.parent() else {
         return false;
     };
-    let operator = parent.field("operator").map(Node::kind);
+    let operator = parent.operator();
     match parent.kind() {
-        "assignment_expression" => expression.field_name() == Some("left"),
-        "update_expression" => true,
-        "pointer_expression" => operator == Some("&"),
-        "field_expression" => operator == Some(".") && is_written(parent),
-        "parenthesized_expression" => is_written(parent),
+        NodeKind::AssignmentExpression => expression.field_name() == Some(Field::Left),
+        NodeKind::UpdateExpression => true,
+        NodeKind::PointerExpression => operator == Some("&"),
+        NodeKind::FieldExpression => operator == Some(".") && is_written(parent),
+        NodeKind::ParenthesizedExpression => is_written(parent),
         _ => false,
     }
 }

@@ -10,7 +10,7 @@
 
 use std::collections::BTreeSet;
 
-use prequel_syntax::Node;
+use prequel_syntax::{Field, Node};
 
 use super::{Spot, Work};
 use crate::actions::Made;
@@ -78,7 +78,7 @@ fn entries(work: &Work, code: Node<'_>) -> BTreeSet<String> {
                     is_used = true;
                     match (host(name), member_given(work, file, name)) {
                         (_, Some(member)) => _ = found.insert(member),
-                        (Some(caller), _) if name.field_name() == Some("function") => {
+                        (Some(caller), _) if name.field_name() == Some(Field::Function) => {
                             pending.push(caller);
                         }
                         _ => _ = found.insert(function.clone()),

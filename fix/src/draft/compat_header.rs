@@ -5,7 +5,7 @@
 
 use prequel_kernel::header_for;
 use prequel_kernel::included_as;
-use prequel_syntax::{DeclarationKind, ItemKind, LineIndex, conditionals, declarations};
+use prequel_syntax::{DeclarationKind, ItemKind, conditionals, declarations};
 
 use super::guarded::{Writer, opening};
 use super::habits::relative;
@@ -308,7 +308,7 @@ fn above_own_code(draft: &Draft, file: &Source) -> Option<usize> {
     let original = Source::whole(&file.path, &draft.original(&file.path)?);
     let line = original.line(first_code(&original)?);
     let now = LineMap::new(original.text(), file.text()).forward(&(line..line + 1));
-    Some(LineIndex::new(file.text()).offset(now.start))
+    Some(file.lines().offset(now.start))
 }
 
 /// Includes the header in each of these files, above its first use of the name.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use prequel_indexer::diff;
 use prequel_syntax::conditionals::{self, Branch, Conditional};
-use prequel_syntax::{LineIndex, TokenKind, Version, lexer};
+use prequel_syntax::{TokenKind, Version, lexer};
 
 use super::lines::Lines;
 use super::{Draft, Guard, Task};
@@ -70,7 +70,7 @@ pub fn keep_both(
     guard: &Guard,
     task: &Task,
 ) -> Made<bool> {
-    let (old_lines, new_lines) = (LineIndex::new(before.text()), LineIndex::new(after.text()));
+    let (old_lines, new_lines) = (before.lines(), after.lines());
     let conditionals = conditionals::of(before.text());
     let judge = Judge {
         draft,
@@ -305,7 +305,7 @@ fn regions(before: &Source, after: &Source) -> Vec<(Lines, Lines)> {
 /// For each line, whether a directive reads well above it: between statements or initialisers, and
 /// outside comments, macros and parentheses. Beside one of the driver's own, it always does.
 fn breaks(source: &Source) -> Vec<bool> {
-    let (live, lines) = (source.live(), LineIndex::new(source.live()));
+    let (live, lines) = (source.live(), source.lines());
     let mut admits = vec![true; lines.line(live.len()) as usize + 1];
     let (mut depth, mut in_directive, mut is_between, mut done) = (0_usize, false, true, 1);
     for token in lexer::tokens(live) {

@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use prequel_kernel::{Driver, Kernel, View};
-use prequel_syntax::{LineIndex, Version, conditionals};
+use prequel_syntax::{Version, conditionals};
 
 pub use self::guard::{Compat, Guard, GuardError};
 use self::habits::Habits;
@@ -219,7 +219,7 @@ impl Draft {
             .iter()
             .find(|file| file.path == path)
             .is_some_and(|file| {
-                let (index, lines) = (LineIndex::new(file.live()), self.lines_now(file, lines));
+                let (index, lines) = (file.lines(), self.lines_now(file, lines));
                 !edit::is_blank(&file.live()[index.offset(lines.start)..index.offset(lines.end)])
             })
     }
@@ -228,7 +228,7 @@ impl Draft {
     pub fn sets_aside(&self, path: &str, line: u32) -> bool {
         let file = self.files.iter().find(|file| file.path == path);
         file.is_some_and(|file| {
-            let bytes = LineIndex::new(file.live()).range(line);
+            let bytes = file.lines().range(line);
             file.hides(bytes.clone()) && edit::is_blank(&file.live()[bytes])
         })
     }
@@ -239,7 +239,7 @@ impl Draft {
             .iter()
             .find(|file| file.path == path)
             .is_some_and(|file| {
-                let offset = LineIndex::new(file.live()).offset(self.lines_now(file, lines).start);
+                let offset = file.lines().offset(self.lines_now(file, lines).start);
                 let mut branches = conditionals::of(file.live())
                     .into_iter()
                     .flat_map(|own| own.branches);
@@ -259,10 +259,7 @@ impl Draft {
 
     /// Where the user's lines are now. If a guard has set them aside, it is the whole guard.
     fn lines_now(&self, file: &Source, lines: &Lines) -> Lines {
-        let (index, now) = (
-            LineIndex::new(file.live()),
-            self.line_map(&file.path).forward(lines),
-        );
+        let (index, now) = (file.lines(), self.line_map(&file.path).forward(lines));
         let bytes = index.offset(now.start)..index.offset(now.end);
         if !self.changed.contains_key(&file.path) || !edit::is_blank(&file.live()[bytes.clone()]) {
             return now;

@@ -3,7 +3,7 @@
 
 use prequel_indexer::diff;
 use prequel_syntax::words::{self, Word};
-use prequel_syntax::{ItemKind, LineIndex, Node, items};
+use prequel_syntax::{Field, ItemKind, Node, NodeKind, items};
 
 use crate::code::edit::{self, Edit, width};
 use crate::code::function::{Function, declared_name, uses_of_local};
@@ -45,9 +45,9 @@ fn unused_locals(before: &Source, after: &Source) -> Vec<Edit> {
         for declaration in function
             .node
             .descendants()
-            .filter(|node| node.kind() == "declaration")
+            .filter(|node| node.kind() == NodeKind::Declaration)
         {
-            let declarators: Vec<Node<'_>> = declaration.fields("declarator").collect();
+            let declarators: Vec<Node<'_>> = declaration.fields(Field::Declarator).collect();
             let ([declarator], Some(old)) = (&declarators[..], &old) else {
                 continue;
             };
@@ -58,7 +58,7 @@ fn unused_locals(before: &Source, after: &Source) -> Vec<Edit> {
             };
             let text = tokens::show(name);
             let is_pure = declarator
-                .field("value")
+                .field(Field::Value)
                 .is_none_or(|value| !tokens::has_effects(value.text()));
             // A macro, or a branch for another configuration, may still use it.
             let is_alone = times(&after.text()[item.range.clone()], &text) == 1;
@@ -72,7 +72,7 @@ fn unused_locals(before: &Source, after: &Source) -> Vec<Edit> {
 
 /// Each changed line with the line that it was, as the offsets at which they start.
 fn changed_lines(before: &Source, after: &Source) -> Vec<(usize, usize)> {
-    let (old, new) = (LineIndex::new(before.live()), LineIndex::new(after.live()));
+    let (old, new) = (before.lines(), after.lines());
     let hunks = diff::hunks(before.live(), after.live()).into_iter();
     let pairs = hunks
         .filter(|hunk| hunk.old.len() == hunk.new.len())

@@ -6,8 +6,8 @@
 //! + int probe(struct client *c) { const struct id *id = id_of(c);
 //! ```
 
-use prequel_syntax::types::{FileDefinitions, declared_type};
-use prequel_syntax::{Node, Tree, Type, declarations};
+use prequel_syntax::types::{Scope, declared_type};
+use prequel_syntax::{Field, Node, NodeKind, Tree, Type, declarations};
 use rayon::prelude::*;
 
 use super::lesson::{Example, Lesson, Offers, Rank, by_frequency, cite};
@@ -42,7 +42,10 @@ impl Conversion<'_> {
             .map(declared_name)
             .collect();
         let (mut text, mut done) = (Vec::new(), 0);
-        for leaf in code.leaves().filter(|leaf| leaf.kind() == "identifier") {
+        for leaf in code
+            .leaves()
+            .filter(|leaf| leaf.kind() == NodeKind::Identifier)
+        {
             if let Some(at) = names
                 .iter()
                 .position(|name| name.is_some_and(|name| name.text() == leaf.text()))
@@ -241,7 +244,7 @@ fn conversions<'e>(
         Source::whole("", &example.before),
         Source::whole("", &example.after),
     );
-    let definitions = FileDefinitions::new(&example.before, lesson.old);
+    let definitions = Scope::of_file(&example.before, lesson.old);
     let mut names = Vec::new();
     for tree in before.trees_with(lesson.api.name()) {
         let sure = uses::of(lesson.api, &tree, &definitions)
@@ -301,7 +304,7 @@ fn derivation_by_authors(
             .function(1)
             .node
             .descendants()
-            .filter(|node| node.kind() == "init_declarator");
+            .filter(|node| node.kind() == NodeKind::InitDeclarator);
         let local = locals.find(|local| {
             let is_of_type = declared_type(*local)
                 .is_some_and(|ty| typing::is_interchangeable(&ty, &lost.ty, lesson.new));
@@ -309,7 +312,7 @@ fn derivation_by_authors(
                 declared_name(*local).is_some_and(|own| own.text() == name.as_bytes());
             is_of_type && (is_named_so || is_told_by_type)
         })?;
-        own.template(local.field("value")?, lesson)
+        own.template(local.field(Field::Value)?, lesson)
     };
     let counts = by_frequency(all.iter().filter_map(in_example));
     let total: usize = counts.iter().map(|(_, count)| count).sum();
@@ -364,9 +367,9 @@ fn opening(lesson: &Lesson, own: &Conversion<'_>, added: &[usize]) -> Option<Str
     let first = function
         .statements()
         .into_iter()
-        .find(|statement| statement.kind() != "declaration")?;
-    let returns = first.field("consequence")?.kind() == "return_statement"
-        && first.field("alternative").is_none();
+        .find(|statement| statement.kind() != NodeKind::Declaration)?;
+    let returns = first.field(Field::Consequence)?.kind() == NodeKind::ReturnStatement
+        && first.field(Field::Alternative).is_none();
     let code = own.template(first, lesson).filter(|_| returns)?;
     added
         .iter()
@@ -422,9 +425,12 @@ fn result(
             let [inner] = crate::code::function::arguments(value)[..] else {
                 return None;
             };
-            before
-                .contains(&tokens::show(inner))
-                .then(|| Some(format!("{}($r)", tokens::show(value.field("function")?))))?
+            before.contains(&tokens::show(inner)).then(|| {
+                Some(format!(
+                    "{}($r)",
+                    tokens::show(value.field(Field::Function)?)
+                ))
+            })?
         };
         returned(own.function(1))
             .into_iter()
@@ -492,7 +498,7 @@ fn concerns(
             let usages = own.function(1).uses_of_parameter(at);
             let is_passed_on = |usage: &Node<'_>| {
                 let callee = crate::code::function::passed_to(*usage)
-                    .and_then(|(call, _)| call.field("function"));
+                    .and_then(|(call, _)| call.field(Field::Function));
                 callee.is_some_and(|callee| {
                     tokens::mentions(own.function(0).node.text(), &tokens::show(callee))
                         || !Api::Name(tokens::show(callee)).is_in(lesson.new)

@@ -7,7 +7,7 @@
 
 use prequel_kernel::{Definition, Kernel};
 use prequel_syntax::types::local_declaration;
-use prequel_syntax::{DeclarationKind, ItemKind, declarations};
+use prequel_syntax::{DeclarationKind, Field, ItemKind, NodeKind, declarations};
 
 use super::lesson::{Lesson, Offers, Rank, by_frequency};
 use crate::actions::Action;
@@ -90,7 +90,7 @@ fn unset_newcomer(code: &str, lesson: &Lesson) -> Option<Api> {
         let members = tree
             .root()
             .leaves()
-            .filter(|leaf| leaf.field_name() == Some("field"));
+            .filter(|leaf| leaf.field_name() == Some(Field::Field));
         let set = members.filter(|member| member.parent().is_some_and(uses::is_written));
         written.extend(
             set.filter_map(|member| Some((uses::owner(member, lesson.old)?, tokens::show(member)))),
@@ -203,11 +203,11 @@ pub fn lost_names(code: &str, kernel: &Kernel) -> Vec<Api> {
             .find(|leaf| leaf.range().start == words[at].start);
         leaf.is_none_or(|leaf| {
             local_declaration(leaf).is_some()
-                || leaf.field_name() == Some("declarator")
-                || leaf.kind() == "statement_identifier"
+                || leaf.field_name() == Some(Field::Declarator)
+                || leaf.kind() == NodeKind::StatementIdentifier
                 || leaf
                     .parent()
-                    .is_some_and(|list| list.kind() == "preproc_params")
+                    .is_some_and(|list| list.kind() == NodeKind::PreprocParams)
         })
     };
     // A struct that the kernel keeps to itself is still handed from one of its functions to another.
@@ -283,7 +283,7 @@ pub fn has_its_members(own: &Definition, old: &Kernel, new: &Kernel, carried: &[
         .all(|tree| {
             tree.root()
                 .leaves()
-                .filter(|leaf| leaf.field_name() == Some("field"))
+                .filter(|leaf| leaf.field_name() == Some(Field::Field))
                 .all(|member| {
                     let name = tokens::show(member);
                     let owners = uses::owner(member, old)

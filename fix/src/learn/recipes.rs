@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use prequel_kernel::Kernel;
 use prequel_kernel::signature::{macro_parameters, parameter_count};
-use prequel_syntax::types::{FileDefinitions, resolve};
+use prequel_syntax::types::{Scope, resolve};
 use prequel_syntax::{DeclarationKind, Type, declarations};
 
 use super::lesson::{Lesson, Offers, Rank, Study};
@@ -218,7 +218,7 @@ fn takes_old_arguments(code: &str, lesson: &Lesson) -> bool {
         .and_then(|own| Signature::parse(&own.text));
     let old = Signature::of(lesson.api, lesson.old);
     own.zip(old).is_none_or(|(own, old)| {
-        let known = FileDefinitions::new(code.as_bytes(), lesson.old);
+        let known = Scope::of_file(code.as_bytes(), lesson.old);
         let fits =
             |was: &Type, now: &Type| typing::fits(was, &resolve(now.clone(), &known), lesson.old);
         let mut pairs = old.parameters.iter().zip(&own.parameters);

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use prequel_syntax::types::{Definitions, FileDefinitions};
+use prequel_syntax::types::{Definitions, Scope};
 use prequel_syntax::{Item, ItemKind, Node, Tree, declarations};
 use rayon::prelude::*;
 
@@ -145,7 +145,7 @@ fn in_example(
         Source::whole("", &example.before),
         Source::whole("", &example.after),
     );
-    let definitions = FileDefinitions::new(&example.before, kernel);
+    let definitions = Scope::of_file(&example.before, kernel);
     let mut found = Vec::new();
     for item in before.items_with(api.name()) {
         let Some((name, later)) = same_item(&before, item, &after) else {

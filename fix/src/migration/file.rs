@@ -68,8 +68,7 @@ impl MigrationFile {
             return Err(FileError::TooLarge);
         }
         let bytes = prequel_syntax::decode(saved);
-        let text = String::from_utf8_lossy(&bytes);
-        let text = text.trim_start_matches('\u{feff}');
+        let text = &*prequel_syntax::text(&bytes);
         let malformed = |error: toml::de::Error| {
             let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
             let line = memchr::memchr_iter(b'\n', before).count() + 1;

@@ -1,7 +1,7 @@
 //! Clauses: the smallest parts of code that stand alone. One is a statement's expression, a
 //! condition, a returned value, a declaration, or one initialiser.
 
-use prequel_syntax::Node;
+use prequel_syntax::{Field, Node, NodeKind};
 
 /// The clauses under a node, in order.
 pub fn all(root: Node<'_>) -> Vec<Node<'_>> {
@@ -19,24 +19,24 @@ pub fn all(root: Node<'_>) -> Vec<Node<'_>> {
 
 fn holds_clauses(node: Node<'_>) -> bool {
     let has_list = || {
-        node.field("value")
-            .is_some_and(|value| value.kind() == "initializer_list")
+        node.field(Field::Value)
+            .is_some_and(|value| value.kind() == NodeKind::InitializerList)
     };
     match node.kind() {
-        "init_declarator" | "initializer_pair" => has_list(),
-        "declaration" => node
+        NodeKind::InitDeclarator | NodeKind::InitializerPair => has_list(),
+        NodeKind::Declaration => node
             .named_children()
-            .any(|child| child.kind() == "init_declarator"),
-        "return_statement" | "goto_statement" | "break_statement" | "continue_statement" => false,
-        "translation_unit"
-        | "function_definition"
-        | "initializer_list"
-        | "else_clause"
-        | "macro_declaration"
-        | "preproc_def"
-        | "preproc_function_def"
-        | "ERROR" => true,
-        kind => kind.ends_with("_statement"),
+            .any(|child| child.kind() == NodeKind::InitDeclarator),
+        kind if kind.is_jump() => false,
+        NodeKind::TranslationUnit
+        | NodeKind::FunctionDefinition
+        | NodeKind::InitializerList
+        | NodeKind::ElseClause
+        | NodeKind::MacroDeclaration
+        | NodeKind::PreprocDef
+        | NodeKind::PreprocFunctionDef
+        | NodeKind::Error => true,
+        kind => kind.is_statement(),
     }
 }
 
@@ -49,26 +49,28 @@ pub fn around(node: Node<'_>) -> Node<'_> {
 /// The statement that consists of this expression alone.
 pub fn statement_of(expression: Node<'_>) -> Option<Node<'_>> {
     let mut outwards = expression.ancestors();
-    let statement = outwards.find(|outer| outer.kind() != "parenthesized_expression")?;
+    let statement = outwards.find(|outer| outer.kind() != NodeKind::ParenthesizedExpression)?;
     // The last statement of `({ ... })` is its value.
     let block = statement
         .parent()
-        .filter(|block| block.kind() == "compound_statement");
+        .filter(|block| block.kind() == NodeKind::CompoundStatement);
     let is_value = block.is_some_and(|block| {
         block.named_children().last() == Some(statement)
             && block
                 .parent()
-                .is_some_and(|outer| outer.kind() == "parenthesized_expression")
+                .is_some_and(|outer| outer.kind() == NodeKind::ParenthesizedExpression)
     });
-    (statement.kind() == "expression_statement" && !is_value).then_some(statement)
+    (statement.kind() == NodeKind::ExpressionStatement && !is_value).then_some(statement)
 }
 
 /// Whether the statement is the whole body of an `if`, an `else` or a loop.
 pub fn is_controlled(statement: Node<'_>) -> bool {
-    matches!(statement.field_name(), Some("body" | "consequence"))
-        || statement
-            .parent()
-            .is_some_and(|outer| outer.kind() == "else_clause")
+    matches!(
+        statement.field_name(),
+        Some(Field::Body | Field::Consequence)
+    ) || statement
+        .parent()
+        .is_some_and(|outer| outer.kind() == NodeKind::ElseClause)
 }
 
 /// Whether only the truth of the expression matters.
@@ -76,16 +78,16 @@ pub fn is_condition(expression: Node<'_>) -> bool {
     let Some(parent) = expression.parent() else {
         return false;
     };
-    let operator = parent.field("operator").map(Node::kind);
+    let operator = parent.operator();
     match parent.kind() {
-        "switch_statement" => false,
-        _ if expression.field_name() == Some("condition") => true,
-        "parenthesized_expression" => is_condition(parent),
+        NodeKind::SwitchStatement => false,
+        _ if expression.field_name() == Some(Field::Condition) => true,
+        NodeKind::ParenthesizedExpression => is_condition(parent),
         _ => matches!(operator, Some("!" | "&&" | "||")),
     }
 }
 
 /// Whether the node is in a macro's definition, which a line break would end.
 pub fn is_in_macro(node: Node<'_>) -> bool {
-    (node.ancestors()).any(|outer| outer.kind().starts_with("preproc_"))
+    (node.ancestors()).any(|outer| outer.kind().is_macro_definition())
 }

@@ -10,7 +10,7 @@
 use prequel_kernel::Kernel;
 use prequel_syntax::types::declared_type;
 use prequel_syntax::words::{self, Keyword, Word};
-use prequel_syntax::{Node, Type};
+use prequel_syntax::{Field, Node, NodeKind, Type};
 
 use super::term::Term;
 use super::{Bindings, Pattern};
@@ -125,13 +125,14 @@ impl Sought {
     /// The bindings with those that the match adds, if the node is what is sought. Code is matched
     /// by its [`Pattern`].
     pub fn matches(&self, node: Node<'_>, known: &Bindings, kernel: &Kernel) -> Option<Bindings> {
-        let is_list = |node: &Node<'_>| node.kind() == "initializer_list";
+        let is_list = |node: &Node<'_>| node.kind() == NodeKind::InitializerList;
         let names = match self {
             Self::Code(_) => None,
             Self::Table => is_list(&node).then(Vec::new),
             Self::EndOfTable => {
-                let is_zero =
-                    |it: Node<'_>| matches!(it.field("value").unwrap_or(it).text(), b"0" | b"NULL");
+                let is_zero = |it: Node<'_>| {
+                    matches!(it.field(Field::Value).unwrap_or(it).text(), b"0" | b"NULL")
+                };
                 let last = node.parent().filter(is_list)?.named_children().last();
                 (last == Some(node) && is_list(&node) && node.named_children().all(is_zero))
                     .then(Vec::new)
@@ -148,11 +149,12 @@ impl Sought {
                 declared,
             } => {
                 let wanted = if container.is_some() {
-                    "field_identifier"
+                    NodeKind::FieldIdentifier
                 } else {
-                    "identifier"
+                    NodeKind::Identifier
                 };
-                let is_declared = node.kind() == wanted && node.field_name() == Some("declarator");
+                let is_declared =
+                    node.kind() == wanted && node.field_name() == Some(Field::Declarator);
                 let fits = match (&declared.ty, &declared_type(is_declared.then_some(node)?)?) {
                     (Type::Array(wanted, _), Type::Array(own, _)) => wanted == own,
                     (wanted, own) => wanted == own,
@@ -175,8 +177,8 @@ impl Sought {
 pub fn struct_around(member: Node<'_>) -> Option<Node<'_>> {
     let bodies = member
         .ancestors()
-        .filter(|it| it.kind() == "field_declaration_list");
+        .filter(|it| it.kind() == NodeKind::FieldDeclarationList);
     bodies
         .filter_map(Node::parent)
-        .find_map(|it| it.field("name"))
+        .find_map(|it| it.field(Field::Name))
 }

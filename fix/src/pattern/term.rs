@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use prequel_syntax::Node;
+use prequel_syntax::{Field, Node, NodeKind};
 
 use crate::code::function::declared_name;
 use crate::code::tokens;
@@ -53,53 +53,64 @@ impl Term {
         let inner = |kid: Node<'_>| Self::read(kid, depth + 1);
         let field = |name| node.field(name).map(inner);
         let flat = |shape| Self::flat(shape, node);
-        let is_type = node.kind().ends_with("_specifier") || node.kind() == "type_descriptor";
+        let is_type = node.kind().is_tagged_type()
+            || matches!(
+                node.kind(),
+                NodeKind::TypeDescriptor
+                    | NodeKind::MacroTypeSpecifier
+                    | NodeKind::SizedTypeSpecifier
+                    | NodeKind::StorageClassSpecifier
+            );
         let (shape, kids): (_, Vec<Self>) = match node.kind() {
-            "field_identifier" | "field_designator" => return flat(Shape::Mark),
+            NodeKind::FieldIdentifier | NodeKind::FieldDesignator => return flat(Shape::Mark),
             _ if is_type || !node.is_named() => return flat(Shape::Mark),
-            "concatenated_string" => return flat(Shape::Word),
+            NodeKind::ConcatenatedString => return flat(Shape::Word),
             _ if node.is_leaf() || depth > MAX_DEPTH => return flat(Shape::Word),
-            "parenthesized_expression" if node.named_children().count() == 1 => {
+            NodeKind::ParenthesizedExpression if node.named_children().count() == 1 => {
                 return node.named_children().map(inner).next().expect("one child");
             }
-            "call_expression" => {
+            NodeKind::CallExpression => {
                 let arguments = crate::code::function::arguments(node)
                     .into_iter()
                     .map(inner);
                 (
                     Shape::Call,
-                    field("function").into_iter().chain(arguments).collect(),
+                    field(Field::Function)
+                        .into_iter()
+                        .chain(arguments)
+                        .collect(),
                 )
             }
-            "field_expression" => {
-                let is_dot = node.field("operator").is_some_and(|dot| dot.kind() == ".");
-                let base = field("argument").map(|base| if is_dot { base.address() } else { base });
+            NodeKind::FieldExpression => {
+                let is_dot = node.operator() == Some(".");
+                let base =
+                    field(Field::Argument).map(|base| if is_dot { base.address() } else { base });
                 (
                     Shape::Member,
-                    base.into_iter().chain(field("field")).collect(),
+                    base.into_iter().chain(field(Field::Field)).collect(),
                 )
             }
-            "init_declarator" => {
+            NodeKind::InitDeclarator => {
                 let name = declared_name(node)
                     .map(inner)
-                    .or_else(|| field("declarator"));
-                let equals = node.children().find(|child| child.kind() == "=").map(inner);
+                    .or_else(|| field(Field::Declarator));
+                let equals = node.children().find(|child| child.is("=")).map(inner);
                 (
                     Shape::Binary,
-                    [name, equals, field("value")]
+                    [name, equals, field(Field::Value)]
                         .into_iter()
                         .flatten()
                         .collect(),
                 )
             }
-            "initializer_pair" => (
+            NodeKind::InitializerPair => (
                 Shape::Initializer,
                 node.named_children().map(inner).collect(),
             ),
             kind => {
                 let shape = match kind {
-                    "unary_expression" | "pointer_expression" => Shape::Prefix,
-                    "binary_expression" | "assignment_expression" => Shape::Binary,
+                    NodeKind::UnaryExpression | NodeKind::PointerExpression => Shape::Prefix,
+                    NodeKind::BinaryExpression | NodeKind::AssignmentExpression => Shape::Binary,
                     _ => Shape::Other,
                 };
                 (shape, node.children().map(inner).collect())

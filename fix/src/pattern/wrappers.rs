@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use prequel_kernel::signature::Signature;
 use prequel_kernel::{Api, Definition, Kernel};
 use prequel_syntax::words::{self, Word};
-use prequel_syntax::{DeclarationKind, Define, Fragment, Macros, TokenKind, Tree};
+use prequel_syntax::{DeclarationKind, Define, Fragment, Macros, NodeKind, TokenKind, Tree};
 
 use super::Pattern;
 use crate::code::function::Function;
@@ -159,7 +159,7 @@ pub fn wrapper(name: &str, kernel: &Kernel) -> Option<Wrapper> {
         let value = statement.named_children().next().filter(|_| {
             matches!(
                 statement.kind(),
-                "return_statement" | "expression_statement"
+                NodeKind::ReturnStatement | NodeKind::ExpressionStatement
             )
         })?;
         let names: Vec<String> = function

@@ -7,7 +7,7 @@ use prequel_syntax::{Item, ItemKind, LineIndex, TokenKind, decode, items, lexer}
 
 use super::DriverWord;
 use crate::Location;
-use crate::log::{self, LoggedPlace};
+use crate::log::LoggedPlace;
 use crate::sources::Sources;
 
 const MAX_SHOWN_BYTES: usize = 1024;
@@ -107,8 +107,8 @@ impl CodeFile {
 
     pub fn location(&self, line: u32, column: Option<u32>) -> Location {
         let text = self.line_range(line).map(|range| {
-            let text = log::decode(&self.text[range]);
-            let text = text.trim_start_matches('\u{feff}').trim_end();
+            let text = prequel_syntax::text(&self.text[range]);
+            let text = text.trim_end();
             text[..text.floor_char_boundary(MAX_SHOWN_BYTES)].to_owned()
         });
         Location {

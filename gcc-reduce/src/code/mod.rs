@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 pub use branches::{compiled_argument_count, compiled_uses};
 pub use expression::{Assignment, Call, Operand};
 pub use file::CodeFile;
-pub use types::{Headers, Types};
+pub use types::{Types, declared_in_headers};
 pub use word::{DriverWord, Span};
 
 use crate::complaint::{Remark, remark};

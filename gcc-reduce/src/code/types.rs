@@ -1,10 +1,13 @@
 //! Which struct a member belongs to, and which names are the driver's own.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use prequel_syntax::types::{self, Definitions, FileDefinitions, NoDefinitions};
-use prequel_syntax::{Declaration, DeclarationKind, Macros, Tree, Type, declarations, decode};
+use prequel_syntax::types::{self, Declared, Definitions, Scope};
+use prequel_syntax::{
+    Declaration, DeclarationKind, Field, Macros, NodeKind, Tree, Type, declarations, decode,
+};
 use rustc_hash::FxHashMap;
 
 use super::{CodeFile, DriverWord};
@@ -13,78 +16,33 @@ use crate::sources::Sources;
 /// A folder with more headers than this is a kernel tree, whose headers are not the driver's.
 const MAX_OWN_HEADERS: usize = 2000;
 
-/// The driver's headers, and then the kernel's.
-pub struct Headers<'a> {
-    sources: &'a Sources,
-    kernel: &'a dyn Definitions,
-    own: OnceCell<FxHashMap<String, Vec<Declaration>>>,
-}
-
-impl Definitions for Headers<'_> {
-    fn lookup(&self, name: &str) -> Vec<Declaration> {
-        let mut found = self.own(name).to_vec();
-        found.extend(self.kernel.lookup(name));
-        found
-    }
-
-    /// The kernel's look-up by name may stop at a function or a variable of that name.
-    fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
-        let mut own = self.own(name).iter();
-        let own = own.find(|found| found.container.as_deref() == Some(tag));
-        own.cloned().or_else(|| self.kernel.member(tag, name))
-    }
-
-    fn members(&self, tag: &str) -> Vec<Declaration> {
-        self.kernel.members(tag)
-    }
-}
-
-impl<'a> Headers<'a> {
-    pub fn new(sources: &'a Sources, kernel: Option<&'a dyn Definitions>) -> Self {
-        Self {
-            sources,
-            kernel: kernel.unwrap_or(&NoDefinitions),
-            own: OnceCell::new(),
-        }
-    }
-
-    fn own(&self, name: &str) -> &[Declaration] {
-        let by_name = self.own.get_or_init(|| {
-            let headers = || self.sources.c_files().filter(|file| file.ends_with(".h"));
-            let is_driver = headers().count() <= MAX_OWN_HEADERS;
-            let texts = headers()
-                .filter(|_| is_driver)
-                .filter_map(|file| self.sources.read(file));
-            let mut by_name = FxHashMap::<_, Vec<_>>::default();
-            for declaration in texts.flat_map(|text| declarations::of_file(&decode(&text))) {
-                by_name
-                    .entry(declaration.name.clone())
-                    .or_default()
-                    .push(declaration);
-            }
-            by_name
-        });
-        by_name.get(name).map_or(&[], Vec::as_slice)
-    }
-}
-
-/// What one file declares: alone, and with the headers behind it.
-struct Scope<'a> {
-    own: FileDefinitions<'a>,
-    all: FileDefinitions<'a>,
+pub fn declared_in_headers(sources: &Sources) -> Arc<Declared> {
+    let headers = || sources.c_files().filter(|file| file.ends_with(".h"));
+    let is_driver = headers().count() <= MAX_OWN_HEADERS;
+    let texts = headers()
+        .filter(|_| is_driver)
+        .filter_map(|file| sources.read(file));
+    Arc::new(
+        texts
+            .flat_map(|text| declarations::of_file(&decode(&text)))
+            .collect(),
+    )
 }
 
 pub struct Types<'a> {
-    headers: &'a Headers<'a>,
+    /// The driver's headers, and then the kernel's.
+    headers: &'a Scope<'a>,
+    kernel: &'a dyn Definitions,
     scopes: RefCell<FxHashMap<&'a str, Rc<Scope<'a>>>>,
     /// Messages come in the order of the file, so one tree serves many in a row.
     latest_tree: RefCell<Option<(DriverWord<'a>, Tree)>>,
 }
 
 impl<'a> Types<'a> {
-    pub fn new(headers: &'a Headers<'a>) -> Self {
+    pub fn new(headers: &'a Scope<'a>, kernel: &'a dyn Definitions) -> Self {
         Self {
             headers,
+            kernel,
             scopes: RefCell::default(),
             latest_tree: RefCell::default(),
         }
@@ -92,8 +50,11 @@ impl<'a> Types<'a> {
 
     /// Whether the file, or a header of the driver, declares `name` as one of these kinds.
     pub fn is_own(&self, file: &'a CodeFile, name: &str, kinds: &[DeclarationKind]) -> bool {
-        let in_file = self.scope(file).own.lookup(name);
-        let mut found = in_file.iter().chain(self.headers.own(name));
+        let in_file = self.scope(file);
+        let mut found = in_file
+            .own()
+            .named(name)
+            .chain(self.headers.own().named(name));
         file.is_whole && found.any(|declaration| kinds.contains(&declaration.kind))
     }
 
@@ -109,12 +70,12 @@ impl<'a> Types<'a> {
         let (_, tree) = latest
             .get_or_insert_with(|| (member, Tree::parse(&file.text, item, Macros::builtin())));
         let parent = tree.node_at(member.word().bytes.clone()).parent()?;
-        let definitions = &self.scope(file).all;
-        if parent.kind() != "field_expression" {
+        let definitions = &*self.scope(file);
+        if parent.kind() != NodeKind::FieldExpression {
             return types::initialized_struct(parent, definitions);
         }
         tag_behind(
-            types::type_of(parent.field("argument")?, definitions)?,
+            types::type_of(parent.field(Field::Argument)?, definitions)?,
             definitions,
         )
     }
@@ -133,7 +94,7 @@ impl<'a> Types<'a> {
         let fits = |found: &Declaration| {
             found.kind == DeclarationKind::Member && (wanted.is_none() || found.ty() == wanted)
         };
-        let found = self.headers.kernel.lookup(member).into_iter().filter(fits);
+        let found = self.kernel.lookup(member).into_iter().filter(fits);
         let mut containers = found.filter_map(|declaration| declaration.container);
         let first = containers.next()?;
         containers.all(|other| other == first).then_some(first)
@@ -141,12 +102,11 @@ impl<'a> Types<'a> {
 
     fn scope(&self, file: &'a CodeFile) -> Rc<Scope<'a>> {
         let mut scopes = self.scopes.borrow_mut();
-        Rc::clone(scopes.entry(&file.name).or_insert_with(|| {
-            Rc::new(Scope {
-                own: FileDefinitions::new(&file.text, &NoDefinitions),
-                all: FileDefinitions::new(&file.text, self.headers),
-            })
-        }))
+        Rc::clone(
+            scopes
+                .entry(&file.name)
+                .or_insert_with(|| Rc::new(Scope::of_file(&file.text, self.headers))),
+        )
     }
 }
 

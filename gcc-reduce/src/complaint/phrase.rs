@@ -4,7 +4,7 @@ pub const QUOTED: char = '\u{1}';
 pub const NUMBER: char = '\u{2}';
 
 /// Each opening quote of gcc's languages, and the quotes that can close it.
-const QUOTES: [(char, &[char]); 12] = [
+const QUOTES: [(char, &[char]); 13] = [
     ('‘', &['’']),
     ('\'', &['\'']),
     ('`', &['\'', '’']),
@@ -18,6 +18,8 @@ const QUOTES: [(char, &[char]); 12] = [
     ('‚', &['‘', '’']),
     // What is left of either curly quote when its last two bytes are lost.
     ('â', &['â']),
+    // A quote in an encoding of single bytes.
+    ('\u{fffd}', &['\u{fffd}']),
 ];
 
 #[derive(Debug, Default)]

@@ -1,10 +1,9 @@
-//! Bytes to clean lines: any usual encoding and line ending, no colours and no mail quoting.
+//! Bytes to clean lines: any line ending, no colours and no mail quoting.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::sync::LazyLock;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use regex::Regex;
 
@@ -50,21 +49,17 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(mut reader: impl Read + 'a) -> io::Result<Self> {
-        let mut start = Vec::new();
-        reader.by_ref().take(8).read_to_end(&mut start)?;
+    pub fn new(reader: impl Read + 'a) -> Self {
         let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(unmarked_utf16(&start))
-            .utf8_passthru(true)
             .strip_bom(true)
-            .build(Cursor::new(start).chain(reader));
-        Ok(Self {
+            .build(reader);
+        Self {
             reader: BufReader::with_capacity(PIECE_BYTES, Box::new(decoded)),
             bytes: Vec::new(),
             number: 0,
             mid_line: false,
             after_return: false,
-        })
+        }
     }
 
     /// Reads to the end of a line or of a piece. False at the end of the log.
@@ -111,28 +106,12 @@ impl Iterator for Lines<'_> {
             Err(error) => return Some(Err(error)),
         }
         self.number += u64::from(!continued);
-        let text = clean(decode(&self.bytes));
+        let text = clean(String::from_utf8_lossy(&self.bytes));
         Some(Ok(Line {
             number: self.number,
             text: if continued { text } else { unquote(text) },
             continued,
         }))
-    }
-}
-
-fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
-    match start {
-        [1..128, 0, 1..128, 0, ..] => Some(UTF_16LE),
-        [0, 1..128, 0, 1..128, ..] => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-/// UTF-8 where it is valid, and otherwise the commonest single-byte encoding.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match str::from_utf8(bytes) {
-        Ok(text) => Cow::Borrowed(text),
-        Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
     }
 }
 

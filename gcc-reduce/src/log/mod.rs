@@ -20,7 +20,6 @@ mod wrapping;
 use std::io::{self, Read};
 
 pub(crate) use diagnostic::{Diagnostic, LoggedPlace, Note};
-pub(crate) use lines::decode;
 
 use collector::Collector;
 use json::JsonReader;
@@ -49,7 +48,7 @@ pub fn parse_log(reader: impl Read) -> io::Result<Log> {
     let mut kernel = kernel::Clues::default();
     let mut json = JsonReader::default();
     let mut text = TextReader::default();
-    for line in Unwrapped::new(Lines::new(reader)?)? {
+    for line in Unwrapped::new(Lines::new(reader))? {
         let line = line?;
         kernel.read(&line.text);
         if !json.read(&line, &mut collector) && !line.continued {

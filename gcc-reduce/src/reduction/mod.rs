@@ -15,13 +15,13 @@ mod uses;
 use std::collections::BTreeMap;
 
 use prequel_syntax::Version;
-use prequel_syntax::types::Definitions;
+use prequel_syntax::types::{Definitions, NoDefinitions, Scope};
 use serde::Serialize;
 
 use entry::{Entry, root_of};
 
 use crate::cause::{Context, Finding, last_resort};
-use crate::code::{Code, Headers, Types};
+use crate::code::{self, Code, Types};
 use crate::complaint::without_guess;
 use crate::{Issue, Kind, Log, Severity, Sources};
 
@@ -50,13 +50,15 @@ pub struct Ignored {
 /// driver cannot.
 pub fn reduce(log: &Log, sources: &Sources, headers: Option<&dyn Definitions>) -> Reduction {
     let code = Code::load(log, sources);
-    let headers = Headers::new(sources, headers);
+    let kernel_headers = headers.unwrap_or(&NoDefinitions);
+    let own_headers = || code::declared_in_headers(sources);
+    let headers = Scope::new(&own_headers, &[kernel_headers]);
     let kernel = log.kernel.as_deref().and_then(Version::parse);
     let context = Context {
         kernel,
         code: &code,
         sources,
-        types: Types::new(&headers),
+        types: Types::new(&headers, kernel_headers),
     };
     let entries = log
         .diagnostics

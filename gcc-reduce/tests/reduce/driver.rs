@@ -1,7 +1,7 @@
 //! How the log's paths, lines and names are matched with the driver's folder.
 
 use prequel_reduce::{Arity, Kind, Sources, parse_log, reduce};
-use prequel_syntax::types::{FileDefinitions, NoDefinitions};
+use prequel_syntax::types::{NoDefinitions, Scope};
 
 use crate::support::{folder, outline, reduced_with};
 
@@ -112,7 +112,7 @@ a.c:4:20: note: (near initialization for 'dev_attr_speed.show')";
     let reduction = reduce(
         &log,
         &sources,
-        Some(&FileDefinitions::new(header, &NoDefinitions)),
+        Some(&Scope::of_file(header, &NoDefinitions)),
     );
     assert_eq!(
         outline(&reduction),

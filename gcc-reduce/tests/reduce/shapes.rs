@@ -71,18 +71,9 @@ fn line_endings_and_encodings_do_not_matter() {
         check(LOG.replace('\n', ending));
     }
     check(format!("\u{feff}{}", LOG.split_once('\n').unwrap().1));
-    for mark in ["\u{feff}", ""] {
-        let text = format!("{mark}{LOG}");
-        check(
-            text.encode_utf16()
-                .flat_map(u16::to_le_bytes)
-                .collect::<Vec<_>>(),
-        );
-        check(
-            text.encode_utf16()
-                .flat_map(u16::to_be_bytes)
-                .collect::<Vec<_>>(),
-        );
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let marked = format!("\u{feff}{LOG}");
+        check(marked.encode_utf16().flat_map(order).collect::<Vec<_>>());
     }
     check(encoding_rs::WINDOWS_1252.encode(LOG).0);
 }

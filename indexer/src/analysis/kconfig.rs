@@ -3,13 +3,12 @@
 use prequel_syntax::lexer::is_name_byte;
 
 use super::{Declared, DeclaredKind};
-use crate::text::decode;
 
 pub(super) fn options(file: &[u8]) -> Vec<Declared> {
     let file = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file);
     let lines = (1..).zip(imara_diff::sources::byte_lines(file));
     let options = lines.filter_map(|(line, text)| {
-        let name = decode(option_name(text)?);
+        let name = prequel_syntax::text(option_name(text)?);
         let text = format!("config {name}");
         Some(Declared {
             kind: DeclaredKind::Config,

@@ -89,7 +89,7 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn line_text(line: &[u8]) -> String {
-    let text = crate::text::decode(line);
+    let text = prequel_syntax::text(line);
     let bare = text.trim_start_matches('\u{feff}');
     bare.trim_end_matches(['\n', '\r']).to_owned()
 }

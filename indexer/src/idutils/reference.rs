@@ -13,7 +13,6 @@ use serde::Serialize;
 
 use super::failure;
 use super::format::{self, Header, Link, SEPARATOR};
-use crate::text::decode;
 use crate::{Index, Posting, Result};
 
 const UNREADABLE: &str = "not an ID database of idutils 4, or a damaged one; make it with `mkid`";
@@ -159,7 +158,7 @@ fn uses_in(file: &Path, shown: String, token: &str) -> Vec<Use> {
         .collect();
     numbers.dedup();
     let as_use = |line| {
-        let text = decode(&source[lines.range(line)]);
+        let text = prequel_syntax::text(&source[lines.range(line)]);
         let text = text.trim_start_matches('\u{feff}').trim().to_owned();
         Use {
             file: shown.clone(),

@@ -7,7 +7,6 @@ use crate::analysis::{TokenUse, touched_tokens};
 use crate::store::codec::list_values;
 use crate::store::keys::{self, Marks};
 use crate::store::segments;
-use crate::text::decode;
 use crate::{ChangeId, FileChange, Result, diff};
 
 /// How a change to a `.c` or `.h` file involves a token: a name or keyword in code, or the path
@@ -82,7 +81,7 @@ impl Index {
                     return Ok(false);
                 }
                 let changes = ascending(list_values(list).filter_map(|value| marks.change(value)));
-                Ok(changes.is_empty() || visit(&decode(token), changes))
+                Ok(changes.is_empty() || visit(&prequel_syntax::text(token), changes))
             })
         })
     }
@@ -98,7 +97,7 @@ impl Index {
         let tokens = |is_wanted: fn(&TokenUse) -> bool| {
             let wanted = roles.iter().filter(|(_, role)| is_wanted(role));
             wanted
-                .map(|(token, _)| decode(token).into_owned())
+                .map(|(token, _)| prequel_syntax::text(token).into_owned())
                 .collect()
         };
         Ok([

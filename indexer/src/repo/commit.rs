@@ -1,7 +1,8 @@
 //! Reads commit objects.
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::Objects;
-use crate::text::decode;
 use crate::{Error, Oid, Result};
 
 /// Git's shortest default abbreviation.
@@ -72,6 +73,12 @@ fn parse(id: Oid, raw: &[u8]) -> Option<Commit> {
     let blank_line = memchr::memmem::find(raw, b"\n\n").unwrap_or(raw.len());
     let (headers, message) = raw.split_at(blank_line);
     let mut lines = headers.split(|&byte| byte == b'\n');
+    // Git records the encoding of a commit that is not in UTF-8.
+    let label = lines
+        .clone()
+        .find_map(|line| line.strip_prefix(b"encoding "));
+    let encoding = label.and_then(Encoding::for_label).unwrap_or(UTF_8);
+    let decode = |bytes| encoding.decode(bytes).0;
     let mut commit = Commit {
         id,
         tree: Oid::from_hex(lines.next()?.strip_prefix(b"tree ")?)?,

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 
 use super::{ChangedFile, Content, Objects};
-use crate::text::decode;
 use crate::{Error, Oid, Result};
 
 /// PATH_MAX, which also bounds the depth of recursion.
@@ -152,7 +151,7 @@ impl Objects<'_> {
         let (mut old_rest, mut new_rest) = (&old_tree[..], &new_tree[..]);
         while let Some((before, after)) = next_difference(&mut old_rest, old, &mut new_rest, new)? {
             let prefix_length = prefix.len();
-            prefix.push_str(&decode(
+            prefix.push_str(&prequel_syntax::text(
                 after.or(before).map(Entry::name).unwrap_or_default(),
             ));
             let folders = (
@@ -191,7 +190,7 @@ impl Objects<'_> {
             next_difference(&mut old_rest, first, &mut new_rest, Some(merged))?
         {
             let Some(after) = after else { continue };
-            let name = decode(after.name());
+            let name = prequel_syntax::text(after.name());
             let wanted: fn(Entry) -> Option<Oid> = match after.folder() {
                 Some(_) => |entry| entry.folder(),
                 None => |entry| entry.file(),

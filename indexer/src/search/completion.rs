@@ -9,7 +9,6 @@ use super::terms::MIN_PREFIX;
 use crate::store::codec::list_values;
 use crate::store::keys::{Mark, Marks};
 use crate::store::segments;
-use crate::text::decode;
 use crate::{Index, Result};
 
 #[derive(Debug, Serialize)]
@@ -36,7 +35,9 @@ impl Catalog {
                 let count = changes
                     .filter(|&change| self.scope.changes.contains(change))
                     .count();
-                found.extend((count > 0).then(|| (Reverse(count), decode(token).into_owned())));
+                found.extend(
+                    (count > 0).then(|| (Reverse(count), prequel_syntax::text(token).into_owned())),
+                );
                 Ok(true)
             })
         })?;

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use crate::store::codec::list_values;
 use crate::store::{keys, segments};
-use crate::text::decode;
 use crate::{ChangeId, CommitNumber, Index, Result, Scope};
 
 /// How deep the folders are that matches can be counted by.
@@ -151,7 +150,7 @@ fn touched_paths(index: &Index, scope: &Scope) -> Result<(Vec<String>, Vec<Touch
                     .into_iter()
                     .map(|commit| (commit, paths.len() as u32)),
             );
-            paths.push(decode(path).into_owned());
+            paths.push(prequel_syntax::text(path).into_owned());
             Ok(true)
         })
     })?;

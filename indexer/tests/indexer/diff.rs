@@ -69,7 +69,7 @@ fn context_stops_at_a_hunk_that_is_left_out() {
 }
 
 #[test]
-fn line_endings_and_latin_1_are_shown_as_text() {
+fn line_endings_and_stray_bytes_are_shown_as_text() {
     let (old, new) = (&b"\xef\xbb\xbfa\r\n"[..], &b"\xef\xbb\xbfa\r\n\xe9\r\n"[..]);
     let hunks = diff::display(old, new, &diff::hunks(old, new), 3, |_| true);
     assert_eq!(
@@ -78,6 +78,6 @@ fn line_endings_and_latin_1_are_shown_as_text() {
             .iter()
             .map(|line| &line.text)
             .collect::<Vec<_>>(),
-        ["a", "é"]
+        ["a", "\u{fffd}"]
     );
 }

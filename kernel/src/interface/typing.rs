@@ -7,7 +7,12 @@ use crate::Kernel;
 
 /// Whether the compiler takes the two for one type, as parameters.
 pub fn is_same(left: &Type, right: &Type, kernel: &Kernel) -> bool {
-    left == right || decayed(left, kernel) == decayed(right, kernel)
+    sameness(
+        &decayed(left, kernel),
+        &decayed(right, kernel),
+        kernel,
+        kernel,
+    ) == Sameness::Same
 }
 
 /// Whether code written for one type means the same with the other.
@@ -16,7 +21,7 @@ pub fn is_interchangeable(left: &Type, right: &Type, kernel: &Kernel) -> bool {
     let (left, right) = (plain(left), plain(right));
     let is_bytes =
         |ty: &Type| matches!(ty.target(), Some(Type::Primitive(name)) if name.ends_with("char"));
-    left == right
+    is_same(&left, &right, kernel)
         || is_integer(&left, kernel) && is_integer(&right, kernel)
         || is_bytes(&left) && is_bytes(&right)
 }
@@ -105,20 +110,33 @@ pub fn mismatch(
     }
 }
 
-/// Whether two types are known not to be the same one.
-pub fn differ(left: &Type, right: &Type, scope: &dyn Definitions, kernel: &Kernel) -> bool {
+/// Of two types with several parts, the worst part decides.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sameness {
+    Same,
+    /// A typedef could not be found, or one is an enum and the other may be its number type.
+    Unknown,
+    Different,
+}
+
+/// The one comparison on which all the others rest.
+fn sameness(left: &Type, right: &Type, scope: &dyn Definitions, kernel: &Kernel) -> Sameness {
     use Type::{Array, Const, Enum, Function, Pointer, Primitive};
+    let compare = |left: &Type, right: &Type| sameness(left, right, scope, kernel);
     if left == right {
-        return false;
+        return Sameness::Same;
     }
     match (
         &resolve(left.clone(), scope),
         &resolve(right.clone(), scope),
     ) {
-        (left, right) if is_vague(left.unqualified()) || is_vague(right.unqualified()) => false,
+        (left, right) if left == right => Sameness::Same,
+        (left, right) if is_vague(left.unqualified()) || is_vague(right.unqualified()) => {
+            Sameness::Unknown
+        }
         (Const(left), Const(right))
         | (Pointer(left), Pointer(right))
-        | (Array(left, _), Array(right, _)) => differ(left, right, scope, kernel),
+        | (Array(left, _), Array(right, _)) => compare(left, right),
         (
             Function {
                 returns,
@@ -130,29 +148,34 @@ pub fn differ(left: &Type, right: &Type, scope: &dyn Definitions, kernel: &Kerne
                 parameters: others,
                 variadic: other_variadic,
             },
-        ) => {
-            let mut pairs = parameters.iter().zip(others);
-            parameters.len() != others.len()
-                || variadic != other_variadic
-                || differ(
-                    returns.unqualified(),
-                    other_returns.unqualified(),
-                    scope,
-                    kernel,
-                )
-                || pairs.any(|(it, other)| {
-                    differ(&decayed(it, scope), &decayed(other, scope), scope, kernel)
-                })
+        ) if parameters.len() == others.len() && variadic == other_variadic => {
+            let pairs = parameters.iter().zip(others);
+            let each =
+                pairs.map(|(it, other)| compare(&decayed(it, scope), &decayed(other, scope)));
+            each.fold(
+                compare(returns.unqualified(), other_returns.unqualified()),
+                Ord::max,
+            )
         }
-        (Enum(tag), Primitive(name)) | (Primitive(name), Enum(tag)) => {
-            // An enum is an unsigned int, unless one of its values is negative.
-            let bodies = kernel.definitions(tag);
-            let may_be_signed =
-                bodies.is_empty() || bodies.iter().any(|it| it.text.contains("= -"));
-            name != "unsigned int" && !(name == "int" && may_be_signed)
+        (Enum(tag), Primitive(name)) | (Primitive(name), Enum(tag))
+            if may_hold(tag, name, kernel) =>
+        {
+            Sameness::Unknown
         }
-        (left, right) => left != right,
+        _ => Sameness::Different,
     }
+}
+
+/// An enum is an unsigned int, unless one of its values is negative.
+fn may_hold(tag: &str, number: &str, kernel: &Kernel) -> bool {
+    let bodies = kernel.definitions(tag);
+    let may_be_signed = bodies.is_empty() || bodies.iter().any(|it| it.text.contains("= -"));
+    number == "unsigned int" || number == "int" && may_be_signed
+}
+
+/// Whether two types are known not to be the same one.
+pub fn differ(left: &Type, right: &Type, scope: &dyn Definitions, kernel: &Kernel) -> bool {
+    sameness(left, right, scope, kernel) == Sameness::Different
 }
 
 /// The type as a value has it: with no typedef, no outer `const`, and no array or function.

@@ -5,7 +5,6 @@
 //! TESTFLAG(Dirty)
 //! ```
 
-use prequel_indexer::text::decode;
 use prequel_indexer::{Declared, FileKind, declared_in};
 use prequel_syntax::condition::Macro;
 use prequel_syntax::expansion::expand_code;
@@ -15,7 +14,7 @@ use prequel_syntax::{ItemKind, items};
 pub fn generated_in(header: &[u8], name: &str) -> Option<Declared> {
     let mut macros = Vec::new();
     for item in items::split(header) {
-        let text = decode(&header[item.range]);
+        let text = prequel_syntax::text(&header[item.range]);
         match item.kind {
             ItemKind::Define => {
                 macros.extend(

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use memchr::memmem;
 use prequel_indexer::diff::Hunk;
 use prequel_syntax::lexer::{self, is_name_byte};
-use prequel_syntax::types::{Definitions, FileDefinitions};
+use prequel_syntax::types::{Definitions, Scope};
 use prequel_syntax::{Item, ItemKind, LineIndex, Macros, Tree, items};
 use rustc_hash::FxHashMap;
 
@@ -18,7 +18,7 @@ pub struct Version<'a> {
     pub src: &'a [u8],
     /// The bytes of each hunk on this side.
     pub changed: Vec<Range<usize>>,
-    pub definitions: FileDefinitions<'a>,
+    pub definitions: Scope<'a>,
     macros: &'a Macros,
     regions: OnceCell<Vec<Region<'a>>>,
     lines: OnceCell<LineIndex>,
@@ -50,7 +50,7 @@ impl<'a> Version<'a> {
         Self {
             src,
             changed: changed.collect(),
-            definitions: FileDefinitions::new(src, headers).with_macros(macros),
+            definitions: Scope::with_macros(src, headers, macros),
             macros,
             regions: OnceCell::new(),
             lines: OnceCell::new(),

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use prequel_indexer::Oid;
 use prequel_indexer::diff::DiffHunk;
-use prequel_indexer::{Oid, text};
 use prequel_syntax::LineIndex;
 use serde::Serialize;
 
@@ -118,8 +118,9 @@ impl FileResult {
 
 impl PlaceResult {
     fn new(place: &Place, (src, lines): &(&[u8], LineIndex)) -> Self {
-        let quote =
-            |bytes: Range<usize>| shortened(text::decode(&src[bytes]).replace('\r', "").trim());
+        let quote = |bytes: Range<usize>| {
+            shortened(prequel_syntax::text(&src[bytes]).replace('\r', "").trim())
+        };
         let marks = place.marked.iter().map(|bytes| Mark {
             line: lines.line(bytes.start),
             column: lines.column(bytes.start),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use prequel_syntax::{TokenKind, Tree, is_keyword, lexer};
+use prequel_syntax::{NodeKind, TokenKind, Tree, is_keyword, lexer};
 
 use super::Value;
 use super::shapes::{self, Class, Shape};
@@ -70,7 +70,7 @@ impl<'a> Code<'a> {
                 token.opens_parameters = leaf.text() == b"("
                     && leaf
                         .parent()
-                        .is_some_and(|list| list.kind() == "parameter_list");
+                        .is_some_and(|list| list.kind() == NodeKind::ParameterList);
             }
         }
     }
@@ -251,7 +251,7 @@ impl<'a> Code<'a> {
         }
         Value {
             key: self.key(tokens).into(),
-            text: prequel_indexer::text::decode(&text).into(),
+            text: prequel_syntax::text(&text).into(),
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use prequel_syntax::{Node, TokenKind};
+use prequel_syntax::{Field, Node, NodeKind, TokenKind};
 
 use super::Code;
 
@@ -83,36 +83,38 @@ impl Lister<'_, '_> {
 
     fn node(&mut self, node: Node) {
         let (start, end) = self.span(node);
-        let parent = node.parent().map_or("", Node::kind);
+        let parent = node.parent().map_or(NodeKind::TranslationUnit, Node::kind);
         let class = match node.kind() {
-            "declaration"
-            | "field_declaration"
-            | "parameter_declaration"
-            | "function_definition"
-            | "type_definition"
-            | "macro_declaration" => return self.declaration(node),
-            "type_descriptor" => Class::Type,
+            NodeKind::Declaration
+            | NodeKind::FieldDeclaration
+            | NodeKind::ParameterDeclaration
+            | NodeKind::FunctionDefinition
+            | NodeKind::TypeDefinition
+            | NodeKind::MacroDeclaration => return self.declaration(node),
+            NodeKind::TypeDescriptor => Class::Type,
             _ if is_type(node, parent) => return self.type_with_pointers(start, end),
-            "identifier" if matches!(node.field_name(), Some("declarator" | "name")) => return,
-            "initializer_list" => {
-                if parent == "initializer_pair" {
+            NodeKind::Identifier
+                if matches!(node.field_name(), Some(Field::Declarator | Field::Name)) =>
+            {
+                return;
+            }
+            NodeKind::InitializerList => {
+                if parent == NodeKind::InitializerPair {
                     self.add(start, end, Class::Expression, Some(node));
                 }
                 Class::Braces
             }
-            "identifier" | "concatenated_string" => Class::Expression,
-            kind if kind.ends_with("_expression") || kind.ends_with("_literal") => {
-                Class::Expression
-            }
-            kind if kind.ends_with("_statement") => {
+            NodeKind::Identifier | NodeKind::ConcatenatedString => Class::Expression,
+            kind if kind.is_expression() => Class::Expression,
+            kind if kind.is_statement() => {
                 self.statement_parts(node, start, end);
                 Class::Statement
             }
-            "initializer_pair"
-            | "field_designator"
-            | "subscript_designator"
-            | "enumerator"
-            | "else_clause" => Class::Other,
+            NodeKind::InitializerPair
+            | NodeKind::FieldDesignator
+            | NodeKind::SubscriptDesignator
+            | NodeKind::Enumerator
+            | NodeKind::ElseClause => Class::Other,
             _ => return,
         };
         self.add(start, end, class, Some(node));
@@ -120,17 +122,20 @@ impl Lister<'_, '_> {
 
     fn statement_parts(&mut self, node: Node, start: usize, end: usize) {
         match node.kind() {
-            "if_statement" | "while_statement" | "for_statement" | "switch_statement"
+            NodeKind::IfStatement
+            | NodeKind::WhileStatement
+            | NodeKind::ForStatement
+            | NodeKind::SwitchStatement
                 if start + 1 < end =>
             {
                 self.add(start, self.code.after(start + 1), Class::Other, None);
             }
-            "labeled_statement" | "case_statement" => {
-                if let Some(colon) = node.children().find(|child| child.kind() == ":") {
+            NodeKind::LabeledStatement | NodeKind::CaseStatement => {
+                if let Some(colon) = node.children().find(|child| child.is(":")) {
                     self.add(start, self.span(colon).1, Class::Lead, None);
                 }
             }
-            "return_statement" | "goto_statement" | "break_statement" | "continue_statement" => {
+            kind if kind.is_jump() => {
                 self.add(start, end.saturating_sub(1), Class::Other, None);
             }
             _ => {}
@@ -165,20 +170,20 @@ impl Lister<'_, '_> {
             .count();
         self.add(start, end, Class::Declaration, Some(node));
         let first = node
-            .field("declarator")
+            .field(Field::Declarator)
             .map(|declarator| self.span(declarator).1);
         for start in start..=start + optional {
             self.add(start, end, Class::Lead, None);
             self.add(start, first.unwrap_or(end), Class::Other, None);
         }
-        for declarator in node.fields("declarator") {
+        for declarator in node.fields(Field::Declarator) {
             let Some(name) = declared_name(declarator) else {
                 continue;
             };
             let (name_at, declarator_end) = (self.span(name).0, self.span(declarator).1);
-            if node.kind() == "function_definition" {
+            if node.kind() == NodeKind::FunctionDefinition {
                 self.add(name_at, end, Class::Other, None);
-            } else if declarator.kind() == "init_declarator" {
+            } else if declarator.kind() == NodeKind::InitDeclarator {
                 // `int x = f();` is also the assignment `x = f();`.
                 self.add(name_at, name_at + 1, Class::Expression, Some(name));
                 self.add(name_at, declarator_end, Class::Other, None);
@@ -215,20 +220,17 @@ impl Lister<'_, '_> {
     }
 }
 
-fn is_type(node: Node, parent: &str) -> bool {
-    let is_specifier = matches!(
-        node.kind(),
-        "struct_specifier" | "union_specifier" | "enum_specifier"
-    );
-    is_specifier || (node.field_name() == Some("type") && parent != "sized_type_specifier")
+fn is_type(node: Node, parent: NodeKind) -> bool {
+    node.kind().is_tagged_type()
+        || (node.field_name() == Some(Field::Type) && parent != NodeKind::SizedTypeSpecifier)
 }
 
 fn declared_name(declarator: Node) -> Option<Node> {
-    let inner = |node: &Node<'_>| node.kind().ends_with("declarator");
+    let inner = |node: &Node<'_>| node.kind().is_declarator();
     let mut node = declarator;
     while inner(&node) {
         node = node
-            .field("declarator")
+            .field(Field::Declarator)
             .or_else(|| node.named_children().last())?;
     }
     Some(node)

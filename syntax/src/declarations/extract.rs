@@ -195,18 +195,18 @@ impl<'a> Collector<'a> {
         let (called, arguments) = (words[name].text, inside(words, name + 1));
         let call = &words[..group_end(words, name + 1)];
         if let Some(template) = self.macros.template(called) {
-            let code = match (template.arguments_before_members(), container) {
+            let code = match (template.arguments_before_members, container) {
                 (Some(skipped), Some(container)) => {
                     let Some(first) = words::split(words, arguments.clone(), ",").nth(skipped)
                     else {
                         return;
                     };
                     self.members(&words[first.start..arguments.end], container);
-                    template.expand(&words[..(first.start + 1).min(words.len())], name + 1)
+                    template.expand(&words[arguments.start..(first.start + 1).min(arguments.end)])
                 }
-                _ => template.expand(call, name + 1),
+                _ => template.expand(&words[arguments]),
             };
-            return self.expansion(&code, words[name].start, container);
+            return self.expansion(&code.unwrap_or_default(), words[name].start, container);
         }
         let Some(first) = words.get(arguments.start).filter(|first| first.is_name()) else {
             return;

@@ -58,6 +58,10 @@ pub fn of_file(src: &[u8]) -> Vec<Declaration> {
 }
 
 impl Declaration {
+    pub fn is_member_of(&self, tag: &str) -> bool {
+        self.kind == DeclarationKind::Member && self.container.as_deref() == Some(tag)
+    }
+
     /// The type of a function, member or variable, or the type that a typedef names.
     pub fn ty(&self) -> Option<Type> {
         use DeclarationKind::{Function, Member, Typedef, Variable};

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Fragment, Masker, Meaning};
 use crate::declarator::{self, Parsed};
+use crate::tree::NodeKind;
 use crate::words::{self, Keyword, is_upper_case};
 
 /// A stretch of a declaration that is not written word for word.
@@ -82,7 +83,7 @@ impl Masker<'_> {
             if is_function {
                 Meaning::Filler
             } else {
-                Meaning::Marker("macro_declaration")
+                Meaning::Marker(NodeKind::MacroDeclaration)
             },
         );
         self.island("x", name..call_end, Fragment::Expression);
@@ -109,7 +110,7 @@ impl Masker<'_> {
             range.start = if self.text(at) == b";" {
                 at + 1
             } else if let Some(end) = self.member_macro_without_semicolon(range.clone()) {
-                self.push("int", Meaning::Marker("macro_declaration"));
+                self.push("int", Meaning::Marker(NodeKind::MacroDeclaration));
                 self.island("x", at..end, Fragment::Expression);
                 self.filler(";");
                 end
@@ -199,7 +200,7 @@ impl Masker<'_> {
 
     fn named_type(&mut self, range: Range<usize>) {
         match range.len() {
-            1 => self.disguise(range.start, "int", "type_identifier"),
+            1 => self.disguise(range.start, "int", NodeKind::TypeIdentifier),
             _ => self.island("int", range, Fragment::Expression),
         }
     }

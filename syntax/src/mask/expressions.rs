@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Fragment, Masker};
 use crate::lexer::TokenKind;
+use crate::tree::NodeKind;
 use crate::words::Keyword;
 
 impl Masker<'_> {
@@ -28,7 +29,7 @@ impl Masker<'_> {
                 (at + 2, true)
             }
             b"&&" if !after_operand => {
-                self.disguise(at, "&", "&&");
+                self.disguise(at, "&", NodeKind::Token);
                 (at + 1, false)
             }
             _ if word.is_identifier() || word.kind == TokenKind::String => self.atom(range),
@@ -76,7 +77,11 @@ impl Masker<'_> {
             b"==" | b"!=" | b"<=" | b">=" => false,
             next => next.ends_with(b"="),
         };
-        self.disguise(at, if is_assigned { "x" } else { "0" }, "identifier");
+        self.disguise(
+            at,
+            if is_assigned { "x" } else { "0" },
+            NodeKind::Identifier,
+        );
     }
 
     fn strings(&mut self, mut range: Range<usize>) {
@@ -89,7 +94,7 @@ impl Masker<'_> {
                 at + 1
             };
             match range.start - at {
-                1 if is_name => self.disguise(at, "\"\"", "identifier"),
+                1 if is_name => self.disguise(at, "\"\"", NodeKind::Identifier),
                 1 => self.plain(at),
                 _ => self.island("\"\"", at..range.start, Fragment::Expression),
             }
@@ -142,7 +147,7 @@ impl Masker<'_> {
             if end == range.end {
                 break;
             }
-            self.disguise(end, ",", if self.text(end) == b":" { ":" } else { "," });
+            self.disguise(end, ",", NodeKind::Token);
             at = end + 1;
         }
     }
@@ -158,7 +163,7 @@ impl Masker<'_> {
     /// What semicolons separate in the call whose parenthesis is at `open`.
     fn statements_in(&self, open: usize) -> Fragment {
         let template = self.code.macros.template(self.text(open.wrapping_sub(1)));
-        match template.and_then(|template| template.arguments_before_members()) {
+        match template.and_then(|template| template.arguments_before_members) {
             Some(_) => Fragment::Members,
             None => Fragment::Statements,
         }
@@ -168,13 +173,13 @@ impl Masker<'_> {
         let at = range.start;
         match &self.words[range.clone()] {
             [] => self.filler("0"),
-            [only] if only.kind == TokenKind::Punct => self.disguise(at, "0", "operator"),
+            [only] if only.kind == TokenKind::Punct => self.disguise(at, "0", NodeKind::Operator),
             [only]
                 if only
                     .keyword()
                     .is_some_and(|keyword| keyword != Keyword::Primitive) =>
             {
-                self.disguise(at, "0", "identifier");
+                self.disguise(at, "0", NodeKind::Identifier);
             }
             // The name of an `asm` operand.
             [open, _, close, constraint, ..]

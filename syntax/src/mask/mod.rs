@@ -13,6 +13,7 @@ use std::ops::Range;
 
 use crate::lexer::TokenKind;
 use crate::macros::Macros;
+use crate::tree::NodeKind;
 use crate::words::{self, Keyword, Word};
 
 /// What a piece of code is expected to be.
@@ -51,13 +52,13 @@ pub(crate) enum Meaning {
     /// The word of this index. `kind` replaces the grammar's name for it.
     Word {
         index: usize,
-        kind: Option<&'static str>,
+        kind: Option<NodeKind>,
     },
     Island(Range<usize>, Fragment),
     /// Only there for the grammar.
     Filler,
     /// A filler that gives its parent this kind.
-    Marker(&'static str),
+    Marker(NodeKind),
 }
 
 #[derive(Debug, Clone)]
@@ -153,7 +154,7 @@ impl<'a> Masker<'a> {
     }
 
     /// Shows the grammar `text`, and gives the word the kind `kind`.
-    fn disguise(&mut self, index: usize, text: &str, kind: &'static str) {
+    fn disguise(&mut self, index: usize, text: &str, kind: NodeKind) {
         self.push(
             text,
             Meaning::Word {
@@ -178,7 +179,7 @@ impl<'a> Masker<'a> {
             TokenKind::Identifier => standard_spelling(&word),
             TokenKind::Number => "0",
             TokenKind::String => "\"\"",
-            TokenKind::Char => return self.disguise(index, "0", "char_literal"),
+            TokenKind::Char => return self.disguise(index, "0", NodeKind::CharLiteral),
             TokenKind::Punct if !word.text.starts_with(b"#") => {
                 str::from_utf8(word.text).unwrap_or("@")
             }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Masker, Meaning};
+use crate::tree::NodeKind;
 use crate::words::{Keyword, is_upper_case};
 
 impl Masker<'_> {
@@ -51,7 +52,7 @@ impl Masker<'_> {
             (b"case", _) => self.case_label(range),
             (_, b":") if self.words[at].is_identifier() => self.label(at),
             (b"goto", b"*") => {
-                self.disguise(at, "return", "goto");
+                self.disguise(at, "return", NodeKind::Token);
                 return self.expression_statement(at + 1..limit);
             }
             (b"goto", _) if self.text(at + 2) == b";" && at + 2 < limit => {
@@ -90,7 +91,7 @@ impl Masker<'_> {
         self.plain(range.start);
         self.expression(range.start + 1..dots);
         if dots < colon {
-            self.disguise(dots, "||", "...");
+            self.disguise(dots, "||", NodeKind::Token);
             self.expression(dots + 1..colon);
         }
         if colon == range.end {
@@ -160,7 +161,7 @@ impl Masker<'_> {
             _ => return None,
         };
         if heads_statement {
-            self.push("while", Meaning::Marker("iterator_statement"));
+            self.push("while", Meaning::Marker(NodeKind::IteratorStatement));
             self.filler("(");
         }
         self.expression(at..end);

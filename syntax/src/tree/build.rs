@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::Tree;
 use super::branches::{self, Branches, nesting};
-use super::grammar::{ERROR, KINDS};
 use super::node::NodeData;
 use crate::lexer::TokenKind;
 use crate::macros::Macros;
 use crate::mask::{self, Code, Fragment};
+use crate::tree::{Field, NodeKind};
 use crate::words::Word;
 
 /// Limits that keep time and stack bounded. An item beyond one counts as a parse error.
@@ -40,7 +40,7 @@ impl<'a> Builder<'a> {
             error: None,
             has_unread_branches: false,
         };
-        builder.open("translation_unit", None);
+        builder.open(NodeKind::TranslationUnit, None);
         builder
     }
 
@@ -84,14 +84,14 @@ impl<'a> Builder<'a> {
     }
 
     /// Parses all of `code`, whatever the state of its brackets.
-    pub fn words(&mut self, code: Code<'_>, fragment: Fragment, field: Option<&'static str>) {
+    pub fn words(&mut self, code: Code<'_>, fragment: Fragment, field: Option<Field>) {
         let first = self.nodes.len();
         match (code.words, nesting(code.words)) {
             ([], _) => {}
             (_, Some(0..=MAX_BRACKET_DEPTH)) => self.island(code, 0..code.words.len(), fragment),
             ([start, ..], Some(_)) => {
                 self.fail(start.start);
-                self.open(ERROR, None);
+                self.open(NodeKind::Error, None);
                 code.words.iter().for_each(|word| self.token(word, None));
                 self.close();
             }
@@ -126,7 +126,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Gives a field to the siblings from the node `first` on.
-    pub fn set_fields(&mut self, mut first: usize, field: Option<&'static str>) {
+    pub fn set_fields(&mut self, mut first: usize, field: Option<Field>) {
         while let Some(node) = self.nodes.get_mut(first) {
             node.field = field;
             first = node.next as usize;
@@ -143,7 +143,7 @@ impl<'a> Builder<'a> {
         self.range.start + last.map_or(0, |node| node.end as usize)
     }
 
-    pub fn open(&mut self, kind: &'static str, field: Option<&'static str>) {
+    pub fn open(&mut self, kind: NodeKind, field: Option<Field>) {
         let (id, parent) = (self.nodes.len(), self.parent() as u32);
         self.nodes.push(NodeData {
             kind,
@@ -167,44 +167,34 @@ impl<'a> Builder<'a> {
         let next = self.nodes.len() as u32;
         let node = &mut self.nodes[id];
         (node.start, node.end, node.next) = (start, end, next);
-        if matches!(node.kind, "iterator_statement" | "macro_declaration") {
+        if matches!(
+            node.kind,
+            NodeKind::IteratorStatement | NodeKind::MacroDeclaration
+        ) {
             let mut children = self.nodes[id..]
                 .iter_mut()
                 .filter(|node| node.parent == id as u32);
-            if let Some(call) =
-                children.find(|node| matches!(node.kind, "call_expression" | "identifier"))
+            if let Some(call) = children
+                .find(|node| matches!(node.kind, NodeKind::CallExpression | NodeKind::Identifier))
             {
-                call.field = Some("call");
+                call.field = Some(Field::Call);
             }
         }
     }
 
     /// Adds a word that the grammar has not seen.
-    pub fn token(&mut self, word: &Word<'_>, field: Option<&'static str>) {
+    pub fn token(&mut self, word: &Word<'_>, field: Option<Field>) {
         let (kind, is_named) = match (word.kind, word.text) {
-            (TokenKind::Identifier, _) => ("identifier", true),
-            (TokenKind::Number, _) => ("number_literal", true),
-            (TokenKind::HeaderName, [b'<', ..]) => ("system_lib_string", true),
-            (TokenKind::HeaderName | TokenKind::String, _) => ("string_literal", true),
-            (_, text) => (
-                KINDS
-                    .iter()
-                    .copied()
-                    .find(|kind| kind.as_bytes() == text)
-                    .unwrap_or(ERROR),
-                false,
-            ),
+            (TokenKind::Identifier, _) => (NodeKind::Identifier, true),
+            (TokenKind::Number, _) => (NodeKind::NumberLiteral, true),
+            (TokenKind::HeaderName, [b'<', ..]) => (NodeKind::SystemLibString, true),
+            (TokenKind::HeaderName | TokenKind::String, _) => (NodeKind::StringLiteral, true),
+            _ => (NodeKind::Token, false),
         };
         self.leaf(word, kind, is_named, field);
     }
 
-    pub fn leaf(
-        &mut self,
-        word: &Word<'_>,
-        kind: &'static str,
-        is_named: bool,
-        field: Option<&'static str>,
-    ) {
+    pub fn leaf(&mut self, word: &Word<'_>, kind: NodeKind, is_named: bool, field: Option<Field>) {
         let (start, end) = (
             (word.start - self.range.start) as u32,
             (word.end() - self.range.start) as u32,

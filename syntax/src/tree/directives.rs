@@ -6,6 +6,7 @@ use super::build::Builder;
 use crate::directive::Define;
 use crate::lexer::{TokenKind, directive_name};
 use crate::mask::{Code, Fragment};
+use crate::tree::{Field, NodeKind};
 use crate::words::{self, Word};
 
 const BODY_READINGS: [Fragment; 5] = [
@@ -34,9 +35,10 @@ impl Builder<'_> {
             return;
         };
         if directive_name(start.text) != b"define" {
-            self.open("preproc_include", None);
-            self.leaf(start, "#include", false, None);
-            rest.iter().for_each(|word| self.token(word, Some("path")));
+            self.open(NodeKind::PreprocInclude, None);
+            self.leaf(start, NodeKind::Token, false, None);
+            rest.iter()
+                .for_each(|word| self.token(word, Some(Field::Path)));
             return self.close();
         }
         let Some(define) = Define::parse(rest) else {
@@ -45,15 +47,15 @@ impl Builder<'_> {
         let has_parameters = !define.parameters.is_empty();
         self.open(
             if has_parameters {
-                "preproc_function_def"
+                NodeKind::PreprocFunctionDef
             } else {
-                "preproc_def"
+                NodeKind::PreprocDef
             },
             None,
         );
-        self.leaf(start, "#define", false, None);
-        self.token(&define.name, Some("name"));
-        self.open("preproc_params", Some("parameters"));
+        self.leaf(start, NodeKind::Token, false, None);
+        self.token(&define.name, Some(Field::Name));
+        self.open(NodeKind::PreprocParams, Some(Field::Parameters));
         define
             .parameters
             .iter()
@@ -71,7 +73,7 @@ impl Builder<'_> {
             in_define: true,
         };
         if super::branches::nesting(words).is_none() {
-            return self.words(code, Fragment::Statements, Some("value"));
+            return self.words(code, Fragment::Statements, Some(Field::Value));
         }
         let likeliest = code.likeliest(0..words.len());
         let others = BODY_READINGS
@@ -80,14 +82,14 @@ impl Builder<'_> {
         let (length, earlier_error) = (self.nodes.len(), self.error);
         for fragment in std::iter::once(likeliest).chain(others) {
             self.rewind(length, None);
-            self.words(code, fragment, Some("value"));
+            self.words(code, fragment, Some(Field::Value));
             if self.error.is_none() {
                 self.error = earlier_error;
                 return;
             }
         }
         self.rewind(length, earlier_error);
-        self.words(code, likeliest, Some("value"));
+        self.words(code, likeliest, Some(Field::Value));
     }
 }
 

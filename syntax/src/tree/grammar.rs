@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::sync::LazyLock;
 
+use crate::tree::{Field, NodeKind};
 use tree_sitter::{Language, Parser, TreeCursor};
 
 use super::build::Builder;
@@ -13,19 +14,19 @@ const MAX_TREE_DEPTH: usize = 1000;
 
 static LANGUAGE: LazyLock<Language> = LazyLock::new(|| tree_sitter_c::LANGUAGE.into());
 
-/// The grammar's names by id. Asking tree-sitter each time would measure and check a C string.
-pub(super) static KINDS: LazyLock<Vec<&'static str>> = LazyLock::new(|| {
-    let ids = 0..LANGUAGE.node_kind_count() as u16;
-    ids.map(|id| LANGUAGE.node_kind_for_id(id).unwrap_or(ERROR))
-        .collect()
+/// The grammar's kinds and fields by their ids.
+static KINDS: LazyLock<Vec<NodeKind>> = LazyLock::new(|| {
+    let kind = |id| match LANGUAGE.node_kind_for_id(id) {
+        Some(name) if LANGUAGE.node_kind_is_named(id) => NodeKind::named(name),
+        _ => NodeKind::Token,
+    };
+    (0..LANGUAGE.node_kind_count() as u16).map(kind).collect()
 });
-static FIELDS: LazyLock<Vec<Option<&'static str>>> = LazyLock::new(|| {
+static FIELDS: LazyLock<Vec<Option<Field>>> = LazyLock::new(|| {
     (0..=LANGUAGE.field_count() as u16)
-        .map(|id| LANGUAGE.field_name_for_id(id))
+        .map(|id| LANGUAGE.field_name_for_id(id).map(Field::named))
         .collect()
 });
-
-pub(super) const ERROR: &str = "ERROR";
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new({
@@ -77,12 +78,12 @@ impl Builder<'_> {
         let kind = KINDS
             .get(usize::from(node.kind_id()))
             .copied()
-            .unwrap_or(ERROR);
+            .unwrap_or(NodeKind::Error);
         let in_wrapping = node.start_byte() < source.masked.prefix;
         source.advance_to(node.start_byte());
-        if kind == ERROR || node.is_missing() || self.open.len() > MAX_TREE_DEPTH {
+        if kind == NodeKind::Error || node.is_missing() || self.open.len() > MAX_TREE_DEPTH {
             self.fail(source.position());
-            if kind != ERROR || self.open.len() > MAX_TREE_DEPTH {
+            if kind != NodeKind::Error || self.open.len() > MAX_TREE_DEPTH {
                 return;
             }
         }
@@ -95,7 +96,7 @@ impl Builder<'_> {
         let field = cursor
             .field_id()
             .and_then(|id| FIELDS[usize::from(id.get())]);
-        if node.child_count() == 0 || kind == "string_literal" {
+        if node.child_count() == 0 || kind == NodeKind::StringLiteral {
             return self.copy_leaf(source, kind, node.is_named(), field);
         }
         self.open(kind, field);
@@ -106,9 +107,9 @@ impl Builder<'_> {
     fn copy_leaf(
         &mut self,
         source: &mut Source<'_, '_>,
-        kind: &'static str,
+        kind: NodeKind,
         is_named: bool,
-        field: Option<&'static str>,
+        field: Option<Field>,
     ) {
         // While it recovers from an error, the grammar may cut one piece into several leaves.
         if source.copied.replace(source.piece) == Some(source.piece) {
@@ -130,7 +131,7 @@ impl Builder<'_> {
             }
             Meaning::Marker(kind) => {
                 if let [_, .., parent] = self.open[..] {
-                    self.nodes[parent].kind = kind;
+                    self.nodes[parent].kind = *kind;
                 }
             }
             Meaning::Filler => {}
@@ -138,10 +139,14 @@ impl Builder<'_> {
     }
 
     /// Whether a node of this kind is only there because of how its parent was masked.
-    fn is_scaffolding(&self, kind: &str) -> bool {
+    fn is_scaffolding(&self, kind: NodeKind) -> bool {
         match kind {
-            "parenthesized_expression" => self.nodes[self.parent()].kind == "iterator_statement",
-            "init_declarator" => self.nodes[self.parent()].kind == "macro_declaration",
+            NodeKind::ParenthesizedExpression => {
+                self.nodes[self.parent()].kind == NodeKind::IteratorStatement
+            }
+            NodeKind::InitDeclarator => {
+                self.nodes[self.parent()].kind == NodeKind::MacroDeclaration
+            }
             _ => false,
         }
     }
@@ -149,11 +154,11 @@ impl Builder<'_> {
     fn holds_directives(&self) -> bool {
         let parent = self.parent();
         match self.nodes[parent].kind {
-            "translation_unit" => true,
-            "compound_statement"
-            | "case_statement"
-            | "field_declaration_list"
-            | "enumerator_list" => self.nodes.len() > parent + 1,
+            NodeKind::TranslationUnit => true,
+            NodeKind::CompoundStatement
+            | NodeKind::CaseStatement
+            | NodeKind::FieldDeclarationList
+            | NodeKind::EnumeratorList => self.nodes.len() > parent + 1,
             _ => false,
         }
     }

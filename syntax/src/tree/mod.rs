@@ -6,10 +6,12 @@ mod branches;
 mod build;
 mod directives;
 mod grammar;
+mod kinds;
 mod node;
 
 use std::ops::Range;
 
+pub use kinds::{Field, NodeKind};
 pub use node::Node;
 
 use self::branches::Branches;
@@ -32,7 +34,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Never fails: what the grammar cannot read is under an `ERROR` node.
+    /// Never fails: what the grammar cannot read is under an `Error` node.
     pub fn parse(src: &[u8], item: &Item, macros: &Macros) -> Self {
         Self::of_item(src, item, macros, Branches::Fitting)
     }
@@ -58,7 +60,7 @@ impl Tree {
         builder.finish(item.line)
     }
 
-    /// A `translation_unit` that spans the item.
+    /// A `TranslationUnit` that spans the item.
     pub fn root(&self) -> Node<'_> {
         self.node(0)
     }

@@ -6,11 +6,12 @@ use std::iter::successors;
 use std::ops::Range;
 
 use super::Tree;
+use crate::tree::{Field, NodeKind};
 
 #[derive(Debug, Clone)]
 pub(super) struct NodeData {
-    pub kind: &'static str,
-    pub field: Option<&'static str>,
+    pub kind: NodeKind,
+    pub field: Option<Field>,
     pub is_named: bool,
     /// Offsets into the tree's text.
     pub start: u32,
@@ -46,8 +47,19 @@ impl<'t> Node<'t> {
     }
 
     #[inline]
-    pub fn kind(self) -> &'static str {
+    pub fn kind(self) -> NodeKind {
         self.data().kind
+    }
+
+    /// Whether it is this one token.
+    #[inline]
+    pub fn is(self, token: &str) -> bool {
+        self.is_leaf() && self.text() == token.as_bytes()
+    }
+
+    /// The operator of an expression, such as `->` or `+=`.
+    pub fn operator(self) -> Option<&'t str> {
+        str::from_utf8(self.field(Field::Operator)?.text()).ok()
     }
 
     /// False for punctuation and keywords.
@@ -64,7 +76,7 @@ impl<'t> Node<'t> {
 
     /// The field that it fills in its parent.
     #[inline]
-    pub fn field_name(self) -> Option<&'static str> {
+    pub fn field_name(self) -> Option<Field> {
         self.data().field
     }
 
@@ -114,11 +126,11 @@ impl<'t> Node<'t> {
         self.children().filter(|child| child.is_named())
     }
 
-    pub fn field(self, name: &str) -> Option<Self> {
+    pub fn field(self, name: Field) -> Option<Self> {
         self.fields(name).next()
     }
 
-    pub fn fields(self, name: &str) -> impl Iterator<Item = Self> + Clone {
+    pub fn fields(self, name: Field) -> impl Iterator<Item = Self> + Clone {
         self.children()
             .filter(move |child| child.field_name() == Some(name))
     }
@@ -153,7 +165,7 @@ impl fmt::Debug for Node<'_> {
         if self.is_leaf() {
             return formatter.write_str(&String::from_utf8_lossy(self.text()));
         }
-        write!(formatter, "[{}", self.kind())?;
+        write!(formatter, "[{:?}", self.kind())?;
         self.children()
             .try_for_each(|child| write!(formatter, " {child:?}"))?;
         formatter.write_str("]")

@@ -1,13 +1,7 @@
 //! Where declarations are looked up, and the expansion of typedefs.
 
-use std::sync::OnceLock;
-
-use rustc_hash::FxHashMap;
-
 use super::Type;
-use crate::declarations::{self, Declaration, DeclarationKind};
-use crate::items::{self, Item, ItemKind};
-use crate::macros::Macros;
+use crate::declarations::{Declaration, DeclarationKind};
 
 /// How many typedefs one type may pass through. Headers of several architectures can form a cycle.
 const MAX_TYPEDEF_STEPS: usize = 32;
@@ -20,7 +14,7 @@ pub trait Definitions {
     fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
         self.lookup(name)
             .into_iter()
-            .find(|found| is_member_of(found, tag))
+            .find(|found| found.is_member_of(tag))
     }
 
     /// The members of a struct in order, if known. Only initialisers with no designator need them.
@@ -29,108 +23,12 @@ pub trait Definitions {
     }
 }
 
-fn is_member_of(declaration: &Declaration, tag: &str) -> bool {
-    declaration.kind == DeclarationKind::Member && declaration.container.as_deref() == Some(tag)
-}
-
 /// Knows nothing.
 pub struct NoDefinitions;
 
 impl Definitions for NoDefinitions {
     fn lookup(&self, _name: &str) -> Vec<Declaration> {
         Vec::new()
-    }
-}
-
-/// A file's own declarations, then those of its headers. The file is read on the first look-up.
-pub struct FileDefinitions<'a> {
-    src: &'a [u8],
-    headers: &'a dyn Definitions,
-    macros: &'a Macros,
-    own: OnceLock<Own>,
-}
-
-struct Own {
-    declarations: Vec<Declaration>,
-    by_name: FxHashMap<String, Vec<usize>>,
-}
-
-impl<'a> FileDefinitions<'a> {
-    pub fn new(src: &'a [u8], headers: &'a dyn Definitions) -> Self {
-        Self {
-            src,
-            headers,
-            macros: Macros::builtin(),
-            own: OnceLock::new(),
-        }
-    }
-
-    pub fn with_macros(self, macros: &'a Macros) -> Self {
-        Self { macros, ..self }
-    }
-
-    fn own(&self) -> &Own {
-        self.own.get_or_init(|| {
-            let is_code = |item: &&Item| !matches!(item.kind, ItemKind::Include);
-            let declarations: Vec<_> = items::split(self.src)
-                .iter()
-                .filter(is_code)
-                .flat_map(|item| declarations::of_item_with(self.src, item, self.macros))
-                .collect();
-            let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
-            for (index, declaration) in declarations.iter().enumerate() {
-                by_name
-                    .entry(declaration.name.clone())
-                    .or_default()
-                    .push(index);
-            }
-            Own {
-                declarations,
-                by_name,
-            }
-        })
-    }
-
-    fn own_named(&self, name: &str) -> impl Iterator<Item = &Declaration> {
-        let own = self.own();
-        own.by_name
-            .get(name)
-            .into_iter()
-            .flatten()
-            .map(|&index| &own.declarations[index])
-    }
-}
-
-impl Definitions for FileDefinitions<'_> {
-    /// The headers are spared if the file has more than a member or a tag of that name.
-    fn lookup(&self, name: &str) -> Vec<Declaration> {
-        use DeclarationKind::{Enum, Export, Member, Struct};
-        let mut found: Vec<_> = self.own_named(name).cloned().collect();
-        if found
-            .iter()
-            .all(|own| matches!(own.kind, Member | Struct | Enum | Export))
-        {
-            found.extend(self.headers.lookup(name));
-        }
-        found
-    }
-
-    fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
-        let own = self.own_named(name).find(|found| is_member_of(found, tag));
-        own.cloned().or_else(|| self.headers.member(tag, name))
-    }
-
-    fn members(&self, tag: &str) -> Vec<Declaration> {
-        let all = self.own().declarations.iter();
-        let own: Vec<_> = all
-            .filter(|found| is_member_of(found, tag))
-            .cloned()
-            .collect();
-        if own.is_empty() {
-            self.headers.members(tag)
-        } else {
-            own
-        }
     }
 }
 

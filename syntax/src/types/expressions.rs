@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use super::Type;
 use super::definitions::{Definitions, expose};
-use super::scope::{declared_type, local_declaration, local_member, macro_declared_type, string};
+use super::locals::{declared_type, local_declaration, local_member, macro_declared_type, string};
 use crate::declarations::DeclarationKind;
-use crate::tree::Node;
+use crate::tree::{Field, Node, NodeKind};
 
 /// How many operands deep a type is followed.
 const MAX_DEPTH: usize = 128;
@@ -83,29 +83,35 @@ impl Typer<'_> {
         if self.depth > MAX_DEPTH || self.steps.get() > MAX_STEPS {
             return None;
         }
-        let operator = || node.field("operator").map(Node::kind);
+        let operator = || node.operator();
         match node.kind() {
-            "identifier" => self.name(node),
-            "field_expression" => self.member(node),
-            "call_expression" => self.call(node),
-            "subscript_expression" => self.target(node.field("argument")?),
-            "pointer_expression" if operator()? == "*" => self.target(node.field("argument")?),
-            "pointer_expression" => pointer(self.of(node.field("argument")?)?),
-            "cast_expression" | "compound_literal_expression" => declared_type(node.field("type")?),
-            "unary_expression" if operator()? == "!" => primitive("int"),
-            "unary_expression" | "update_expression" => self.of(node.field("argument")?),
-            "assignment_expression" => self.of(node.field("left")?),
-            "comma_expression" => self.of(node.field("right")?),
-            "binary_expression" => self.binary(node),
-            "conditional_expression" => self.conditional(node),
-            // The last two are the value of `({ ... })`.
-            "parenthesized_expression" | "compound_statement" | "expression_statement" => {
-                self.of(node.named_children().last()?)
+            NodeKind::Identifier => self.name(node),
+            NodeKind::FieldExpression => self.member(node),
+            NodeKind::CallExpression => self.call(node),
+            NodeKind::SubscriptExpression => self.target(node.field(Field::Argument)?),
+            NodeKind::PointerExpression if operator()? == "*" => {
+                self.target(node.field(Field::Argument)?)
             }
-            "sizeof_expression" => Some(Type::Typedef("size_t".into())),
-            "string_literal" | "concatenated_string" => pointer(primitive("char")?),
-            "char_literal" => primitive("char"),
-            "number_literal" => Some(number_type(node.text())),
+            NodeKind::PointerExpression => pointer(self.of(node.field(Field::Argument)?)?),
+            NodeKind::CastExpression | NodeKind::CompoundLiteralExpression => {
+                declared_type(node.field(Field::Type)?)
+            }
+            NodeKind::UnaryExpression if operator()? == "!" => primitive("int"),
+            NodeKind::UnaryExpression | NodeKind::UpdateExpression => {
+                self.of(node.field(Field::Argument)?)
+            }
+            NodeKind::AssignmentExpression => self.of(node.field(Field::Left)?),
+            NodeKind::CommaExpression => self.of(node.field(Field::Right)?),
+            NodeKind::BinaryExpression => self.binary(node),
+            NodeKind::ConditionalExpression => self.conditional(node),
+            // The last two are the value of `({ ... })`.
+            NodeKind::ParenthesizedExpression
+            | NodeKind::CompoundStatement
+            | NodeKind::ExpressionStatement => self.of(node.named_children().last()?),
+            NodeKind::SizeofExpression => Some(Type::Typedef("size_t".into())),
+            NodeKind::StringLiteral | NodeKind::ConcatenatedString => pointer(primitive("char")?),
+            NodeKind::CharLiteral => primitive("char"),
+            NodeKind::NumberLiteral => Some(number_type(node.text())),
             _ => None,
         }
     }
@@ -132,18 +138,20 @@ impl Typer<'_> {
 
     fn local(self, declared: Node<'_>) -> Option<Type> {
         let ty = declared_type(declared)?;
-        let specifier = declared.ancestors().find_map(|node| node.field("type"))?;
+        let specifier = declared
+            .ancestors()
+            .find_map(|node| node.field(Field::Type))?;
         if specifier.text() == b"__auto_type" {
-            return self.of(declared.parent()?.field("value")?);
+            return self.of(declared.parent()?.field(Field::Value)?);
         }
         if specifier
-            .field("function")
+            .field(Field::Function)
             .is_none_or(|called| !string(called).contains("typeof"))
         {
             return Some(ty);
         }
-        let operand = specifier.field("arguments")?.named_children().next()?;
-        let base = if operand.kind() == "type_descriptor" {
+        let operand = specifier.field(Field::Arguments)?.named_children().next()?;
+        let base = if operand.kind() == NodeKind::TypeDescriptor {
             declared_type(operand)
         } else {
             self.of(operand)
@@ -160,22 +168,23 @@ impl Typer<'_> {
     }
 
     fn member(self, access: Node<'_>) -> Option<Type> {
-        let argument = access.field("argument")?;
-        let owner = match access.field("operator")?.kind() {
+        let argument = access.field(Field::Argument)?;
+        let owner = match access.operator()? {
             "->" => self.target(argument)?,
             _ => self.of(argument)?,
         };
         member_type(
             access,
             &owner,
-            &string(access.field("field")?),
+            &string(access.field(Field::Field)?),
             self.definitions,
         )
     }
 
     fn call(self, call: Node<'_>) -> Option<Type> {
-        let function = call.field("function")?;
-        let argument = |position: usize| call.field("arguments")?.named_children().nth(position);
+        let function = call.field(Field::Function)?;
+        let argument =
+            |position: usize| call.field(Field::Arguments)?.named_children().nth(position);
         let is_among = |names: &[&str]| names.iter().any(|name| name.as_bytes() == function.text());
         if is_among(&PASS_THROUGH) {
             return self.of(argument(0)?);
@@ -196,8 +205,8 @@ impl Typer<'_> {
     }
 
     fn binary(self, node: Node<'_>) -> Option<Type> {
-        let (left, right) = (node.field("left")?, node.field("right")?);
-        let operator = node.field("operator")?.kind();
+        let (left, right) = (node.field(Field::Left)?, node.field(Field::Right)?);
+        let operator = node.operator()?;
         match operator {
             "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => return primitive("int"),
             "<<" | ">>" => return self.of(left),
@@ -208,15 +217,19 @@ impl Typer<'_> {
         match (target(&left_type), target(&right_type)) {
             (Some(_), Some(_)) => Some(Type::Typedef("ptrdiff_t".into())),
             (Some(target), None) | (None, Some(target)) => pointer(target),
-            _ if left.kind() == "number_literal" => right_type,
+            _ if left.kind() == NodeKind::NumberLiteral => right_type,
             _ => left_type,
         }
     }
 
     fn conditional(self, node: Node<'_>) -> Option<Type> {
-        let first = node.field("consequence").or(node.field("condition"))?;
-        let known = self.of(first).filter(|_| first.kind() != "number_literal");
-        known.or_else(|| self.of(node.field("alternative")?))
+        let first = node
+            .field(Field::Consequence)
+            .or(node.field(Field::Condition))?;
+        let known = self
+            .of(first)
+            .filter(|_| first.kind() != NodeKind::NumberLiteral);
+        known.or_else(|| self.of(node.field(Field::Alternative)?))
     }
 }
 

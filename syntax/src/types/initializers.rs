@@ -3,8 +3,8 @@
 use super::Type;
 use super::definitions::{Definitions, expose};
 use super::expressions::member_type;
-use super::scope::{declarations_in, declared_type, string};
-use crate::tree::Node;
+use super::locals::{declarations_in, declared_type, string};
+use crate::tree::{Field, Node, NodeKind};
 
 /// The tag of the struct or union that `node` initialises. `node` is an `initializer_list`, one of
 /// its elements, a designator or a designator's name; for `b` in `.a.b = 1` it is the type of `a`.
@@ -13,12 +13,12 @@ pub fn initialized_struct(node: Node<'_>, definitions: &dyn Definitions) -> Opti
     let owner = match outwards
         .clone()
         .take(2)
-        .find(|node| node.kind() == "field_designator")
+        .find(|node| node.kind() == NodeKind::FieldDesignator)
     {
         Some(designator) => {
             let pair = designator.parent()?;
             let earlier = pair
-                .fields("designator")
+                .fields(Field::Designator)
                 .take_while(|other| *other != designator);
             designate(
                 list_type(pair.parent()?, definitions)?,
@@ -27,7 +27,7 @@ pub fn initialized_struct(node: Node<'_>, definitions: &dyn Definitions) -> Opti
             )?
         }
         None => list_type(
-            outwards.find(|node| node.kind() == "initializer_list")?,
+            outwards.find(|node| node.kind() == NodeKind::InitializerList)?,
             definitions,
         )?,
     };
@@ -38,14 +38,14 @@ pub fn initialized_struct(node: Node<'_>, definitions: &dyn Definitions) -> Opti
 fn list_type(list: Node<'_>, definitions: &dyn Definitions) -> Option<Type> {
     let parent = list.parent()?;
     match parent.kind() {
-        "init_declarator" => declared_type(parent),
-        "compound_literal_expression" => declared_type(parent.field("type")?),
-        "macro_declaration" => declarations_in(parent).first()?.ty(),
-        "initializer_pair" => {
+        NodeKind::InitDeclarator => declared_type(parent),
+        NodeKind::CompoundLiteralExpression => declared_type(parent.field(Field::Type)?),
+        NodeKind::MacroDeclaration => declarations_in(parent).first()?.ty(),
+        NodeKind::InitializerPair => {
             let outer = list_type(parent.parent()?, definitions)?;
-            designate(outer, parent.fields("designator"), definitions)
+            designate(outer, parent.fields(Field::Designator), definitions)
         }
-        "initializer_list" => match expose(list_type(parent, definitions)?, definitions) {
+        NodeKind::InitializerList => match expose(list_type(parent, definitions)?, definitions) {
             Type::Array(element, _) => Some(*element),
             outer => positional_member(list, outer.tag()?, definitions),
         },
@@ -59,7 +59,7 @@ fn designate<'t>(
     definitions: &dyn Definitions,
 ) -> Option<Type> {
     designators.try_fold(outer, |owner, designator| match designator.kind() {
-        "field_designator" | "field_identifier" => member_type(
+        NodeKind::FieldDesignator | NodeKind::FieldIdentifier => member_type(
             designator,
             &owner,
             &string(designator.leaves().next_back()?),
@@ -78,7 +78,7 @@ fn positional_member(element: Node<'_>, tag: &str, definitions: &dyn Definitions
         .named_children()
         .take_while(|other| *other != element)
     {
-        if let Some(designator) = earlier.field("designator") {
+        if let Some(designator) = earlier.field(Field::Designator) {
             let name = designator.leaves().next_back()?.text();
             position = members
                 .iter()

@@ -1,220 +1,129 @@
-//! Finds the declaration of a name within its item, and reads types off the tree.
+//! What names mean in a driver: its own declarations, and then those that lie behind them.
+//!
+//! A file's scope stands in front of the whole driver's, and that in front of the kernel.
 
-use super::Type;
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Definitions;
 use crate::declarations::{self, Declaration, DeclarationKind};
-use crate::declarator::MAX_NESTING;
-use crate::items::{Item, ItemKind};
-use crate::tree::Node;
+use crate::items::{self, Item, ItemKind};
+use crate::macros::Macros;
 
-pub(super) fn string(node: Node<'_>) -> String {
-    String::from_utf8_lossy(node.text()).into_owned()
+/// What some files declare, in order and by name.
+#[derive(Debug, Default)]
+pub struct Declared {
+    all: Vec<Declaration>,
+    by_name: FxHashMap<String, Vec<usize>>,
 }
 
-/// The name in the local variable, parameter or macro parameter that `name` refers to.
-pub fn local_declaration(name: Node<'_>) -> Option<Node<'_>> {
-    let is_same = |declared: &Node<'_>| declared.text() == name.text();
-    name.ancestors().find_map(|scope| {
-        if scope.kind() == "preproc_function_def" {
-            return scope.field("parameters")?.named_children().find(is_same);
+impl Declared {
+    pub fn in_file(src: &[u8], macros: &Macros) -> Self {
+        let is_code = |item: &&Item| item.kind != ItemKind::Include;
+        (items::split(src).iter().filter(is_code))
+            .flat_map(|item| declarations::of_item_with(src, item, macros))
+            .collect()
+    }
+
+    pub fn all(&self) -> &[Declaration] {
+        &self.all
+    }
+
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Declaration> {
+        let positions = self.by_name.get(name).into_iter().flatten();
+        positions.map(|&at| &self.all[at])
+    }
+}
+
+impl FromIterator<Declaration> for Declared {
+    fn from_iter<I: IntoIterator<Item = Declaration>>(all: I) -> Self {
+        let (all, mut by_name) = (Vec::from_iter(all), FxHashMap::<_, Vec<_>>::default());
+        for (at, declaration) in all.iter().enumerate() {
+            by_name
+                .entry(declaration.name.clone())
+                .or_default()
+                .push(at);
         }
-        let declarations = visible_declarations(scope, name);
-        let names = declarations
-            .into_iter()
-            .flat_map(|found| found.fields("declarator"));
-        names.filter_map(declared_name).filter(is_same).last()
-    })
+        Self { all, by_name }
+    }
 }
 
-/// The declarations that `scope` makes before `usage`.
-fn visible_declarations<'t>(scope: Node<'t>, usage: Node<'t>) -> Vec<Node<'t>> {
-    let mut found = Vec::new();
-    match scope.kind() {
-        "function_definition" => {
-            let name = scope.field("declarator").and_then(declared_name);
-            let mut outwards = name.into_iter().flat_map(Node::ancestors);
-            found.extend(
-                outwards
-                    .find_map(|node| node.field("parameters"))
-                    .into_iter()
-                    .flat_map(Node::named_children),
-            );
-        }
-        "compound_statement"
-        | "for_statement"
-        | "preproc_def"
-        | "preproc_function_def"
-        | "translation_unit" => {}
-        _ => return found,
-    }
-    let mut pending: Vec<_> = vec![scope];
-    while let Some(holder) = pending.pop() {
-        for child in holder
-            .named_children()
-            .take_while(|child| child.id() <= usage.id())
-        {
-            match child.kind() {
-                "declaration" => found.push(child),
-                "case_statement" | "labeled_statement" => pending.push(child),
-                _ => {}
-            }
+/// Declarations are read on the first look-up, since many scopes get none.
+enum Origin<'a> {
+    File(&'a [u8], &'a Macros),
+    Reader(&'a dyn Fn() -> Arc<Declared>),
+}
+
+pub struct Scope<'a> {
+    origin: Origin<'a>,
+    own: OnceCell<Arc<Declared>>,
+    /// The first of these that knows a name answers.
+    behind: Vec<&'a dyn Definitions>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(read: &'a dyn Fn() -> Arc<Declared>, behind: &[&'a dyn Definitions]) -> Self {
+        Self {
+            origin: Origin::Reader(read),
+            own: OnceCell::new(),
+            behind: behind.to_vec(),
         }
     }
-    found
-}
 
-/// The name at the heart of a declarator.
-pub(super) fn declared_name(mut declarator: Node<'_>) -> Option<Node<'_>> {
-    while !declarator.is_leaf() {
-        declarator = inner_declarator(declarator)?;
+    pub fn of_file(src: &'a [u8], headers: &'a dyn Definitions) -> Self {
+        Self::with_macros(src, headers, Macros::builtin())
     }
-    Some(declarator)
-}
 
-fn inner_declarator(declarator: Node<'_>) -> Option<Node<'_>> {
-    if declarator.kind().ends_with("parenthesized_declarator") {
-        return declarator.named_children().next();
-    }
-    declarator.field("declarator")
-}
-
-/// The type that a declaration gives to a name or declarator in it. Also the type of a
-/// `type_descriptor` or a `parameter_declaration`.
-pub fn declared_type(node: Node<'_>) -> Option<Type> {
-    if matches!(node.kind(), "type_descriptor" | "parameter_declaration") {
-        return type_with(node, node.field("declarator"), 0);
-    }
-    let mut declarator = node;
-    while declarator.parent()?.kind().ends_with("_declarator") {
-        declarator = declarator.parent()?;
-    }
-    type_with(declarator.parent()?, Some(declarator), 0)
-}
-
-fn type_with(
-    declaration: Node<'_>,
-    mut declarator: Option<Node<'_>>,
-    mut depth: usize,
-) -> Option<Type> {
-    let name = declarator.and_then(declared_name);
-    let mut ty = base_type(declaration, name)?.qualified(has_const(declaration));
-    while let Some(layer) = declarator.filter(|layer| !layer.is_leaf()) {
-        depth += 1;
-        if depth > MAX_NESTING {
-            return None;
+    pub fn with_macros(src: &'a [u8], headers: &'a dyn Definitions, macros: &'a Macros) -> Self {
+        Self {
+            origin: Origin::File(src, macros),
+            own: OnceCell::new(),
+            behind: vec![headers],
         }
-        ty = match layer.kind().trim_start_matches("abstract_") {
-            "pointer_declarator" => Type::Pointer(Box::new(ty)).qualified(has_const(layer)),
-            "array_declarator" => Type::Array(
-                Box::new(ty),
-                layer.field("size").map(string).unwrap_or_default(),
-            ),
-            "function_declarator" => function_type(ty, layer.field("parameters")?, depth),
-            _ => ty,
-        };
-        declarator = inner_declarator(layer);
     }
-    Some(ty)
-}
 
-fn function_type(returns: Type, list: Node<'_>, depth: usize) -> Type {
-    let declared = list
-        .named_children()
-        .filter(|node| node.kind() == "parameter_declaration" && node.text() != b"void");
-    Type::Function {
-        returns: Box::new(returns),
-        parameters: declared
-            .filter_map(|node| type_with(node, node.field("declarator"), depth))
-            .collect(),
-        variadic: list
-            .named_children()
-            .any(|node| node.kind() == "variadic_parameter"),
-    }
-}
-
-fn has_const(node: Node<'_>) -> bool {
-    node.children().any(|child| {
-        child.kind() == "type_qualifier" && child.leaves().any(|leaf| leaf.kind() == "const")
-    })
-}
-
-fn base_type(declaration: Node<'_>, name: Option<Node<'_>>) -> Option<Type> {
-    let specifier = declaration.field("type")?;
-    // As in declarations, a struct with no tag is named after the first thing that it declares.
-    let first = declaration
-        .field("declarator")
-        .and_then(declared_name)
-        .or(name);
-    let tag = || {
-        specifier
-            .field("name")
-            .or(first)
-            .map(string)
-            .unwrap_or_default()
-    };
-    Some(match specifier.kind() {
-        "struct_specifier" => Type::Struct(tag()),
-        "union_specifier" => Type::Union(tag()),
-        "enum_specifier" => Type::Enum(tag()),
-        "type_identifier" => Type::Typedef(string(specifier)),
-        "primitive_type" | "sized_type_specifier" => {
-            Type::primitive(&specifier.leaves().map(Node::text).collect::<Vec<_>>())
-        }
-        _ => Type::Computed(string(specifier)),
-    })
-}
-
-/// What a declaration in the tree declares, read as if it stood at the top of a file.
-pub(super) fn declarations_in(node: Node<'_>) -> Vec<Declaration> {
-    let text = node.text();
-    let item = Item {
-        range: 0..text.len(),
-        kind: ItemKind::Declaration,
-        line: 1,
-    };
-    declarations::of_item(text, &item)
-}
-
-/// The type that a macro such as `LIST_HEAD(name)` gives to a local variable.
-pub(super) fn macro_declared_type(name: Node<'_>) -> Option<Type> {
-    let blocks = name
-        .ancestors()
-        .filter(|scope| scope.kind() == "compound_statement");
-    let statements = blocks.flat_map(|block| {
-        block
-            .named_children()
-            .take_while(|child| child.id() < name.id())
-    });
-    statements
-        .filter(|statement| {
-            matches!(
-                statement.kind(),
-                "expression_statement" | "macro_declaration"
-            )
+    pub fn own(&self) -> &Declared {
+        self.own.get_or_init(|| match self.origin {
+            Origin::File(src, macros) => Declared::in_file(src, macros).into(),
+            Origin::Reader(read) => read(),
         })
-        .filter(|statement| {
-            let mut names = statement
-                .leaves()
-                .filter(|leaf| leaf.kind() == "identifier");
-            names
-                .next()
-                .is_some_and(|called| crate::Macros::builtin().template(called.text()).is_some())
-        })
-        .flat_map(declarations_in)
-        .find(|found| {
-            found.kind == DeclarationKind::Variable && found.name.as_bytes() == name.text()
-        })?
-        .ty()
+    }
+
+    fn ask_behind(&self, ask: impl Fn(&dyn Definitions) -> Vec<Declaration>) -> Vec<Declaration> {
+        let mut answers = self.behind.iter().map(|source| ask(*source));
+        answers.find(|found| !found.is_empty()).unwrap_or_default()
+    }
 }
 
-/// A member of a struct that is defined inside the function that holds `usage`.
-pub(super) fn local_member(usage: Node<'_>, tag: &str, name: &str) -> Option<Declaration> {
-    let bodies = usage
-        .tree()
-        .nodes()
-        .filter(|node| node.kind() == "field_declaration_list");
-    bodies
-        .filter_map(|body| body.parent()?.parent())
-        .filter(|declaration| matches!(declaration.kind(), "declaration" | "type_definition"))
-        .flat_map(declarations_in)
-        .find(|found| found.name == name && found.container.as_deref() == Some(tag))
+impl Definitions for Scope<'_> {
+    /// Only a declaration that gives the name a type hides those behind it.
+    fn lookup(&self, name: &str) -> Vec<Declaration> {
+        use DeclarationKind::{Enumerator, Function, Typedef, Variable};
+        let mut found: Vec<_> = self.own().named(name).cloned().collect();
+        let hides =
+            |own: &Declaration| matches!(own.kind, Enumerator | Function | Typedef | Variable);
+        if !found.iter().any(hides) {
+            found.extend(self.ask_behind(|source| source.lookup(name)));
+        }
+        found
+    }
+
+    fn member(&self, tag: &str, name: &str) -> Option<Declaration> {
+        let own = self.own().named(name).find(|found| found.is_member_of(tag));
+        (own.cloned()).or_else(|| self.behind.iter().find_map(|it| it.member(tag, name)))
+    }
+
+    fn members(&self, tag: &str) -> Vec<Declaration> {
+        let own = self
+            .own()
+            .all
+            .iter()
+            .filter(|found| found.is_member_of(tag));
+        match own.cloned().collect::<Vec<_>>() {
+            none if none.is_empty() => self.ask_behind(|source| source.members(tag)),
+            own => own,
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Damaged code never panics, and what is made of it stays consistent.
 
-use prequel_syntax::types::{self, FileDefinitions, NoDefinitions};
+use prequel_syntax::types::{self, NoDefinitions, Scope};
 use prequel_syntax::{Fragment, Macros, Tree, declarations, items, lexer};
 
 const SAMPLE: &str = r#"
@@ -50,7 +50,7 @@ fn damaged(seed: u64) -> Vec<u8> {
 }
 
 fn check_tree(src: &[u8], tree: &Tree) {
-    let definitions = FileDefinitions::new(src, &NoDefinitions);
+    let definitions = Scope::of_file(src, &NoDefinitions);
     for node in tree.nodes() {
         assert_eq!(node.text(), &src[node.range()]);
         let mut reached = node.range().start;

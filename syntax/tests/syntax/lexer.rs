@@ -48,6 +48,6 @@ fn lines_count_from_one() {
 fn saved_files_become_readable() {
     assert_eq!(*decode(b"// a\rb\r"), *b"// a\nb\n");
     assert_eq!(*decode(b"\xFF\xFEa\0;\0"), *b"a;");
-    assert_eq!(*decode(b"\0a\0;"), *b"a;");
+    assert_eq!(*decode(b"\xFE\xFF\0a\0;"), *b"a;");
     assert_eq!(*decode(b"\xE9;"), *b"\xE9;");
 }

@@ -1,4 +1,4 @@
-use prequel_syntax::{Fragment, Macros, Tree, items};
+use prequel_syntax::{Field, Fragment, Macros, NodeKind, Tree, items};
 
 fn parsed(src: &str) -> Tree {
     let items = items::split(src.as_bytes());
@@ -9,9 +9,12 @@ fn parsed(src: &str) -> Tree {
 /// Expects no error, and a node of this kind with exactly this text.
 #[track_caller]
 fn has(src: &str, kind: &str, text: &str) {
+    assert_ne!(NodeKind::named(kind), NodeKind::Other, "{kind}");
     let tree = parsed(src);
     assert!(!tree.has_error(), "{:?}", tree.root());
-    let mut nodes = tree.nodes().filter(|node| node.kind() == kind);
+    let mut nodes = tree
+        .nodes()
+        .filter(|node| node.kind() == NodeKind::named(kind));
     assert!(
         nodes.any(|node| &src[node.range()] == text),
         "{:?}",
@@ -180,7 +183,7 @@ fn every_branch_of_a_conditional_can_be_read() {
     let item = &items::split(src)[0];
     let names = |tree: Tree| {
         tree.nodes()
-            .filter(|n| n.kind() == "identifier")
+            .filter(|n| n.kind() == NodeKind::Identifier)
             .map(|n| n.text()[0])
             .collect::<Vec<_>>()
     };
@@ -278,6 +281,9 @@ fn fragments_hang_under_the_root() {
                 .map(|node| node.kind())
                 .collect::<Vec<_>>(),
             kinds
+                .iter()
+                .map(|name| NodeKind::named(name))
+                .collect::<Vec<_>>()
         );
     }
 }
@@ -290,12 +296,15 @@ fn nodes_know_their_place_in_the_file() {
     let name = tree.node_at(offset..offset + 1);
     assert_eq!(
         (name.text(), name.line(), name.field_name()),
-        (&b"g"[..], 5, Some("function"))
+        (&b"g"[..], 5, Some(Field::Function))
     );
     let iterator = name
         .ancestors()
-        .find(|node| node.kind() == "iterator_statement")
+        .find(|node| node.kind() == NodeKind::IteratorStatement)
         .unwrap();
-    assert_eq!(iterator.field("call").unwrap().text(), b"each(p)");
-    assert_eq!(iterator.field("body").unwrap().kind(), "compound_statement");
+    assert_eq!(iterator.field(Field::Call).unwrap().text(), b"each(p)");
+    assert_eq!(
+        iterator.field(Field::Body).unwrap().kind(),
+        NodeKind::CompoundStatement
+    );
 }

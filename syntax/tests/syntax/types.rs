@@ -1,4 +1,4 @@
-use prequel_syntax::types::{self, FileDefinitions, NoDefinitions};
+use prequel_syntax::types::{self, NoDefinitions, Scope};
 use prequel_syntax::{Macros, Node, Tree, items};
 
 const HEADER: &str = "
@@ -11,7 +11,7 @@ const HEADER: &str = "
     extern struct net_device global[2];";
 
 /// Asks about the node between `«` and `»`, in a file that includes `HEADER`.
-fn ask<T>(marked: &str, question: impl Fn(Node<'_>, &FileDefinitions<'_>) -> T) -> T {
+fn ask<T>(marked: &str, question: impl Fn(Node<'_>, &Scope<'_>) -> T) -> T {
     let range = marked.find('«').unwrap()..marked.find('»').unwrap() - '«'.len_utf8();
     let src = marked.replace(['«', '»'], "").into_bytes();
     let items = items::split(&src);
@@ -20,8 +20,8 @@ fn ask<T>(marked: &str, question: impl Fn(Node<'_>, &FileDefinitions<'_>) -> T) 
         items::at(&items, range.start).unwrap(),
         Macros::builtin(),
     );
-    let headers = FileDefinitions::new(HEADER.as_bytes(), &NoDefinitions);
-    question(tree.node_at(range), &FileDefinitions::new(&src, &headers))
+    let headers = Scope::of_file(HEADER.as_bytes(), &NoDefinitions);
+    question(tree.node_at(range), &Scope::of_file(&src, &headers))
 }
 
 fn type_in(body: &str) -> Option<String> {
