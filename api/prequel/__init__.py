@@ -11,10 +11,11 @@ from prequel._errors import PrequelError
 if TYPE_CHECKING:
     from prequel._library.audit import scan
     from prequel._library.check import check
-    from prequel._library.fix import learn, port_and_fix
+    from prequel._library.fix import learn
     from prequel._library.index import index, status
     from prequel._library.logs import reduce_log
     from prequel._library.port import port
+    from prequel._library.porting import port_and_fix
     from prequel._library.progress import Progress
     from prequel._library.query import query
     from prequel._library.repository import Repository
@@ -46,7 +47,7 @@ _HOMES = {
     "index": "index",
     "learn": "fix",
     "port": "port",
-    "port_and_fix": "fix",
+    "port_and_fix": "porting",
     "query": "query",
     "reduce_log": "logs",
     "scan": "audit",

@@ -8,7 +8,7 @@ from prequel._cli import options
 from prequel._cli.output import print_json, progress_bar, warn
 from prequel._cli.parameters import Argument, Option
 from prequel._errors import PrequelError
-from prequel._library.check import check, kernel_spec
+from prequel._library.check import check
 from prequel._library.installed import headers_for, installed_kernels, release_order
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
@@ -120,19 +120,12 @@ def _write_patch(
     progress: Progress,
 ) -> None:
     # Imported late, since a plain check should start fast.
-    from prequel._library.fix import make_patch
     from prequel._library.output_files import write_output
+    from prequel._library.porting import PortJob, port_once
 
-    start, *targets = (kernel_spec(kernel, repository) for kernel in kernels)
-    patched = make_patch(
-        repository,
-        None,
-        source=source,
-        from_revision=start,
-        to_revision=targets,
-        compat=guards,
-        progress=progress,
-    )
+    start, *targets = kernels
+    job = PortJob(source, repository, None, start, targets, compat=guards)
+    patched = port_once(job, progress=progress)
     write_output(file, patched.diff)
     issues = patched.report["issues"]
     left = [issue_name(issue) for issue in issues if issue["fix"]["status"] == "refused"]

@@ -161,11 +161,11 @@ def command(
         patched, decided = run_port(job, choices, shown, interactive=interactive)
         if apply:
             check_harmless(patched.report, "the driver was not changed")
-        saved = [with_choices(job.source, decided)] if decided and not no_save else []
+        saved = [with_choices(job.folder, decided)] if decided and not no_save else []
         if apply or saved:
-            driver_files.apply(job.source, [*(patched.changes if apply else ()), *saved])
+            driver_files.apply(job.folder, [*(patched.changes if apply else ()), *saved])
         for change in saved:
-            say(f"Kept your choices in {job.source / change.path} for the next run.")
+            say(f"Kept your choices in {job.folder / change.path} for the next run.")
     is_unwritten = patched.changes and not (patch or apply or commits)
     print_report(patched.report, shown, NOTHING_WRITTEN if is_unwritten else None)
     exit_on(fail_on, patched.report)

@@ -16,6 +16,7 @@ from prequel._library import toolchain
 from prequel._library.build_evidence import Built, examine, naming_originals
 from prequel._library.build_methods import Command, Method
 from prequel._library.build_process import run_build
+from prequel._library.foresight import Foresight
 from prequel._library.installed import Headers, headers_for, series_of
 from prequel._library.progress import Progress
 from prequel._library.scratch import explaining_full_disk, full_disk, is_nearly_full, scratch_folder
@@ -31,13 +32,17 @@ UNAME = '#!/bin/sh\ncase "$*" in -r | --kernel-release) echo {} ;; *) exec {} "$
 class _Workplace:
     """One kernel's copy of the driver, and its builds."""
 
+    kernel: str
     copy: ScratchCopy
     command: Command | None
     environment: dict[str, str]
     files: Mapping[str, bytes] | None = None
     built: Built | None = None
+    """The latest build, which was of `files`."""
     untouched: Built | None = None
     """The build of the user's own files."""
+    is_expected_to_work: bool = False
+    """Whether a forecast has stood in for that build."""
 
 
 class Builder:
@@ -48,7 +53,12 @@ class Builder:
     """
 
     def __init__(
-        self, source: Path, how: Method | str, target: str = "", progress: Progress | None = None
+        self,
+        source: Path,
+        how: Method | str,
+        target: str = "",
+        progress: Progress | None = None,
+        foresight: Foresight | None = None,
     ) -> None:
         if not source.is_dir():
             raise PrequelError(f"{source} is not a folder; give the driver's folder as --source")
@@ -58,6 +68,8 @@ class Builder:
         """The folders of the project's modules that it does not build."""
         self._source = source
         self._progress = progress
+        self._foresight = foresight
+        self._verdicts: dict[Headers, bool | None] = {}
         self._workplaces: dict[Headers | None, _Workplace] = {}
         self._cleanup = ExitStack()
 
@@ -76,8 +88,12 @@ class Builder:
     def build(self, kernel: str, files: Mapping[str, bytes]) -> Built | None:
         """Build with `files` in place of the user's. None if that kernel cannot be built for.
 
-        `kernel` is a --from or --to as given, or "" for a target that was left out.
+        `kernel` is a --from or --to as given, or "" for a target that was left out. There is no
+        build of the user's own files either where they are expected to work.
         """
+        place = self._workplaces.get(self._headers(kernel or self.target))
+        if not files and place and place.is_expected_to_work:
+            return None
         built = self._attempt(kernel or self.target, files)
         return None if built is None or self.other_kernel(kernel, built) else built
 
@@ -88,9 +104,32 @@ class Builder:
         return place.untouched or self._attempt(kernel or self.target, {}) if place else None
 
     def works(self, kernel: str) -> bool | None:
-        """Whether the user's own files build there. None if that cannot be tried."""
-        built = self.untouched(kernel)
-        return None if built is None or self.other_kernel(kernel, built) else built.status == 0
+        """Whether the user's own files build there. None if that cannot be tried.
+
+        With foresight, a yes holds only once `confirm` has said so.
+        """
+        headers = self._headers(kernel or self.target)
+        if headers is None:
+            return self._builds_untouched(kernel)
+        if headers not in self._verdicts:
+            self._verdicts[headers] = self._verdict(kernel, headers)
+        return self._verdicts[headers]
+
+    def confirm(self, files: Mapping[str, bytes]) -> bool:
+        """Build `files` on each kernel that was expected to work. Were they all rightly so?"""
+        is_right = True
+        for headers, place in list(self._workplaces.items()):
+            if headers and place.is_expected_to_work:
+                kernel = place.kernel
+                built = self._attempt(kernel, files)
+                if built is None or built.status or self.other_kernel(kernel, built):
+                    # A new copy, so that the log shows every file.
+                    del self._workplaces[headers]
+                    self._verdicts[headers] = self._builds_untouched(kernel)
+                    is_right &= self._verdicts[headers] is True
+                elif not files:
+                    place.is_expected_to_work = False
+        return is_right
 
     def other_kernel(self, kernel: str, built: Built) -> str | None:
         """A kernel that the build compiled for, though it was meant for this one."""
@@ -104,21 +143,48 @@ class Builder:
             others = frozenset(it for it in others if series_of(it) != series_of(headers.release))
         return min(others, default=None)
 
+    def _builds_untouched(self, kernel: str) -> bool | None:
+        built = self.untouched(kernel)
+        return None if built is None or self.other_kernel(kernel, built) else built.status == 0
+
+    def _verdict(self, kernel: str, headers: Headers) -> bool | None:
+        tried = {it: place.untouched for it, place in self._workplaces.items() if it}
+        if self._foresight is None or tried.get(headers):
+            return self._builds_untouched(kernel)
+        working = [it for it, works in self._verdicts.items() if works]
+        failures = {it: built.issues for it, built in tried.items() if built and built.status}
+        foreseen = self._foresight.verdict(headers, working, failures)
+        if foreseen is False:
+            return False
+        with explaining_full_disk():
+            place = self._workplace(kernel or self.target)
+        if foreseen and place and place.command:
+            place.is_expected_to_work = True
+            return True
+        return self._builds_untouched(kernel)
+
+    def _headers(self, kernel: str) -> Headers | None:
+        return None if isinstance(self.how, str) else headers_for(kernel)
+
     def _attempt(self, kernel: str, files: Mapping[str, bytes]) -> Built | None:
         with explaining_full_disk():
             place = self._workplace(kernel)
             if place is None or place.command is None:
                 return None
+            place.copy.set_changes(files)
+            if place.untouched and not files:
+                return place.untouched
             if place.files != files:
+                if place.untouched and place.untouched is place.built:
+                    place.untouched = _with_modules_kept(place.untouched, place.copy.root)
                 place.files = None
-                place.copy.set_changes(files)
                 place.built = self._run(place, place.command, kernel)
                 place.files = dict(files)
                 place.untouched = place.untouched or (None if files else place.built)
             return place.built
 
     def _workplace(self, kernel: str) -> _Workplace | None:
-        headers = None if isinstance(self.how, str) else headers_for(kernel)
+        headers = self._headers(kernel)
         if not (kernel == self.target if isinstance(self.how, str) else headers):
             return None
         if headers not in self._workplaces:
@@ -132,7 +198,7 @@ class Builder:
             environment = {name: os.environ.get(name, value) for name, value in environment.items()}
             if headers and command and command.hides_running_kernel:
                 environment["PATH"] = _path_with_uname(copy.root, headers.release)
-            self._workplaces[headers] = _Workplace(copy, command, environment)
+            self._workplaces[headers] = _Workplace(kernel, copy, command, environment)
         return self._workplaces[headers]
 
     def _run(self, place: _Workplace, command: Command, kernel: str) -> Built:
@@ -165,6 +231,12 @@ class Builder:
         built = examine(status, log, copy.folder, copy.made(".ko"))
         # If nothing got as far as the compiler, the preparation's words tell why.
         return replace(built, log=prepared + log) if status and not built.compiled else built
+
+
+def _with_modules_kept(built: Built, root: Path) -> Built:
+    """The next build would replace them."""
+    kept = [Path(shutil.copy(module, tempfile.mkdtemp(dir=root))) for module in built.modules]
+    return replace(built, modules=kept) if kept else built
 
 
 def _path_with_uname(root: Path, release: str) -> str:

@@ -6,10 +6,12 @@ porting issues.
 
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, suppress
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 
 from prequel._errors import PrequelError
@@ -17,10 +19,9 @@ from prequel._library import build_files, build_methods, confinement
 from prequel._library.build import Builder, Built
 from prequel._library.build_methods import Method
 from prequel._library.dkms.conf import UnreadableConf
+from prequel._library.foresight import Foresight
 from prequel._library.installed import headers_for
-from prequel._library.logs import reduce_log
 from prequel._library.progress import Progress
-from prequel.models.reduce import Issue
 
 LAST_LINES = 8
 MOST_MODULES = 24
@@ -46,8 +47,34 @@ class _Trial:
 
     @property
     def description(self) -> str:
-        how = self.builder.how
-        return how.description if isinstance(how, Method) else f"`{how}`"
+        return _description(self.builder.how)
+
+
+class Builders(ExitStack):
+    """Keeps a builder for each way that is tried, so that the port goes on from its builds."""
+
+    def __init__(self, source: Path, progress: Progress | None) -> None:
+        super().__init__()
+        self.foresight = Foresight(source, progress)
+        self._new = partial(Builder, source, progress=progress, foresight=self.foresight)
+        self._kept: dict[str, Builder] = {}
+        self._users: Counter[str] = Counter()
+
+    def get(self, how: Method | str, target: str) -> Builder:
+        if _description(how) not in self._kept:
+            self._kept[_description(how)] = self.enter_context(self._new(how, target))
+        self._users[_description(how)] += 1
+        return self._kept[_description(how)]
+
+    def discard(self, builder: Builder) -> None:
+        """Several modules may share one way, which stays for as long as any wants it."""
+        self._users[_description(builder.how)] -= 1
+        if not self._users[_description(builder.how)]:
+            self._kept.pop(_description(builder.how)).close()
+
+
+def _description(how: Method | str) -> str:
+    return how.description if isinstance(how, Method) else f"`{how}`"
 
 
 @dataclass
@@ -58,9 +85,7 @@ class BuildChoice:
     old_kernels: Sequence[str]
     """Where the driver may build as it is, the likeliest first."""
     say: Callable[[str], None]
-    cleanup: ExitStack
-    """Keeps the copies, whose builds the port goes on from."""
-    progress: Progress | None = None
+    builders: Builders
 
     def worked_out(self) -> Builder:
         if confinement.mechanism() is None:
@@ -115,15 +140,17 @@ class BuildChoice:
             return (
                 None if only_kbuild else self._best(build_methods.own_makes(self.source), earlier)
             )
-        found: dict[Path, _Trial] = {}
-        for folder in folders:
-            methods = (
+        ways = {
+            folder: (
                 [build_methods.kbuild(self.source, folder)]
                 if only_kbuild
                 else build_methods.methods_for(self.source, folder, is_alone=len(folders) == 1)
             )
-            if trial := self._best(methods, earlier):
-                found[folder] = trial
+            for folder in folders
+        }
+        if len(ways) > 1 and (at_once := self._all_at_once(ways)):
+            return at_once
+        found = {it: trial for it in folders if (trial := self._best(ways[it], earlier))}
         merit = max(trial.merit for trial in found.values())
         chosen = [trial for trial in found.values() if trial.merit == merit]
         if merit == _Merit.USELESS:
@@ -132,11 +159,17 @@ class BuildChoice:
         whole = chosen[0]
         if len(chosen) > 1:
             whole = self._try(build_methods.together(methods), self.old_kernels)
-        for folder, trial in found.items():
-            if trial.merit < merit:
-                self.say(f"Leaving out the module in {folder}, whose build {trial.fault}")
-                whole.builder.left_out.append(folder)
+        whole.builder.left_out = [it for it, trial in found.items() if trial.merit < merit]
+        for folder in whole.builder.left_out:
+            self.say(f"Leaving out the module in {folder}, whose build {found[folder].fault}")
         return whole
+
+    def _all_at_once(self, ways: Mapping[Path, Sequence[Method]]) -> _Trial | None:
+        """Most often each module's first way works, and then none needs a build of its own."""
+        trial = self._try(build_methods.together([it[0] for it in ways.values()]), self.old_kernels)
+        folders = {Path(file).parent for file in trial.compiled}
+        homes = {next((up for up in (it, *it.parents) if up in ways), None) for it in folders}
+        return trial if self._is_final(trial) and homes >= ways.keys() else None
 
     def _best(self, methods: Iterable[Method], earlier: _Trial | None = None) -> _Trial | None:
         best = None
@@ -148,7 +181,7 @@ class BuildChoice:
             trial = self._try(method, (known and known.closest) or self.old_kernels)
             best = self._better(best, trial)
             if best is not trial:
-                trial.builder.close()
+                self.builders.discard(trial.builder)
             if self._is_final(best):
                 break
         return best
@@ -193,8 +226,7 @@ class BuildChoice:
         return [first] if (first := next(allowed, None)) else []
 
     def _try(self, how: Method | str, old_kernels: Sequence[str]) -> _Trial:
-        target = self.targets[0] if self.targets else ""
-        builder = self.cleanup.enter_context(Builder(self.source, how, target, self.progress))
+        builder = self.builders.get(how, self.targets[0] if self.targets else "")
         trial = _Trial(builder, _Merit.USELESS)
         try:
             builds = self._builds(trial)
@@ -214,7 +246,7 @@ class BuildChoice:
         closest = sorted(failures, key=lambda it: (not it[1].compiled, it[1].log.count(b"error")))
         trial.closest = [kernel for kernel, _ in closest[:1]]
         kernel, built = (closest or builds)[0]
-        issues = _issues(built)
+        issues = built.issues
         lacked = [it["symbol"] for it in issues if it["kind"] == "missing-header"]
         # With no old kernel to ask, only a bare name is taken for the driver's own.
         own = [name for name in lacked if name and (closest or "/" not in name)]
@@ -231,7 +263,7 @@ class BuildChoice:
         if built.status != 0:
             if _is_misled(built):
                 return f"goes for the running kernel, {os.uname().release}."
-            if _issues(built):
+            if built.issues:
                 return None
             which = kernel and f" for {kernel}"
             return (
@@ -253,12 +285,6 @@ def _is_misled(built: Built) -> bool:
     """Whether the build went for the running kernel, whose headers are not here."""
     running = os.fsencode(os.uname().release)
     return not built.compiled and running in built.log and not headers_for(os.uname().release)
-
-
-def _issues(built: Built) -> list[Issue]:
-    with suppress(PrequelError):
-        return reduce_log(built.log, source=built.folder)["issues"]
-    return []
 
 
 def _last_words(built: Built) -> str:

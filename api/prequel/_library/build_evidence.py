@@ -4,11 +4,16 @@ import filecmp
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from prequel._errors import PrequelError
 from prequel._library.installed import prepared_release
+from prequel._library.logs import reduce_log
 from prequel._native import building as native
+from prequel.models.reduce import Issue
 
 VERSION_MAGIC = re.compile(rb"\0vermagic=(\S+)")
 
@@ -26,6 +31,13 @@ class Built:
     """The .ko files that are there afterwards. The next build for that kernel replaces them."""
     releases: frozenset[str] = frozenset()
     """The kernels that the compiler's command lines and the modules name."""
+
+    @cached_property
+    def issues(self) -> list[Issue]:
+        """The log's root causes. Ask before the folder is used for another build."""
+        with suppress(PrequelError):
+            return reduce_log(self.log, source=self.folder)["issues"]
+        return []
 
 
 def examine(status: int, log: bytes, folder: Path, modules: Sequence[Path]) -> Built:

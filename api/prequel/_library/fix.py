@@ -7,7 +7,7 @@ from pathlib import Path
 
 from prequel._library import driver_files
 from prequel._library.build import Builder
-from prequel._library.guards import Guards, engine_guards
+from prequel._library.guards import EngineGuards
 from prequel._library.port import DEFAULT_LIMIT, request_for
 from prequel._library.progress import Progress
 from prequel._library.repository import Repository
@@ -38,7 +38,7 @@ def make_patch(
     exclude: Sequence[str] = (),
     limit: int = DEFAULT_LIMIT,
     builder: Builder | None = None,
-    compat: Guards = None,
+    compat: EngineGuards = None,
     kept: Sequence[str] = (),
     floor: str | None = None,
     reported: Mapping[str, object] | None = None,
@@ -57,10 +57,9 @@ def make_patch(
     kernels and all from `floor` on. `choices` has, for a fix's id, `skip` or the id of a way.
     `coccinelle` also runs the rules through `spatch`.
     """
-    targets = [to_revision] if isinstance(to_revision, str) else to_revision or ()
     request = request_for(from_revision, to_revision, exclude, limit) | {
         "wants_patch": True,
-        "compat": engine_guards(compat, from_revision, targets),
+        "compat": compat,
         "kept": list(kept),
         "reported": reported,
         "floor": floor,
@@ -78,38 +77,6 @@ def make_patch(
     if report["patch"]["diff"].encode() != diff:
         report["patch"]["diff_base64"] = b64encode(diff).decode()
     return Patched(report, diff, [driver_files.Change(*edit) for edit in edits], steps)
-
-
-def port_and_fix(
-    repository: Repository | None,
-    log: str | Path | bytes,
-    *,
-    source: Path | None,
-    from_revision: str | None = None,
-    to_revision: str | None = None,
-    exclude: Sequence[str] = (),
-    limit: int = DEFAULT_LIMIT,
-    compat: Guards = None,
-    on_issue: Callable[[PortIssue], None] | None = None,
-    progress: Progress | None = None,
-) -> PortReport:
-    """Do as `port`, and give each issue a `fix` and the report a `patch`. No command is run.
-
-    `compat` is `version`, `test` or `auto` to keep the old code under guards, or `none` to drop it.
-    By default it stays if `from_revision` is installed headers.
-    """
-    return make_patch(
-        repository,
-        log,
-        source=source,
-        from_revision=from_revision,
-        to_revision=to_revision,
-        exclude=exclude,
-        limit=limit,
-        compat=compat,
-        on_issue=on_issue,
-        progress=progress,
-    ).report
 
 
 def learn(

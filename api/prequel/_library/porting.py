@@ -3,9 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from prequel._errors import PrequelError
@@ -13,7 +13,7 @@ from prequel._library import build_methods, kernel_choice
 from prequel._library.boot.trial import Trial
 from prequel._library.bug_report import StandIns, kernels_for
 from prequel._library.build import Builder
-from prequel._library.build_choice import BuildChoice
+from prequel._library.build_choice import BuildChoice, Builders
 from prequel._library.build_methods import Method
 from prequel._library.fix import Patched, make_patch
 from prequel._library.guards import Guards, engine_guards
@@ -24,7 +24,7 @@ from prequel._library.progress import Progress
 from prequel._library.progress_relay import ProgressRelay
 from prequel._library.repository import Repository
 from prequel._library.series import author_of, series
-from prequel.models.port import KernelResult
+from prequel.models.port import KernelResult, PortIssue, PortReport
 
 AUTO = "auto"
 """As a build command: work it out from the driver's files."""
@@ -37,7 +37,7 @@ Say = Callable[[str], None]
 class PortJob:
     """What the user asked for."""
 
-    source: Path
+    source: Path | None
     repository: Repository | None = None
     log: str | Path | bytes | None = None
     from_revision: str | None = None
@@ -56,6 +56,13 @@ class PortJob:
     coccinelle: bool = False
     may_download: bool = False
     boot: Trial | None = None
+    keeps_installed_kernels: bool = True
+    """Whether the guards must also serve the other kernels of this machine."""
+    on_issue: Callable[[PortIssue], None] | None = None
+
+    @property
+    def folder(self) -> Path:
+        return self.source or Path()
 
 
 @dataclass
@@ -83,73 +90,154 @@ class NothingToPort(Exception):
 def porting(
     job: PortJob, say: Say, progress: Progress | None = None
 ) -> Iterator[Callable[[Mapping[str, str]], Patched]]:
-    """Gives a function from the user's choices to the patch."""
+    """Gives a function from the user's choices to the patch. Every interface comes through here."""
     if job.floor is not None and not re.fullmatch(r"v?\d+\.\d+(\.\d+)?", job.floor):
         raise PrequelError(f"--floor {job.floor} is no version of Linux; give one such as 4.19")
     if job.wants_series:
-        author_of(job.source)
+        author_of(job.folder)
     answer = None
     if job.repository is None:
         job, answer = _without_clone(job, progress)
-    progress = ProgressRelay(progress)
-    with ExitStack() as cleanup:
-        builder = _builder(job, say, cleanup, progress)
-        kernels = _kernels(job, builder)
-        # An old kernel that was chosen for the user is an installed one, even if a tag names it.
-        compat = job.compat or ("auto" if kernels.source_because or job.floor else None)
-        keeps_old_code = engine_guards(compat, kernels.source, kernels.targets) is not None
-        if keeps_old_code and job.compat is None:
-            say("The patch keeps the old code under guards; --no-compat drops it.")
+    with Builders(job.folder, relay := ProgressRelay(progress)) as builders:
+        # A boot needs the user's own module too, so no build could be spared.
+        builders.foresight.is_trusted = job.boot is None
+        yield _Port(job, answer, builders, say, relay).patch
+
+
+def port_once(
+    job: PortJob,
+    choices: Mapping[str, str] | None = None,
+    say: Say = lambda _: None,
+    progress: Progress | None = None,
+) -> Patched:
+    with porting(job, say, progress) as patch:
+        return patch(choices or {})
+
+
+def port_and_fix(
+    repository: Repository | None,
+    log: str | Path | bytes,
+    *,
+    source: Path | None,
+    from_revision: str | None = None,
+    to_revision: str | None = None,
+    exclude: Sequence[str] = (),
+    limit: int = DEFAULT_LIMIT,
+    compat: Guards = None,
+    on_issue: Callable[[PortIssue], None] | None = None,
+    progress: Progress | None = None,
+) -> PortReport:
+    """Do as `port`, and give each issue a `fix` and the report a `patch`. No command is run.
+
+    `compat` is `version`, `test` or `auto` to keep the old code under guards, or `none` to drop it.
+    By default it stays if `from_revision` is installed headers.
+    """
+    job = PortJob(
+        source,
+        repository,
+        log,
+        from_revision,
+        [to_revision] if to_revision else [],
+        compat=compat,
+        exclude=exclude,
+        limit=limit,
+        on_issue=on_issue,
+    )
+    return port_once(job, progress=progress).report
+
+
+class _Port:
+    def __init__(
+        self,
+        job: PortJob,
+        answer: StandIns | None,
+        builders: Builders,
+        say: Say,
+        progress: Progress,
+    ) -> None:
+        self._job, self._answer, self._builders, self._progress = job, answer, builders, progress
+        # Settling again must not say the same again.
+        self._say = cache(say)
+        self._settle()
+
+    def _settle(self) -> None:
+        """Choose the build, the kernels and the guards."""
+        job = self._job
+        self._builder = builder = _builder(job, self._say, self._builders)
+        self._kernels = kernels = _kernels(job, builder)
+        self._guards = engine_guards(
+            job.compat,
+            kernels.source,
+            kernels.targets,
+            is_start_chosen=kernels.source_because is not None,
+            floor=job.floor,
+            stand_ins=self._answer,
+        )
+        if self._guards and job.compat is None:
+            self._say("The patch keeps the old code under guards; --no-compat drops it.")
         if builder:
-            _say_stand_ins(kernels, builder, say)
-        working = _working_kernels(kernels, builder) if keeps_old_code else []
-        start = headers_for(kernels.source or "")
+            _say_stand_ins(kernels, builder, self._say)
+        serves_others = self._guards and job.keeps_installed_kernels
+        self._working = _working_kernels(kernels, builder) if serves_others else []
 
-        def patch(choices: Mapping[str, str]) -> Patched:
-            patched = make_patch(
-                job.repository,
-                job.log,
-                source=job.source,
-                from_revision=kernels.source,
-                to_revision=kernels.targets or None,
-                exclude=job.exclude,
-                limit=job.limit,
-                builder=builder,
-                compat=compat,
-                kept=[it for it in working if start is None or it != start.release],
-                floor=job.floor,
-                reported=answer.for_engine() if answer else None,
-                choices=choices,
-                learnt=job.learnt,
-                use_recipes=job.use_recipes,
-                use_installed_sources=job.use_installed_sources,
-                coccinelle=job.coccinelle,
-                progress=progress,
+    def patch(self, choices: Mapping[str, str]) -> Patched:
+        patched = self._make(choices)
+        if self._builder and not self._builder.confirm(_files(patched) if self._guards else {}):
+            self._builders.foresight.is_trusted = False
+            self._settle()
+            return self.patch(choices)
+        job, builder, kernels = self._job, self._builder, self._kernels
+        if builder and self._working:
+            patched.report["kept_kernels"] = _still_working(self._working, builder, patched)
+        if self._answer:
+            self._answer.annotate(patched.report)
+        versions = patched.report["versions"]
+        if kernels.source_because:
+            versions["source"]["chosen_because"] = kernels.source_because
+        if kernels.targets_because:
+            versions["target"]["chosen_because"] = kernels.targets_because
+        if job.wants_series:
+            builds = partial(_builds, builder if self._guards else None, kernels.source)
+            patched = replace(patched, series=series(job.folder, patched, builds))
+        if job.boot:
+            # Its libraries would slow the start of every other port.
+            from prequel._library.boot.ports import boot_port
+
+            source = kernels.source or versions["source"]["name"]
+            targets = kernels.targets or [versions["target"]["name"]]
+            patched.report["boots"] = boot_port(
+                builder, source, targets, patched.changes, job.boot, self._progress
             )
-            if builder and working:
-                patched.report["kept_kernels"] = _still_working(working, builder, patched)
-            if answer:
-                answer.annotate(patched.report)
-            versions = patched.report["versions"]
-            if kernels.source_because:
-                versions["source"]["chosen_because"] = kernels.source_because
-            if kernels.targets_because:
-                versions["target"]["chosen_because"] = kernels.targets_because
-            if job.wants_series:
-                builds = partial(_builds, builder if keeps_old_code else None, kernels.source)
-                patched = replace(patched, series=series(job.source, patched, builds))
-            if job.boot:
-                # Its libraries would slow the start of every other port.
-                from prequel._library.boot.ports import boot_port
+        return patched
 
-                source = kernels.source or versions["source"]["name"]
-                targets = kernels.targets or [versions["target"]["name"]]
-                patched.report["boots"] = boot_port(
-                    builder, source, targets, patched.changes, job.boot, progress
-                )
-            return patched
+    def _make(self, choices: Mapping[str, str]) -> Patched:
+        job, kernels = self._job, self._kernels
+        start = headers_for(kernels.source or "")
+        return make_patch(
+            job.repository,
+            job.log,
+            source=job.source,
+            from_revision=kernels.source,
+            to_revision=kernels.targets or None,
+            exclude=job.exclude,
+            limit=job.limit,
+            builder=self._builder,
+            compat=self._guards,
+            kept=[it for it in self._working if start is None or it != start.release],
+            floor=job.floor,
+            reported=self._answer.for_engine() if self._answer else None,
+            choices=choices,
+            learnt=job.learnt,
+            use_recipes=job.use_recipes,
+            use_installed_sources=job.use_installed_sources,
+            coccinelle=job.coccinelle,
+            on_issue=job.on_issue,
+            progress=self._progress,
+        )
 
-        yield patch
+
+def _files(patched: Patched) -> dict[str, bytes]:
+    return {change.path: change.new for change in patched.changes}
 
 
 def _without_clone(job: PortJob, progress: Progress | None) -> tuple[PortJob, StandIns | None]:
@@ -158,13 +246,11 @@ def _without_clone(job: PortJob, progress: Progress | None) -> tuple[PortJob, St
     )
     job = replace(job, from_revision=start, targets=targets)
     if answer:
-        # Only a guard lets the patch serve a kernel that it is not made on.
-        compat = job.compat or ("test" if answer.is_for_vendor else "auto")
-        job = replace(job, compat=compat, log=job.log if answer.bug["message_count"] else None)
+        job = replace(job, log=job.log if answer.bug["message_count"] else None)
     return job, answer
 
 
-def _builder(job: PortJob, say: Say, cleanup: ExitStack, progress: Progress) -> Builder | None:
+def _builder(job: PortJob, say: Say, builders: Builders) -> Builder | None:
     if job.build is None:
         return None
     unbuildable = [target for target in job.targets if not headers_for(target)]
@@ -181,7 +267,7 @@ def _builder(job: PortJob, say: Say, cleanup: ExitStack, progress: Progress) -> 
         and headers_for(named)
     ):
         targets = [named]
-    choice = BuildChoice(job.source, targets, old_kernels, say, cleanup, progress)
+    choice = BuildChoice(job.folder, targets, old_kernels, say, builders)
     if isinstance(job.build, str) and job.build != AUTO:
         if not build_methods.PLACEHOLDER.search(job.build):
             if len(job.targets) > 1:
@@ -315,8 +401,7 @@ def _builds(builder: Builder | None, kernel: str | None, files: Mapping[str, byt
 def _still_working(
     kernels: Sequence[str], builder: Builder, patched: Patched
 ) -> list[KernelResult]:
-    files = {change.path: change.new for change in patched.changes}
-    builds = ((kernel, builder.build(kernel, files)) for kernel in kernels)
+    builds = ((kernel, builder.build(kernel, _files(patched))) for kernel in kernels)
     return [
         {"name": headers.release, "builds": built.status == 0}
         for kernel, built in builds

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from prequel._errors import PrequelError
 from prequel._library.commit_style import CommitStyle
-from prequel._library.fix import make_patch
 from prequel._library.port import port
+from prequel._library.porting import PortJob, port_once
 from prequel._library.series import Written, write_commits
 from prequel._server.jobs import Task
 from prequel._server.uploads import unpacked
-from prequel.models.port import PortReport
+from prequel.models.port import PortIssue, PortReport
 from prequel.models.service import PortOptions
 
 if TYPE_CHECKING:
@@ -40,28 +40,39 @@ def run_port(service: "Service", inputs: Inputs, task: Task) -> Outcome:
         version and service.kernels.spec(version, repository)
         for version in _versions(service, options)
     )
-    shared: dict[str, Any] = {
-        "from_revision": start,
-        "to_revision": target,
-        "exclude": options["exclude"],
-        "limit": options["limit"],
-        "on_issue": lambda issue: task.issues.append(service.redact.result(issue)),
-        "progress": task.progress,
-    }
+
+    def on_issue(issue: PortIssue) -> None:
+        task.issues.append(service.redact.result(issue))
+
     with unpacked(inputs.driver) as source:
         if log is not None and not (source and options["fix"]):
-            return Outcome(
-                _for_client(service, port(repository, log, source=source, **shared)), None
+            report = port(
+                repository,
+                log,
+                source=source,
+                from_revision=start,
+                to_revision=target,
+                exclude=options["exclude"],
+                limit=options["limit"],
+                on_issue=on_issue,
+                progress=task.progress,
             )
-        patched = make_patch(
+            return Outcome(_for_client(service, report), None)
+        # A client gets to see only the kernels that are served.
+        job = PortJob(
+            source,
             repository,
             log,
-            source=source,
-            choices=options["choices"],
+            start,
+            [target] if target else [],
+            exclude=options["exclude"],
+            limit=options["limit"],
             learnt=service.learnt,
             use_installed_sources=False,
-            **shared,
+            keeps_installed_kernels=False,
+            on_issue=on_issue,
         )
+        patched = port_once(job, options["choices"], progress=task.progress)
         assert source is not None
         patched = replace(patched, report=_for_client(service, patched.report))
         commits = write_commits(source, source, CommitStyle(), patched, lambda _: None)
