@@ -87,6 +87,8 @@ impl<'a> Finding<'a> {
             | Sort::MacroArguments => calls::count(self, context),
             Sort::ArgumentType => calls::argument_type(self, context),
             Sort::Mismatch => values::mismatch(self, context),
+            Sort::Annotation => values::annotation(self),
+            Sort::Fault => setup::fault(self),
             Sort::VoidValue => values::void_value(self, context),
             Sort::Misuse => values::misuse(self, context),
             Sort::Unknown if self.is_error_at_operator() => values::misuse(self, context),

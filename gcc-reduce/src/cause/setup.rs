@@ -105,6 +105,13 @@ pub fn stated<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
     })
 }
 
+/// A kernel's own message names where it noticed something, which need not be the cause.
+pub fn fault<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
+    let mut cause = Cause::new(Kind::Other, finding.name()?, None);
+    cause.details.advice = finding.complaint().advice.clone();
+    Some(cause)
+}
+
 pub fn export<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
     let kind = match finding.sort() {
         Sort::Namespace => Kind::ModpostNamespace,

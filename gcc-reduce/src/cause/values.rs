@@ -173,6 +173,15 @@ fn assigned<'a>(
     })
 }
 
+pub fn annotation<'a>(finding: &Finding<'a>) -> Option<Cause<'a>> {
+    let name = finding.name()?;
+    let mut cause = Cause::new(Kind::FieldType, name, finding.sites().next());
+    cause.details.advice = Some(format!(
+        "The compiler now checks {name}. Add it to each variable and member that holds such a pointer."
+    ));
+    Some(cause)
+}
+
 pub fn void_value<'a>(finding: &Finding<'a>, context: &Context<'a>) -> Option<Cause<'a>> {
     let mut cause = finding.sites().find_map(|site| {
         let assignment = || {

@@ -7,6 +7,7 @@ use super::{Complaint, Sort, table_rows};
 
 struct Wording {
     sort: Sort,
+    name: Option<&'static str>,
     /// The parts between wildcards. The first must open the message.
     parts: Vec<Part>,
 }
@@ -20,9 +21,17 @@ struct Part {
 
 static WORDINGS: LazyLock<Vec<Wording>> = LazyLock::new(|| {
     let rows = table_rows(include_str!("../../data/wordings.txt"));
-    let wordings = rows.map(|[sort, wording]| Wording {
-        sort: Sort::named(sort),
-        parts: wording.split('*').map(Part::new).collect(),
+    let wordings = rows.map(|[sort, wording]| {
+        let named = wording.split_once(" = ");
+        Wording {
+            sort: Sort::named(sort),
+            name: named.map(|(_, name)| name),
+            parts: named
+                .map_or(wording, |it| it.0)
+                .split('*')
+                .map(Part::new)
+                .collect(),
+        }
     });
     wordings.collect()
 });
@@ -37,6 +46,7 @@ impl Wording {
         let mut end = skeleton.starts_with(&self.parts[0].skeleton).then_some(0)?;
         let mut complaint = Complaint {
             sort: self.sort,
+            name: self.name.map(str::to_owned),
             ..Complaint::default()
         };
         for part in &self.parts {

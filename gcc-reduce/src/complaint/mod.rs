@@ -36,6 +36,8 @@ pub enum Sort {
     ArgumentType,
     /// The wrong type in an initialisation, an assignment or a `return`.
     Mismatch,
+    /// A pointer lacks the annotation of its address space.
+    Annotation,
     VoidValue,
     MissingHeader,
     ErrorDirective,
@@ -58,6 +60,8 @@ pub enum Sort {
     /// A warning about the set-up, which matters when nothing else is wrong.
     Hint,
     NoSymvers,
+    /// The running kernel warned or crashed.
+    Fault,
     #[default]
     Unknown,
 }

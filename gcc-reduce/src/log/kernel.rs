@@ -23,6 +23,8 @@ static CLUE: LazyLock<Regex> = LazyLock::new(|| {
         ),
         // The output of `uname -a`, and the first line of the kernel's own log.
         format!(r"\bLinux (?:version {release}|[^ ]+ {release} #[0-9])"),
+        // The head of a warning or an oops.
+        format!(r"Comm: .* (?:Not tainted|Tainted: [A-Z ]+) +{release} "),
         // A line of a form. Running text may as well name a kernel that works.
         format!(
             r"^[\W_]*(?i:(?:linux )?kernel(?: version| release)?)[*_ ]*:[*_` ]*(?:Linux )?{release}"

@@ -217,3 +217,44 @@ fn a_command_that_would_print_a_message_is_not_the_message() {
 test -e x || { echo "ERROR: modpost: something new"; }"#;
     assert_eq!(reduced(log).message_count, 0);
 }
+
+#[test]
+fn a_running_kernels_message_is_an_issue() {
+    for (line, issue) in [
+        (
+            "[  4.1] WARNING: CPU: 1 PID: 70 at drivers/gpu/drm/drm_file.c:312 drm_open_helper+0x135/0x150 [drm]",
+            "other drm_open_helper",
+        ),
+        (
+            "Jan 02 10:00:00 desk kernel: WARNING: net/core/dev.c:90 at add_napi.cold+0x1/0x9, CPU#2: ip/7",
+            "other add_napi",
+        ),
+        (
+            "[ 9.0] RIP: 0010:fan_probe+0x1c/0x80 [fan]",
+            "other fan_probe",
+        ),
+        ("kernel BUG at mm/slub.c:553!", "other mm/slub.c:553"),
+        (
+            "sysctl table check failed: dev/fan/(null) procname is null",
+            "other dev/fan/(null)",
+        ),
+        (
+            "traps: Missing ENDBR: find_name+0x4/0xd0",
+            "other find_name",
+        ),
+    ] {
+        assert_eq!(only(line), issue);
+    }
+    let head =
+        "CPU: 1 UID: 0 PID: 70 Comm: insmod Tainted: G           OE      6.12.9-amd64 #1  Debian";
+    let log = prequel_reduce::parse_log(head.as_bytes()).unwrap();
+    assert_eq!(log.kernel.as_deref(), Some("6.12.9-amd64"));
+}
+
+#[test]
+fn messages_about_an_address_space_are_one_issue() {
+    let log = "fan.c:2:9: error: assignment from pointer to non-enclosed address space\n\
+        fan.c:3:9: error: passing argument 1 of 'free_percpu' from pointer to non-enclosed address space\n\
+        fan.c:4:9: error: cast to generic address space pointer from disjoint '__seg_gs' address space pointer\n";
+    assert_eq!(only(log), "field-type __percpu fan.c:2 fan.c:3 fan.c:4");
+}
