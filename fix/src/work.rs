@@ -79,6 +79,8 @@ pub struct Wants {
     pub suits_old: bool,
     /// The edits are to `#if` lines, which decide what else is live.
     pub changes_tests: bool,
+    /// Functions of the driver that the new kernel no longer calls.
+    pub unused: Vec<String>,
     /// What a person should look at.
     pub checks: Vec<String>,
     pub smpl: Vec<String>,

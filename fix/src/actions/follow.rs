@@ -1,13 +1,19 @@
-//! Follows a value whose type changed into the locals and the driver's own functions that take it.
+//! Follows a value whose type changed into the driver's variables, members and functions that take it.
+//!
+//! ```diff
+//! - struct dial { u8 *address; };
+//! + struct dial { const u8 *address; };
+//!   dial->address = dev->dev_addr;
+//! ```
 
 use prequel_kernel::Api;
 use prequel_kernel::has_same_members;
 use prequel_syntax::types::{Definitions, declared_type, local_declaration, type_of};
 use prequel_syntax::{Field, Node, NodeKind, Type};
 
-use super::Made;
 use super::duties::is_callback;
-use crate::code::edit::Edit;
+use super::{Made, holders};
+use crate::code::edit::{self, Edit};
 use crate::code::function::{
     Function, declared_name, passed_to, sole_declaration, uses_of_local, with_parentheses,
 };
@@ -25,7 +31,16 @@ const MOST_VARIABLES: usize = 200;
 pub enum Shift {
     /// What it points to becomes `const`.
     Const,
+    /// What it points to gains an attribute, such as that of an address space.
+    Attribute(String),
     To(Type),
+}
+
+impl Shift {
+    /// The type stays what it was, with one more word.
+    fn only_qualifies(&self) -> bool {
+        !matches!(self, Self::To(_))
+    }
 }
 
 pub struct Follower<'f, 'w> {
@@ -58,9 +73,6 @@ impl<'f, 'w> Follower<'f, 'w> {
     /// Follows every use of a variable that the caller has given the new type.
     pub fn variable(&mut self, file: usize, declared: Node<'_>) -> Made {
         self.seen.push((file, declared.range().start));
-        if self.seen.len() > MOST_VARIABLES {
-            return Err("The new type spreads too far.".into());
-        }
         uses_of_local(declared)
             .into_iter()
             .try_for_each(|usage| self.value(file, usage))
@@ -72,16 +84,30 @@ impl<'f, 'w> Follower<'f, 'w> {
         let Some(parent) = value.parent() else {
             return Ok(());
         };
-        let is_const = matches!(self.shift, Shift::Const);
+        let is_const = self.shift.only_qualifies();
         let operator = parent.operator();
         match (parent.kind(), value.field_name()) {
             (NodeKind::ArgumentList, _) => self.argument(file, value),
             (NodeKind::InitDeclarator, Some(Field::Value)) => {
                 self.local(file, declared_name(parent), value)
             }
-            (NodeKind::AssignmentExpression, Some(Field::Right)) => {
-                let target = parent.field(Field::Left).filter(|left| left.is_leaf());
-                self.local(file, target.and_then(local_declaration), value)
+            (NodeKind::AssignmentExpression, Some(Field::Right)) => self.store(
+                file,
+                parent.field(Field::Left).and_then(holders::name_in),
+                value,
+            ),
+            (NodeKind::InitializerPair, Some(Field::Value)) => {
+                let designator = parent.fields(Field::Designator).last();
+                self.store(
+                    file,
+                    designator.and_then(|it| it.leaves().next_back()),
+                    value,
+                )
+            }
+            (NodeKind::CastExpression, _) if matches!(self.shift, Shift::Attribute(_)) => {
+                let ty = parent.field(Field::Type).expect("a cast has a type");
+                self.qualify(file, ty);
+                self.value(file, parent)
             }
             (NodeKind::FieldExpression | NodeKind::SubscriptExpression, _)
             | (NodeKind::PointerExpression, _)
@@ -109,6 +135,13 @@ impl<'f, 'w> Follower<'f, 'w> {
                 if matches!(operator, Some("==" | "!=" | "&&" | "||")) =>
             {
                 Ok(())
+            }
+            // A number cannot be followed as the pointer was.
+            (NodeKind::PointerExpression | NodeKind::FieldExpression, _)
+            | (NodeKind::SubscriptExpression, Some(Field::Argument))
+                if self.is_number() && operator != Some("&") =>
+            {
+                Err(self.stuck(file, value))
             }
             _ if is_const || self.is_number() => Ok(()),
             (NodeKind::FieldExpression, _) if self.keeps_member(file, value, parent) => Ok(()),
@@ -171,7 +204,7 @@ impl<'f, 'w> Follower<'f, 'w> {
         match (parent.kind(), parent.operator()) {
             (NodeKind::PointerExpression, Some("&")) => self.value(file, parent),
             (NodeKind::FieldExpression, Some(".")) => self.part(file, parent),
-            _ if uses::is_written(part) => {
+            _ if matches!(self.shift, Shift::Const) && uses::is_written(part) => {
                 let place = self.work.files[file].place(part.range().start);
                 Err(format!(
                     "{place} writes to `{}`, which becomes const.",
@@ -196,6 +229,7 @@ impl<'f, 'w> Follower<'f, 'w> {
     fn accepts(&self, wanted: &Type) -> bool {
         match &self.shift {
             Shift::Const => typing::points_to_const(wanted) || wanted.target().is_none(),
+            Shift::Attribute(_) => wanted.target().is_none(),
             Shift::To(ty) => typing::fits(ty, wanted, self.work.new),
         }
     }
@@ -227,7 +261,7 @@ impl<'f, 'w> Follower<'f, 'w> {
                 })
             });
             self.is_taken_by_kernel |= is_taken;
-            let is_harmless = matches!(self.shift, Shift::Const) || self.is_number();
+            let is_harmless = self.shift.only_qualifies() || self.is_number();
             return if is_taken || is_harmless {
                 Ok(())
             } else {
@@ -243,37 +277,85 @@ impl<'f, 'w> Follower<'f, 'w> {
         Ok(())
     }
 
+    /// Follows a value into the variable or member of this name.
+    fn store(&mut self, file: usize, name: Option<Node<'_>>, value: Node<'_>) -> Made {
+        let local = name
+            .filter(|it| !uses::is_member(*it))
+            .and_then(local_declaration);
+        // A wider number in a struct would move what follows it, which a device may rely on.
+        let outside = name
+            .filter(|_| local.is_none() && !self.is_number())
+            .and_then(|it| holders::of(self.work, file, it));
+        let Some(holder) = outside else {
+            return self.local(file, local, value);
+        };
+        let mut has_changed = false;
+        for (spot, tree) in &holder.declared {
+            let name = spot.in_tree(tree);
+            let whole = sole_declaration(name).ok_or_else(|| self.stuck(file, value))?;
+            has_changed |= self.retype(spot.file, whole, Some(name))?;
+        }
+        for spot in self
+            .work
+            .spots_of(&holder.api)
+            .into_iter()
+            .filter(|_| has_changed)
+        {
+            let tree = self.work.tree_at(spot)?;
+            let name = spot.in_tree(&tree);
+            let usage = name
+                .parent()
+                .filter(|_| name.field_name() == Some(Field::Field))
+                .unwrap_or(name);
+            if uses::value_given(name).is_none() && !(usage == name && is_assigned(name)) {
+                self.value(spot.file, usage)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn local(&mut self, file: usize, name: Option<Node<'_>>, value: Node<'_>) -> Made {
         match name.and_then(sole_declaration) {
             Some(holder) => self.declaration(file, holder, name),
-            _ if matches!(self.shift, Shift::Const) || self.is_number() => Ok(()),
+            _ if self.shift.only_qualifies() || self.is_number() => Ok(()),
             _ => Err(self.stuck(file, value)),
         }
     }
 
-    /// Gives the new type to a declaration of one name, or to a prototype's parameter with none.
     fn declaration(&mut self, file: usize, holder: Node<'_>, name: Option<Node<'_>>) -> Made {
+        match (self.retype(file, holder, name)?, name) {
+            (true, Some(name)) => self.variable(file, name),
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives the new type to a declaration of one name, or to a prototype's parameter with none.
+    /// False if it has that type already.
+    fn retype(&mut self, file: usize, holder: Node<'_>, name: Option<Node<'_>>) -> Made<bool> {
         let key = (file, name.unwrap_or(holder).range().start);
-        let declared = declared_type(name.unwrap_or(holder));
-        let is_exact = |ty: &Type| matches!(&self.shift, Shift::To(to) if typing::is_same(to, ty, self.work.new));
-        let is_fine = |ty: &Type| {
-            if self.is_number() {
-                is_exact(ty)
-            } else {
-                self.accepts(ty)
-            }
+        let is_fine = |ty: Type| match &self.shift {
+            Shift::To(to) if self.is_number() => typing::is_same(to, &ty, self.work.new),
+            _ => self.accepts(&ty),
         };
-        let (Some(base), false) = (
-            holder.field(Field::Type),
-            self.seen.contains(&key) || declared.as_ref().is_none_or(is_fine),
-        ) else {
-            return Ok(());
+        let is_done =
+            self.seen.contains(&key) || declared_type(name.unwrap_or(holder)).is_none_or(is_fine);
+        let Some(base) = holder.field(Field::Type).filter(|_| !is_done) else {
+            return Ok(false);
         };
+        self.seen.push(key);
+        if self.seen.len() > MOST_VARIABLES {
+            return Err("The new type spreads too far.".into());
+        }
         match &self.shift {
             Shift::Const => self
                 .edits
                 .push((file, Edit::insert(base.range().start, "const "))),
+            Shift::Attribute(_) => self.qualify(file, holder),
             Shift::To(ty) => {
+                let is_array = matches!(name.and_then(declared_type), Some(Type::Array(..)));
+                if is_array && holder.kind() != NodeKind::ParameterDeclaration {
+                    return Err(self.stuck(file, name.unwrap_or(holder)));
+                }
                 let qualifier = holder
                     .children()
                     .find(|child| child.kind() == NodeKind::TypeQualifier);
@@ -287,6 +369,32 @@ impl<'f, 'w> Follower<'f, 'w> {
                     .extend(edits.into_iter().map(|edit| (file, edit)));
             }
         }
-        name.map_or(Ok(()), |name| self.variable(file, name))
+        Ok(true)
     }
+
+    /// Puts the attribute before the first star of a declaration or a type, unless it is there.
+    fn qualify(&mut self, file: usize, holder: Node<'_>) {
+        let star = holder
+            .leaves()
+            .find(|leaf| leaf.is("*"))
+            .map(|it| it.range().start);
+        let (Shift::Attribute(word), Some(star)) = (&self.shift, star) else {
+            return;
+        };
+        let text = self.work.files[file].live();
+        let before = &text[edit::line_start(text, holder.range().start)..star];
+        if !tokens::mentions(before, word) {
+            let gap = if before.last().is_some_and(u8::is_ascii_whitespace) {
+                ""
+            } else {
+                " "
+            };
+            self.edits
+                .push((file, Edit::insert(star, format!("{gap}{word} "))));
+        }
+    }
+}
+
+fn is_assigned(name: Node<'_>) -> bool {
+    name.field_name() == Some(Field::Left) && uses::is_written(name)
 }

@@ -10,6 +10,7 @@ pub mod carry;
 pub mod clash;
 mod duties;
 mod follow;
+mod holders;
 mod hygiene;
 pub mod include;
 pub mod matching;
@@ -29,6 +30,7 @@ mod shared;
 mod sites;
 mod steps;
 mod threading;
+mod writable;
 
 use prequel_kernel::Api;
 use serde::{Deserialize, Serialize};

@@ -151,7 +151,11 @@ pub fn check_nothing_is_lost(work: &Work, written: &[String], values: &Values) -
         }
         let is_function = |found: &Declaration| found.kind == DeclarationKind::Function;
         let own = work.own_declarations(code.trim_start_matches('&'));
-        if times == 0 && !work.is_chosen && own.iter().any(is_function) {
+        if times == 0
+            && !work.is_chosen
+            && !work.wants.unused.contains(&code)
+            && own.iter().any(is_function)
+        {
             return Err(format!("the driver's function `{code}` would no longer be called").into());
         }
     }

@@ -7,11 +7,12 @@
 //! ```
 
 use prequel_syntax::types::{declared_type, local_declaration};
-use prequel_syntax::{Field, Node, Type};
+use prequel_syntax::{Field, Macros, Node, Type, lexer};
 use serde::{Deserialize, Serialize};
 
+use super::callback::given_at;
 use super::follow::{Follower, Shift};
-use super::{Act, Made};
+use super::{Act, Made, writable};
 use crate::code::edit::Edit;
 use crate::code::function::{arguments, call_of, declared_name, sole_declaration};
 use crate::code::source::Source;
@@ -33,17 +34,45 @@ impl Retype {
         let parse = |text: &String| Type::parse(text).ok_or(format!("`{text}` is not a type"));
         Ok((parse(&self.was)?, parse(&self.now)?))
     }
+
+    fn make_writable(&self, work: &mut Work) -> Made {
+        let mut edits = Vec::new();
+        for spot in work.spots() {
+            let tree = work.tree_at(spot)?;
+            if let Some(pointer) = given_at(spot.in_tree(&tree), self.argument) {
+                edits.extend(writable::edits(work, spot.file, pointer)?);
+            }
+        }
+        work.wants.suits_old = true;
+        work.edit_all(edits)
+    }
 }
 
 impl Act for Retype {
     fn make(&self, work: &mut Work) -> Made {
         let (was, now) = self.types()?;
+        let is_const = |ty: &Type| match self.argument {
+            Some(_) => matches!(ty, Type::Const(_)),
+            None => typing::points_to_const(ty),
+        };
+        if is_const(&was)
+            && !is_const(&now)
+            && (self.argument.is_some() || work.api.container().is_some())
+        {
+            return self.make_writable(work);
+        }
         let is_const_object = matches!(now, Type::Const(_)) && !matches!(was, Type::Const(_));
         let gains_const = typing::without_const(&was) == typing::without_const(&now);
-        let shift = if gains_const {
-            Shift::Const
-        } else {
-            Shift::To(now.clone())
+        let attribute = lexer::identifiers(self.now.as_bytes())
+            .map(tokens::string)
+            .find(|word| {
+                Macros::builtin().is_attribute(word.as_bytes())
+                    && !tokens::mentions(self.was.as_bytes(), word)
+            });
+        let shift = match attribute {
+            Some(word) if gains_const => Shift::Attribute(word),
+            _ if gains_const => Shift::Const,
+            _ => Shift::To(now.clone()),
         };
         let lists_const = |ty: &Type| ty.target().is_some_and(typing::points_to_const);
         let wants_const_list = gains_const && lists_const(&now) && !lists_const(&was);

@@ -19,7 +19,7 @@ use crate::code::signature::Signature;
 use crate::code::{tokens, typing, uses};
 use crate::pattern::rule::{Compiled, Match, Rule};
 use crate::pattern::term::{Shape, Term};
-use crate::pattern::{Piece, clause, holes_in, values_of};
+use crate::pattern::{Piece, Values, clause, holes_in, values_of};
 use crate::smpl::Smpl;
 use crate::work::{Spot, Work};
 
@@ -306,6 +306,9 @@ fn edits_for(
             }
         }
     }
+    if rule.needless {
+        retire_functions(work, rule, &values, spot);
+    }
     let written = rule
         .edits()
         .into_iter()
@@ -339,6 +342,19 @@ fn edits_for(
         .collect();
     work.record(&Smpl::of_rewrite(work.api, name, &lines));
     Ok(edits)
+}
+
+/// A function that only older kernels call stays in the driver.
+fn retire_functions(work: &mut Work, rule: &Rule, values: &Values, spot: Spot) {
+    let dropped = rule.dropped_holes();
+    for piece in dropped.iter().filter_map(|hole| values.get(hole)).flatten() {
+        let name = tokens::one_line(&piece.text);
+        if !work.declarations_of_function(&name, spot.file).is_empty() {
+            let place = work.place(spot);
+            work.ask_to_check(format!("{place}: the kernel no longer calls `{name}`. See that it does nothing that the driver still needs."));
+            work.wants.unused.push(name);
+        }
+    }
 }
 
 /// A constant that is no longer stored was the same for all. A value that the driver worked out

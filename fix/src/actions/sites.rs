@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use prequel_kernel::Api;
 use prequel_syntax::types::{initialized_struct, local_declaration};
-use prequel_syntax::{ItemKind, Node, NodeKind, Tree, Type};
+use prequel_syntax::{Field, ItemKind, Node, NodeKind, Tree, Type};
 
 use super::matching::{Match, Patterns, members_set_by};
 use super::shared::{self, Bound, Reach, Row};
@@ -206,12 +206,12 @@ impl Site {
         let is_definition = |it: &Node<'_>| {
             matches!(
                 it.kind(),
-                NodeKind::FunctionDefinition | NodeKind::InitDeclarator
+                NodeKind::FunctionDefinition | NodeKind::InitDeclarator | NodeKind::PreprocDef
             )
         };
         let around: Vec<Term> = match outer.term.shape {
             Shape::Word => (node.ancestors().filter(is_definition))
-                .filter_map(|it| declared_name(it).map(Term::of))
+                .filter_map(|it| declared_name(it).or(it.field(Field::Name)).map(Term::of))
                 .collect(),
             _ => (Term::of(clause::around(node))
                 .path_to(start)

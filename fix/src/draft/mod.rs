@@ -16,6 +16,7 @@ mod probe;
 mod shipping;
 mod tidy;
 mod unified;
+mod unused;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -500,6 +501,9 @@ impl Draft {
                     }
                 }
                 (None, _) => {}
+            }
+            for &at in &edited {
+                unused::mark(&work.wants.unused, &mut outcome.files[at]);
             }
             is_guarded |= headers::add(self, work, &mut outcome.files, guard, task)?;
             if let Some(code) = &work.wants.carried {

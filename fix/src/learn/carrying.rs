@@ -1,4 +1,4 @@
-//! A removed helper is carried along whole, with the helpers that it needs and that went with it.
+//! A helper that the other kernel lacks is carried along whole, with the helpers that it needs.
 //!
 //! ```diff
 //!   total = lost_helper(n);
@@ -21,62 +21,53 @@ use crate::migration::{Api, Basis, Safety, Way};
 use crate::pattern::wrappers::definition;
 
 /// More than this is a subsystem, and no helper.
-const MOST_PARTS: usize = 6;
+const MOST_PARTS: usize = 10;
 const MOST_LINES: usize = 160;
 
 pub fn ways(lesson: &Lesson) -> Offers {
-    let (Api::Name(name) | Api::Tag(name), true, false) =
-        (lesson.api, lesson.is_gone(), lesson.is_backport)
-    else {
+    let is_helper = lesson.is_gone() && !super::constants::is_constant(lesson);
+    let Some(code) = is_helper.then(|| carried_code(lesson)).flatten() else {
         return Vec::new();
     };
-    let carried = |kernel: &Kernel| {
-        let mut parts = Vec::new();
+    let newcomer = unset_newcomer(&code, lesson);
+    let way = Way::new(
+        Basis::Definition,
+        Safety::Exact,
+        Action::Carry(Carry { code }),
+    );
+    let way = match newcomer {
+        Some(member) => way.to_review(format!(
+            "The carried `{}` fills in a struct that also has `{member}` in {}. See how that kernel sets one up.",
+            lesson.api.name(), lesson.new.name()
+        )),
+        None => way,
+    };
+    vec![(Rank::Carried, way)]
+}
+
+/// The definition of the API, below those that it needs.
+pub fn carried_code(lesson: &Lesson) -> Option<String> {
+    let carried = |old: &Kernel| {
+        let mut load = Load {
+            old,
+            new: lesson.new,
+            is_backport: lesson.is_backport,
+            parts: Vec::new(),
+        };
         match lesson.api {
-            Api::Tag(_) => gather_struct(lesson.api, kernel, lesson.new, &mut parts)?,
-            _ => gather(
-                name,
-                definition(name, kernel)?,
-                kernel,
-                lesson.new,
-                &mut parts,
-            )?,
+            Api::Tag(_) => load.add_struct(lesson.api)?,
+            Api::Name(name) => load.add(name, definition(name, old)?)?,
+            _ => return None,
         }
-        let code: Vec<String> = parts.iter().map(|(_, own)| cited(own, kernel)).collect();
-        Some((
-            code.join("\n\n"),
-            parts.len() == 1 && !parts[0].1.text.contains('(') || super::flags::is_flag(lesson),
-        ))
+        let code: Vec<String> = load.parts.iter().map(|(_, own)| cited(own, old)).collect();
+        Some(code.join("\n\n"))
     };
     let found = lesson
         .brink
         .into_iter()
         .chain([lesson.old])
         .find_map(carried);
-    let Some((code, is_constant)) = found.filter(|(code, _)| code.lines().count() <= MOST_LINES)
-    else {
-        return Vec::new();
-    };
-    let way = Way::new(
-        Basis::Definition,
-        Safety::Exact,
-        Action::Carry(Carry { code: code.clone() }),
-    );
-    match is_constant {
-        true if super::flags::is_flag(lesson) => Vec::new(),
-        true => vec![(
-            Rank::LastResort,
-            way.to_review(format!(
-                "`{name}` keeps its old value. See that the new kernel still means the same by it."
-            )),
-        )],
-        false => match unset_newcomer(&code, lesson) {
-            Some(member) => vec![(Rank::Carried, way.to_review(format!(
-                "The old `{name}` fills in a struct that has since gained `{member}`. See how the kernel now sets one up."
-            )))],
-            None => vec![(Rank::Carried, way)],
-        },
-    }
+    found.filter(|code| code.lines().count() <= MOST_LINES)
 }
 
 /// A new member of a struct that the code sets up. Old code leaves it unset, which the kernel may
@@ -110,63 +101,68 @@ fn unset_newcomer(code: &str, lesson: &Lesson) -> Option<Api> {
     })
 }
 
-/// Adds a definition to `parts`, after those that it needs.
-fn gather(
-    name: &str,
-    own: Definition,
-    old: &Kernel,
-    new: &Kernel,
-    parts: &mut Vec<(String, Definition)>,
-) -> Option<()> {
-    let depth = parts.len();
-    // The place is held first, so that helpers that call each other end the search.
-    parts.push((name.to_owned(), own.clone()));
-    let carried: Vec<&str> = parts.iter().map(|(name, _)| name.as_str()).collect();
-    if depth >= MOST_PARTS
-        || !keeps_meaning(&own.text, old, new)
-        || !has_its_members(&own, old, new, &carried)
-    {
-        return None;
-    }
-    for lost in lost_names(&own.text, new) {
-        if parts.iter().all(|(known, _)| known != lost.name()) {
-            let Api::Name(lost) = lost else {
-                return None;
-            };
-            let inner = definition(&lost, old).or_else(|| beside(&lost, &own.path, old))?;
-            gather(&lost, inner, old, new, parts)?;
-        }
-    }
-    let held = parts.iter().position(|(known, _)| known == name)?;
-    let own = parts.remove(held);
-    parts.push(own);
-    Some(())
+/// The definitions that go along, each after those that it needs.
+struct Load<'l> {
+    old: &'l Kernel<'l>,
+    new: &'l Kernel<'l>,
+    is_backport: bool,
+    parts: Vec<(String, Definition)>,
 }
 
-/// A struct is carried only with every function of its header that took it, and only if nothing
-/// that lives on held it. Otherwise the kernel had a use for it that the driver would lose.
-fn gather_struct(
-    tag: &Api,
-    old: &Kernel,
-    new: &Kernel,
-    parts: &mut Vec<(String, Definition)>,
-) -> Option<()> {
-    let [own] = <[Definition; 1]>::try_from(old.definitions(tag.name())).ok()?;
-    let mut users = declarations::of_file(&old.file(&own.path)?);
-    users.retain(|it| it.name != tag.name() && tokens::mentions(it.text.as_bytes(), tag.name()));
-    if users.is_empty() {
-        return None;
+impl Load<'_> {
+    fn has(&self, name: &str) -> bool {
+        self.parts.iter().any(|(known, _)| known == name)
     }
-    gather(tag.name(), own, old, new, parts)?;
-    for user in users {
-        if user.kind != DeclarationKind::Function || Api::Name(user.name.clone()).is_in(new) {
+
+    fn add(&mut self, name: &str, own: Definition) -> Option<()> {
+        let (old, new) = (self.old, self.new);
+        if self.parts.len() >= MOST_PARTS || !keeps_meaning(&own.text, old, new) {
             return None;
         }
-        if parts.iter().all(|(known, _)| *known != user.name) {
-            gather(&user.name, definition(&user.name, old)?, old, new, parts)?;
+        // The place is held first, so that helpers that call each other end the search.
+        self.parts.push((name.to_owned(), own.clone()));
+        for lost in lost_names(&own.text, new) {
+            match &lost {
+                _ if self.has(lost.name()) => {}
+                Api::Tag(_) if self.is_backport => self.add_struct(&lost)?,
+                Api::Name(lost) if super::constants::rival(lost, old, new).is_none() => {
+                    self.add(
+                        lost,
+                        definition(lost, old).or_else(|| beside(lost, &own.path, old))?,
+                    )?;
+                }
+                _ => return None,
+            }
         }
+        let held = self.parts.iter().position(|(known, _)| known == name)?;
+        self.parts[held..].rotate_left(1);
+        // In a backport, a struct that the driver names is carried by its own fix.
+        let is_carried = |tag: &str| self.is_backport || self.has(tag);
+        has_its_members(&own, old, new, &is_carried).then_some(())
     }
-    Some(())
+
+    /// A struct is carried only if nothing that the target has holds it or takes it. Otherwise the
+    /// kernel has a use for it that the driver would lose. A struct that was abolished takes the
+    /// functions of its header along. One that is still to come has too many.
+    fn add_struct(&mut self, tag: &Api) -> Option<()> {
+        let [own] = <[Definition; 1]>::try_from(self.old.definitions(tag.name())).ok()?;
+        let mut users = declarations::of_file(&self.old.file(&own.path)?);
+        users
+            .retain(|it| it.name != tag.name() && tokens::mentions(it.text.as_bytes(), tag.name()));
+        let is_lost_function = |user: &prequel_syntax::Declaration| {
+            user.kind == DeclarationKind::Function && !Api::Name(user.name.clone()).is_in(self.new)
+        };
+        if users.is_empty() || !users.iter().all(is_lost_function) {
+            return None;
+        }
+        self.add(tag.name(), own)?;
+        for user in users {
+            if !self.is_backport && !self.has(&user.name) {
+                self.add(&user.name, definition(&user.name, self.old)?)?;
+            }
+        }
+        Some(())
+    }
 }
 
 /// A static function or a macro in the same source file.
@@ -249,9 +245,11 @@ fn is_usable(api: &Api, kernel: &Kernel) -> bool {
             DeclarationKind::Function | DeclarationKind::Variable
         ) && !found.declaration.text.contains("static")
     });
-    // Only a built kernel lists all its exports, and not all projects have any.
-    !found.is_empty()
-        && (!needs_export || !kernel.lists_exports() || kernel.export(api.name()).is_some())
+    // Only a built kernel lists all its exports, and not all projects have any. A macro may hide
+    // the prototype of one.
+    !needs_export
+        || kernel.export(api.name()).is_some()
+        || !found.is_empty() && !kernel.lists_exports()
 }
 
 /// Whether each function that the code calls still takes what it took.
@@ -269,9 +267,14 @@ pub fn keeps_meaning(code: &str, old: &Kernel, new: &Kernel) -> bool {
         })
 }
 
-/// Whether the new kernel has each member that a definition reads. A macro does not name the
+/// Whether the new kernel has each member that a definition reads, with a like type. A macro does not name the
 /// member's struct, so every struct in its own header that has such a member must keep it.
-pub fn has_its_members(own: &Definition, old: &Kernel, new: &Kernel, carried: &[&str]) -> bool {
+pub fn has_its_members(
+    own: &Definition,
+    old: &Kernel,
+    new: &Kernel,
+    is_carried: &dyn Fn(&str) -> bool,
+) -> bool {
     let source = Source::whole("", own.text.as_bytes());
     let neighbours = std::cell::LazyCell::new(|| {
         declarations::of_file(&old.file(&own.path).unwrap_or_default())
@@ -296,14 +299,15 @@ pub fn has_its_members(own: &Definition, old: &Kernel, new: &Kernel, carried: &[
                                 .collect()
                         });
                     owners.into_iter().all(|container| {
-                        let is_carried = !Api::Tag(container.clone()).is_in(new)
-                            && carried.contains(&container.as_str());
-                        is_carried
-                            || Api::Member {
-                                container,
-                                name: name.clone(),
-                            }
-                            .is_in(new)
+                        let is_carried =
+                            !Api::Tag(container.clone()).is_in(new) && is_carried(&container);
+                        let member = Api::Member {
+                            container,
+                            name: name.clone(),
+                        };
+                        let ty = |kernel| member.declarations(kernel).first()?.declaration.ty();
+                        let is_alike = |(was, now)| typing::is_interchangeable(&was, &now, new);
+                        is_carried || member.is_in(new) && ty(old).zip(ty(new)).is_none_or(is_alike)
                     })
                 })
         })

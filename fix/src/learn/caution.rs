@@ -12,7 +12,7 @@ use super::similar::is_opposite;
 use super::similar::likeness;
 use super::voting::{AGREED, ALIKE, PRIVATE_FILES};
 use crate::actions::Action;
-use crate::code::tokens;
+use crate::code::{tokens, uses};
 use crate::migration::{Api, Basis, Safety, Support, Way};
 use crate::pattern::clause::is_condition;
 use crate::pattern::rule::Rule;
@@ -121,6 +121,27 @@ pub fn of_lesser_rule(
         check,
         ..rule.clone()
     })
+}
+
+/// Whether nearly all authors deleted this callback's entry together with their function.
+pub fn is_needless(lesson: &Lesson, rule: &Rule, agreeing: &[&Sighting]) -> bool {
+    let function_went = |own: &&&Sighting| {
+        let (example, given) = (&lesson.examples[own.example], uses::value_given(own.name()));
+        given.map(tokens::show).is_some_and(|name| {
+            tokens::occurrences(&example.before, &name).count() > 1
+                && !tokens::mentions(&example.after, &name)
+        })
+    };
+    let files: BTreeSet<usize> = agreeing
+        .iter()
+        .filter(function_went)
+        .map(|it| it.example)
+        .collect();
+    let went = agreeing.iter().filter(function_went).count();
+    rule.write.is_empty()
+        && files.len() >= PRIVATE_FILES
+        && went as f64 >= SURE_DELETION * lesson.sightings.len() as f64
+        && heir(lesson, &files, |_| true).is_none()
 }
 
 fn also(other: &str) -> String {

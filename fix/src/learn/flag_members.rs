@@ -8,8 +8,9 @@
 use super::lesson::{Lesson, by_frequency};
 use super::sighting::Sighting;
 use crate::actions::Action;
+use crate::actions::matching::{Count, Match, Patterns};
 use crate::migration::{Api, Basis, Safety, Way};
-use crate::pattern::rule::Rule;
+use crate::pattern::rule::{Linked, Rule};
 use crate::pattern::term::{Shape, Term};
 
 /// What may follow the flag in a chain of `|`.
@@ -22,7 +23,7 @@ struct Move {
     value: String,
 }
 
-pub fn way(lesson: &Lesson) -> Option<Way> {
+pub fn ways(lesson: &Lesson) -> Option<[Way; 2]> {
     if !lesson.is_gone() || !super::flags::is_flag(lesson) {
         return None;
     }
@@ -32,9 +33,10 @@ pub fn way(lesson: &Lesson) -> Option<Way> {
     let (found, count) = by_frequency(all().map(|(own, _)| own))
         .into_iter()
         .find(|(own, _)| all().filter(|it| it.0 == **own && it.1).count() > 1)?;
-    let action = Action::Rewrite(rules(lesson.api.name(), found));
-    let way = Way::new(Basis::Examples, Safety::Likely, action).replaced_by(&found.member);
-    (2 * count >= lesson.sightings.len()).then_some(way)
+    let direct = Action::Rewrite(rules(lesson.api.name(), found));
+    let named = through_a_name(lesson.api.name(), found, direct.clone());
+    let way = |action| Way::new(Basis::Examples, Safety::Likely, action).replaced_by(&found.member);
+    (2 * count >= lesson.sightings.len()).then(|| [way(direct), way(named)])
 }
 
 /// The members that an author began to set, each with whether it can only stand for this flag.
@@ -76,6 +78,30 @@ fn moves_in(lesson: &Lesson, sighting: &Sighting) -> Vec<(Move, bool)> {
         .collect()
 }
 
+/// The flag is in the value of a macro or a variable, which is then stored.
+fn through_a_name(
+    name: &str,
+    Move {
+        flags,
+        member,
+        value,
+    }: &Move,
+    others: Action,
+) -> Action {
+    let take = Match {
+        inside: Some(Patterns::One("$set".to_owned())),
+        write: Some("$_rest".to_owned()),
+        ..Match::new(format!("$_rest | {name}"), Count::Each)
+    };
+    let stores = ["=", "|="].map(|operator| format!("$_x->{flags} {operator} $set;"));
+    let store = Match {
+        find: Patterns::Several(stores.into()),
+        append: Some(format!("$_x->{member} = {value};")),
+        ..Match::default()
+    };
+    Action::Steps(vec![take.into(), store.into(), others])
+}
+
 fn rules(name: &str, found: &Move) -> Vec<Rule> {
     let Move {
         flags,
@@ -97,6 +123,18 @@ fn rules(name: &str, found: &Move) -> Vec<Rule> {
         ),
     ];
     for operator in ["=", "|="] {
+        let with = vec![Linked {
+            find: format!("$x->{flags} {operator} $set;"),
+            write: format!("$x->{flags} {operator} $set; {set}"),
+        }];
+        let gathered = [
+            Rule::new(format!("$set |= {name};"), ""),
+            Rule::new(format!("$set = $a | {name};"), "$set = $a;"),
+        ];
+        rules.extend(gathered.map(|rule| Rule {
+            with: with.clone(),
+            ..rule
+        }));
         rules.extend(RESTS.map(|rest| {
             Rule::new(
                 format!("$x->{flags} {operator} $a | {name}{rest};"),

@@ -87,8 +87,8 @@ pub fn ways(lesson: &Lesson) -> Offers {
         .chain([tested, Rule::new(name, "0")])
         .collect();
     let way = Way::new(Basis::Examples, Safety::Likely, Action::Rewrite(rules));
-    if let Some(way) = super::flag_members::way(lesson) {
-        return vec![(Rank::Proven, way)];
+    if let Some(ways) = super::flag_members::ways(lesson) {
+        return ways.map(|way| (Rank::Proven, way)).into();
     }
     // An author who wrote nothing new there only dropped the flag.
     let only_drops = |own: &&super::sighting::Sighting| {

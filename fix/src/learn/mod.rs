@@ -9,6 +9,7 @@ mod carrying;
 mod caution;
 mod choices;
 mod clashes;
+mod constants;
 mod context;
 mod conversions;
 mod finishing;
@@ -30,8 +31,10 @@ mod plain_data;
 mod probes;
 mod recipes;
 mod refolding;
+mod rehearsal;
 mod renames;
 mod replay;
+mod reversal;
 mod roots;
 mod sighting;
 mod signatures;
@@ -52,8 +55,9 @@ use crate::migration::{Api, Migration, Trouble, Way};
 
 type Learner = fn(&Lesson) -> Offers;
 
-const LEARNERS: [(Trouble, Learner); 24] = [
+const LEARNERS: [(Trouble, Learner); 27] = [
     (Trouble::Changed, recipes::ways),
+    (Trouble::Changed, reversal::ways),
     (Trouble::Changed, renames::ways),
     (Trouble::Changed, refolding::ways),
     (Trouble::Changed, unfolding::ways),
@@ -64,12 +68,14 @@ const LEARNERS: [(Trouble, Learner); 24] = [
     (Trouble::Changed, voting::ways),
     (Trouble::Changed, accessors::ways),
     (Trouble::Changed, carrying::ways),
+    (Trouble::Changed, constants::ways),
     (Trouble::Changed, plain_data::ways),
     (Trouble::Changed, transfers::ways),
     (Trouble::Changed, signatures::ways),
     (Trouble::Changed, conversions::ways),
     (Trouble::Changed, nesting::ways),
     (Trouble::Changed, members::ways),
+    (Trouble::Changed, nesting::flattened),
     (Trouble::Changed, headers::for_lost_header),
     (Trouble::Changed, kbuild::ways),
     (Trouble::Unreached, headers::for_unreached_name),

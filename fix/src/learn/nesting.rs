@@ -4,7 +4,8 @@
 //! can->data_bitrate_const = rates;    =>    can->fd.data_bitrate_const = rates;
 //! ```
 
-use prequel_kernel::Found;
+use prequel_kernel::{Found, Kernel};
+use prequel_syntax::Type;
 
 use super::lesson::{Lesson, Offers, Rank};
 use super::replay::is_contradicted;
@@ -45,6 +46,54 @@ pub fn ways(lesson: &Lesson) -> Offers {
             (several.iter().map(|it| (Rank::Declared, doubted(it)))).collect()
         }
     }
+}
+
+/// The reverse, as in a backport: the lost member is a struct, whose own members its holder has.
+pub fn flattened(lesson: &Lesson) -> Offers {
+    let outer = lesson.api.name();
+    let rules = |(inner, flat): (String, String)| {
+        [
+            Rule::new(format!("$a->{outer}.{inner}"), format!("$a->{flat}")),
+            Rule::new(format!(".{outer}.{inner} = $a"), format!(".{flat} = $a")),
+        ]
+    };
+    let rules: Vec<Rule> = flat_names(lesson.api, lesson.old, lesson.new)
+        .into_iter()
+        .flat_map(rules)
+        .collect();
+    let way = Way::new(
+        Basis::Declarations,
+        Safety::Likely,
+        Action::Rewrite(rules.clone()),
+    );
+    Vec::from_iter((!rules.is_empty()).then_some((Rank::Proven, way)))
+}
+
+/// Each member within a lost member, with the name that it has in the holder itself.
+pub fn flat_names(api: &Api, old: &Kernel, new: &Kernel) -> Vec<(String, String)> {
+    let ty = |api: &Api, kernel| api.declarations(kernel).first()?.declaration.ty();
+    let whole = ty(api, old).filter(|_| api.container().is_some() && !api.is_in(new));
+    let members = whole
+        .as_ref()
+        .and_then(Type::tag)
+        .map(|tag| old.members(tag));
+    let flat_name = |inner: Found| {
+        let (was, name) = (inner.declaration.ty()?, inner.declaration.name);
+        let is_it = |flat: &String| {
+            let flat = api.sibling(flat);
+            !flat.is_in(old)
+                && ty(&flat, new).is_some_and(|now| typing::is_interchangeable(&was, &now, new))
+        };
+        let flat = [format!("{}_{name}", api.name()), name.clone()]
+            .into_iter()
+            .find(is_it)?;
+        Some((name, flat))
+    };
+    members
+        .into_iter()
+        .flatten()
+        .filter_map(flat_name)
+        .collect()
 }
 
 pub fn has_moved_inwards(lesson: &Lesson) -> bool {

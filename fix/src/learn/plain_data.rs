@@ -22,7 +22,7 @@ const MOST_PARTS: usize = 12;
 
 pub fn ways(lesson: &Lesson) -> Offers {
     let was_converted = lesson.sightings.iter().any(|own| own.renamed().is_some());
-    let code = (lesson.is_gone() && !lesson.is_backport && !was_converted).then(|| code(lesson));
+    let code = (lesson.is_gone() && !was_converted).then(|| code(lesson));
     let way = |code| {
         let check = format!(
             "`{}` is now the driver's own. Nothing in the kernel will give it such a value.",

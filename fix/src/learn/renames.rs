@@ -198,7 +198,8 @@ fn has_same_definition(lesson: &Lesson, other: &str) -> bool {
                 .collect::<Vec<_>>(),
         )
     };
-    let is_telling = |words: &Vec<String>| words.len() > 12 || likeness(name, other) >= ALIKE;
+    let is_telling =
+        |words: &Vec<String>| words.len() > 12 || likeness(name, other) >= PLAINLY_ALIKE;
     let old = body(name, lesson.old)
         .filter(is_telling)
         .filter(|_| lesson.api.container().is_none());

@@ -4,7 +4,8 @@ use prequel_syntax::Tree;
 use prequel_syntax::types::local_declaration;
 
 use super::finishing::has_same_type;
-use super::lesson::{Lesson, cite};
+use super::lesson::{Example, Lesson, cite};
+use super::rehearsal;
 use super::sighting::Sighting;
 use crate::actions::Action;
 use crate::code::function::passed_to;
@@ -277,10 +278,32 @@ pub fn is_contradicted(lesson: &Lesson, action: &Action) -> bool {
 }
 
 pub fn add_support(lesson: &Lesson, way: &mut Way) {
-    if let Some((support, agreeing)) =
-        support(lesson, &way.action).filter(|(_, agreeing)| !agreeing.is_empty())
-    {
-        way.support = Some(support);
-        way.commits = cite(agreeing.iter().map(|own| &lesson.examples[own.example]));
+    let (sites, agreeing): (usize, Vec<&Example>) = match support(lesson, &way.action) {
+        Some((support, agreeing)) => (
+            support.sites,
+            agreeing
+                .iter()
+                .map(|own| &lesson.examples[own.example])
+                .collect(),
+        ),
+        None if matches!(
+            way.action,
+            Action::Match(_) | Action::Steps(_) | Action::Callback(_) | Action::Retype(_)
+        ) =>
+        {
+            let verdicts = rehearsal::verdicts(lesson, &way.action);
+            (
+                verdicts.len(),
+                verdicts.iter().filter(|it| it.1).map(|it| it.0).collect(),
+            )
+        }
+        None => return,
+    };
+    if !agreeing.is_empty() {
+        way.support = Some(Support {
+            agreeing: agreeing.len(),
+            sites,
+        });
+        way.commits = cite(agreeing);
     }
 }

@@ -31,10 +31,11 @@ pub fn root_of(api: &Api, old: &Kernel, new: &Kernel) -> Option<Api> {
     if container.as_ref().is_some_and(is_lost) || matches!(api, Api::Tag(_)) {
         return container;
     }
-    // Its own recipe knows what became of it.
+    // Its own recipe knows what became of it, and a struct within a struct may only have been opened.
     if crate::migration::recipes()
         .iter()
         .any(|own| own.api == *api)
+        || !super::nesting::flat_names(api, old, new).is_empty()
     {
         return None;
     }

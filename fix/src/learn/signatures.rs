@@ -281,10 +281,11 @@ fn retypings(lesson: &Lesson, old: &Signature, new: &Signature) -> Vec<Way> {
         .filter_map(|(at, (was, now))| Some((Some(at + 1), was.ty.target()?, now.ty.target()?)));
     let is_followed = |(argument, was, now): &(Option<usize>, &Type, &Type)| {
         let is_number = typing::is_integer(was, lesson.new);
-        !typing::is_same(was, now, lesson.new)
+        let loses_const = matches!(was, Type::Const(_)) && !matches!(now, Type::Const(_));
+        (loses_const || !typing::is_same(was, now, lesson.new))
             && typing::is_interchangeable(was, now, lesson.new)
             && if argument.is_some() {
-                is_number || was.target().is_some()
+                is_number || was.target().is_some() || loses_const
             } else {
                 !is_number
             }

@@ -20,12 +20,22 @@ use crate::code::{tokens, typing};
 use crate::migration::{Api, Basis, Safety, Way};
 use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
-use crate::pattern::wrappers::{definition, hole_name, wrapper};
+use crate::pattern::wrappers::{Wrapper, definition, hole_name, wrapper};
 use crate::pattern::{Pattern, Piece, fill};
 
 const DEEPEST: usize = 4;
 /// A longer expression is better carried along as a helper.
 const MOST_WORDS: usize = 40;
+
+/// A bare number is a flag or a limit whose meaning went with its name. Zero asks for nothing.
+fn is_bare_number(wrapper: &Wrapper) -> bool {
+    wrapper.parameters.is_none()
+        && globals(&tokens::of(wrapper.body.as_bytes())).is_empty()
+        && !matches!(
+            &*wrapper.body,
+            "0" | "NULL" | "0x0" | "0x0000" | "0U" | "0UL"
+        )
+}
 
 /// Unfolds the names in the code that the new kernel has lost too.
 fn unfolded(code: &str, old: &Kernel, new: &Kernel, depth: usize) -> Option<String> {
@@ -37,6 +47,9 @@ fn unfolded(code: &str, old: &Kernel, new: &Kernel, depth: usize) -> Option<Stri
         return fits_kernel(code, new).is_ok().then(|| code.to_owned());
     };
     let inner = wrapper(lost.name(), old).filter(|_| depth < DEEPEST)?;
+    if is_bare_number(&inner) {
+        return None;
+    }
     let whole = Pattern::parse(code).ok()?.term;
     let path = whole.path_to(words[at].start);
     let used = *path
@@ -111,20 +124,20 @@ fn alias(lesson: &Lesson) -> Option<(Rank, Way)> {
     })
 }
 
-/// The signature of a function, or of the one to which a macro hands all its arguments.
 fn way(lesson: &Lesson, name: &str, kernel: &Kernel) -> Option<(Rank, Way)> {
     let wrapper = wrapper(name, kernel)?;
     let body = unfolded(&wrapper.body, kernel, lesson.new, 0)?;
     let term = Pattern::parse(&body).ok()?.term;
     let words = tokens::of(body.as_bytes());
-    let names = globals(&words);
-    // A bare number is a flag or a limit whose meaning went with its name. Zero asks for nothing.
-    if names.is_empty()
-        && wrapper.parameters.is_none()
-        && !matches!(&*body, "0" | "NULL" | "0x0" | "0x0000" | "0U" | "0UL")
+    if is_bare_number(&wrapper)
         || words.len() > MOST_WORDS
         || super::flags::is_single_bit(&body)
-        || !super::carrying::has_its_members(&definition(name, kernel)?, kernel, lesson.new, &[])
+        || !super::carrying::has_its_members(
+            &definition(name, kernel)?,
+            kernel,
+            lesson.new,
+            &|_| false,
+        )
         || !super::carrying::keeps_meaning(&body, kernel, lesson.new)
     {
         return None;

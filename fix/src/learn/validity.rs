@@ -63,6 +63,7 @@ pub fn is_sound(rule: &Rule, lesson: &Lesson) -> bool {
         && !deletes_a_reader
         && keeps_arguments(rule, lesson)
         && !forgets_assignment(rule)
+        && !forgets_work(rule, lesson)
         && !drops_other_flag(rule, lesson)
         && rule.edits().iter().all(|(_, write)| {
             let mut wanted = terms(write)
@@ -139,6 +140,21 @@ fn drops_other_flag(rule: &Rule, lesson: &Lesson) -> bool {
         && old
             .iter()
             .any(|api| api != lesson.api && !new.contains(api))
+}
+
+/// A function without a result is there for its work, which a mere value does not do.
+fn forgets_work(rule: &Rule, lesson: &Lesson) -> bool {
+    let is_procedure =
+        Signature::of(lesson.api, lesson.old).is_some_and(|it| typing::is_void(&it.returns));
+    let write = tokens::of(rule.write.as_bytes());
+    let does_work = write
+        .iter()
+        .any(|word| tokens::is_write(word) || word.is("("));
+    is_procedure
+        && lesson.api.container().is_none()
+        && rule.find.contains('(')
+        && !write.is_empty()
+        && !does_work
 }
 
 /// `$a = f();` must not become `f();`, since later code would read a variable that was never set.

@@ -64,8 +64,9 @@ impl Candidate {
 
 pub fn ways(lesson: &Lesson) -> Offers {
     // Where a flag became a member, a rule for its own clause alone would only drop it.
-    let flag_move = super::flag_members::way(lesson).or_else(|| super::member_flags::way(lesson));
-    if matches!(lesson.api, Api::Tag(_)) || flag_move.is_some() {
+    let flag_move =
+        super::flag_members::ways(lesson).is_some() || super::member_flags::way(lesson).is_some();
+    if matches!(lesson.api, Api::Tag(_)) || flag_move {
         return Vec::new();
     }
     let is_api = |name: &str, is_member: bool| match is_member {
@@ -412,7 +413,11 @@ fn way_of(lesson: &Lesson, rules: &[&Candidate]) -> Option<Way> {
 /// A rule must not pass on the strength of the way's main rule. `None` if it is unsafe unasked.
 fn with_caution(lesson: &Lesson, candidate: &Candidate, main: &Candidate) -> Option<Rule> {
     if std::ptr::eq(candidate, main) {
-        return Some(candidate.rule.clone());
+        let needless = caution::is_needless(lesson, &main.rule, &main.agreeing(lesson));
+        return Some(Rule {
+            needless,
+            ..main.rule.clone()
+        });
     }
     let is_alike = |name: &String| {
         likeness(lesson.api.name(), name) >= ALIKE

@@ -19,6 +19,9 @@ pub struct Rule {
     /// The rule holds only where the value is tested for truth.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub in_condition: bool,
+    /// The kernel has no more use for the function that the rule drops, so the driver's may go unused.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub needless: bool,
     /// What a person should look at wherever the rule is used.
     pub check: Option<String>,
     /// The types of holes. A hole that nothing binds takes the one variable of its type in scope.

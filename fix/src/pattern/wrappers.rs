@@ -171,7 +171,11 @@ pub fn wrapper(name: &str, kernel: &Kernel) -> Option<Wrapper> {
         let code = with_holes(&tokens::of(value.text()), &names);
         (Some(names), code)
     };
-    let is_plain = !body.contains(['#', ';']) && Pattern::parse(&body).is_ok();
+    // A hole in an operand of `asm` would lose the parentheses that it must have.
+    let is_assembly = ["asm", "__asm__"]
+        .iter()
+        .any(|it| tokens::mentions(body.as_bytes(), it));
+    let is_plain = !body.contains(['#', ';']) && !is_assembly && Pattern::parse(&body).is_ok();
     is_plain.then_some(Wrapper { parameters, body })
 }
 

@@ -7,15 +7,17 @@
 //! release_all(dev, BIT(2));   /* becomes release(dev, 2), and is never only renamed */
 //! ```
 
-use prequel_kernel::Kernel;
+use prequel_kernel::signature::parameter_count_of;
+use prequel_kernel::{Found, Kernel};
 
 use super::doubted;
 use super::sorts::{Clash, Sort, clash};
 use crate::actions::Action;
 use crate::code::signature::{Parameter, Signature};
-use crate::code::tokens;
+use crate::code::{tokens, typing};
 use crate::learn::finishing::has_same_result;
 use crate::learn::lesson::Lesson;
+use crate::learn::renames::newcomers;
 use crate::migration::{Api, Way};
 use crate::pattern::Pattern;
 use crate::pattern::rule::Rule;
@@ -126,6 +128,26 @@ fn judged_rule(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
     if let Some(found) = found {
         return vec![checked(format!("{} Convert the value.", found.sentence))];
     }
+    // The examples may have dropped the usual number, where this driver asks for another.
+    let dropped = rule.dropped_holes();
+    let mut numbers = given.iter().filter(|(hole, was)| {
+        dropped.contains(&hole.key) && typing::is_integer(&was.ty, lesson.old)
+    });
+    if let Some((hole, was)) = numbers
+        .next()
+        .filter(|_| may_still_take(lesson, &find.term, &write.term))
+    {
+        let mut zero = rule.clone();
+        zero.find.replace_range(hole.range.clone(), "0");
+        let check = format!(
+            "`{}` is no longer passed. See that its value was the usual one.",
+            was.text
+        );
+        return (judged_rule(lesson, &zero)
+            .into_iter()
+            .chain([checked(check)]))
+        .collect();
+    }
     let results = (find.term.callee().zip(write.term.callee())).and_then(|(old, new)| {
         let was = Signature::of(&Api::Name(old.to_owned()), lesson.old)?;
         (!find.is_statement && !has_same_result(lesson, &was.returns, new)).then_some((old, new))
@@ -140,6 +162,21 @@ fn judged_rule(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
     };
     let check = format!("the result is used, and `{new}` does not return what `{old}` did.");
     vec![statement, checked(check)]
+}
+
+/// Whether the kernel may have another function for all that the old call was given. Where it only
+/// took a parameter away, there is nothing left to choose.
+fn may_still_take(lesson: &Lesson, old: &Term, new: &Term) -> bool {
+    let has_variant = |was: &Found| {
+        let mut others = newcomers(lesson.api, was, lesson.old, lesson.new).into_iter();
+        others.any(|it| {
+            it.name.starts_with(lesson.api.name())
+                && parameter_count_of(&it) == Some(old.kids.len() - 1)
+        })
+    };
+    old.shape == Shape::Call
+        && (old.callee() != new.callee()
+            || lesson.api.declarations(lesson.old).iter().any(has_variant))
 }
 
 /// Each hole that is passed or stored as it is, with the parameter or member that takes it.

@@ -1,0 +1,2 @@
+[-struct resets { int (*soft)(void); };
+-]struct ops { [-struct resets reset;-]{+int (*soft)(void);+} };

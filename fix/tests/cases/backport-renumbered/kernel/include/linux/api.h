@@ -1,0 +1,1 @@
+enum chip { CHIP_A, [-CHIP_B, -]CHIP_COUNT };

@@ -1,0 +1,2 @@
+struct template { int n; };
+void host_alloc([-const -]struct template *t);

@@ -1,0 +1,1 @@
+struct ops { int (*send)([-long *cookie-]{+long cookie+}); };

@@ -1,0 +1,4 @@
+void f(struct dev *d, int n)
+{
+	[-add_weighted(d, n)-]{+add(d)+};
+}
