@@ -140,6 +140,13 @@ pub fn check(
             let mut found = outlook(&driver, old, new);
             let issues = found.issues.into_iter().map(|it| it.issue).collect();
             found.issues = Queried::all(diagnose(&driver, [old, new], issues), old, new);
+            let is_issue = |name: &String| {
+                found
+                    .issues
+                    .iter()
+                    .any(|it| it.issue.symbol.as_ref() == Some(name))
+            };
+            found.silent.retain(|it| !is_issue(&it.symbol));
             found
         })
         .collect();

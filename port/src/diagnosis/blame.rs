@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use prequel_fix::{Api, changed_on_line, is_opaque, mentions};
 use prequel_kernel::{Driver, Kernel};
 use prequel_reduce::{Issue, Kind, Location, Role};
-use prequel_syntax::{declarations, words};
+use prequel_syntax::declarations;
 
+use super::places::LiveCode;
 use super::{Cause, api_of};
 
 /// A mismatch has two sides, and the compiler names only one. Blames the other if only that changed.
@@ -42,20 +43,8 @@ pub fn blame_inline_caller(issue: &mut Issue, driver: &Driver, new: &Kernel) {
     else {
         return;
     };
-    let view = driver.view(new);
-    let read = |path: String| Some((view.live(&path)?, path));
-    let files: Vec<_> = view.files().into_iter().filter_map(read).collect();
-    let places_of = |name: &str| -> Vec<Location> {
-        let naming = files.iter().filter(|(text, _)| mentions(text, name));
-        (naming.flat_map(|(text, path)| {
-            let uses = words::read(text, 0..text.len())
-                .into_iter()
-                .filter(|it| it.is(name));
-            uses.map(|word| prequel_check::location_in(path, text, word.start))
-        }))
-        .collect()
-    };
-    if !places_of(&helper).is_empty() {
+    let code = LiveCode::of(driver, new);
+    if !code.places_of(&helper).is_empty() {
         return;
     }
     let homes = new
@@ -75,7 +64,7 @@ pub fn blame_inline_caller(issue: &mut Issue, driver: &Driver, new: &Kernel) {
         calls(name, &helper) || between.any(|it| calls(name, &it) && calls(&it, &helper))
     };
     let mut callers: BTreeMap<String, Vec<Location>> = neighbours
-        .map(|name| (places_of(&name), name))
+        .map(|name| (code.places_of(&name), name))
         .filter(|(places, name)| !places.is_empty() && reaches(name))
         .map(|(places, name)| (name, places))
         .collect();

@@ -1,6 +1,6 @@
 //! From an issue to the API and the trouble that its migration is about.
 
-use prequel_fix::{Api, Trouble, recipes};
+use prequel_fix::{Action, Api, Migration, Study, Trouble, learn, recipes};
 use prequel_kernel::{Kernel, lost_variables};
 use prequel_reduce::{Issue, Kind};
 
@@ -79,6 +79,29 @@ impl Cause {
             _ => Trouble::Changed,
         };
         Some(Self { api, trouble })
+    }
+
+    /// Whether to list a cause that no compiler names. A test of a macro that is gone is often meant
+    /// to flip, and is an issue only if the macro has a new name.
+    pub fn is_worth_listing(&self, migration: &Migration) -> bool {
+        let first = migration.ways.first().map(|way| &way.action);
+        self.trouble == Trouble::Unreported
+            || matches!(first, Some(Action::Rename(_) | Action::BuildVariable(_)))
+    }
+
+    /// What the two kernels' headers teach of it.
+    pub fn learnt(&self, old: &Kernel, new: &Kernel) -> Migration {
+        learn(&Study {
+            api: &self.api,
+            trouble: self.trouble,
+            old,
+            new,
+            brink: None,
+            examples: &[],
+            hint: None,
+            is_backport: new.version() < old.version(),
+            uses_recipes: true,
+        })
     }
 
     /// This cause's issue, with the places and messages of one that it has caused.

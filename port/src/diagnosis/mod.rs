@@ -15,8 +15,10 @@ mod cause;
 mod containers;
 mod includes;
 mod named_functions;
+mod places;
 mod probes;
 mod unreported;
+mod version_tests;
 
 use prequel_fix::{Trouble, root_of};
 use prequel_indexer::{Index, Monitor};
@@ -68,8 +70,8 @@ impl Diagnosis {
 
 impl Diagnoser<'_> {
     /// Gives one diagnosis for each cause. `stays_apart` is asked before a cause is merged into the
-    /// lost struct behind it, which is its second argument. That helps only a patch, which has one fix
-    /// for the struct. A reader is better served by each name's own examples.
+    /// lost struct behind it, which is its second argument. Only a ranking of commits needs that, since
+    /// each name has examples of its own.
     pub fn diagnose(
         self,
         issues: Vec<Issue>,
@@ -112,6 +114,7 @@ impl Diagnoser<'_> {
         if let Some(probe) = probes::behind(&issue, &cause, self) {
             return probe;
         }
+        version_tests::explain(&mut issue, &cause.api, self);
         // A struct that was renamed or abolished is one issue, wherever it shows.
         let root = root_of(&cause.api, old, new).map(Cause::changed);
         match root.filter(|root| cause.trouble == Trouble::Changed && !stays_apart(&cause, root)) {
@@ -147,12 +150,16 @@ pub fn check(
 ) -> prequel_check::Result<prequel_check::Report> {
     prequel_check::check(request, index, monitor, &|driver, [old, new], issues| {
         let diagnoser = Diagnoser { driver, old, new };
-        let found = diagnoser.diagnose(issues, &|_, _| true).into_iter();
-        found
-            .chain(unreported::find(diagnoser))
-            .chain(named_functions::find(diagnoser))
-            .map(|it| it.issue)
-            .collect()
+        let mut found = diagnoser.diagnose(issues, &|_, _| false);
+        let mut unnamed = diagnoser.unnamed_causes();
+        unnamed.retain(|it| {
+            let is_known = found.iter().any(|known| known.cause == it.cause);
+            !is_known
+                && (it.cause.as_ref())
+                    .is_some_and(|cause| cause.is_worth_listing(&cause.learnt(old, new)))
+        });
+        found.append(&mut unnamed);
+        found.into_iter().map(|it| it.issue).collect()
     })
 }
 

@@ -12,39 +12,34 @@ use std::collections::BTreeMap;
 use prequel_fix::{Api, Trouble, mentions};
 use prequel_kernel::Kernel;
 use prequel_reduce::{Issue, Kind, Location};
-use prequel_syntax::{DeclarationKind, TokenKind, words};
+use prequel_syntax::{DeclarationKind, TokenKind, lexer};
 
+use super::places::{LiveCode, may_mention};
 use super::{Cause, Diagnoser, Diagnosis};
 
 const LOOK_UPS: &str = include_str!("../../data/look-ups.txt");
 
 pub fn find(Diagnoser { driver, old, new }: Diagnoser) -> Vec<Diagnosis> {
-    let looks_up = |path: &&str| {
-        let text = path.ends_with(".c").then(|| driver.text(path)).flatten();
-        let mut names = LOOK_UPS.lines().filter(|line| !line.starts_with('#'));
-        text.is_some_and(|text| names.any(|name| mentions(&text, name)))
-    };
-    if driver.is_kernel_tree() || !driver.paths().iter().any(looks_up) {
+    let look_ups: Vec<&str> = LOOK_UPS
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .collect();
+    if !may_mention(driver, &look_ups) {
         return Vec::new();
     }
-    let (before, after) = (driver.view(old), driver.view(new));
+    // A name that only the new kernel's code has was written for that kernel.
+    let before = LiveCode::of(driver, old);
+    let strings = LiveCode::of(driver, new).words("\"", |path, word| {
+        word.kind == TokenKind::String
+            && before
+                .file(path)
+                .is_some_and(|was| was[word.start..].starts_with(word.text))
+    });
     let mut places: BTreeMap<String, Vec<Location>> = BTreeMap::new();
-    for path in after.files() {
-        let Some((was, live)) = before.live(&path).zip(after.live(&path)) else {
-            continue;
-        };
-        // A name that only the new kernel's code has was written for that kernel.
-        let mut strings = words::read(&live, 0..live.len());
-        strings.retain(|it| it.kind == TokenKind::String && was[it.start..].starts_with(it.text));
-        for word in strings {
-            let name = word.string().trim_matches('"').to_owned();
-            if name
-                .bytes()
-                .all(|it| it.is_ascii_alphanumeric() || it == b'_')
-            {
-                let place = prequel_check::location_in(&path, &live, word.start);
-                places.entry(name).or_default().push(place);
-            }
+    for (string, place) in strings {
+        let name = string.trim_matches('"');
+        if name.bytes().all(lexer::is_name_byte) {
+            places.entry(name.to_owned()).or_default().push(place);
         }
     }
     let diagnosis = |(name, locations): (String, Vec<Location>)| {

@@ -1,35 +1,22 @@
 //! Finds the uses of an API whose behaviour a recipe says has changed, though they still compile.
 
-use prequel_fix::{Draft, Migration, Task, Trouble, mentions, recipes};
-use prequel_reduce::{Issue, Kind, Location};
-use prequel_syntax::words;
+use std::cell::LazyCell;
 
+use prequel_fix::{Draft, Migration, Task, Trouble, recipes};
+use prequel_reduce::{Issue, Kind};
+
+use super::places::{LiveCode, may_mention};
 use super::{Cause, Diagnoser, Diagnosis};
 
 pub fn find(Diagnoser { driver, old, new }: Diagnoser) -> Vec<Diagnosis> {
     let versions = old.version().zip(new.version());
     let is_between = |since| versions.is_some_and(|(old, new)| old < since && since <= new);
-    let mut paths = if driver.is_kernel_tree() {
-        Vec::new()
-    } else {
-        driver.paths()
-    };
-    paths.retain(|path| path.ends_with(".c") || path.ends_with(".h"));
+    // Both take long, and most drivers use none of these APIs.
+    let code = LazyCell::new(|| LiveCode::of(driver, new));
+    let draft = LazyCell::new(|| Draft::new(driver.clone(), new));
     let diagnosis = |migration: &Migration| {
         let name = migration.api.name();
-        let uses = |path: &&str| -> Vec<Location> {
-            let text = driver
-                .text(path)
-                .filter(|text| mentions(text, name))
-                .unwrap_or_default();
-            let found = words::read(&text, 0..text.len())
-                .into_iter()
-                .filter(|word| word.is(name));
-            found
-                .map(|word| prequel_check::location_in(path, &text, word.start))
-                .collect()
-        };
-        let locations: Vec<Location> = paths.iter().flat_map(uses).collect();
+        let locations = may_mention(driver, &[name]).then(|| code.places_of(name))?;
         let reported: Vec<_> = (locations.iter())
             .map(|it| (it.file.clone(), it.line..it.line + 1))
             .collect();
@@ -45,7 +32,7 @@ pub fn find(Diagnoser { driver, old, new }: Diagnoser) -> Vec<Diagnosis> {
             floor: None,
         };
         // The driver may have been written for the new behaviour already.
-        let is_fine = || matches!(Draft::new(driver.clone(), new).make(&task), Ok(Ok(None)));
+        let is_fine = || matches!(Draft::clone(&draft).make(&task), Ok(Ok(None)));
         if locations.is_empty() || is_fine() {
             return None;
         }

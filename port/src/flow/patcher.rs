@@ -124,12 +124,12 @@ impl<'p, 'k> Patcher<'p, 'k> {
     pub fn take_unnamed_causes(&mut self) -> Result<()> {
         for mut diagnosis in self.diagnoser(&self.driver()).unnamed_causes() {
             self.to_original(&mut diagnosis.issue);
+            let cause = diagnosis.cause.clone();
             let job = self.job(diagnosis)?;
-            // A test of a macro that is gone can be mended only if the macro has a new name.
-            let first = job.migration.iter().flat_map(|own| &own.ways).next();
-            let is_mendable =
-                first.is_some_and(|it| matches!(it.action.kind(), "rename" | "build-variable"));
-            if is_mendable || job.is_unreported() {
+            if cause
+                .zip(job.migration.as_ref())
+                .is_some_and(|(it, own)| it.is_worth_listing(own))
+            {
                 self.jobs.push(Job {
                     is_silent: true,
                     ..job
@@ -197,7 +197,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
         });
         // What is left after a struct's own fix needs a fix of its own.
         let stays_apart = |cause: &Cause, root: &Cause| {
-            !self.request.wants_patch
+            !self.request.wants_patch && self.finder.pair.history.is_some()
                 || (self.jobs.iter())
                     .any(|job| job.is_about(cause) || job.is_about(root) && job.applied().is_some())
         };
