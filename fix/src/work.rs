@@ -10,6 +10,7 @@ use prequel_kernel::Api;
 use prequel_kernel::Kernel;
 use prequel_syntax::types::{Declared, Definitions, Scope};
 use prequel_syntax::{Declaration, DeclarationKind, ItemKind, Node, Tree, declarations};
+use rustc_hash::FxHashSet;
 
 use crate::code::edit::{self, Edit};
 use crate::code::function::{Function, static_keyword};
@@ -266,7 +267,7 @@ impl<'w> Work<'w> {
                 .any(|found| is_other(&found.declaration))
     }
 
-    pub fn tree_at(&self, spot: Spot) -> Made<Tree> {
+    pub fn tree_at(&self, spot: Spot) -> Made<Arc<Tree>> {
         let tree = self.files[spot.file].tree_at(spot.offset);
         tree.ok_or_else(|| format!("{} could not be read as C.", self.place(spot)).into())
     }
@@ -312,10 +313,9 @@ impl<'w> Work<'w> {
 
     /// Makes edits that were all worked out from the files as they are now.
     pub fn edit_all(&mut self, edits: Vec<(usize, Edit)>) -> Made {
-        let mut by_file: BTreeMap<usize, Vec<Edit>> = BTreeMap::new();
-        for (file, edit) in edits {
-            let known = by_file.entry(file).or_default();
-            known.extend((!known.contains(&edit)).then_some(edit));
+        let (mut by_file, mut known) = (BTreeMap::<usize, Vec<Edit>>::new(), FxHashSet::default());
+        for (file, edit) in edits.into_iter().filter(|it| known.insert(it.clone())) {
+            by_file.entry(file).or_default().push(edit);
         }
         by_file
             .into_iter()

@@ -6,6 +6,9 @@
 //! class = class_create(THIS_MODULE, "dial");    class = class_create("dial");
 //! ```
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
 use prequel_kernel::Api;
 use prequel_syntax::types::{local_declaration, type_of};
 use prequel_syntax::{DeclarationKind, Node, NodeKind, Tree, Type};
@@ -21,7 +24,7 @@ use crate::pattern::rule::{Compiled, Match, Rule};
 use crate::pattern::term::{Shape, Term};
 use crate::pattern::{Piece, Values, clause, holes_in, values_of};
 use crate::smpl::Smpl;
-use crate::work::{Spot, Work};
+use crate::work::{Mark, Spot, Work};
 
 impl Act for Vec<Rule> {
     fn make(&self, work: &mut Work) -> Made {
@@ -32,7 +35,7 @@ impl Act for Vec<Rule> {
         for spot in work.spots().into_iter().filter(|it| !unused.contains(it)) {
             uses.push((
                 spot,
-                need_at(work, spot, spot.in_tree(&work.tree_at(spot)?)),
+                need_at(work, spot, spot.in_tree(&*work.tree_at(spot)?)),
             ));
         }
         rewrite_as_needed(work, &rules, uses)
@@ -53,39 +56,107 @@ pub fn rewrite_each(work: &mut Work, rules: &[Rule], uses: Vec<Spot>) -> Made {
 fn rewrite_as_needed(work: &mut Work, rules: &[Compiled], uses: Vec<(Spot, Need)>) -> Made {
     let mut pending = Vec::new();
     for (spot, need) in uses.into_iter().filter(|(_, need)| *need != Need::Never) {
-        let depth = spot.in_tree(&work.tree_at(spot)?).ancestors().count();
-        pending.push((depth, work.mark(spot), need, work.place(spot)));
+        let depth = spot.in_tree(&*work.tree_at(spot)?).ancestors().count();
+        pending.push(Pending {
+            depth,
+            mark: work.mark(spot),
+            need,
+            place: work.place(spot),
+        });
     }
-    // Inner uses come first, since an outer edit may move them.
-    pending.sort_by_key(|(depth, mark, ..)| (*depth, *mark));
     work.wants.suits_old = true;
-    while let Some((_, mark, need, place)) = pending.pop() {
-        let spot = work.spot(mark);
-        let tree = work.tree_at(spot)?;
-        let name = spot.in_tree(&tree);
-        if name.text() != work.api.name().as_bytes() {
+    // Inner uses come first, since an outer edit may move them.
+    pending.sort_by_key(|it| (Reverse(it.depth), it.mark));
+    while !pending.is_empty() {
+        pending = rewrite_apart(work, rules, pending)?;
+    }
+    Ok(())
+}
+
+/// A use that has still to be rewritten.
+struct Pending {
+    depth: usize,
+    mark: Mark,
+    need: Need,
+    place: String,
+}
+
+/// Rewrites all the uses that do not touch each other, so that a file is read once for many. Gives
+/// those that have to wait for the edited text.
+fn rewrite_apart(work: &mut Work, rules: &[Compiled], pending: Vec<Pending>) -> Made<Vec<Pending>> {
+    let (mut edits, mut waiting) = (Vec::new(), Vec::new());
+    // For each file and start, the end of code that is spoken for.
+    let mut claimed: BTreeMap<(usize, usize), usize> = BTreeMap::new();
+    let mut dealt_with = BTreeSet::new();
+    // These may change code far from the use, which the next one must then see.
+    let is_far_reaching = rules
+        .iter()
+        .any(|it| !it.rule.with.is_empty() || !it.rule.types.is_empty());
+    let mut busy_files = BTreeSet::new();
+    for usage in pending {
+        let spot = work.spot(usage.mark);
+        if busy_files.contains(&spot.file) {
+            waiting.push(usage);
             continue;
         }
-        let (found, mut edits) = match rewrite(work, rules, spot, name) {
+        let tree = work.tree_at(spot)?;
+        let name = spot.in_tree(&tree);
+        let clause = clause::around(name).range();
+        let nearest = claimed
+            .range((spot.file, 0)..(spot.file, clause.end))
+            .next_back();
+        if !name.is(work.api.name()) {
+            continue;
+        } else if nearest.is_some_and(|(_, end)| *end > clause.start) {
+            waiting.push(usage);
+            continue;
+        }
+        let (found, own) = match rewrite(work, rules, spot, name) {
             Ok(made) => made,
-            Err(None) if need == Need::IfMatched => continue,
+            Err(None) if usage.need == Need::IfMatched => continue,
             Err(reason) => {
                 let code = tokens::show(clause::around(name));
                 let reason = reason.map_or_else(|| no_rule_fits(work, rules, name), |it| it.0);
-                return Err(format!("At {place}, `{code:.100}`: {reason}.").into());
+                return Err(format!("At {}, `{code:.100}`: {reason}.", usage.place).into());
             }
         };
         // A rule may spell the name more than once, and then it has dealt with each.
-        pending.retain(|(_, other, ..)| {
-            let other = work.spot(*other);
-            let holds = |term: &Term| term.range.contains(&other.offset);
-            other.file != spot.file
-                || !found.terms.iter().any(holds)
-                || found.bindings.values().flatten().any(holds)
-        });
-        work.edit(spot.file, &mut edits)?;
+        let is_in_hole = |offset| {
+            found
+                .bindings
+                .values()
+                .flatten()
+                .any(|it| it.range.contains(&offset))
+        };
+        let words = found
+            .terms
+            .iter()
+            .flat_map(|it| tree.node(it.node).leaves())
+            .map(|it| it.range().start);
+        dealt_with.extend(
+            words
+                .filter(|at| !is_in_hole(*at))
+                .map(|offset| Spot { offset, ..spot }),
+        );
+        let reach = own
+            .iter()
+            .map(|it| it.bytes.clone())
+            .fold(clause, |all, it| {
+                all.start.min(it.start)..all.end.max(it.end)
+            });
+        claimed.insert((spot.file, reach.start), reach.end);
+        busy_files.extend(
+            (is_far_reaching
+                && own
+                    .iter()
+                    .any(|it| !clause::around(name).range().contains(&it.bytes.start)))
+            .then_some(spot.file),
+        );
+        edits.extend(own.into_iter().map(|edit| (spot.file, edit)));
     }
-    Ok(())
+    waiting.retain(|it| !dealt_with.contains(&work.spot(it.mark)));
+    work.edit_all(edits)?;
+    Ok(waiting)
 }
 
 fn no_rule_fits(work: &Work, rules: &[Compiled], name: Node<'_>) -> String {

@@ -1,6 +1,6 @@
 //! Finds the places in a driver that a `match` step's patterns and relations describe.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use prequel_kernel::Api;
 use prequel_syntax::types::{initialized_struct, local_declaration};
@@ -20,8 +20,8 @@ use crate::work::{Spot, Work};
 /// One match.
 pub struct Site {
     pub file: usize,
-    pub tree: Rc<Tree>,
-    pub sought: Rc<Sought>,
+    pub tree: Arc<Tree>,
+    pub sought: Arc<Sought>,
     pub term: Term,
     bindings: Bindings,
 }
@@ -48,17 +48,14 @@ pub fn find(rule: &Match, known: &Row, work: &Work) -> Made<Vec<Site>> {
     let only_file = near.or(home).map(|spot| spot.file);
     let (given, mut sites) = (shared::bindings(known), Vec::new());
     for text in rule.find.all().iter().map(spelt) {
-        let sought = Rc::new(Sought::parse(&text)?);
+        let sought = Arc::new(Sought::parse(&text)?);
         let is_of_struct = struct_filter(rule, &text, near.is_some(), work);
         let clue = clue_in([Some(&text), rule.of.as_ref()].into_iter().flatten());
         for (file, source) in work.files.iter().enumerate() {
             if only_file.is_some_and(|only| only != file) {
                 continue;
             }
-            for tree in trees(source, near, clue.as_deref())
-                .into_iter()
-                .map(Rc::new)
-            {
+            for tree in trees(source, near, clue.as_deref()) {
                 for (term, bindings) in matches_in(&tree, &sought, &given, work) {
                     let (tree, sought) = (tree.clone(), sought.clone());
                     let mut site = Site {
@@ -99,17 +96,17 @@ fn clue_in<'t>(mut texts: impl Iterator<Item = &'t String>) -> Option<String> {
     })
 }
 
-fn trees(source: &Source, near: Option<Spot>, clue: Option<&str>) -> Vec<Tree> {
+fn trees(source: &Source, near: Option<Spot>, clue: Option<&str>) -> Vec<Arc<Tree>> {
     let is_code =
         |it: &&prequel_syntax::Item| !matches!(it.kind, ItemKind::Inactive | ItemKind::Include);
     match (near, clue) {
         (Some(near), _) => source.tree_at(near.offset).into_iter().collect(),
-        (None, Some(clue)) => source.trees_with(clue).collect(),
+        (None, Some(clue)) => source.trees_with(clue).map(Arc::new).collect(),
         (None, None) => source
             .items()
             .iter()
             .filter(is_code)
-            .map(|it| source.parse(it))
+            .map(|it| source.parse(it).into())
             .collect(),
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 const TAB_WIDTH: usize = 8;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Edit {
     pub bytes: Range<usize>,
     pub text: Vec<u8>,

@@ -1,7 +1,7 @@
 //! One file, together with the part of it that the compiler reads.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use prequel_syntax::types::Declared;
 use prequel_syntax::{Field, Item, ItemKind, LineIndex, Macros, Tree, items};
@@ -25,6 +25,8 @@ struct Content {
     items: OnceLock<Vec<Item>>,
     lines: OnceLock<LineIndex>,
     declared: OnceLock<Arc<Declared>>,
+    /// Uses come in the order of the file, so one tree serves many in a row.
+    latest_tree: Mutex<Option<Arc<Tree>>>,
 }
 
 impl Source {
@@ -86,8 +88,15 @@ impl Source {
         self.items_with(name).map(|item| self.parse(item))
     }
 
-    pub fn tree_at(&self, offset: usize) -> Option<Tree> {
-        items::at(self.items(), offset).map(|item| self.parse(item))
+    pub fn tree_at(&self, offset: usize) -> Option<Arc<Tree>> {
+        let item = items::at(self.items(), offset)?;
+        let mut latest = self.content.latest_tree.lock().ok()?;
+        latest.take_if(|tree| tree.root().range().start != item.range.start);
+        Some(
+            latest
+                .get_or_insert_with(|| self.parse(item).into())
+                .clone(),
+        )
     }
 
     /// The names of the parameters and variables of its functions.

@@ -27,12 +27,13 @@ const MOST_LINES_BETWEEN: usize = 2;
 
 /// Only guards that are not in `original`, the user's own file, are touched.
 pub fn join(original: &[u8], source: &mut Source) {
-    while let Some(joined) = join_one(original, source) {
+    while let Some(joined) = join_runs(original, source) {
         *source = joined;
     }
 }
 
-fn join_one(original: &[u8], source: &Source) -> Option<Source> {
+/// `None` if there is nothing to join. Guards within those that were joined wait for the next call.
+fn join_runs(original: &[u8], source: &Source) -> Option<Source> {
     let text = source.text();
     let (index, map) = (LineIndex::new(text), LineMap::new(text, original));
     let is_added = |bytes: &Range<usize>| {
@@ -58,21 +59,31 @@ fn join_one(original: &[u8], source: &Source) -> Option<Source> {
             && (lines == 0 || first.branches.len() == 2 && lines <= MOST_LINES_BETWEEN)
             && !between.contains(&b'#')
     };
-    let (first, second) = ours.iter().find_map(|first| {
-        let next = ours.iter().find(|it| it.range().start >= first.end.end)?;
-        follows(first, next).then_some((first, next))
-    })?;
-    let between = first.end.end..second.range().start;
-    let mut out = Writer::default();
-    out.copy(source, 0..first.range().start);
-    for (at, (above, below)) in first.branches.iter().zip(&second.branches).enumerate() {
-        out.copy(source, above.directive.start..above.body.end);
-        match at {
-            0 => out.copy(source, between.clone()),
-            _ => out.hidden(&text[between.clone()]),
+    let (mut out, mut done) = (Writer::default(), 0);
+    for (at, first) in ours.iter().enumerate() {
+        let next = |last: &&Conditional| {
+            let rest = &ours[at..];
+            rest.get(rest.partition_point(|it| it.range().start < last.end.end))
+                .filter(|next| follows(last, next))
+        };
+        if first.range().start < done || next(&first).is_none() {
+            continue;
         }
-        out.copy(source, below.body.clone());
+        let run: Vec<&Conditional> = std::iter::successors(Some(first), next).collect();
+        out.copy(source, done..first.range().start);
+        for (number, branch) in first.branches.iter().enumerate() {
+            out.copy(source, branch.directive.start..branch.body.end);
+            for pair in run.windows(2) {
+                let between = pair[0].end.end..pair[1].range().start;
+                match number {
+                    0 => out.copy(source, between),
+                    _ => out.hidden(&text[between]),
+                }
+                out.copy(source, pair[1].branches[number].body.clone());
+            }
+        }
+        done = run[run.len() - 1].end.start;
     }
-    out.copy(source, second.end.start..text.len());
-    Some(out.finish(&source.path))
+    out.copy(source, done..text.len());
+    (done > 0).then(|| out.finish(&source.path))
 }

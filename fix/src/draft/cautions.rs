@@ -8,24 +8,47 @@
 //!
 //! The use in `mark` is inside `vm_operations_struct.fault`, since that callback leads to it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use prequel_syntax::{Field, Node};
 
-use super::{Spot, Work};
+use super::Work;
 use crate::actions::Made;
 use crate::code::function::Function;
 use crate::code::{tokens, uses};
 use crate::migration::{Caution, Way};
 use crate::pattern::clause;
-use crate::pattern::rule::Rule;
+use crate::pattern::rule::{Compiled, Rule};
 use crate::pattern::term::Term;
 
 /// Asks for a review at each use that one of the way's cautions describes.
 pub fn heed(way: &Way, work: &mut Work) -> Made {
+    let mut entries_of = BTreeMap::new();
     for caution in &way.cautions {
+        let forms = caution
+            .at
+            .iter()
+            .map(|pattern| Rule::new(pattern, "").compile());
+        let forms: Vec<Compiled> = forms.collect::<Result<_, _>>()?;
         for spot in work.spots() {
-            if applies(caution, work, spot)? {
+            let tree = work.tree_at(spot)?;
+            let name = spot.in_tree(&tree);
+            let (around, host) = (
+                Term::of(clause::around(name)),
+                host(name).unwrap_or_default(),
+            );
+            let is_of_form =
+                forms.is_empty() || forms.iter().any(|it| it.at(name, &around).is_some());
+            let is_anywhere = caution.inside.is_empty() && caution.outside.is_empty();
+            if is_of_form
+                && (is_anywhere
+                    || is_reached(
+                        caution,
+                        entries_of
+                            .entry(host)
+                            .or_insert_with_key(|it| entries(work, it)),
+                    ))
+            {
                 work.ask_to_check(format!("{}: {}", work.place(spot), caution.check));
             }
         }
@@ -33,32 +56,22 @@ pub fn heed(way: &Way, work: &mut Work) -> Made {
     Ok(())
 }
 
-fn applies(caution: &Caution, work: &Work, spot: Spot) -> Made<bool> {
-    let tree = work.tree_at(spot)?;
-    let name = spot.in_tree(&tree);
-    let around = Term::of(clause::around(name));
-    let mut is_of_form = caution.at.is_empty();
-    for pattern in &caution.at {
-        is_of_form |= Rule::new(pattern, "")
-            .compile()?
-            .at(name, &around)
-            .is_some();
-    }
-    if !is_of_form || caution.inside.is_empty() && caution.outside.is_empty() {
-        return Ok(is_of_form);
-    }
+fn is_reached(caution: &Caution, entries: &BTreeSet<String>) -> bool {
     let is_among = |entry: &String, parts: &[String]| parts.iter().any(|it| entry.contains(it));
-    Ok(entries(work, name).iter().any(|entry| {
+    entries.iter().any(|entry| {
         is_among(entry, &caution.inside)
             || !caution.outside.is_empty() && !is_among(entry, &caution.outside)
-    }))
+    })
 }
 
-/// How the kernel comes to run this code: each `tag.member` that is given a function which leads to
+fn host(node: Node<'_>) -> Option<String> {
+    Function::around(node).map(|own| tokens::show(own.name))
+}
+
+/// How the kernel comes to run this function: each `tag.member` that is given a function which leads to
 /// it. A function that is handed over in another way, or not at all, counts by its own name.
-fn entries(work: &Work, code: Node<'_>) -> BTreeSet<String> {
-    let host = |node: Node<'_>| Function::around(node).map(|own| tokens::show(own.name));
-    let mut pending = vec![host(code).unwrap_or_default()];
+fn entries(work: &Work, function: &str) -> BTreeSet<String> {
+    let mut pending = vec![function.to_owned()];
     let (mut seen, mut found) = (BTreeSet::new(), BTreeSet::new());
     while let Some(function) = pending.pop() {
         if !seen.insert(function.clone()) {

@@ -18,6 +18,7 @@ mod tidy;
 mod unified;
 mod unused;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -220,7 +221,10 @@ impl Draft {
             .iter()
             .find(|file| file.path == path)
             .is_some_and(|file| {
-                let (index, lines) = (file.lines(), self.lines_now(file, lines));
+                let (index, lines) = (
+                    file.lines(),
+                    self.lines_now(file, &self.line_map(path), lines),
+                );
                 !edit::is_blank(&file.live()[index.offset(lines.start)..index.offset(lines.end)])
             })
     }
@@ -240,7 +244,9 @@ impl Draft {
             .iter()
             .find(|file| file.path == path)
             .is_some_and(|file| {
-                let offset = file.lines().offset(self.lines_now(file, lines).start);
+                let offset = file
+                    .lines()
+                    .offset(self.lines_now(file, &self.line_map(path), lines).start);
                 let mut branches = conditionals::of(file.live())
                     .into_iter()
                     .flat_map(|own| own.branches);
@@ -259,8 +265,8 @@ impl Draft {
     }
 
     /// Where the user's lines are now. If a guard has set them aside, it is the whole guard.
-    fn lines_now(&self, file: &Source, lines: &Lines) -> Lines {
-        let (index, now) = (file.lines(), self.line_map(&file.path).forward(lines));
+    fn lines_now(&self, file: &Source, map: &LineMap, lines: &Lines) -> Lines {
+        let (index, now) = (file.lines(), map.forward(lines));
         let bytes = index.offset(now.start)..index.offset(now.end);
         if !self.changed.contains_key(&file.path) || !edit::is_blank(&file.live()[bytes.clone()]) {
             return now;
@@ -272,7 +278,7 @@ impl Draft {
             });
         let around = extents.rev().find(|extent| extent.contains(&bytes.start));
         let is_ours = |lines: &Lines| {
-            let original = self.line_map(&file.path).backward(lines);
+            let original = map.backward(lines);
             original.len() < lines.len()
         };
         around
@@ -363,7 +369,9 @@ impl Draft {
     fn work<'t>(&self, task: &Task<'t>) -> Work<'t> {
         let reported = |file: &Source| {
             let own = task.reported.iter().filter(|(path, _)| *path == file.path);
-            own.map(|(_, lines)| self.lines_now(file, lines)).collect()
+            let map = LazyCell::new(|| self.line_map(&file.path));
+            own.map(|(_, lines)| self.lines_now(file, &map, lines))
+                .collect()
         };
         let reported = self.files.iter().map(reported).collect();
         Work::new(
