@@ -305,9 +305,8 @@ impl<'w> Work<'w> {
         if !edits.is_empty() && !self.files[file].edit(edits) {
             return Err(format!("Two edits to {} would overlap.", self.files[file].path).into());
         }
-        for spot in self.marks.iter_mut().filter(|spot| spot.file == file) {
-            spot.offset = edit::shifted(spot.offset, edits);
-        }
+        let marks = self.marks.iter_mut().filter(|spot| spot.file == file);
+        edit::shift(marks.map(|spot| &mut spot.offset).collect(), edits);
         Ok(())
     }
 

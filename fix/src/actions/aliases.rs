@@ -11,10 +11,9 @@ use crate::work::{Spot, Work};
 
 /// The two names of a `#define` that only gives one for the other.
 fn alias_in(source: &Source, item: &Item) -> Option<(String, String)> {
-    match &tokens::of(&source.live()[item.range.clone()])[..] {
-        [_, own, real] if item.kind == ItemKind::Define && real.is_name() => {
-            Some((own.string(), real.string()))
-        }
+    let text = (item.kind == ItemKind::Define).then(|| &source.live()[item.range.clone()])?;
+    match &tokens::of(text)[..] {
+        [_, own, real] if real.is_name() => Some((own.string(), real.string())),
         _ => None,
     }
 }

@@ -66,7 +66,7 @@ fn rewrite_as_needed(work: &mut Work, rules: &[Compiled], uses: Vec<(Spot, Need)
     }
     work.wants.suits_old = true;
     // Inner uses come first, since an outer edit may move them.
-    pending.sort_by_key(|it| (Reverse(it.depth), it.mark));
+    pending.sort_by_key(|it| Reverse((it.depth, it.mark)));
     while !pending.is_empty() {
         pending = rewrite_apart(work, rules, pending)?;
     }

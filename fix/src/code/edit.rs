@@ -44,14 +44,22 @@ pub fn apply(src: &[u8], edits: &[Edit]) -> Option<Vec<u8>> {
     Some(text)
 }
 
-/// Where the byte at `offset` is after the edits. One that was replaced maps to its replacement.
-pub fn shifted(offset: usize, edits: &[Edit]) -> usize {
-    let earlier = edits.iter().filter(|edit| edit.bytes.start <= offset);
-    let (gained, lost) = earlier.fold((0, 0), |(gained, lost), edit| match edit.bytes.end {
-        end if end <= offset => (gained + edit.text.len(), lost + edit.bytes.len()),
-        _ => (gained, lost + offset - edit.bytes.start),
-    });
-    (offset + gained).saturating_sub(lost)
+/// Moves offsets to where their bytes are after the edits. One that was replaced maps to its
+/// replacement.
+pub fn shift(mut offsets: Vec<&mut usize>, edits: &[Edit]) {
+    let mut edits: Vec<&Edit> = edits.iter().collect();
+    edits.sort_by_key(|edit| (edit.bytes.start, edit.bytes.end));
+    offsets.sort();
+    let (mut edits, mut gained, mut lost) = (edits.into_iter().peekable(), 0, 0);
+    for offset in offsets {
+        while let Some(edit) = edits.next_if(|edit| edit.bytes.end <= *offset) {
+            (gained, lost) = (gained + edit.text.len(), lost + edit.bytes.len());
+        }
+        let start = edits
+            .peek()
+            .map_or(*offset, |edit| edit.bytes.start.min(*offset));
+        *offset = (start + gained).saturating_sub(lost);
+    }
 }
 
 pub fn line_ending(src: &[u8]) -> &'static str {

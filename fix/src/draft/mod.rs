@@ -34,7 +34,7 @@ use crate::code::edit;
 use crate::code::source::Source;
 use crate::code::tokens;
 use crate::migration::{Basis, Migration, Safety, Way};
-use crate::work::{Spot, Wants, Work};
+use crate::work::{Wants, Work};
 
 /// With more uses than this, one definition for old kernels is tidier than a guard at each.
 const MOST_GUARDED_RENAMES: usize = 3;

@@ -12,6 +12,8 @@ use crate::code::tokens;
 
 const NARROW: usize = 80;
 const WIDE: usize = 100;
+/// In bytes. A call that goes on for longer keeps its layout.
+const LONGEST_CALL: usize = 2000;
 
 pub fn tidy(before: &Source, after: &mut Source) {
     for step in [unused_locals, realigned, wrapped] {
@@ -86,14 +88,17 @@ fn column(text: &[u8], offset: usize) -> usize {
     width(&text[edit::line_start(text, offset)..offset])
 }
 
-/// The words from a line to the end of its item, and how many of them are on the line.
+/// The words from a line to the end of its statement or so, and how many of them are on the line.
 fn words_from(source: &Source, start: usize) -> (Vec<Word<'_>>, usize) {
     let (text, end) = (source.live(), edit::line_end(source.live(), start));
     let item = items::touching(source.items(), start..end)
         .last()
         .filter(|item| item.kind != ItemKind::Define);
     let all = item.map_or(Vec::new(), |item| {
-        words::read(text, start.max(item.range.start)..item.range.end)
+        words::read(
+            text,
+            start.max(item.range.start)..item.range.end.min(end + LONGEST_CALL),
+        )
     });
     let count = all.partition_point(|word| word.start < end);
     (all, count)

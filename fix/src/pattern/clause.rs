@@ -55,10 +55,9 @@ pub fn statement_of(expression: Node<'_>) -> Option<Node<'_>> {
         .parent()
         .filter(|block| block.kind() == NodeKind::CompoundStatement);
     let is_value = block.is_some_and(|block| {
-        block.named_children().last() == Some(statement)
-            && block
-                .parent()
-                .is_some_and(|outer| outer.kind() == NodeKind::ParenthesizedExpression)
+        let is_in_parentheses =
+            block.parent().map(Node::kind) == Some(NodeKind::ParenthesizedExpression);
+        is_in_parentheses && block.named_children().last() == Some(statement)
     });
     (statement.kind() == NodeKind::ExpressionStatement && !is_value).then_some(statement)
 }

@@ -51,7 +51,11 @@ impl<'a> Builder<'a> {
             self.range.len()
         };
         (self.nodes[0].end, self.nodes[0].next) = (length as u32, self.nodes.len() as u32);
+        let is_declaration = |id: &u32| self.nodes[*id as usize].kind == NodeKind::Declaration;
         Tree {
+            declarations: (0..self.nodes.len() as u32)
+                .filter(is_declaration)
+                .collect(),
             nodes: self.nodes,
             text: self.src[self.range.start..][..length].into(),
             offset: self.range.start,

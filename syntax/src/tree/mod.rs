@@ -25,6 +25,7 @@ use crate::mask::Fragment;
 pub struct Tree {
     /// In preorder.
     nodes: Vec<NodeData>,
+    declarations: Vec<u32>,
     text: Box<[u8]>,
     /// Where `text` starts in the file.
     offset: usize,
@@ -81,11 +82,15 @@ impl Tree {
             let own = node.range();
             own.start <= range.start && range.end <= own.end && range.start < own.end
         };
-        let mut node = self.root();
-        while let Some(child) = node.children().find(covers) {
-            node = child;
-        }
-        node
+        // Nodes are in the order of their starts, so the last that starts in time lies within it.
+        let starts_in_time = |node: &NodeData| self.offset + node.start as usize <= range.start;
+        let last = self.node(self.nodes.partition_point(starts_in_time).saturating_sub(1) as u32);
+        (std::iter::once(last).chain(last.ancestors()).find(covers)).unwrap_or(self.root())
+    }
+
+    /// Its `Declaration` nodes in order, so that a long function need not be searched for them.
+    pub(crate) fn declarations(&self) -> impl Iterator<Item = Node<'_>> {
+        self.declarations.iter().map(|&id| self.node(id))
     }
 
     pub fn has_error(&self) -> bool {

@@ -49,19 +49,18 @@ fn visible_declarations<'t>(scope: Node<'t>, usage: Node<'t>) -> Vec<Node<'t>> {
         | NodeKind::TranslationUnit => {}
         _ => return found,
     }
-    let mut pending: Vec<_> = vec![scope];
-    while let Some(holder) = pending.pop() {
-        for child in holder
-            .named_children()
-            .take_while(|child| child.id() <= usage.id())
-        {
-            match child.kind() {
-                NodeKind::Declaration => found.push(child),
-                NodeKind::CaseStatement | NodeKind::LabeledStatement => pending.push(child),
-                _ => {}
-            }
-        }
-    }
+    // A label does not open a block.
+    let is_label = |it: &Node<'_>| {
+        matches!(
+            it.kind(),
+            NodeKind::CaseStatement | NodeKind::LabeledStatement
+        )
+    };
+    let earlier = scope
+        .tree()
+        .declarations()
+        .take_while(|it| it.id() <= usage.id());
+    found.extend(earlier.filter(|it| it.ancestors().find(|outer| !is_label(outer)) == Some(scope)));
     found
 }
 
