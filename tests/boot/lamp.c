@@ -1,5 +1,6 @@
 /* A driver whose faults on Linux 6.12 are chosen by macros. */
 #include <linux/delay.h>
+#include <linux/fs.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
 #include <linux/proc_fs.h>
@@ -52,6 +53,8 @@ static int __init start(void)
 	while (FAULT(HANGS))
 		msleep(1000);
 	WARN_ON(FAULT(WARNS));
+	if (IS_ENABLED(ASKS) && !get_fs_type("minix"))
+		return -ENOENT;
 	pr_info("lamp: lit at %px\n", &lamp);
 	lamp.groups = FAULT(DRIFTS) ? NULL : lamp_groups;
 	proc_create_single("lamp", 0444, NULL, show);

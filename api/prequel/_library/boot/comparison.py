@@ -16,6 +16,8 @@ from prequel._library.progress import Progress
 from prequel.models.boot import Boot
 
 MOST_OLD_BOOTS = 3
+MOST_ASKING_BOOTS = 4
+"""A driver that gets one module may go on to ask for another."""
 NO_HARDWARE = ("No such device", "No such device or address", "Input/output error")
 
 
@@ -43,14 +45,26 @@ class _Guest:
         self.image = image_for(subject.headers)
         self.modules = in_loading_order([read_module(path) for path in subject.modules])
         self._trial, self._progress = trial, progress
+        self._asked: list[str] = []
 
     def run(self) -> Observations:
         def tick() -> None:
             if self._progress:
                 self._progress(f"Running in {self.image.release}", 0, 0)
 
-        self.transcript = guest.boot(self.image, self.modules, self._trial, tick)
+        for _ in range(MOST_ASKING_BOOTS):
+            self.transcript = guest.boot(self.image, self.modules, self._asked, self._trial, tick)
+            if not self._takes_more(self.transcript.asked):
+                break
         return observe(self.transcript, self.modules, self.image.release)
+
+    def _takes_more(self, asked: Sequence[str]) -> bool:
+        """Whether the driver asked for a module that the kernel has, and the guest lacked."""
+        if not asked or not self.image.lists_modules():
+            return False
+        had = guest.needed_files(self.image, self.modules, self._asked)
+        self._asked += asked
+        return guest.needed_files(self.image, self.modules, self._asked) != had
 
 
 class Bench:
@@ -59,10 +73,12 @@ class Bench:
     def __init__(self, original: Subject, trial: Trial, progress: Progress | None = None) -> None:
         self._original, self._trial, self._progress = original, trial, progress
         self._olds: list[Observations] = []
+        self._before: _Guest | None = None
 
     def compare(self, kernel: str, ported: Subject, changes: Sequence[Change]) -> Boot:
         """`kernel` names the result. `changes` made the port from the original."""
-        before, after = (_Guest(it, self._trial, self._progress) for it in (self._original, ported))
+        before = self._before = self._before or _Guest(self._original, self._trial, self._progress)
+        after = _Guest(ported, self._trial, self._progress)
         olds = self._olds
         if not olds:
             olds.append(before.run())

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from prequel._library.boot.host import QEMU, CannotBoot, Image, program, static_busybox
-from prequel._library.boot.module_file import ModuleFile, unpacked
+from prequel._library.boot.module_file import ModuleFile, name_of, unpacked
 from prequel._library.boot.trial import Trial
 from prequel._library.scratch import scratch_folder
 
@@ -51,16 +51,37 @@ class Transcript:
     translated: Sequence[str]
     """QEMU's log of modules' code: before the first load, during each, and after the last."""
 
+    @property
+    def asked(self) -> list[str]:
+        """The names and aliases of the modules that the kernel looked for as the driver loaded."""
+        return [it for kind, _, text in self.sections if kind == "asked" for it in text.split()]
+
+
+def needed_files(image: Image, modules: Sequence[ModuleFile], others: Iterable[str]) -> list[Path]:
+    """The kernel's modules that the driver links to, and those with the other names or aliases."""
+    own = {module.name for module in modules}
+    needs = [need for module in modules for need in module.needs if need not in own]
+    files = image.modules_for([*needs, *others])
+    return [path for path in files if name_of(path) not in own]
+
 
 def boot(
-    image: Image, modules: Sequence[ModuleFile], trial: Trial, tick: Callable[[], None]
+    image: Image,
+    modules: Sequence[ModuleFile],
+    asked: Sequence[str],
+    trial: Trial,
+    tick: Callable[[], None],
 ) -> Transcript:
-    """`tick` is called often, and may raise an exception to stop the guest."""
+    """`asked` are aliases of modules to load first.
+
+    `tick` is called often, and may raise an exception to stop the guest.
+    """
     qemu, mark = program(QEMU), secrets.token_hex(8)
     shares = _shares(image, trial.script) if trial.script else {}
     with scratch_folder() as folder:
         lists = {"mark": [mark], "shares": shares}
-        _pack(folder, image, modules, trial.script, lists)
+        needed = needed_files(image, modules, [*asked, *(SHARING_MODULES if shares else ())])
+        _pack(folder, needed, modules, trial.script, lists)
         command = [qemu, *MACHINE, "-kernel", str(image.file.absolute()), "-initrd", "initramfs"]
         command += ["-append", COMMAND_LINE]
         for tag, path in shares.items():
@@ -97,15 +118,13 @@ def _shares(image: Image, script: Path) -> dict[str, Path]:
 
 def _pack(
     folder: Path,
-    image: Image,
+    needed: Sequence[Path],
     modules: Sequence[ModuleFile],
     script: Path | None,
     lists: Mapping[str, Iterable[str]],
 ) -> None:
     busybox, own = static_busybox(), [module.name for module in modules]
-    needs = [need for module in modules for need in module.needs if need not in own]
-    needed = image.modules_for([*needs, *(SHARING_MODULES if script else ())])
-    files = {f"needed/{path.name.partition('.')[0]}.ko": unpacked(path) for path in needed}
+    files = {f"needed/{name_of(path)}.ko": unpacked(path) for path in needed}
     names = {text for module in modules for text in module.strings if "\n" not in text}
     lists = {**lists, "needed": [f"/{name}" for name in files], "modules": own}
     lists["names"] = ["/", *names]

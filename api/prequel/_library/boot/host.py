@@ -57,6 +57,9 @@ class Image:
     def modules(self) -> Path:
         return self.root / "lib/modules" / self.release
 
+    def lists_modules(self) -> bool:
+        return (self.modules / "modules.dep").is_file()
+
     def modules_for(self, names: Sequence[str]) -> list[Path]:
         """The files of these modules and of all that they need, in the order of loading.
 
@@ -64,7 +67,7 @@ class Image:
         """
         if not names:
             return []
-        if not (self.modules / "modules.dep").is_file():
+        if not self.lists_modules():
             raise CannotBoot(
                 f"the driver needs {names[0]}, but the modules of {self.release} are not listed in "
                 f"{self.modules}; install them, and run `depmod -b {self.root} {self.release}`"

@@ -85,6 +85,14 @@ section ready
 echo "<2>$mark" >/dev/kmsg
 dmesg -n 7
 
+# The guest lacks the kernel's other modules, so it notes which ones a load asks for.
+cat >/sbin/modprobe <<'END'
+#!/busybox/sh
+echo "$3" >>/tmp/asked
+exit 1
+END
+chmod +x /sbin/modprobe
+: >/tmp/asked
 while read -r name; do
 	section load "$name"
 	next_stage
@@ -93,6 +101,9 @@ while read -r name; do
 	grep -rs . "/sys/module/$name/sections"
 done </trial/modules
 next_stage
+rm /sbin/modprobe
+section asked
+cat /tmp/asked
 
 section survey
 # Some drivers finish registering in the background.

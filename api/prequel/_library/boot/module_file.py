@@ -34,6 +34,10 @@ def unpacked(path: Path) -> bytes:
         return bytes(file.read())
 
 
+def name_of(path: Path) -> str:
+    return _plain(path.name.partition(".")[0])
+
+
 def read_module(path: Path) -> ModuleFile:
     try:
         sections = list(ELFFile(io.BytesIO(unpacked(path))).iter_sections("SHT_PROGBITS"))
@@ -50,7 +54,7 @@ def read_module(path: Path) -> ModuleFile:
     )
     return ModuleFile(
         path,
-        _plain(facts.get("name") or path.name.partition(".")[0]),
+        _plain(facts.get("name") or name_of(path)),
         tuple(map(_plain, needs)),
         frozenset(strings(*DATA_SECTIONS)),
     )
