@@ -70,6 +70,8 @@ def lay_out(files: Sequence[Path], folder: Path) -> None:
     shutil.copy(EXAMPLES / "example.h", folder)
     lines = []
     for file in files:
+        for header in re.findall(r'#include "(.*)"', file.read_text()):
+            shutil.copy(EXAMPLES / header, folder)
         name = "example_" + file.name.partition(".")[0].replace("-", "_")
         shutil.copy(file, folder / f"{name}.c")
         lines.append(f"obj-m += {name}.o\n")

@@ -45,14 +45,8 @@ def test_a_sound_port_is_the_same_despite_noise_and_the_guest_writes_nothing_her
     assert not (driver / "mark").exists()
 
 
-def test_a_module_that_the_driver_asks_for_as_it_loads_is_there(tmp_path):
-    [boot] = run_json(*PORT, "--boot", cwd=lamp(tmp_path, "ASKS"))["boots"]
-
-    assert (boot["verdict"], boot["reason"]) == ("same", None)
-
-
-def test_a_driver_that_needs_no_patch_can_still_differ(tmp_path):
-    driver = lamp(tmp_path, "DRIFTS", "WARNS")
+def test_a_driver_that_needs_no_patch_can_still_differ_and_gets_the_modules_it_asks_for(tmp_path):
+    driver = lamp(tmp_path, "DRIFTS", "WARNS", "ASKS")
     (driver / "test.sh").write_text("echo on >/dev/lamp && echo lit\n")
 
     done = run(*PORT, "--run", "test.sh", "--fail-on", "unfixed", cwd=driver, status=1)

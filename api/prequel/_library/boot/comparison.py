@@ -18,6 +18,7 @@ from prequel.models.boot import Boot
 MOST_OLD_BOOTS = 3
 MOST_ASKING_BOOTS = 4
 """A driver that gets one module may go on to ask for another."""
+SLOW_ENDINGS = ("hung", "flooded")
 NO_HARDWARE = ("No such device", "No such device or address", "Input/output error")
 
 
@@ -88,7 +89,7 @@ class Bench:
         while (rest := differences.departures(olds, new)) and not found:
             # A small number may come out the same twice by chance.
             is_steady = len(olds) > 1 and not any(map(str.isdigit, "".join(rest)))
-            if len(olds) == MOST_OLD_BOOTS or is_steady or differences.mishap(olds[0]):
+            if len(olds) == MOST_OLD_BOOTS or is_steady or olds[0].ending in SLOW_ENDINGS:
                 break
             olds.append(before.run())
         names = [{module.name for module in it.modules} for it in (before, after)]

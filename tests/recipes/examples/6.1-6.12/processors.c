@@ -14,5 +14,7 @@ static void run(void)
 	for (own = known; own->family; own++)
 		say("%u %u %x: %lu", own->vendor, own->family, own->model, own->driver_data);
 	say("matches %d", !!x86_match_cpu(known));
+	say("package %u, core %u", boot_cpu_data.phys_proc_id, boot_cpu_data.cpu_core_id);
+	say("threads %d", smp_num_siblings);
 }
 EXAMPLE(run);

@@ -16,6 +16,10 @@ static void run(void)
 	say("%x %x", high, low);
 	say("no such processor %d", rdmsr_safe_on_cpu(1, number, &low, &high));
 	say("%x %x", high, low);
+	native_write_msr(number, negative, 0x34);
+	say("%llx", native_read_msr(number));
+	__wrmsr(number, 2, negative);
+	say("%llx", native_read_msr(number));
 	wrmsr_on_cpu(0, number, was_low, was_high);
 }
 EXAMPLE(run);

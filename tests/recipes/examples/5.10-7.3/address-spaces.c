@@ -1,0 +1,1 @@
+../5.10-6.1/address-spaces.c

@@ -1,0 +1,1 @@
+../6.1-6.12/address-spaces.c
