@@ -1,3 +1,4 @@
+/* None of these pointers says __percpu. */
 #include <linux/percpu.h>
 #include "example.h"
 
