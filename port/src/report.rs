@@ -219,7 +219,7 @@ impl PortIssue {
             }
             self.new_form_since = None;
         }
-        let named = |name: &str| [api.sibling(name), Api::Name(name.to_owned())];
+        let named = |name: &str| [api.sibling(name), Api::named(name)];
         let declared = replacement.into_iter().flat_map(named);
         let mut declared = declared.flat_map(|it| it.declarations(target));
         if replacement.is_some() || self.replacement.is_some() || self.target_declaration.is_none()

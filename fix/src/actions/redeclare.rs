@@ -68,7 +68,7 @@ impl Redeclare {
                     .into_iter()
                     .filter(|it| *it != found);
                 let uses = others.map(|it| at(it.range().start)).collect();
-                (declared, Api::Name(name.to_owned()), uses)
+                (declared, Api::named(name), uses)
             }
         };
         let base = sole_declaration(declared).and_then(|it| it.field(Field::Type));

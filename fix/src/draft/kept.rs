@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use prequel_syntax::Version;
+use prequel_syntax::{Macros, Version};
 
 use super::{Draft, Task, Work};
 use crate::code::source::Source;
@@ -24,7 +24,9 @@ pub fn suits_all(draft: &Draft, task: &Task, work: &Work) -> bool {
                 Api::Name(name),
             ]
         })
-        .filter(|api| api.is_code() && api.is_in(task.old));
+        .filter(|api| api.is_code() && api.is_in(task.old))
+        // Each kernel takes the attributes that the parser knows.
+        .filter(|api| !Macros::builtin().is_attribute(api.name().as_bytes()));
     // No header here shows what a kernel older than all of these has, so the dates must.
     let kernels = || std::iter::once(task.old).chain(task.kept);
     let oldest = kernels()

@@ -22,7 +22,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
     let (Some(container), true) = (lesson.api.container(), lesson.is_gone()) else {
         return Vec::new();
     };
-    let home = lesson.api.declarations(lesson.old).into_iter().next();
+    let home = lesson.api.home(lesson.old);
     let header = home.and_then(|home| lesson.new.file(&home.path));
     let takes_container = |text: &str| {
         Signature::parse(text).is_some_and(|own| {
@@ -45,7 +45,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
         return Vec::new();
     };
     let rules = found.into_iter().map(|(_, rule)| rule).collect();
-    let way = Way::new(Basis::Declarations, Safety::Likely, Action::Rewrite(rules));
+    let way = Way::declared(Action::Rewrite(rules));
     vec![(Rank::Recipe, way.replaced_by(name))]
 }
 

@@ -13,7 +13,7 @@ pub fn breaks_users(api: &Api, old: &Kernel, new: &Kernel) -> bool {
         return true;
     }
     if api.container().is_some() {
-        let ty = |kernel| api.declarations(kernel).first()?.declaration.ty();
+        let ty = |kernel| api.ty(kernel);
         return (ty(old).zip(ty(new))).is_some_and(|(was, now)| {
             let are_numbers = typing::is_integer(&was, new) && typing::is_integer(&now, new);
             was != now && !are_numbers

@@ -142,12 +142,7 @@ fn from_any_older_form(lesson: &Lesson, new: &Signature) -> Way {
         now: new.to_string(),
         ..Callback::default()
     };
-    Way::new(
-        Basis::Declarations,
-        Safety::Likely,
-        Action::Callback(callback),
-    )
-    .to_review(format!(
+    Way::declared(Action::Callback(callback)).to_review(format!(
         "`{}` is the same in {}, so the edit goes by types alone. See what the new parameters ask \
          for, or give an older --from.",
         lesson.api,
@@ -225,10 +220,7 @@ fn way(lesson: &Lesson, mut callback: Callback, old: &Signature, new: &Signature
     });
     way.commits = cite(all.iter().map(|own| own.example));
     if let Some((check, is_blocking)) = concerns {
-        way = Way {
-            by_choice: is_blocking,
-            ..way.to_review(check)
-        };
+        way = way.doubted(is_blocking, check);
     }
     (Rank::Agreed, way)
 }
@@ -329,7 +321,7 @@ fn derivation_by_types(
     heir: Option<usize>,
 ) -> Option<String> {
     typing::tag_behind(&lost.ty)?;
-    let home = lesson.api.declarations(lesson.old).into_iter().next()?.path;
+    let home = lesson.api.home(lesson.old)?.path;
     let functions = declarations::of_file(&lesson.new.file(&home).unwrap_or_default());
     let mut paths = Vec::new();
     for (at, parameter) in new.parameters.iter().enumerate() {
@@ -443,6 +435,32 @@ fn result(
         .find(|code| fits_kernel(code, lesson.new).is_ok())
 }
 
+/// A function that is new to the kernel, and that the author began to call without giving one up.
+fn new_duty(lesson: &Lesson, own: &Conversion<'_>, callback: &Callback) -> Option<String> {
+    let called = |side: usize| -> Vec<String> {
+        let calls = own
+            .function(side)
+            .node
+            .descendants()
+            .filter_map(|it| it.field(Field::Function));
+        calls.filter(|it| it.is_leaf()).map(tokens::show).collect()
+    };
+    let (before, after) = (called(0), called(1));
+    let written = callback
+        .derive
+        .values()
+        .chain(&callback.opening)
+        .chain(&callback.result);
+    let is_new = |name: &String| {
+        let api = Api::Name(name.clone());
+        api.is_in(lesson.new)
+            && !api.is_in(lesson.old)
+            && !written.clone().any(|it| it.contains(name))
+    };
+    let gave_one_up = before.iter().any(|name| !after.contains(name));
+    after.into_iter().find(is_new).filter(|_| !gave_one_up)
+}
+
 /// What a person must look at, and whether that is too much to make the change unasked.
 fn concerns(
     lesson: &Lesson,
@@ -480,6 +498,12 @@ fn concerns(
                 lesson.api
             ),
             true,
+        ));
+    }
+    if let Some(name) = most(all, |own| new_duty(lesson, own, callback)) {
+        return Some((
+            format!("Most examples now also call `{name}`, and this edit does not."),
+            false,
         ));
     }
     for &at in added {

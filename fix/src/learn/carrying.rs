@@ -30,11 +30,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
         return Vec::new();
     };
     let newcomer = unset_newcomer(&code, lesson);
-    let way = Way::new(
-        Basis::Definition,
-        Safety::Exact,
-        Action::Carry(Carry { code }),
-    );
+    let way = Way::proven(Action::Carry(Carry { code }));
     let way = match newcomer {
         Some(member) => way.to_review(format!(
             "The carried `{}` fills in a struct that also has `{member}` in {}. See how that kernel sets one up.",
@@ -305,7 +301,7 @@ pub fn has_its_members(
                             container,
                             name: name.clone(),
                         };
-                        let ty = |kernel| member.declarations(kernel).first()?.declaration.ty();
+                        let ty = |kernel| member.ty(kernel);
                         let is_alike = |(was, now)| typing::is_interchangeable(&was, &now, new);
                         is_carried || member.is_in(new) && ty(old).zip(ty(new)).is_none_or(is_alike)
                     })

@@ -29,19 +29,13 @@ pub fn of_examples(lesson: &Lesson, way: Way, main: &Rule, agreeing: &[&Sighting
     let beside = companion(lesson, main, agreeing);
     if let Some(other) = beside.filter(|_| files.len() >= PRIVATE_FILES || is_deletion) {
         let is_sure = files.len() >= PRIVATE_FILES || lesson.api.container().is_none();
-        return Way {
-            by_choice: is_deletion && is_sure,
-            ..way.to_review(also(&other))
-        };
+        return way.doubted(is_deletion && is_sure, also(&other));
     }
     if let Some((other, share)) = is_deletion
         .then(|| heir(lesson, &files, |_| true))
         .flatten()
     {
-        return Way {
-            by_choice: share >= AGREED,
-            ..way.to_review(also(&other))
-        };
+        return way.doubted(share >= AGREED, also(&other));
     }
     if let Some(other) = (!is_deletion)
         .then(|| needed_beside(lesson, main, &files))
@@ -57,20 +51,14 @@ pub fn of_examples(lesson: &Lesson, way: Way, main: &Rule, agreeing: &[&Sighting
     }
     let opposite = (way.replacement.clone()).filter(|name| is_opposite(lesson.api.name(), name));
     if let Some(name) = opposite.filter(|_| matches!(way.action, Action::Rename(_))) {
-        return Way {
-            by_choice: true,
-            ..way.to_review(format!(
-                "`{name}` may mean the opposite of `{}`.",
-                lesson.api.name()
-            ))
-        };
+        return way.doubted(
+            true,
+            format!("`{name}` may mean the opposite of `{}`.", lesson.api.name()),
+        );
     }
     if moves_a_constant(lesson, main, agreeing) {
         let check = "The examples store the value that this edit drops somewhere else.";
-        return Way {
-            by_choice: true,
-            ..way.to_review(check)
-        };
+        return way.doubted(true, check);
     }
     // Members are short, and two unrelated ones often share a word such as `lock`.
     let least = if lesson.api.container().is_some() {
@@ -89,10 +77,7 @@ pub fn of_examples(lesson: &Lesson, way: Way, main: &Rule, agreeing: &[&Sighting
         && !tokens::mentions(main.write.as_bytes(), name)
     {
         let check = format!("`{name}` is still there, and the edit stops using it.");
-        return Way {
-            by_choice: is_deletion,
-            ..way.to_review(check)
-        };
+        return way.doubted(is_deletion, check);
     }
     way
 }
@@ -293,7 +278,7 @@ fn tests_result_anew(sighting: &Sighting) -> bool {
 fn needed_beside(lesson: &Lesson, rule: &Rule, files: &BTreeSet<usize>) -> Option<String> {
     let is_candidate = |name: &str| {
         let is_written = |(_, write): &(&str, &str)| tokens::mentions(write.as_bytes(), name);
-        let api = Api::Name(name.to_owned());
+        let api = Api::named(name);
         !rule.edits().iter().any(is_written) && api.is_in(lesson.new) && !api.is_in(lesson.old)
     };
     let (name, share) = heir(lesson, files, is_candidate)?;

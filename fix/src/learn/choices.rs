@@ -71,7 +71,7 @@ pub fn successor(
 pub fn leading_name(lesson: &Lesson) -> Option<String> {
     let is_api = |name: &str, is_member: bool| match is_member {
         true => lesson.api.sibling(name).is_in(lesson.new) && !matches!(lesson.api, Api::Name(_)),
-        false => Api::Name(name.to_owned()).is_in(lesson.new),
+        false => Api::named(name).is_in(lesson.new),
     };
     let is_believable = |name: &String| {
         !is_private(name, lesson)

@@ -61,21 +61,17 @@ fn way(lesson: &Lesson) -> Option<Way> {
         }
         _ => return None,
     };
-    let way = Way::new(
-        Basis::Definition,
-        Safety::Exact,
-        Action::Carry(Carry { code }),
-    );
+    let way = Way::proven(Action::Carry(Carry { code }));
     // Two devices may well have one number for a register or a product.
     let is_numbered_apart = is_for_device && home.declaration.kind == DeclarationKind::Macro;
     Some(
         match rival(name, lesson.old, lesson.new).filter(|_| !is_numbered_apart) {
-            Some(other) => Way {
-                by_choice: true,
-                ..way.to_review(format!(
+            Some(other) => way.doubted(
+                true,
+                format!(
                     "The number of `{name}` may now stand for something else, as `{other}` shows."
-                ))
-            },
+                ),
+            ),
             None => way.to_review(format!(
                 "`{name}` keeps its value. See that {} means the same by it.",
                 lesson.new.name()
@@ -94,15 +90,12 @@ fn describes_a_device(path: &str, kernel: &Kernel) -> bool {
 
 /// A constant of the same family that has this one's number in `new`, or that has moved.
 pub fn rival(name: &str, old: &Kernel, new: &Kernel) -> Option<String> {
-    let home = Api::Name(name.to_owned())
-        .declarations(old)
-        .into_iter()
-        .next()?;
+    let home = Api::named(name).home(old)?;
     let (mut was, now) = (values_in(&home.path, old), values_in(&home.path, new));
     let own = was.remove(name)?;
     let family = name.rsplit_once('_').map_or(name, |(family, _)| family);
     let is_kin = |other: &str| {
-        let found = Api::Name(other.to_owned()).declarations(new);
+        let found = Api::named(other).declarations(new);
         let of_enum = &home.declaration.container;
         other.starts_with(family)
             || of_enum.is_some() && found.iter().any(|it| it.declaration.container == *of_enum)

@@ -135,7 +135,7 @@ fn are_kin(left: &str, right: &str) -> bool {
 
 /// A type such as `u16` is in drivers of every sort, and says nothing of what one needs.
 fn is_of_subsystem(word: &str, lesson: &Lesson) -> bool {
-    let found = Api::Name(word.to_owned()).declarations(lesson.old);
+    let found = Api::named(word).declarations(lesson.old);
     word.contains('_')
         && found
             .iter()

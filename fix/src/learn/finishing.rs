@@ -11,7 +11,7 @@ use crate::pattern::term::Shape;
 /// Whether the new name can stand wherever the old one did.
 pub fn has_same_type(lesson: &Lesson, to: &str) -> bool {
     let other = lesson.api.sibling(to);
-    let ty = |api: &Api, kernel| api.declarations(kernel).first()?.declaration.ty();
+    let ty = |api: &Api, kernel| api.ty(kernel);
     match (
         Signature::of(lesson.api, lesson.old),
         Signature::of(&other, lesson.new),
@@ -35,7 +35,7 @@ pub fn has_same_result(lesson: &Lesson, old: &prequel_syntax::Type, callee: &str
             .contains("unsigned")
             && ty.to_string() != "size_t"
     };
-    match Signature::of(&Api::Name(callee.to_owned()), lesson.new) {
+    match Signature::of(&Api::named(callee), lesson.new) {
         _ if typing::is_void(old) => true,
         Some(new) => {
             // A status is 0 on success, and a truth is not.
@@ -54,17 +54,11 @@ pub fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
         let check = format!(
             "an argument gives way to the `{ty}` that is at hand. See that both stand for the same thing."
         );
-        return vec![Rule {
-            check: Some(check),
-            ..rule.clone()
-        }];
+        return vec![rule.checked(check)];
     }
     if let Some(value) = dropped_value(lesson, rule) {
         let check = format!("what was given to `{value}` is no longer stored anywhere.");
-        let rule = Rule {
-            check: Some(check),
-            ..rule.clone()
-        };
+        let rule = rule.checked(check);
         return [Some(rule.clone()), other_form(lesson, &rule)]
             .into_iter()
             .flatten()
@@ -77,16 +71,11 @@ pub fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
     let (Ok(find), Ok(write), false) = (find, write, rule.find.ends_with(';')) else {
         return vec![rule.clone()];
     };
-    let result = |name: &str, kernel| {
-        Signature::of(&Api::Name(name.to_owned()), kernel).map(|own| own.returns)
-    };
+    let result =
+        |name: &str, kernel| Signature::of(&Api::named(name), kernel).map(|own| own.returns);
     let old = match find.term.callee() {
         Some(name) => result(name, lesson.old),
-        None if find.term.is_assignment() => lesson
-            .api
-            .declarations(lesson.old)
-            .first()
-            .and_then(|found| found.declaration.ty()),
+        None if find.term.is_assignment() => lesson.api.ty(lesson.old),
         None => None,
     };
     if old.as_ref().is_some_and(|old| old.target().is_some()) && write.term.operator() == Some("&")
@@ -95,10 +84,7 @@ pub fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
             "an address stands for the result of `{}`. See that what takes it reads it rightly.",
             lesson.api.name()
         );
-        return vec![Rule {
-            check: Some(check),
-            ..rule.clone()
-        }];
+        return vec![rule.checked(check)];
     }
     let (Some(old), Some(callee)) = (old, write.term.callee()) else {
         return vec![rule.clone()];
@@ -106,11 +92,7 @@ pub fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
     if has_same_result(lesson, &old, callee) {
         return vec![rule.clone()];
     }
-    let statement = Rule {
-        find: format!("{};", rule.find),
-        write: format!("{};", rule.write),
-        ..rule.clone()
-    };
+    let statement = rule.as_statement();
     let is_number = result(callee, lesson.new)
         .is_none_or(|new| typing::is_integer(&new, lesson.new))
         && typing::is_integer(&old, lesson.new);
@@ -118,16 +100,10 @@ pub fn finished(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
         "the result is used, and `{callee}` does not return what `{}` did.",
         lesson.api.name()
     );
-    [
-        Some(statement),
-        is_number.then(|| Rule {
-            check: Some(check),
-            ..rule.clone()
-        }),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    [Some(statement), is_number.then(|| rule.checked(check))]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// The member, if the rule writes something else in place of its assignment and drops the value.

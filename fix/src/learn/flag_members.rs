@@ -35,7 +35,7 @@ pub fn ways(lesson: &Lesson) -> Option<[Way; 2]> {
         .find(|(own, _)| all().filter(|it| it.0 == **own && it.1).count() > 1)?;
     let direct = Action::Rewrite(rules(lesson.api.name(), found));
     let named = through_a_name(lesson.api.name(), found, direct.clone());
-    let way = |action| Way::new(Basis::Examples, Safety::Likely, action).replaced_by(&found.member);
+    let way = |action| Way::learnt(action).replaced_by(&found.member);
     (2 * count >= lesson.sightings.len()).then(|| [way(direct), way(named)])
 }
 

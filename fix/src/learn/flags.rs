@@ -54,7 +54,7 @@ pub fn is_flag(lesson: &Lesson) -> bool {
 /// What the old kernel defines the constant as, in a macro or an enum.
 fn value_of(lesson: &Lesson) -> Option<String> {
     wrapped_expression(lesson.api.name(), lesson.old).or_else(|| {
-        let home = lesson.api.declarations(lesson.old).into_iter().next()?;
+        let home = lesson.api.home(lesson.old)?;
         let file = lesson.old.file(&home.path)?;
         let line = tokens::one_line(&file[LineIndex::new(&file).range(home.declaration.line)]);
         let (_, value) = line.split_once('=')?;
@@ -86,7 +86,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
         .into_iter()
         .chain([tested, Rule::new(name, "0")])
         .collect();
-    let way = Way::new(Basis::Examples, Safety::Likely, Action::Rewrite(rules));
+    let way = Way::learnt(Action::Rewrite(rules));
     if let Some(ways) = super::flag_members::ways(lesson) {
         return ways.map(|way| (Rank::Proven, way)).into();
     }

@@ -183,7 +183,7 @@ impl<'s> Sketch<'s> {
         let is_kernels = |name: &str| {
             name.len() > 2
                 && !name.contains(char::is_lowercase)
-                && Api::Name(name.to_owned()).is_in(self.lesson.old)
+                && Api::named(name).is_in(self.lesson.old)
         };
         let is_global = |word: &Term| {
             word.shape == Shape::Word
@@ -326,7 +326,7 @@ impl<'s> Sketch<'s> {
                 }
                 None if old
                     .callee()
-                    .is_some_and(|name| Api::Name(name.to_owned()).is_in(self.lesson.old)) =>
+                    .is_some_and(|name| Api::named(name).is_in(self.lesson.old)) =>
                 {
                     operands_of(old)
                 }

@@ -20,12 +20,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
         .into_iter()
         .filter(|(lost, _)| lost == name);
     let way = |to: String| {
-        Way::new(
-            Basis::Definition,
-            Safety::Exact,
-            Action::BuildVariable(BuildVariable { to: to.clone() }),
-        )
-        .replaced_by(to)
+        Way::proven(Action::BuildVariable(BuildVariable { to: to.clone() })).replaced_by(to)
     };
     own.map(|(_, to)| (Rank::Proven, way(to))).collect()
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use prequel_kernel::Kernel;
+use prequel_kernel::signature::Signature;
 
 use super::sighting::Sighting;
 use crate::migration::{Api, Citation, Trouble, Way};
@@ -69,6 +70,11 @@ impl<'l> std::ops::Deref for Lesson<'l> {
 }
 
 impl Lesson<'_> {
+    /// The API's old and new signature, if it is called in both kernels.
+    pub fn signatures(&self) -> Option<(Signature, Signature)> {
+        Signature::of(self.api, self.old).zip(Signature::of(self.api, self.new))
+    }
+
     pub fn is_gone(&self) -> bool {
         self.api.is_lost(self.old, self.new)
     }

@@ -13,8 +13,7 @@ use crate::migration::{Basis, Safety, Way};
 use crate::pattern::rule::Rule;
 
 pub fn ways(lesson: &Lesson) -> Offers {
-    let signatures =
-        Signature::of(lesson.api, lesson.old).zip(Signature::of(lesson.api, lesson.new));
+    let signatures = lesson.signatures();
     let lost_only_status = |(old, new): &(Signature, Signature)| {
         let mut pairs = old.parameters.iter().zip(&new.parameters);
         old.returns.to_string() == "int"
@@ -36,6 +35,6 @@ pub fn ways(lesson: &Lesson) -> Offers {
         "`{name}` no longer returns anything, and the edit takes its result to be 0. Code that \
          handled its failure can go."
     );
-    let way = Way::new(Basis::Declarations, Safety::Likely, Action::Rewrite(rules));
+    let way = Way::declared(Action::Rewrite(rules));
     vec![(Rank::Proven, way.to_review(check))]
 }

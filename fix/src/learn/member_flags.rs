@@ -33,7 +33,7 @@ pub fn way(lesson: &Lesson) -> Option<Way> {
     let is_telling = homes.get(1).is_none_or(|(_, next)| next < count);
     (is_telling && *count > 1 && 2 * count >= settings.len()).then(|| {
         let action = Action::Rewrite(rules(lesson.api.name(), home));
-        Way::new(Basis::Examples, Safety::Likely, action).replaced_by(&home.flag)
+        Way::learnt(action).replaced_by(&home.flag)
     })
 }
 

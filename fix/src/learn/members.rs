@@ -20,11 +20,11 @@ use crate::migration::{Api, Basis, Safety, Way};
 use crate::pattern::rule::Rule;
 
 pub fn ways(lesson: &Lesson) -> Offers {
-    let ty = |kernel| lesson.api.declarations(kernel).first()?.declaration.ty();
+    let ty = |kernel| lesson.api.ty(kernel);
     let (Some(container), Some(was)) = (lesson.api.container(), ty(lesson.old)) else {
         return Vec::new();
     };
-    let declared = |action| Way::new(Basis::Declarations, Safety::Likely, action);
+    let declared = |action| Way::declared(action);
     if let Some(now) = ty(lesson.new) {
         let is_followed = was.callable().is_none()
             && was != now
@@ -104,11 +104,7 @@ fn unwrapped(lesson: &Lesson, was: &Type, now: &Type) -> Option<Way> {
     let (name, inner) = (lesson.api.name(), &only.declaration.name);
     let is_same = typing::is_same(was, &only.declaration.ty()?, lesson.new);
     let rule = Rule::new(format!("$a->{name}"), format!("$a->{name}.{inner}"));
-    let way = Way::new(
-        Basis::Declarations,
-        Safety::Likely,
-        Action::Rewrite(vec![rule]),
-    );
+    let way = Way::declared(Action::Rewrite(vec![rule]));
     let check = format!(
         "`{}` is now a `{now}`, and the edit reaches into it. See whether that type has accessors.",
         lesson.api
@@ -124,7 +120,7 @@ fn other_home(lesson: &Lesson) -> Option<(String, String)> {
         .iter()
         .filter_map(|own| typing::tag_behind(&own.ty))
         .collect();
-    let home = lesson.api.declarations(lesson.old).into_iter().next()?.path;
+    let home = lesson.api.home(lesson.old)?.path;
     let folder = |path: &str| path.rsplit_once('/').map(|(folder, _)| folder.to_owned());
     // One common type of parameter says too little.
     let neighbours = lesson

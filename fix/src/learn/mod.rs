@@ -119,7 +119,7 @@ pub fn learn(study: &Study) -> Migration {
             migration.ways.push(caution::of_support(way));
         }
     }
-    let text = |api: &Api, kernel| Some(api.declarations(kernel).first()?.declaration.text.clone());
+    let text = |api: &Api, kernel| api.text(kernel);
     let is_open = |way: &&Way| !way.by_choice && way.when.is_empty();
     let is_split = migration.ways.iter().any(|way| !way.when.is_empty());
     let count = if lesson.is_gone() { usize::MAX } else { 1 };
@@ -135,8 +135,7 @@ pub fn learn(study: &Study) -> Migration {
     migration.was = text(study.api, study.old);
     migration.now = match lesson.is_gone() {
         true => replacement.and_then(|name| {
-            text(&study.api.sibling(name), study.new)
-                .or_else(|| text(&Api::Name(name.to_owned()), study.new))
+            text(&study.api.sibling(name), study.new).or_else(|| text(&Api::named(name), study.new))
         }),
         false => text(study.api, study.new),
     };

@@ -61,17 +61,13 @@ pub fn flattened(lesson: &Lesson) -> Offers {
         .into_iter()
         .flat_map(rules)
         .collect();
-    let way = Way::new(
-        Basis::Declarations,
-        Safety::Likely,
-        Action::Rewrite(rules.clone()),
-    );
+    let way = Way::declared(Action::Rewrite(rules.clone()));
     Vec::from_iter((!rules.is_empty()).then_some((Rank::Proven, way)))
 }
 
 /// Each member within a lost member, with the name that it has in the holder itself.
 pub fn flat_names(api: &Api, old: &Kernel, new: &Kernel) -> Vec<(String, String)> {
-    let ty = |api: &Api, kernel| api.declarations(kernel).first()?.declaration.ty();
+    let ty = |api: &Api, kernel| api.ty(kernel);
     let whole = ty(api, old).filter(|_| api.container().is_some() && !api.is_in(new));
     let members = whole
         .as_ref()
@@ -106,7 +102,7 @@ fn way_to(lesson: &Lesson, Home { outer, inner, .. }: &Home) -> Way {
         Rule::new(format!("$a->{name}"), format!("$a->{outer}.{inner}")),
         Rule::new(format!(".{name} = $a"), format!(".{outer}.{inner} = $a")),
     ];
-    Way::new(Basis::Declarations, Safety::Likely, Action::Rewrite(rules))
+    Way::declared(Action::Rewrite(rules))
 }
 
 /// The name may have lost the part that is now the outer member's.
@@ -120,11 +116,8 @@ fn homes(lesson: &Lesson) -> Vec<Home> {
         let tag = outer.declaration.ty()?.tag()?.to_owned();
         let short = name.strip_prefix(&format!("{own}_"));
         short.into_iter().chain([name]).find_map(|name| {
-            let inner = Api::Member {
-                container: tag.clone(),
-                name: name.to_owned(),
-            };
-            let ty = inner.declarations(lesson.new).first()?.declaration.ty()?;
+            let inner = Api::member(&tag, &name);
+            let ty = inner.ty(lesson.new)?;
             typing::is_interchangeable(&was, &ty, lesson.new).then(|| Home {
                 outer: own.clone(),
                 tag: tag.clone(),

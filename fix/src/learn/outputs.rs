@@ -50,7 +50,7 @@ fn way(lesson: &Lesson) -> Option<(Rank, Way)> {
     let by_examples = by_frequency(lesson.sightings.iter().flat_map(called))
         .into_iter()
         .next();
-    let was = lesson.api.declarations(lesson.old).into_iter().next()?;
+    let was = lesson.api.home(lesson.old)?;
     let declared = newcomers(lesson.api, &was, lesson.old, lesson.new)
         .into_iter()
         .map(|own| own.name);

@@ -29,7 +29,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
             lesson.api
         );
         let carry = Action::Carry(Carry { code });
-        let way = Way::new(Basis::Definition, Safety::Exact, carry);
+        let way = Way::proven(carry);
         (Rank::LastResort, way.to_review(check))
     };
     code.flatten().map(way).into_iter().collect()
@@ -37,7 +37,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
 
 fn code(lesson: &Lesson) -> Option<String> {
     use DeclarationKind::{Enum, Enumerator, Function, Struct, Typedef};
-    let home = lesson.api.declarations(lesson.old).into_iter().next()?;
+    let home = lesson.api.home(lesson.old)?;
     let header = Source::whole(&home.path, &lesson.old.file(&home.path)?);
     let has_functions =
         || (declarations::of_file(header.text()).iter()).any(|it| it.kind == Function);

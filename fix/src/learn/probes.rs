@@ -16,11 +16,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
             lesson.api
         );
         let name = name.to_owned();
-        let way = Way::new(
-            Basis::Declarations,
-            Safety::Likely,
-            Action::Assume(Assume { name }),
-        );
+        let way = Way::declared(Action::Assume(Assume { name }));
         (Rank::Declared, way.to_review(check))
     };
     lesson.hint.map(offer).into_iter().collect()

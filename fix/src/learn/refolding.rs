@@ -60,11 +60,6 @@ fn way(lesson: &Lesson, name: &str, wrapper: &Wrapper) -> Option<Way> {
         && fits_kernel(&rule.write, lesson.new).is_ok();
     is_sound.then(|| Way {
         when: lost,
-        ..Way::new(
-            Basis::Definition,
-            Safety::Exact,
-            Action::Rewrite(vec![rule]),
-        )
-        .replaced_by(name)
+        ..Way::proven(Action::Rewrite(vec![rule])).replaced_by(name)
     })
 }

@@ -26,13 +26,7 @@ const ALIKE: f64 = 0.45;
 pub const PLAINLY_ALIKE: f64 = 0.7;
 
 pub fn ways(lesson: &Lesson) -> Offers {
-    let Some(was) = lesson
-        .api
-        .declarations(lesson.old)
-        .into_iter()
-        .next()
-        .filter(|_| lesson.is_gone())
-    else {
+    let Some(was) = lesson.api.home(lesson.old).filter(|_| lesson.is_gone()) else {
         return Vec::new();
     };
     let offer = |rank, basis, safety, to: &str| {

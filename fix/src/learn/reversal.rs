@@ -49,7 +49,7 @@ fn reversed(lesson: &Lesson, recipe: &Migration, way: &Way) -> Option<Way> {
     let is_plain = !way.by_choice && way.safety != Safety::Review && way.holds_for(lesson.new);
     (is_crossed && is_plain).then(|| Way {
         replacement: (recipe.api != *lesson.api).then(|| recipe.api.name().to_owned()),
-        ..Way::new(Basis::Declarations, Safety::Likely, action)
+        ..Way::declared(action)
     })
 }
 

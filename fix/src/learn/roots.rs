@@ -39,7 +39,7 @@ pub fn root_of(api: &Api, old: &Kernel, new: &Kernel) -> Option<Api> {
     {
         return None;
     }
-    let text = |kernel| Some(api.declarations(kernel).first()?.declaration.text.clone());
+    let text = |kernel| api.text(kernel);
     let mut was = text(old)?;
     // A macro has no types, but the function that it wraps has.
     if let Some(body) = crate::pattern::wrappers::wrapped_expression(api.name(), old)

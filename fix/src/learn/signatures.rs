@@ -29,8 +29,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
     if !matches!(lesson.api, Api::Name(_) | Api::Member { .. }) || lesson.is_gone() {
         return Vec::new();
     }
-    let signatures =
-        Signature::of(lesson.api, lesson.old).zip(Signature::of(lesson.api, lesson.new));
+    let signatures = lesson.signatures();
     if lesson.api.container().is_some() {
         let ways = signatures
             .iter()
@@ -158,8 +157,7 @@ fn by_types(lesson: &Lesson, old: &Signature, new: &Signature) -> Option<Way> {
             call.insert_str(call.len() - 1, ", $$rest");
         }
     }
-    (!is_unchanged && old.variadic == new.variadic)
-        .then(|| Way::new(Basis::Declarations, Safety::Likely, Action::Rewrite(rules)))
+    (!is_unchanged && old.variadic == new.variadic).then(|| Way::declared(Action::Rewrite(rules)))
 }
 
 /// A parameter now points to a new variant of its struct. A driver that casts its own struct to
@@ -188,11 +186,7 @@ fn recast(lesson: &Lesson, old: &Signature, new: &Signature) -> Option<Way> {
         new_tag.starts_with(old_tag) && !Api::Tag(new_tag.to_owned()).is_in(lesson.old);
     (is_variant && count == new.parameters.len()).then(|| {
         let rule = Rule::new(call(old_tag), call(new_tag));
-        Way::new(
-            Basis::Declarations,
-            Safety::Likely,
-            Action::Rewrite(vec![rule]),
-        )
+        Way::declared(Action::Rewrite(vec![rule]))
     })
 }
 
@@ -237,8 +231,7 @@ fn by_names(lesson: &Lesson) -> Option<Way> {
         .map(|name| old.iter().position(|own| own == name).map(hole))
         .collect::<Option<_>>()?;
     let action = Action::Rewrite(rules(lesson, old.len(), &arguments, Rule::default()));
-    (old != new && !old.iter().any(|name| name.ends_with("...")))
-        .then(|| Way::new(Basis::Declarations, Safety::Likely, action))
+    (old != new && !old.iter().any(|name| name.ends_with("..."))).then(|| Way::declared(action))
 }
 
 /// Whether a macro puts its argument in quotes itself.
@@ -258,15 +251,8 @@ fn quoted(lesson: &Lesson) -> Option<Way> {
         .iter()
         .all(|kernel| macro_parameters(lesson.api, kernel).is_some_and(|names| names.len() == 1));
     let rule = Rule::new(format!("{name}($a)"), format!("{name}(\"$a\")"));
-    (is_single && quotes_argument(name, lesson.old)? && !quotes_argument(name, lesson.new)?).then(
-        || {
-            Way::new(
-                Basis::Definition,
-                Safety::Exact,
-                Action::Rewrite(vec![rule]),
-            )
-        },
-    )
+    (is_single && quotes_argument(name, lesson.old)? && !quotes_argument(name, lesson.new)?)
+        .then(|| Way::proven(Action::Rewrite(vec![rule])))
 }
 
 /// A result or an output of a like type is followed into the variables that take it.
@@ -296,7 +282,7 @@ fn retypings(lesson: &Lesson, old: &Signature, new: &Signature) -> Vec<Way> {
             now: now.to_string(),
             argument,
         };
-        let way = Way::new(Basis::Declarations, Safety::Likely, Action::Retype(retype));
+        let way = Way::declared(Action::Retype(retype));
         match was.to_string() == "bool" {
             true => way.to_review(format!(
                 "What was true or false is now a `{now}`. See that each value is handled."

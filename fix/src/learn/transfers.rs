@@ -41,13 +41,7 @@ fn is_same_value(lost: &Parameter, gained: &Parameter, lesson: &Lesson) -> bool 
 }
 
 pub fn ways(lesson: &Lesson) -> Offers {
-    let way = rule(lesson).map(|rule| {
-        Way::new(
-            Basis::Declarations,
-            Safety::Likely,
-            Action::Rewrite(vec![rule]),
-        )
-    });
+    let way = rule(lesson).map(|rule| Way::declared(Action::Rewrite(vec![rule])));
     way.map(|way| (Rank::Declared, way)).into_iter().collect()
 }
 
@@ -55,7 +49,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
 fn rule(lesson: &Lesson) -> Option<Rule> {
     let (old, new) = signatures(lesson.api, lesson).filter(|_| lesson.api.container().is_none())?;
     let gained = extra(&new, &old, lesson)?;
-    let home = lesson.api.declarations(lesson.old).into_iter().next()?.path;
+    let home = lesson.api.home(lesson.old)?.path;
     let functions = |kernel: &prequel_kernel::Kernel| {
         let all = declarations::of_file(&kernel.file(&home).unwrap_or_default()).into_iter();
         all.filter(|own| own.kind == DeclarationKind::Function)

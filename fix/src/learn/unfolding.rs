@@ -117,10 +117,7 @@ fn alias(lesson: &Lesson) -> Option<(Rank, Way)> {
     let to = own.body;
     (own.parameters.is_none() && lesson.api.sibling(&to).is_in(lesson.new)).then(|| {
         let rename = Action::Rename(Rename { to: to.clone() });
-        (
-            Rank::Proven,
-            Way::new(Basis::Definition, Safety::Exact, rename).replaced_by(to),
-        )
+        (Rank::Proven, Way::proven(rename).replaced_by(to))
     })
 }
 
@@ -148,9 +145,8 @@ fn way(lesson: &Lesson, name: &str, kernel: &Kernel) -> Option<(Rank, Way)> {
         .or(Some(&*term.key).filter(|_| term.shape == Shape::Word && !term.is_literal()));
     let is_alias =
         head.is_some_and(|head| find.replacen(name, head, 1) == body && !head.starts_with('$'));
-    let result = |name: &str, kernel| {
-        Signature::of(&Api::Name(name.to_owned()), kernel).map(|own| own.returns)
-    };
+    let result =
+        |name: &str, kernel| Signature::of(&Api::named(name), kernel).map(|own| own.returns);
     let keeps_result = result(name, kernel)
         .zip(head.and_then(|head| result(head, lesson.new)))
         .is_none_or(|(old, new)| {
@@ -196,7 +192,7 @@ fn way(lesson: &Lesson, name: &str, kernel: &Kernel) -> Option<(Rank, Way)> {
         () if is_tidy => Rank::Proven,
         () => Rank::Carried,
     };
-    let way = Way::new(Basis::Definition, Safety::Exact, action);
+    let way = Way::proven(action);
     Some((
         rank,
         Way {

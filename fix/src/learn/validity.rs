@@ -110,8 +110,7 @@ fn keeps_arguments(rule: &Rule, lesson: &Lesson) -> bool {
             .find(|part| part.callee() == Some(lesson.api.name()));
         Some(call?.kids[1..].to_vec())
     };
-    let signatures =
-        Signature::of(lesson.api, lesson.old).zip(Signature::of(lesson.api, lesson.new));
+    let signatures = lesson.signatures();
     let (Some((old, new)), Some(before), Some(after)) =
         (signatures, arguments(&rule.find), arguments(&rule.write))
     else {
@@ -167,7 +166,7 @@ fn forgets_assignment(rule: &Rule) -> bool {
 
 /// Whether the new kernel has the name, and it is of a sort that could take the API's place.
 pub fn can_stand_for(name: &str, lesson: &Lesson) -> bool {
-    let other = Api::Name(name.to_owned());
+    let other = Api::named(name);
     let is_called = |api: &Api, kernel| {
         Signature::of(api, kernel).is_some() || macro_parameters(api, kernel).is_some()
     };
@@ -216,7 +215,7 @@ fn typed_holes(term: &Term, api: &Api, kernel: &Kernel) -> Vec<(String, Type)> {
     for part in term.all() {
         if let Some(signature) = part
             .callee()
-            .and_then(|name| Signature::of(&Api::Name(name.to_owned()), kernel))
+            .and_then(|name| Signature::of(&Api::named(name), kernel))
         {
             let is_macro = macro_parameters(&Api::Name(part.kids[0].key.clone()), kernel).is_some();
             let pairs = part.kids[1..]
@@ -225,13 +224,7 @@ fn typed_holes(term: &Term, api: &Api, kernel: &Kernel) -> Vec<(String, Type)> {
                 .filter(|_| !is_macro);
             found.extend(pairs.map(|(argument, parameter)| (argument.key.clone(), parameter.ty)));
         }
-        let member = |name: &str| {
-            api.sibling(name.trim_start_matches(['.', ' ']))
-                .declarations(kernel)
-                .first()?
-                .declaration
-                .ty()
-        };
+        let member = |name: &str| api.sibling(name.trim_start_matches(['.', ' '])).ty(kernel);
         match (part.shape, &part.kids[..], api.container()) {
             (Shape::Member, [base, name], Some(tag)) if is_own(name) => {
                 found.push((

@@ -71,7 +71,7 @@ pub fn ways(lesson: &Lesson) -> Offers {
     }
     let is_api = |name: &str, is_member: bool| match is_member {
         true => lesson.api.container().is_some(),
-        false => Api::Name(name.to_owned()).is_in(lesson.new),
+        false => Api::named(name).is_in(lesson.new),
     };
     let choices: Vec<Option<String>> = lesson
         .sightings
@@ -400,7 +400,7 @@ fn way_of(lesson: &Lesson, rules: &[&Candidate]) -> Option<Way> {
     };
     let way = Way {
         replacement: name,
-        ..Way::new(Basis::Examples, Safety::Likely, action)
+        ..Way::learnt(action)
     };
     Some(caution::of_examples(
         lesson,

@@ -306,6 +306,29 @@ impl Way {
         }
     }
 
+    /// What the two kernels' declarations suggest.
+    pub(crate) fn declared(action: Action) -> Self {
+        Self::new(Basis::Declarations, Safety::Likely, action)
+    }
+
+    /// What the kernel's own drivers did.
+    pub(crate) fn learnt(action: Action) -> Self {
+        Self::new(Basis::Examples, Safety::Likely, action)
+    }
+
+    /// What the old kernel's own definition proves.
+    pub(crate) fn proven(action: Action) -> Self {
+        Self::new(Basis::Definition, Safety::Exact, action)
+    }
+
+    /// As [`Self::to_review`], and it is made only if the user picks it, where `by_choice` holds.
+    pub(crate) fn doubted(self, by_choice: bool, check: impl Into<String>) -> Self {
+        Self {
+            by_choice,
+            ..self.to_review(check)
+        }
+    }
+
     pub fn replaced_by(self, name: impl Into<String>) -> Self {
         Self {
             replacement: Some(name.into()),

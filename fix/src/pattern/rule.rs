@@ -61,6 +61,22 @@ impl Rule {
         }
     }
 
+    pub(crate) fn checked(&self, check: String) -> Self {
+        Self {
+            check: Some(check),
+            ..self.clone()
+        }
+    }
+
+    /// The same rule, for where the value is not used.
+    pub(crate) fn as_statement(&self) -> Self {
+        Self {
+            find: format!("{};", self.find),
+            write: format!("{};", self.write),
+            ..self.clone()
+        }
+    }
+
     /// What each edit finds and writes, the main one first.
     pub fn edits(&self) -> Vec<(&str, &str)> {
         let linked = self

@@ -33,7 +33,7 @@ impl Wrapper {
 
 /// The one definition of a function or macro. Several definitions that differ give none.
 pub fn definition(name: &str, kernel: &Kernel) -> Option<Definition> {
-    let declared = Api::Name(name.to_owned()).declarations(kernel);
+    let declared = Api::named(name).declarations(kernel);
     let has_prototype = declared.iter().any(|found| {
         found.declaration.kind == DeclarationKind::Function
             && !found.declaration.text.contains("static")
@@ -185,11 +185,10 @@ pub fn wrapped_expression(name: &str, kernel: &Kernel) -> Option<String> {
 }
 
 pub fn signature_through_macro(name: &str, kernel: &Kernel) -> Option<Signature> {
-    Signature::of(&Api::Name(name.to_owned()), kernel).or_else(|| {
+    Signature::of(&Api::named(name), kernel).or_else(|| {
         let own = wrapper(name, kernel)?;
         let term = Pattern::parse(&own.body).ok()?.term;
         let callee = term.callee().unwrap_or(&term.key);
-        (own.call(callee) == own.body)
-            .then(|| Signature::of(&Api::Name(callee.to_owned()), kernel))?
+        (own.call(callee) == own.body).then(|| Signature::of(&Api::named(callee), kernel))?
     })
 }

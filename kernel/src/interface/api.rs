@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use prequel_syntax::{DeclarationKind, words};
+use prequel_syntax::{DeclarationKind, Type, words};
 use serde::{Deserialize, Serialize};
 
 use crate::{Found, Kernel};
@@ -26,6 +26,15 @@ pub enum Api {
 }
 
 impl Api {
+    pub fn named(name: &str) -> Self {
+        Self::Name(name.to_owned())
+    }
+
+    pub fn member(container: &str, name: &str) -> Self {
+        let (container, name) = (container.to_owned(), name.to_owned());
+        Self::Member { container, name }
+    }
+
     pub fn name(&self) -> &str {
         let (Self::Name(name)
         | Self::Tag(name)
@@ -84,6 +93,20 @@ impl Api {
             _ => 0,
         });
         found
+    }
+
+    /// Its likeliest declaration.
+    pub fn home(&self, kernel: &Kernel) -> Option<Found> {
+        self.declarations(kernel).into_iter().next()
+    }
+
+    pub fn ty(&self, kernel: &Kernel) -> Option<Type> {
+        self.home(kernel)?.declaration.ty()
+    }
+
+    /// Its declaration as it is written.
+    pub fn text(&self, kernel: &Kernel) -> Option<String> {
+        Some(self.home(kernel)?.declaration.text)
     }
 
     pub fn is_in(&self, kernel: &Kernel) -> bool {

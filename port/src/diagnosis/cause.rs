@@ -116,12 +116,7 @@ impl Cause {
 
     /// The issue that a driver which uses the API would have.
     pub fn issue(&self, old: &Kernel, new: &Kernel) -> Issue {
-        let ty = |kernel| {
-            self.api
-                .declarations(kernel)
-                .first()
-                .and_then(|found| found.declaration.ty())
-        };
+        let ty = |kernel| self.api.ty(kernel);
         let counts = |kernel| ty(kernel).and_then(|ty| Some(ty.callable()?.1.len()));
         let is_called = self
             .api

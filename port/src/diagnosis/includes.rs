@@ -15,11 +15,7 @@ pub fn missing_header(
 ) -> Option<String> {
     use Kind::{IncompleteType, MissingInclude, UnknownFunction, UnknownIdentifier, UnknownType};
     let api = api_of(issue).filter(|api| api.container().is_none())?;
-    let home = api
-        .declarations(new)
-        .into_iter()
-        .next()
-        .map(|found| found.path);
+    let home = api.home(new).map(|found| found.path);
     match issue.kind {
         MissingInclude => {}
         UnknownFunction | UnknownIdentifier | UnknownType | IncompleteType

@@ -69,7 +69,7 @@ fn words(text: &str) -> BTreeSet<String> {
 
 /// The one changed API that the probe for a macro mentions.
 fn probed(name: &str, Diagnoser { driver, old, new }: Diagnoser) -> Option<Api> {
-    if name.starts_with("CONFIG_") || Api::Name(name.to_owned()).is_in(old) {
+    if name.starts_with("CONFIG_") || Api::named(name).is_in(old) {
         return None;
     }
     let names = words(&probe_text(name, driver)?);

@@ -41,11 +41,11 @@ fn rival(lesson: &Lesson, stand_in: &str) -> Option<String> {
         let body = wrapped_expression(outer, lesson.old);
         body.is_some_and(|body| tokens::mentions(body.as_bytes(), inner))
     };
-    if Api::Name(stand_in.to_owned()).is_in(lesson.old) {
+    if Api::named(stand_in).is_in(lesson.old) {
         return (!wraps(name, stand_in) && !wraps(stand_in, name)).then(|| stand_in.to_owned());
     }
-    let home = lesson.api.declarations(lesson.old).into_iter().next()?;
-    let was = Signature::of(&Api::Name(stand_in.to_owned()), lesson.new)?;
+    let home = lesson.api.home(lesson.old)?;
+    let was = Signature::of(&Api::named(stand_in), lesson.new)?;
     let neighbours = declarations::of_file(&lesson.old.file(&home.path)?).into_iter();
     let mut functions = neighbours.filter(|own| own.kind == DeclarationKind::Function);
     let heir = functions.find(|own| {

@@ -115,10 +115,7 @@ fn judged_rule(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
     let Some((find, write)) = terms.filter(|_| rule.check.is_none()) else {
         return vec![rule.clone()];
     };
-    let checked = |check| Rule {
-        check: Some(check),
-        ..rule.clone()
-    };
+    let checked = |check| rule.checked(check);
     let given = destinations(&find.term, lesson, lesson.old);
     let mut taken = destinations(&write.term, lesson, lesson.new).into_iter();
     let found = taken.find_map(|(value, now)| {
@@ -149,17 +146,13 @@ fn judged_rule(lesson: &Lesson, rule: &Rule) -> Vec<Rule> {
         .collect();
     }
     let results = (find.term.callee().zip(write.term.callee())).and_then(|(old, new)| {
-        let was = Signature::of(&Api::Name(old.to_owned()), lesson.old)?;
+        let was = Signature::of(&Api::named(old), lesson.old)?;
         (!find.is_statement && !has_same_result(lesson, &was.returns, new)).then_some((old, new))
     });
     let Some((old, new)) = results else {
         return vec![rule.clone()];
     };
-    let statement = Rule {
-        find: format!("{};", rule.find),
-        write: format!("{};", rule.write),
-        ..rule.clone()
-    };
+    let statement = rule.as_statement();
     let check = format!("the result is used, and `{new}` does not return what `{old}` did.");
     vec![statement, checked(check)]
 }
@@ -216,7 +209,7 @@ fn destinations<'t>(
 /// A member, read as if it were a parameter.
 fn member(api: &Api, kernel: &Kernel) -> Option<Parameter> {
     api.container()?;
-    let own = api.declarations(kernel).into_iter().next()?.declaration;
+    let own = api.home(kernel)?.declaration;
     Some(Parameter {
         ty: own.ty()?,
         text: tokens::one_line(own.text.trim_end_matches(';').as_bytes()),
