@@ -12,7 +12,7 @@ use super::validity::is_private;
 use crate::actions::Action;
 use crate::code::signature::Signature;
 use crate::code::typing;
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Way};
 use crate::pattern::Pattern;
 use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};

@@ -17,7 +17,7 @@ use crate::code::signature::Signature;
 use crate::code::source::Source;
 use crate::code::uses::globals;
 use crate::code::{tokens, typing, uses};
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Way};
 use crate::pattern::wrappers::definition;
 
 /// More than this is a subsystem, and no helper.

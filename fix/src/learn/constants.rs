@@ -18,7 +18,7 @@ use crate::actions::Action;
 use crate::actions::carry::Carry;
 use crate::code::source::Source;
 use crate::code::tokens;
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Way};
 use crate::pattern::wrappers::definition;
 
 /// A header with this many constants for each function describes a device, and no interface.

@@ -10,7 +10,7 @@ use prequel_syntax::LineIndex;
 use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::code::tokens;
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Basis, Way};
 use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
 use crate::pattern::wrappers::wrapped_expression;

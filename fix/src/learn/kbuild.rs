@@ -10,7 +10,7 @@ use prequel_kernel::lost_variables;
 use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::actions::build_variable::BuildVariable;
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Way};
 
 pub fn ways(lesson: &Lesson) -> Offers {
     let Api::BuildVariable(name) = lesson.api else {

@@ -9,7 +9,7 @@ use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::code::signature::Signature;
 use crate::code::typing;
-use crate::migration::{Basis, Safety, Way};
+use crate::migration::Way;
 use crate::pattern::rule::Rule;
 
 pub fn ways(lesson: &Lesson) -> Offers {

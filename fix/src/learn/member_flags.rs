@@ -8,7 +8,7 @@
 use super::lesson::{Lesson, by_frequency};
 use super::sighting::Sighting;
 use crate::actions::Action;
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Way};
 use crate::pattern::rule::{Linked, Rule};
 use crate::pattern::term::{Shape, Term};
 

@@ -16,7 +16,7 @@ use crate::actions::matching::Match;
 use crate::actions::retype::Retype;
 use crate::code::signature::Signature;
 use crate::code::{tokens, typing};
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Way};
 use crate::pattern::rule::Rule;
 
 pub fn ways(lesson: &Lesson) -> Offers {

@@ -11,7 +11,7 @@ use super::lesson::{Lesson, Offers, Rank};
 use super::replay::is_contradicted;
 use crate::actions::Action;
 use crate::code::{tokens, typing};
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Way};
 use crate::pattern::rule::Rule;
 
 /// A member of the container that now has the lost one inside it.
@@ -116,7 +116,7 @@ fn homes(lesson: &Lesson) -> Vec<Home> {
         let tag = outer.declaration.ty()?.tag()?.to_owned();
         let short = name.strip_prefix(&format!("{own}_"));
         short.into_iter().chain([name]).find_map(|name| {
-            let inner = Api::member(&tag, &name);
+            let inner = Api::member(&tag, name);
             let ty = inner.ty(lesson.new)?;
             typing::is_interchangeable(&was, &ty, lesson.new).then(|| Home {
                 outer: own.clone(),

@@ -16,7 +16,7 @@ use crate::actions::carry::Carry;
 use crate::actions::clash::definitions;
 use crate::code::source::Source;
 use crate::code::tokens;
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Way};
 
 const MOST_PARTS: usize = 12;
 

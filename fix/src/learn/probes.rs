@@ -7,7 +7,7 @@
 use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::actions::assume::Assume;
-use crate::migration::{Basis, Safety, Way};
+use crate::migration::Way;
 
 pub fn ways(lesson: &Lesson) -> Offers {
     let offer = |name: &str| {

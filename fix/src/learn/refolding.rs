@@ -12,7 +12,7 @@ use crate::actions::Action;
 use crate::code::fitting::fits_kernel;
 use crate::code::tokens;
 use crate::code::uses::globals;
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Way};
 use crate::pattern::Pattern;
 use crate::pattern::rule::Rule;
 use crate::pattern::wrappers::{Wrapper, wrapper};

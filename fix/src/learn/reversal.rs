@@ -10,7 +10,7 @@ use crate::actions::Action;
 use crate::actions::rename::Rename;
 use crate::code::fitting::fits_kernel;
 use crate::code::tokens;
-use crate::migration::{Basis, Migration, Safety, Trouble, Way, recipes};
+use crate::migration::{Migration, Safety, Trouble, Way, recipes};
 use crate::pattern::rule::Rule;
 
 pub fn ways(lesson: &Lesson) -> Offers {

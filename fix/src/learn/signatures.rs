@@ -18,7 +18,7 @@ use crate::actions::Action;
 use crate::actions::retype::Retype;
 use crate::code::signature::{Parameter, Signature};
 use crate::code::{tokens, typing};
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Safety, Way};
 use crate::pattern::rule::Rule;
 use crate::pattern::wrappers::definition;
 

@@ -11,7 +11,7 @@ use super::lesson::{Lesson, Offers, Rank};
 use crate::actions::Action;
 use crate::code::signature::{Parameter, Signature};
 use crate::code::typing;
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Way};
 use crate::pattern::rule::{Linked, Rule};
 
 /// The position of the one parameter that the longer signature has and the shorter lacks.

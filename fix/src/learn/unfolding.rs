@@ -17,7 +17,7 @@ use crate::code::fitting::fits_kernel;
 use crate::code::signature::Signature;
 use crate::code::uses::globals;
 use crate::code::{tokens, typing};
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Way};
 use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
 use crate::pattern::wrappers::{Wrapper, definition, hole_name, wrapper};

@@ -25,7 +25,7 @@ use crate::actions::Action;
 use crate::actions::rename::Rename;
 use crate::code::signature::Signature;
 use crate::code::tokens;
-use crate::migration::{Api, Basis, Safety, Way};
+use crate::migration::{Api, Safety, Way};
 use crate::pattern::rule::Rule;
 use crate::pattern::term::Shape;
 use crate::pattern::{Pattern, holes_in};
