@@ -1,9 +1,9 @@
 """Ports a random sample of the kernel's own drivers that a newer kernel breaks.
 
-A case is a one-file driver that compiles on the old headers and not on the new. It is ported with
---compat, with its own later version hidden, and counts if no issue is left and it compiles on both.
-The compiler runs with -fsyntax-only. Since one rename can break half of a sample, each set of
-issues is also counted once.
+A case is a one-file driver, or a whole folder, that compiles on the old headers and not on the new.
+It is ported with --compat, with its own later version hidden, and counts if no issue is left and it
+compiles on both. The compiler runs with -fsyntax-only. Since one rename can break half of a sample,
+each set of issues is also counted once.
 """
 
 import argparse
@@ -14,12 +14,20 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from kernel_drivers import Compiler, argument_parser, candidates, port_in_place, write_driver
+from kernel_drivers import (
+    Compiler,
+    Files,
+    argument_parser,
+    candidates,
+    port_in_place,
+    whole_folders,
+    write_module,
+)
 from measure import print_table
 from prequel.models.port import PortReport
 
 AT_ONCE = 2
-BATCH = 16
+BATCH = 6
 
 
 class Result(NamedTuple):
@@ -33,10 +41,10 @@ class Sample:
         self.arguments, self.keep = arguments, keep
         self.old, self.new = (Compiler.of(headers) for headers in arguments.headers)
 
-    def result(self, driver: tuple[str, bytes]) -> Result | None:
-        path, text = driver
+    def result(self, driver: tuple[str, Files]) -> Result | None:
+        path, files = driver
         folder = self.keep / path.removesuffix(".c").replace("/", "-")
-        write_driver(folder, text)
+        write_module(folder, files)
         if not self.new.compile(folder).returncode or self.old.compile(folder).returncode:
             return None
         report, builds = self.port(folder, path)
@@ -46,7 +54,7 @@ class Sample:
                 print(f"{path}: {issue['fix']['id']}: {issue['fix']['reason']}", flush=True)
         without = builds
         if any("recipe" in (issue["fix"]["basis"] or "") for issue in report["issues"]):
-            write_driver(folder / "plain", text)
+            write_module(folder / "plain", files)
             _, without = self.port(folder / "plain", path, "--no-recipes")
         return Result(frozenset(it["symbol"] for it in report["issues"]), builds, without)
 
@@ -60,9 +68,15 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--drivers", type=int, default=100, help="how many broken ones to port")
     parser.add_argument("--keep", type=Path, help="a folder for the ported drivers and reports")
+    parser.add_argument("--folders", action="store_true", help="take modules of several files")
     arguments = parser.parse_args()
     old_tag, new_tag = arguments.tags
-    drivers = candidates(arguments.repo, old_tag, new_tag, arguments.seed)
+    single = candidates(arguments.repo, old_tag, new_tag, arguments.seed)
+    drivers = (
+        whole_folders(arguments.repo, old_tag, arguments.seed)
+        if arguments.folders
+        else ((path, {"driver.c": text}) for path, text in single)
+    )
     results: list[Result] = []
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(AT_ONCE) as pool:
         sample = Sample(arguments, (arguments.keep or Path(scratch)).resolve())

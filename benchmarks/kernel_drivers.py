@@ -1,4 +1,4 @@
-"""Takes one-file drivers out of a kernel's tree, and compiles them as modules."""
+"""Takes drivers out of a kernel's tree, and compiles them as modules."""
 
 import argparse
 import json
@@ -6,11 +6,16 @@ import random
 import shlex
 import subprocess
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from prequel.models.port import PortReport
+
+Files = dict[str, bytes]
+SUBSYSTEMS = ("drivers", "fs", "net", "sound")
+FILES_IN_A_FOLDER = range(2, 9)
 
 
 @dataclass(frozen=True)
@@ -36,13 +41,14 @@ class Compiler:
         """A shell command for `prequel port --build`, which prints and leaves what Kbuild would."""
         home = '"$folder"' if self.runs_in_module else shlex.quote(str(self.headers))
         return (
-            f'folder=$PWD; echo "  CC [M]  $folder/driver.o"; cd {home} && '
-            f'LC_ALL=C {shlex.join(self.words)} "$folder/driver.c" && touch "$folder/driver.o"'
+            f'folder=$PWD; status=0; cd {home}; for file in "$folder"/*.c; do '
+            f'echo "  CC [M]  ${{file%c}}o"; LC_ALL=C {shlex.join(self.words)} -I"$folder" "$file" '
+            '&& touch "${file%c}o" || status=1; done; exit $status'
         )
 
     def compile(self, folder: Path) -> subprocess.CompletedProcess[bytes]:
         return subprocess.run(
-            [*self.words, str(folder / "driver.c")],
+            [*self.words, f"-I{folder}", *map(str, sorted(folder.glob("*.c")))],
             cwd=folder if self.runs_in_module else self.headers,
             capture_output=True,
             check=False,
@@ -71,9 +77,36 @@ def port_in_place(
 
 
 def write_driver(folder: Path, text: bytes) -> None:
+    write_module(folder, {"driver.c": text})
+
+
+def write_module(folder: Path, files: Files) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "driver.c").write_bytes(text)
-    (folder / "Kbuild").write_text("obj-m := driver.o\n")
+    for name, text in files.items():
+        (folder / name).write_bytes(text)
+    objects = " ".join(name.removesuffix("c") + "o" for name in files if name.endswith(".c"))
+    (folder / "Kbuild").write_text(f"obj-m := {objects}\n")
+
+
+def whole_folders(repo: Path, tag: str, seed: int) -> Iterator[tuple[str, Files]]:
+    """The folders that hold one module of several C files, and no other folder."""
+
+    def git(*arguments: str) -> bytes:
+        return subprocess.check_output(["git", "-C", str(repo), *arguments])
+
+    names = defaultdict(list)
+    for path in git("ls-tree", "-r", "--name-only", tag, *SUBSYSTEMS).decode().splitlines():
+        folder, _, name = path.rpartition("/")
+        names[folder].append(name)
+    parents = {folder.rpartition("/")[0] for folder in names}
+    folders = sorted(names.keys() - parents)
+    random.Random(seed).shuffle(folders)
+    for folder in folders:
+        if sum(name.endswith(".c") for name in names[folder]) in FILES_IN_A_FOLDER:
+            code = (name for name in names[folder] if name.endswith((".c", ".h")))
+            files = {name: git("show", f"{tag}:{folder}/{name}") for name in code}
+            if sum(b"MODULE_LICENSE" in text for text in files.values()) == 1:
+                yield folder, files
 
 
 def candidates(repo: Path, old: str, new: str, seed: int) -> Iterator[tuple[str, bytes]]:
