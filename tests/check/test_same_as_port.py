@@ -72,6 +72,21 @@ def test_a_version_test_that_a_vendors_kernel_defeats_is_named(tmp_path):
     assert "branch at line 5" in issue["details"]["advice"]
 
 
+def test_a_running_kernels_message_joins_the_break_that_it_comes_of(tmp_path):
+    log = tmp_path / "dmesg"
+    log.write_text(
+        "[ 3.1] sysctl table check failed: dev/desk/(null) procname is null\n"
+        "[ 3.2] kernel BUG at mm/slub.c:553!\n"
+    )
+    given = arguments(tmp_path, CODE.format(end=", { }"))
+
+    explained, left = run_json("prequel", "port", log, "--no-save", *given)["issues"]
+
+    assert (explained["symbol"], len(explained["messages"])) == ("register_sysctl", 1)
+    assert explained["fix"]["safety"]
+    assert left["fix"]["reason"] == "No change that is known explains it."
+
+
 def test_a_driver_that_only_builds_is_not_called_unbroken(tmp_path):
     text = run("prequel", "check", *arguments(tmp_path, CODE.format(end=", { }"))).stdout
 

@@ -140,6 +140,9 @@ pub fn learn(study: &Study) -> Migration {
         false => text(study.api, study.new),
     };
     migration.since = recipes::about(&lesson).find_map(|recipe| recipe.since);
+    migration.symptoms = recipes::about(&lesson)
+        .flat_map(|it| it.symptoms.clone())
+        .collect();
     migration.observed = sighting::observed(&lesson);
     if migration.ways.iter().all(|way| way.by_choice) {
         migration.doubt = Some(doubt(&lesson, &migration));

@@ -45,6 +45,9 @@ pub struct Migration {
     pub author: Option<String>,
     /// Of the commit, in seconds since 1970.
     pub date: Option<i64>,
+    /// Texts of which a running kernel logs one, where no compiler reports the change.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub symptoms: Vec<String>,
     /// Why no way was found.
     pub doubt: Option<String>,
     /// Best first. A driver takes the first that fits all its uses of the API.
@@ -215,6 +218,7 @@ impl Migration {
             commit: None,
             author: None,
             date: None,
+            symptoms: Vec::new(),
             doubt: None,
             ways: Vec::new(),
             observed: Vec::new(),

@@ -54,6 +54,11 @@ static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| {
 static ANY_RULE: LazyLock<RegexSet> =
     LazyLock::new(|| RegexSet::new(RULES.iter().map(|rule| rule.pattern)).expect("valid patterns"));
 
+/// The time with which `dmesg` or the journal begins a line.
+static KERNEL_LOG_LINE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^\[ *[0-9]+\.[0-9]+\]|^[^ ]+ .{0,60} kernel: ").expect("a valid pattern")
+});
+
 pub fn message(line: &str, log_line: u64) -> Option<Diagnostic> {
     let line = &line[..line.floor_char_boundary(MAX_LINE_BYTES)];
     if !ANY_RULE.is_match(line) {
@@ -130,6 +135,7 @@ pub fn starts_message(line: &str) -> bool {
         .split_once(": ")
         .and_then(|(first, _)| first.rsplit('/').next());
     program.is_some_and(|name| matches!(name, "ERROR" | "WARNING" | "FATAL") || is_program(name))
+        || KERNEL_LOG_LINE.is_match(line)
 }
 
 /// The count in modpost's "suppressed 3 unresolved symbol warnings because there were too many".

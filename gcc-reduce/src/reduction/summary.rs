@@ -76,7 +76,12 @@ fn summary_of(issue: &Issue) -> String {
         }
         Kind::Other => {
             let text = issue.messages.first().map_or("", |message| &message.text);
-            format!("Not understood: {}", text.trim_end_matches('.'))
+            // Only a running kernel's message has advice and no other kind.
+            let lead = details
+                .advice
+                .as_ref()
+                .map_or("Not understood", |_| "The kernel's log says");
+            format!("{lead}: {}", text.trim_end_matches(['.', '!']))
         }
     };
     match &details.through_macro {

@@ -80,6 +80,12 @@ impl Job {
             .is_some_and(|own| own.api == cause.api && own.trouble == cause.trouble)
     }
 
+    /// Whether a running kernel's message comes of this job's change.
+    pub fn has_symptom(&self, issue: &Issue) -> bool {
+        let mut symptoms = self.migration.iter().flat_map(|own| &own.symptoms);
+        symptoms.any(|text| issue.messages.iter().any(|it| it.text.contains(text)))
+    }
+
     /// Whether an issue that has no cause is this one again.
     pub fn is_same(&self, other: &Issue) -> bool {
         let own = &self.issue.issue;

@@ -221,7 +221,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
                 true
             }
             (Some(cause), _) => job.is_about(cause),
-            (None, _) => job.is_same(&diagnosis.issue),
+            (None, _) => job.is_same(&diagnosis.issue) || job.has_symptom(&diagnosis.issue),
         };
         let Some(number) = self.jobs.iter().position(is_known) else {
             let job = self.job(diagnosis)?;
@@ -243,7 +243,10 @@ impl<'p, 'k> Patcher<'p, 'k> {
                     "The edit was tried, and the build still had this issue.".to_owned(),
                 ));
             }
-            _ if !news.is_empty() || seen.contains(&number) => {
+            _ if !news.is_empty()
+                || seen.contains(&number)
+                || job.has_symptom(&diagnosis.issue) =>
+            {
                 absorb(&mut job.issue.issue, diagnosis.issue)
             }
             _ => {}

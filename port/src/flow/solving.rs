@@ -186,6 +186,9 @@ fn hopeless(issue: &Issue) -> String {
         }
         Kind::BuildSetup | Kind::MissingHeader => "The cause is not in the driver's C code.",
         _ if issue.lacks_container() => "The struct that has this member is not known.",
+        _ if issue.locations.is_empty() && issue.details.advice.is_some() => {
+            "No change that is known explains it."
+        }
         _ => "The message was not understood.",
     }
     .to_owned()
