@@ -9,6 +9,7 @@ unexport MAKEFLAGS MFLAGS
 export MATURIN_NO_MISSING_BUILD_BACKEND_WARNING := 1
 
 REQUIRE := python3 api/build_backend/prerequisites.py
+WITH_KERNELS := scripts/with-test-kernels
 DEMO := $(CURDIR)/build/demo
 DEMO_PACKAGES := $(shell grep -oE '"(maturin|typing-extensions)>=[^"]*"' pyproject.toml)
 
@@ -64,8 +65,8 @@ lint: install web/node_modules
 	npm --prefix web run lint
 	npm --prefix web run typecheck
 
-test-rust: install
-	cargo test --release --config .cargo/unoptimised.toml --workspace
+test-rust: install test-programs
+	$(WITH_KERNELS) cargo test --release --config .cargo/unoptimised.toml --workspace
 
 test-web: install web/node_modules
 	npm --prefix web test
@@ -74,8 +75,8 @@ test-web: install web/node_modules
 BY_FILE := tests/product/test_installation.py tests/browser
 
 test-python: install test-programs
-	pytest -n 2 --dist loadgroup $(BY_FILE:%=--ignore=%)
-	pytest -n 2 --dist loadfile --no-loadscope-reorder $(BY_FILE)
+	$(WITH_KERNELS) pytest -n 2 --dist loadgroup $(BY_FILE:%=--ignore=%)
+	$(WITH_KERNELS) pytest -n 2 --dist loadfile --no-loadscope-reorder $(BY_FILE)
 
 web/node_modules: web/package-lock.json | install
 	test $@/.package-lock.json -nt $< || npm --prefix web ci --ignore-scripts
