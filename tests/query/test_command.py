@@ -78,6 +78,16 @@ def test_a_pathspec_that_matches_no_file_is_warned_of(kernel, mode):
     assert [warning.split()[0] for warning in warnings] == ["`nett`", "`:!fs`"]
 
 
+@pytest.mark.parametrize("mode", [[], ["--no-index"]])
+def test_a_renamed_file_s_old_name_excludes_it_without_a_warning(history, mode):
+    history.commit("Start", {"usb/big.c": driver("old_free(dev);")})
+    history.git("mv", "usb/big.c", "usb/large.c")
+    history.commit("Rename", {})
+    for option, count in (("--exclude", 0), ("--path", 1)):
+        results = query(history, "--range", "HEAD~..", option, "usb/big.c", *mode)
+        assert len(results["warnings"]) == count
+
+
 def test_json_gives_lines_bindings_and_hunks(kernel):
     results = query(kernel, "--range", "v1.1..")
     assert (results["more"], results["why_empty"]) == (False, None)

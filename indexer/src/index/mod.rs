@@ -115,6 +115,15 @@ impl Index {
         Ok((ids.into_iter()).map(move |id| store.read(|database| rows::path(database, id))))
     }
 
+    /// The paths that some changes renamed their files from. This reads every change's row.
+    pub fn old_paths_of(&self, changes: &RoaringBitmap) -> Result<Vec<String>> {
+        self.read(|database| {
+            let renames = rows::renames(database)?.into_iter();
+            let wanted = renames.filter(|(change, _)| changes.contains(*change));
+            wanted.map(|(_, id)| rows::path(database, id)).collect()
+        })
+    }
+
     /// Those of `candidates` whose path, after the change, is in `pathspecs`.
     pub fn changes_matching(
         &self,

@@ -63,7 +63,16 @@ impl<'a> Filter<'a> {
 
     /// Takes note of a file that changed in the range.
     pub fn see(&self, path: &str) {
-        for (_, pathspec, is_matched) in &self.each_pathspec {
+        Self::mark(&self.each_pathspec, path);
+    }
+
+    /// Takes note of the name that a renamed file had, which only counts for hiding it.
+    pub fn see_old_name(&self, path: &str) {
+        Self::mark(&self.each_pathspec[self.options.paths.len()..], path);
+    }
+
+    fn mark(pathspecs: &[(&str, Pathspecs, AtomicBool)], path: &str) {
+        for (_, pathspec, is_matched) in pathspecs {
             if !is_matched.load(Relaxed) && pathspec.names(path) {
                 is_matched.store(true, Relaxed);
             }

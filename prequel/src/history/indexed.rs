@@ -113,6 +113,11 @@ fn planned_changes(
         for some in [&candidates, &changes] {
             see_paths(index, some, examiner.filter)?;
         }
+        if examiner.filter.idle_pathspecs().next().is_some() {
+            for path in index.old_paths_of(&changes)? {
+                examiner.filter.see_old_name(&path);
+            }
+        }
         candidates =
             index.changes_where(&candidates, |path| examiner.filter.wants_file(path, None))?;
         account.note(Step::Paths, candidates.len());

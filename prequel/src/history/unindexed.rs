@@ -76,7 +76,10 @@ fn candidate(examiner: &Examiner, id: Oid, seen: &Seen) -> Result<Candidate> {
     };
     files.retain(|file| file.is_c());
     seen.in_range.fetch_add(files.len() as u64, Relaxed);
-    files.iter().for_each(|file| filter.see(&file.path));
+    for file in &files {
+        filter.see(&file.path);
+        file.old_path.iter().for_each(|it| filter.see_old_name(it));
+    }
     files.retain(|file| filter.wants_file(&file.path, file.old_path.as_deref()));
     seen.in_paths.fetch_add(files.len() as u64, Relaxed);
     files.retain(|_| filter.wants_commit(&commit.author, commit.date));

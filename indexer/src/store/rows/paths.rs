@@ -47,3 +47,11 @@ pub(crate) fn path_count(database: &Connection) -> Result<PathId> {
         })?,
     )
 }
+
+/// Each change that renamed a file, with the path that the file had.
+pub(crate) fn renames(database: &Connection) -> Result<Vec<(crate::ChangeId, PathId)>> {
+    let mut select =
+        database.prepare("SELECT id, old_path FROM changes WHERE old_path NOT NULL")?;
+    let found = select.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?;
+    Ok(found.collect::<rusqlite::Result<_>>()?)
+}
