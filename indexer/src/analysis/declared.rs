@@ -2,7 +2,9 @@
 //! and the options of a Kconfig file.
 
 use memchr::memmem;
-use prequel_syntax::{Declaration, DeclarationKind, Item, ItemKind, declarations, items};
+use prequel_syntax::{
+    Declaration, DeclarationKind, Item, ItemKind, TokenKind, declarations, items, lexer,
+};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -157,6 +159,25 @@ pub fn declared_in(kind: FileKind, file: &[u8]) -> Vec<Declared> {
             .map(Declared::unsigned)
             .collect(),
     }
+}
+
+/// What a whole file offers: the names of its macros, and the other declarations. Generated
+/// headers have millions of macros, and only their names are wanted.
+pub(crate) fn macros_and_rest(kind: FileKind, file: &[u8]) -> (Vec<&[u8]>, Vec<Declared>) {
+    if kind != FileKind::Header {
+        let [_, all] = differing_declarations(kind, b"", file);
+        return (Vec::new(), all);
+    }
+    let items = items::split(file);
+    let is_define = |item: &&Item| item.kind == ItemKind::Define;
+    let name_of = |item: &Item| {
+        let mut code = lexer::tokens_in(file, item.range.clone()).skip(1);
+        let name = code.find(|token| token.kind != TokenKind::Comment)?;
+        (name.kind == TokenKind::Identifier).then(|| name.text(file))
+    };
+    let macros = items.iter().filter(is_define).filter_map(name_of);
+    let rest = offered(kind, file, items.iter().filter(|item| !is_define(item)));
+    (macros.collect(), rest.map(Declared::unsigned).collect())
 }
 
 /// The declarations, without signatures, that only `old` has and that only `new` has. One that

@@ -7,6 +7,6 @@ mod tokens;
 mod windows;
 
 pub use declared::{Declared, DeclaredKind, declared_in};
-pub(crate) use declared::{declarations_in, differing_declarations};
+pub(crate) use declared::{declarations_in, differing_declarations, macros_and_rest};
 pub(crate) use pairing::pair_versions;
 pub(crate) use tokens::{TokenUse, touched_tokens};

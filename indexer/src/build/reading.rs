@@ -8,12 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inverter::Inverter;
 use super::paths::KnownPath;
-use crate::analysis::{TokenUse, differing_declarations, touched_tokens};
+use crate::analysis::{TokenUse, differing_declarations, macros_and_rest, touched_tokens};
 use crate::repo::{Content, Objects};
 use crate::store::keys::{self, Mark};
 use crate::store::rows::PathId;
 use crate::store::state::Gap;
-use crate::{ChangeId, ChangedFile, CommitNumber, Declared, Error, FileKind, Oid, Result, diff};
+use crate::{ChangeId, ChangedFile, CommitNumber, Error, FileKind, Oid, Result, diff};
 
 const RECENT_BLOBS: usize = 4;
 
@@ -176,30 +176,28 @@ impl<'git> Reader<'git> {
         old: &[u8],
         new: &[u8],
     ) {
-        let declarations: Vec<Declared> = match file.old_path {
-            Some(_) => [old, new]
-                .iter()
-                .flat_map(|file| differing_declarations(kind, b"", file))
-                .flatten()
-                .collect(),
-            None => differing_declarations(kind, old, new)
-                .into_iter()
-                .flatten()
-                .collect(),
-        };
-        let mut marks: FxHashSet<(&str, u32)> = FxHashSet::default();
+        let (mut macros, mut declarations) = (Vec::new(), Vec::new());
+        if file.old_path.is_some() || old.is_empty() || new.is_empty() {
+            for (names, rest) in [old, new].map(|file| macros_and_rest(kind, file)) {
+                macros.extend(names);
+                declarations.extend(rest);
+            }
+        } else {
+            declarations.extend(differing_declarations(kind, old, new).into_iter().flatten());
+        }
+        let macros = macros
+            .into_iter()
+            .map(|name| (name, Mark::Declared.on(change)));
+        let mut marks: FxHashSet<(&[u8], u32)> = macros.collect();
         for declared in &declarations {
             let mark = declared.owner().map_or(Mark::Declared, |_| Mark::Member);
-            marks.insert((&declared.name, mark.on(change)));
-            marks.extend(
-                declared
-                    .owner()
-                    .map(|owner| (owner, Mark::Owner.on(change))),
-            );
+            marks.insert((declared.name.as_bytes(), mark.on(change)));
+            marks
+                .extend((declared.owner()).map(|owner| (owner.as_bytes(), Mark::Owner.on(change))));
         }
         for (name, value) in marks {
-            if name.as_bytes() > keys::BEFORE_TOKENS {
-                self.postings.post(name.as_bytes(), value);
+            if name > keys::BEFORE_TOKENS {
+                self.postings.post(name, value);
             }
         }
         if kind == FileKind::Header
