@@ -89,6 +89,8 @@ pub fn learn(request: &Request, tools: Tools<'_>) -> Result<String> {
         if let Some(history) = &pair.history {
             history.explain(&mut issue)?;
         }
+        // The file will serve drivers that the first way may not.
+        finder.ask_for_examples(cause);
         finder.migration(cause, &issue)
     };
     let migrations = causes

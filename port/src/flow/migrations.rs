@@ -5,16 +5,18 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use prequel_fix::{
-    Api, Basis, Citation, Example, Migration, MigrationFile, Safety, Study, Trouble, learn, recipes,
+    Api, Citation, Example, Migration, MigrationFile, Safety, Study, Trouble, learn, recipes,
 };
 use prequel_indexer::Pathspecs;
 use prequel_kernel::Kernel;
 use prequel_reduce::Sources;
 use prequel_syntax::Version;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::Request;
 use super::pair::Pair;
@@ -24,6 +26,8 @@ use crate::{Error, Result};
 
 /// The file in a driver's folder that holds the user's choices and rules.
 const OWN_FILE: &str = "prequel.toml";
+/// The choice that leaves a fix out.
+pub const SKIP: &str = "skip";
 /// Enough to learn a rule, and to see the authors who disagree with it.
 const MOST_EXAMPLES: usize = 160;
 /// Raise it when learning changes, so that older answers in the cache are not used.
@@ -68,6 +72,8 @@ pub struct MigrationFinder<'t, 'p> {
     request: &'t Request,
     excluded: Pathspecs,
     used_archives: AtomicBool,
+    /// For a cause, whether headers alone settled it. Once false, they never do.
+    without_examples: Mutex<FxHashMap<Cause, bool>>,
 }
 
 impl<'t, 'p> MigrationFinder<'t, 'p> {
@@ -78,6 +84,7 @@ impl<'t, 'p> MigrationFinder<'t, 'p> {
             request,
             excluded: Pathspecs::new(&request.exclude)?,
             used_archives: AtomicBool::new(false),
+            without_examples: Mutex::default(),
         })
     }
 
@@ -232,14 +239,40 @@ impl<'t, 'p> MigrationFinder<'t, 'p> {
         Ok(migration)
     }
 
+    /// Unpacking two archives takes longer than all the rest of a port. So a way that needs no
+    /// review is tried first, and examples are read only if it does not serve this driver.
+    fn settled_by_headers(&self, cause: &Cause, issue: &PortIssue) -> Option<Migration> {
+        let migration = self.study(cause, issue, &[], None);
+        if !is_shown_by_users(cause) {
+            return Some(migration);
+        }
+        let first = migration.ways.first().filter(|way| !way.by_choice);
+        let is_settled = match self.choice(&migration) {
+            Some(choice) => choice == SKIP || migration.way_named(choice).is_some(),
+            None => {
+                self.has_own_rule(&cause.api) || first.is_some_and(|it| it.safety != Safety::Review)
+            }
+        };
+        let mut known = self
+            .without_examples
+            .lock()
+            .expect("nothing panics under it");
+        (is_settled && *known.entry(cause.clone()).or_insert(true)).then_some(migration)
+    }
+
+    /// Has the next migration for this cause learnt from examples too. False if the last one was.
+    pub fn ask_for_examples(&self, cause: &Cause) -> bool {
+        let mut known = self
+            .without_examples
+            .lock()
+            .expect("nothing panics under it");
+        known.insert(cause.clone(), false) == Some(true)
+    }
+
     fn learn_from_trees(&self, cause: &Cause, issue: &PortIssue) -> Result<Migration> {
         if self.pair.has_archives() {
-            let by_headers = self.study(cause, issue, &[], None);
-            let is_proven = |way: &prequel_fix::Way| {
-                way.safety == Safety::Exact && way.basis != Basis::Examples
-            };
-            if by_headers.ways.first().is_some_and(is_proven) {
-                return Ok(by_headers);
+            if let Some(migration) = self.settled_by_headers(cause, issue) {
+                return Ok(migration);
             }
             self.used_archives.store(true, Ordering::Relaxed);
         }
@@ -314,8 +347,7 @@ impl<'t, 'p> MigrationFinder<'t, 'p> {
                 .filter(is_kernel_code)
                 .collect());
         }
-        let is_shown_by_users = matches!(cause.trouble, Trouble::Changed | Trouble::Clash)
-            && !matches!(cause.api, Api::BuildVariable(_) | Api::Warning(_));
+        let is_shown_by_users = is_shown_by_users(cause);
         let Some([old, new]) = self
             .pair
             .trees(is_shown_by_users)?
@@ -358,6 +390,11 @@ impl<'t, 'p> MigrationFinder<'t, 'p> {
         }
         Ok(examples)
     }
+}
+
+fn is_shown_by_users(cause: &Cause) -> bool {
+    matches!(cause.trouble, Trouble::Changed | Trouble::Clash)
+        && !matches!(cause.api, Api::BuildVariable(_) | Api::Warning(_))
 }
 
 /// Programs and self-tests have their own headers, and private copies of the kernel's names.

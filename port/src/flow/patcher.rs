@@ -273,22 +273,8 @@ impl<'p, 'k> Patcher<'p, 'k> {
         }
         let migration = diagnosis
             .cause
-            .map(|cause| self.finder.migration(&cause, &issue))
+            .map(|cause| self.migration_for(&cause, &mut issue))
             .transpose()?;
-        if let Some(migration) = &migration {
-            let is_mentioned = |name: &str| {
-                self.sources.c_files().any(|path| {
-                    self.sources
-                        .read(path)
-                        .is_some_and(|text| mentions(&text, name))
-                })
-            };
-            issue.advise(
-                migration,
-                migration.replacement_for(is_mentioned),
-                [&pair.old, &pair.new],
-            );
-        }
         if let Some(history) = &pair.history {
             history.link(&mut issue);
         }
@@ -303,6 +289,21 @@ impl<'p, 'k> Patcher<'p, 'k> {
             needs_version_guard: false,
             origin: None,
         })
+    }
+
+    /// The issue gets the migration's advice.
+    pub fn migration_for(&self, cause: &Cause, issue: &mut PortIssue) -> Result<Migration> {
+        let (pair, migration) = (self.finder.pair, self.finder.migration(cause, issue)?);
+        let is_mentioned = |name: &str| {
+            let mut texts = self
+                .sources
+                .c_files()
+                .filter_map(|path| self.sources.read(path));
+            texts.any(|text| mentions(&text, name))
+        };
+        let replacement = migration.replacement_for(is_mentioned);
+        issue.advise(&migration, replacement, [&pair.old, &pair.new]);
+        Ok(migration)
     }
 
     pub fn task<'t>(

@@ -1,17 +1,56 @@
 //! Makes the jobs' fixes, and withdraws those that a build shows to do harm.
 
-use prequel_fix::{Api, Applied, Draft, Lines, mentions};
+use prequel_fix::{Api, Applied, Draft, Lines, Safety, mentions};
 use prequel_reduce::{Issue, Kind};
 
 use super::job::{Job, Origin, State, meet};
+use super::migrations::SKIP;
 use super::patcher::Patcher;
+use crate::diagnosis::Cause;
 use crate::{Error, Result};
-
-const SKIP: &str = "skip";
 
 impl Patcher<'_, '_> {
     /// Makes all the fixes anew, and withdraws those that led to an issue with no fix.
     pub fn solve(&mut self) -> Result<()> {
+        self.solve_with_known_ways()?;
+        while self.learn_from_examples()? {
+            self.redraft()?;
+        }
+        Ok(())
+    }
+
+    /// Learns again where what headers alone gave has not served. False if there is no such job.
+    fn learn_from_examples(&mut self) -> Result<bool> {
+        let mut has_learnt = false;
+        for at in 0..self.jobs.len() {
+            let job = &self.jobs[at];
+            let has_served = match &job.state {
+                State::Applied(applied) => applied.safety != Safety::Review,
+                State::Refused(_) => false,
+                _ => true,
+            };
+            let unchosen = job
+                .migration
+                .as_ref()
+                .filter(|it| self.finder.choice(it).is_none());
+            let Some(known) = unchosen.filter(|_| !has_served) else {
+                continue;
+            };
+            let cause = Cause {
+                api: known.api.clone(),
+                trouble: known.trouble,
+            };
+            if self.finder.ask_for_examples(&cause) {
+                let mut issue = job.issue.clone();
+                self.jobs[at].migration = Some(self.migration_for(&cause, &mut issue)?);
+                self.jobs[at].issue = issue;
+                has_learnt = true;
+            }
+        }
+        Ok(has_learnt)
+    }
+
+    fn solve_with_known_ways(&mut self) -> Result<()> {
         let new: Vec<usize> = (0..self.jobs.len())
             .filter(|&at| matches!(self.jobs[at].state, State::Untried))
             .collect();
