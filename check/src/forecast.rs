@@ -2,8 +2,10 @@
 
 use prequel_kernel::{Driver, Found, Kernel};
 use prequel_reduce::{Issue, Kind};
-use prequel_syntax::{conditionals, lexer};
+use prequel_syntax::conditionals::{self, Conditional};
+use prequel_syntax::lexer;
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::complaint::{Cause, Complaint, Gravity, Proof};
@@ -101,8 +103,9 @@ impl Pair<'_> {
         }
         complaints.extend(rules::variables::complaints(self));
         let (mut sure, mut unsure) = (Vec::new(), Vec::new());
+        let mut undecided = FxHashMap::default();
         for complaint in complaints {
-            match self.doubt(&complaint) {
+            match self.doubt(&complaint, &mut undecided) {
                 None => sure.push(complaint),
                 Some(doubt) => unsure.push(complaint.with_advice(&doubt)),
             }
@@ -135,19 +138,19 @@ impl Pair<'_> {
         let open = complaints
             .iter()
             .filter(|it| it.proof == Proof::AbsentBefore);
-        let offsets: Vec<usize> = open.map(|it| it.offset).collect();
-        let before = match offsets[..] {
-            [] => Vec::new(),
-            _ => rules::baseline(self.old(), path, &offsets),
+        let offsets: FxHashSet<usize> = open.map(|it| it.offset).collect();
+        let mut before = match offsets.is_empty() {
+            true => Vec::new(),
+            false => rules::baseline(self.old(), path, &offsets),
         };
+        before.sort_by_key(|it| it.offset);
         complaints.retain_mut(|complaint| {
             let changed = complaint
                 .causes
                 .iter()
                 .position(|cause| self.has_changed(cause));
             let is_same = |old: &Complaint| {
-                old.offset == complaint.offset
-                    && old.gravity >= complaint.gravity
+                old.gravity >= complaint.gravity
                     && old.causes.iter().any(|it| {
                         complaint
                             .causes
@@ -155,7 +158,11 @@ impl Pair<'_> {
                             .any(|own| own.symbol == it.symbol && own.kind == it.kind)
                     })
             };
-            let is_new = complaint.proof == Proof::Given || !before.iter().any(is_same);
+            let from_here = &before[before.partition_point(|it| it.offset < complaint.offset)..];
+            let mut here = from_here
+                .iter()
+                .take_while(|it| it.offset == complaint.offset);
+            let is_new = complaint.proof == Proof::Given || !here.any(is_same);
             complaint.causes.swap(0, changed.unwrap_or(0));
             is_new
         });
@@ -197,13 +204,17 @@ impl Pair<'_> {
 
     /// Why the code of a complaint may not be compiled at all. Code under the kernel's own options
     /// counts as compiled, since some configuration has it.
-    fn doubt(&self, complaint: &Complaint) -> Option<String> {
+    fn doubt(
+        &self,
+        complaint: &Complaint,
+        undecided: &mut FxHashMap<String, Vec<Conditional>>,
+    ) -> Option<String> {
         let file = self.new.files.get(&complaint.file)?;
         let is_configured = self.new.kernel.configuration().is_some();
         let is_option = |name: &[u8]| {
             name.starts_with(b"CONFIG_") || name.starts_with(b"IS_") || name == b"defined"
         };
-        let is_vague = |condition: &String| {
+        let is_vague = |condition: &&String| {
             let mut names =
                 lexer::identifiers(condition.as_bytes()).filter(|name| !is_option(name));
             is_configured
@@ -214,12 +225,13 @@ impl Pair<'_> {
                         .is_macro(&file.unit, &String::from_utf8_lossy(name))
                 })
         };
-        let around = conditionals::of(&file.live)
-            .into_iter()
+        let around = (undecided.entry(complaint.file.clone()))
+            .or_insert_with(|| conditionals::of(&file.live))
+            .iter()
             .filter(|it| it.range().contains(&complaint.offset));
         let mut conditions = around
-            .flat_map(|it| it.branches)
-            .filter_map(|branch| branch.condition);
+            .flat_map(|it| &it.branches)
+            .filter_map(|branch| branch.condition.as_ref());
         if let Some(condition) = conditions.find(is_vague) {
             return Some(format!(
                 "Whether this code is compiled depends on `#if {}`, whose outcome is not known.",

@@ -3,8 +3,10 @@
 use prequel_reduce::{Issue, Kind, Location, Message, Role, Severity};
 use prequel_syntax::preprocessor::Directives;
 use prequel_syntax::words;
+use rustc_hash::FxHashMap;
 
 use crate::complaint::{Cause, Complaint, Gravity};
+
 use crate::reading::Reading;
 
 fn key(cause: &Cause) -> (Option<Kind>, Option<&str>, &str) {
@@ -54,10 +56,20 @@ fn issue(reading: &Reading<'_>, group: &[&Complaint]) -> Option<Issue> {
     let cause = faults.min_by_key(|it| rank(it.cause().kind))?.cause();
     let mut issue = Issue::new(cause.kind, &cause.symbol, String::new());
     (issue.container, issue.details) = (cause.container.clone(), cause.details.clone());
-    let mut places: Vec<_> = group
-        .iter()
-        .map(|it| (location(reading, it), it.cause()))
-        .collect();
+    let mut spellings = FxHashMap::default();
+    let mut places = Vec::new();
+    for complaint in group {
+        let cause = complaint.cause();
+        let through = cause.details.through_macro.as_deref();
+        let in_macro = through
+            .filter(|name| reading.own_macros.contains(name))
+            .and_then(|name| {
+                let known = spellings.entry((name, &cause.symbol));
+                *known.or_insert_with(|| spelling(reading, name, &cause.symbol))
+            });
+        let (path, offset) = in_macro.unwrap_or((&complaint.file, cause.offset));
+        places.push((reading.location(path, offset), cause));
+    }
     // Only the name of a lost struct needs the change, and not the code that reaches into it.
     let spells = |(place, cause): &(Location, &Cause)| {
         place
@@ -98,25 +110,23 @@ fn issue(reading: &Reading<'_>, group: &[&Complaint]) -> Option<Issue> {
     Some(issue)
 }
 
-/// A name that one of the driver's own macros spells needs the change there.
-fn location(reading: &Reading<'_>, complaint: &Complaint) -> Location {
-    let cause = complaint.cause();
-    let through = cause.details.through_macro.as_deref();
-    let in_macro = through
-        .filter(|name| reading.own_macros.contains(name))
-        .and_then(|name| {
-            let spelt = reading.files.iter().flat_map(|(path, file)| {
-                let directives = Directives::read(&file.live);
-                let found = directives.macros().filter_map(|(defined, lines)| {
-                    let body = words::read(&file.live, lines);
-                    let word = body.iter().skip(2).find(|word| word.is(&cause.symbol))?;
-                    Some((defined.name() != name, path, word.start))
-                });
-                found.collect::<Vec<_>>()
-            });
-            spelt.min()
+/// The file and offset at which one of the driver's macros spells a name, by preference `through`.
+/// The change is needed there, and not at each call.
+fn spelling<'r>(
+    reading: &'r Reading<'_>,
+    through: &str,
+    symbol: &str,
+) -> Option<(&'r String, usize)> {
+    let files = (reading.files.iter())
+        .filter(|(_, file)| memchr::memmem::find(&file.live, symbol.as_bytes()).is_some());
+    let spelt = files.flat_map(|(path, file)| {
+        let directives = Directives::read(&file.live);
+        let found = directives.macros().filter_map(|(defined, lines)| {
+            let body = words::read(&file.live, lines);
+            let word = body.iter().skip(2).find(|word| word.is(symbol))?;
+            Some((defined.name() != through, path, word.start))
         });
-    let (path, offset) =
-        in_macro.map_or((&complaint.file, cause.offset), |(_, path, at)| (path, at));
-    reading.location(path, offset)
+        found.collect::<Vec<_>>()
+    });
+    spelt.min().map(|(_, path, offset)| (path, offset))
 }

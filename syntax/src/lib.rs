@@ -2,6 +2,7 @@
 //!
 //! Sources are bytes, offsets count bytes of the original file, and lines count from 1.
 
+pub mod bulk;
 pub mod condition;
 pub mod conditionals;
 pub mod declarations;

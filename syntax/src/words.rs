@@ -71,6 +71,16 @@ pub fn read(src: &[u8], range: Range<usize>) -> Vec<Word<'_>> {
     words
 }
 
+/// As [`read`] of all of `src`, but one word at a time. A large file's words take much memory.
+pub fn each(src: &[u8]) -> impl Iterator<Item = Word<'_>> {
+    let is_code = |it: &Token| !matches!(it.kind, TokenKind::Comment | TokenKind::DirectiveEnd);
+    let code = tokens_in(src, 0..src.len()).filter(is_code);
+    code.scan(None, |previous, token| {
+        *previous = Some(Word::new(src, &token, previous.as_ref()));
+        *previous
+    })
+}
+
 /// The text of the word at `index`, or nothing past the end.
 #[inline]
 pub fn text_at<'a>(words: &[Word<'a>], index: usize) -> &'a [u8] {

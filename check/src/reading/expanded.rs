@@ -99,6 +99,9 @@ impl Expanded {
             marks.push(mark(piece, text.len()));
             text.extend_from_slice(piece.text.as_bytes());
         }
+        drop(pieces);
+        marks.shrink_to_fit();
+        text.shrink_to_fit();
         let items = items::split(&text);
         let mut declared = FxHashMap::<_, Vec<_>>::default();
         for (item, found) in items.iter().enumerate() {

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use prequel_kernel::{Driver, Kernel, View};
 use prequel_reduce::Location;
-use prequel_syntax::{LineIndex, lexer};
+use prequel_syntax::{LineIndex, bulk, lexer};
 
 pub use expanded::{Expanded, Mark, Origin};
 pub use own_macros::OwnMacros;
@@ -29,10 +29,12 @@ pub struct Reading<'a> {
 /// One of the driver's files that a unit reaches.
 pub struct File {
     pub live: Vec<u8>,
+    /// Sorted.
     pub units: Vec<String>,
     /// The unit whose macros and headers the file is judged by.
     pub unit: String,
     expanded: OnceLock<Option<Expanded>>,
+    lines: OnceLock<LineIndex>,
 }
 
 impl<'a> Reading<'a> {
@@ -40,7 +42,8 @@ impl<'a> Reading<'a> {
         let view = driver.view(kernel);
         let (mut files, mut own_macros) = (BTreeMap::new(), OwnMacros::default());
         for path in view.files() {
-            let (live, units) = (view.live(&path).unwrap_or_default(), view.units_of(&path));
+            let (mut live, units) = (view.live(&path).unwrap_or_default(), view.units_of(&path));
+            bulk::blank(&mut live);
             own_macros.add_from(&live);
             let surest = units.iter().find(|unit| view.certainly_reads(unit, &path));
             let file = File {
@@ -48,6 +51,7 @@ impl<'a> Reading<'a> {
                 live,
                 units,
                 expanded: OnceLock::new(),
+                lines: OnceLock::new(),
             };
             files.insert(path, file);
         }
@@ -96,12 +100,25 @@ impl<'a> Reading<'a> {
 
     pub fn location(&self, path: &str, offset: usize) -> Location {
         let saved = self.driver.text(path).unwrap_or_default();
-        location_in(path, &prequel_syntax::decode(&saved), offset)
+        let text = prequel_syntax::decode(&saved);
+        match self.files.get(path) {
+            Some(file) => located(
+                path,
+                &text,
+                file.lines.get_or_init(|| LineIndex::new(&text)),
+                offset,
+            ),
+            None => location_in(path, &text, offset),
+        }
     }
 }
 
 pub fn location_in(path: &str, text: &[u8], offset: usize) -> Location {
-    let (lines, offset) = (LineIndex::new(text), offset.min(text.len()));
+    located(path, text, &LineIndex::new(text), offset)
+}
+
+fn located(path: &str, text: &[u8], lines: &LineIndex, offset: usize) -> Location {
+    let offset = offset.min(text.len());
     let line = lines.line(offset);
     Location {
         file: path.to_owned(),

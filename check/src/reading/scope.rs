@@ -46,7 +46,7 @@ impl<'a> Scope<'a> {
         let read = reading
             .files
             .iter()
-            .filter(|(_, file)| file.units.contains(unit));
+            .filter(|(_, file)| file.units.binary_search(unit).is_ok());
         Some(Self {
             reading,
             unit,

@@ -15,6 +15,7 @@ use std::cell::{OnceCell, RefCell};
 use prequel_reduce::Kind;
 use prequel_syntax::types::type_of;
 use prequel_syntax::{Field, Macros, Node, NodeKind, Tree, Type};
+use rustc_hash::FxHashSet;
 
 pub use exports::Linking;
 
@@ -39,7 +40,7 @@ pub fn complaints(pair: &Pair<'_>, path: &str) -> Vec<Complaint> {
 }
 
 /// What the rules object to on the old kernel, in the items that hold these offsets.
-pub fn baseline(old: &Reading<'_>, path: &str, offsets: &[usize]) -> Vec<Complaint> {
+pub fn baseline(old: &Reading<'_>, path: &str, offsets: &FxHashSet<usize>) -> Vec<Complaint> {
     let holds_one = |marks: &[Mark]| marks.iter().any(|mark| offsets.contains(&mark.offset));
     inspect(old, None, path, holds_one)
 }

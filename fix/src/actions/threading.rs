@@ -47,7 +47,11 @@ impl<'t, 'w> Thread<'t, 'w> {
             return Some(known.clone());
         }
         let source = &self.work.files[self.file];
-        let count = |text| tokens::of(text).iter().filter(|it| it.is(&name)).count();
+        let count = |text| {
+            prequel_syntax::lexer::identifiers(text)
+                .filter(|it| *it == name.as_bytes())
+                .count()
+        };
         // Only a static function's callers are all in view, and only if no `#if` hides one.
         let is_in_view = static_keyword(helper.node).is_some()
             && source.path.ends_with(".c")

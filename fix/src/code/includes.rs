@@ -99,7 +99,7 @@ fn neighbour<'i>(above: &'i [Include], header: &str, is_system: bool) -> Option<
 /// The first line of code, which in a header is below its include guard.
 fn first_place(source: &Source, first_use: usize) -> usize {
     let text = source.text();
-    let words = tokens::of(text);
+    let words: Vec<_> = prequel_syntax::words::each(text).take(5).collect();
     let start = match &words[..] {
         [test, name, define, same, next, ..]
             if test.text.ends_with(b"ifndef")

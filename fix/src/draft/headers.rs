@@ -2,6 +2,7 @@
 
 use prequel_kernel::header_for;
 use prequel_kernel::{Kernel, included_as};
+use prequel_syntax::lexer;
 
 use super::guard::VERSION_CODE;
 use super::guarded::keep_both;
@@ -169,8 +170,9 @@ pub fn add_version_headers(draft: &Draft, files: &mut [Source]) -> Made {
 }
 
 fn first_version_test(source: &Source) -> Option<usize> {
-    let mut words = tokens::of(source.text()).into_iter();
-    Some(words.find(|word| word.is(VERSION_CODE))?.start)
+    let text = source.text();
+    let test = lexer::tokens(text).find(|it| it.text(text) == VERSION_CODE.as_bytes())?;
+    Some(test.range.start)
 }
 
 /// The one conditional that it may be in is the header's include guard.

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use prequel_syntax::{Macros, Version};
+use prequel_syntax::{Macros, Version, is_keyword, lexer};
 
 use super::{Draft, Task, Work};
 use crate::code::source::Source;
@@ -58,8 +58,8 @@ fn arrival(api: &Api, task: &Task) -> Option<Version> {
 fn added_names(before: &Source, after: &Source) -> Vec<String> {
     let mut gains: BTreeMap<String, i64> = BTreeMap::new();
     for (source, step) in [(before, -1), (after, 1)] {
-        for word in tokens::of(source.live()).iter().filter(|it| it.is_name()) {
-            *gains.entry(word.string()).or_default() += step;
+        for name in lexer::identifiers(source.live()).filter(|it| !is_keyword(it)) {
+            *gains.entry(tokens::string(name)).or_default() += step;
         }
     }
     gains.retain(|_, gain| *gain > 0);

@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use prequel_syntax::Version;
 use prequel_syntax::condition::{self, Environment, Meaning, version_macros};
 use prequel_syntax::includes::SearchPath;
 use prequel_syntax::preprocessor::{
-    Binding, Files, Liveness, MacroTable, Missing, Preprocessed, Source, preprocess,
+    Binding, Files, Liveness, MacroTable, Missing, Pool, Preprocessed, Source, preprocess,
 };
 use rayon::prelude::*;
 
 use super::units::Unit;
 use super::{Driver, File, own_path, predefined, rooted};
 use crate::Kernel;
-use crate::memo::Memo;
+use crate::memo::{Memo, locked};
 
 /// Kbuild includes these in every unit.
 const FORCED: [&str; 2] = ["include/linux/kconfig.h", "include/linux/compiler_types.h"];
@@ -66,7 +66,7 @@ impl Files for Reachable<'_> {
 }
 
 impl Reachable<'_> {
-    fn read(&self, path: &str, unit: &Unit, predefined: &MacroTable) -> Read {
+    fn read(&self, path: &str, unit: &Unit, predefined: &MacroTable) -> Preprocessed {
         let mut macros = predefined.clone();
         macros.lacks_own_definitions = unit.flags.incomplete;
         for binding in &unit.flags.bindings {
@@ -92,11 +92,7 @@ impl Reachable<'_> {
             .chain([&*rooted])
             .filter_map(|it| self.open(it))
             .collect();
-        Read {
-            result: preprocess(&sources, macros, &search, self),
-            certain: unit.certain,
-            warnings_are_errors: unit.flags.warnings_are_errors,
-        }
+        preprocess(&sources, macros, &search, self)
     }
 }
 
@@ -114,16 +110,27 @@ impl Driver {
             elsewhere: Memo::default(),
         };
         let predefined = predefined::macros_of(kernel);
+        let pool = Mutex::new(Pool::default());
         let read = |(path, unit): (String, Unit)| {
-            let read = reachable.read(&path, &unit, &predefined);
-            (path, read)
+            let result = reachable.read(&path, &unit, &predefined);
+            (path, unit, locked(&pool).add(result))
         };
-        let units: BTreeMap<_, _> = self
+        let units: Vec<_> = self
             .plan(Some(kernel))
             .units
             .into_par_iter()
             .map(read)
             .collect();
+        let restore = std::mem::take(&mut *locked(&pool)).close();
+        let whole = |(path, unit, pooled): (String, Unit, _)| {
+            let read = Read {
+                result: restore(pooled),
+                certain: unit.certain,
+                warnings_are_errors: unit.flags.warnings_are_errors,
+            };
+            (path, read)
+        };
+        let units: BTreeMap<_, _> = units.into_iter().map(whole).collect();
         let mut files = BTreeMap::<String, Seen>::new();
         for (unit, read) in &units {
             for (path, reached) in &read.result.reached {

@@ -38,9 +38,7 @@ impl LiveCode {
             .iter()
             .filter(|(_, text)| memchr::memmem::find(text, clue.as_bytes()).is_some())
         {
-            let wanted = words::read(text, 0..text.len())
-                .into_iter()
-                .filter(|word| is_wanted(path, word));
+            let wanted = words::each(text).filter(|word| is_wanted(path, word));
             found.extend(wanted.map(|word| {
                 (
                     word.string(),

@@ -1,11 +1,13 @@
 //! Which branches of a file's conditionals were taken, over any number of readings.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::{Directives, Step};
 use crate::words;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 struct Outcome {
     /// Its condition was looked at, because no branch before it was known to be taken.
     evaluated: bool,
@@ -14,12 +16,20 @@ struct Outcome {
 }
 
 /// One outcome for each directive of the file.
-#[derive(Debug, Clone, Default)]
-pub struct Liveness(Vec<Outcome>);
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Liveness(Arc<Vec<Outcome>>);
+
+impl Hash for Liveness {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.len().hash(hasher);
+        let taken = self.0.iter().enumerate().filter(|(_, it)| it.may_be_taken);
+        taken.for_each(|(index, _)| index.hash(hasher));
+    }
+}
 
 impl Liveness {
     pub(super) fn new(directives: &Directives) -> Self {
-        Self(vec![Outcome::default(); directives.lines.len()])
+        Self(vec![Outcome::default(); directives.lines.len()].into())
     }
 
     pub(super) fn record(&mut self, branch: usize, evaluated: bool, taken: Option<bool>) {
@@ -35,13 +45,16 @@ impl Liveness {
 
     /// Adds another reading of the same file.
     pub fn merge(&mut self, other: &Self) {
+        if self == other {
+            return;
+        }
         for (index, outcome) in other.0.iter().enumerate() {
             self.add(index, *outcome);
         }
     }
 
     fn add(&mut self, index: usize, outcome: Outcome) {
-        if let Some(own) = self.0.get_mut(index) {
+        if let Some(own) = Arc::make_mut(&mut self.0).get_mut(index) {
             own.evaluated |= outcome.evaluated;
             own.may_be_taken |= outcome.may_be_taken;
             own.may_be_skipped |= outcome.may_be_skipped;
@@ -117,7 +130,7 @@ impl Liveness {
 
     /// The offset and text of each name in the conditions that were evaluated.
     pub fn tested_names(&self, directives: &Directives, src: &[u8]) -> Vec<(usize, String)> {
-        let evaluated = (directives.lines.iter().zip(&self.0)).filter(|(_, seen)| seen.evaluated);
+        let evaluated = (directives.lines.iter().zip(&*self.0)).filter(|(_, seen)| seen.evaluated);
         let mut names = Vec::new();
         for (line, _) in evaluated {
             let words = words::read(src, line.range.clone());

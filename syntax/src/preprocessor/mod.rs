@@ -5,11 +5,13 @@
 
 mod directives;
 mod liveness;
+mod pool;
 mod table;
 mod walk;
 
 pub use directives::Directives;
 pub(crate) use directives::Step;
 pub use liveness::Liveness;
+pub use pool::{Pool, Pooled};
 pub use table::{Binding, MacroTable};
 pub use walk::{Files, Missing, Preprocessed, Reached, Source, preprocess};

@@ -7,13 +7,14 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
+use super::pool::Share;
 use crate::condition::{Environment, Macro, Meaning};
 
 /// A name and its meaning. Each unit of a driver binds the same tens of thousands of kernel macros,
 /// so a binding is shared, and its name is hashed only once.
 #[derive(Debug, Clone)]
 pub struct Binding {
-    hash: u64,
+    pub(super) hash: u64,
     state: Arc<State>,
 }
 
@@ -21,6 +22,13 @@ pub struct Binding {
 enum State {
     Defined(Macro),
     Valueless(Box<str>, Meaning<'static>),
+}
+
+impl PartialEq for Binding {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.state, &other.state)
+            || (self.name(), self.meaning()) == (other.name(), other.meaning())
+    }
 }
 
 impl Binding {
@@ -80,6 +88,8 @@ impl Binding {
 #[derive(Debug, Clone, Default)]
 pub struct MacroTable {
     bindings: HashTable<Binding>,
+    /// Where the bindings are once the walk is over.
+    pub(super) share: Option<Share>,
     /// The kernel has no configuration, so any `CONFIG_` symbol may be set.
     pub lacks_configuration: bool,
     /// Some of the driver's own definitions could not be read, such as the output of a configure
@@ -116,6 +126,7 @@ impl MacroTable {
         let hash = FxBuildHasher.hash_one(name);
         self.bindings
             .find(hash, |it| it.hash == hash && it.name() == name)
+            .or_else(|| self.share.as_ref()?.get(hash, name))
     }
 
     /// Binds the name unless it is bound already.
@@ -123,6 +134,10 @@ impl MacroTable {
         if self.get(binding.name()).is_none() {
             self.bind(binding);
         }
+    }
+
+    pub(super) fn take_bindings(&mut self) -> HashTable<Binding> {
+        std::mem::take(&mut self.bindings)
     }
 
     pub(super) fn bindings(&self) -> impl Iterator<Item = &Binding> {
