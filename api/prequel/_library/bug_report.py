@@ -7,10 +7,9 @@ from pathlib import Path
 
 from prequel._errors import PrequelError
 from prequel._library import facts
-from prequel._library.download import download
 from prequel._library.facts import Step
 from prequel._library.installed import Series, headers_for, installed_kernels, series_numbers
-from prequel._library.kernel_choice import upstream_version, without_clone
+from prequel._library.kernel_choice import downloaded, upstream_version, without_clone
 from prequel._library.progress import Progress
 from prequel._native import port as native
 from prequel.models.facts import BugReport
@@ -200,7 +199,7 @@ class _Chooser:
         return found or self._fetch(wanted), why
 
     def _fetch(self, version: str) -> str:
-        return str(download(version, self.progress))
+        return downloaded(version, self.progress)
 
     def _explained(self, lack: str) -> PrequelError:
         lines = [

@@ -5,7 +5,6 @@ from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 
 from prequel._errors import PrequelError
-from prequel._library.download import download
 from prequel._library.installed import (
     MODULES,
     headers_for,
@@ -32,7 +31,7 @@ def without_clone(
         return headers.release
     is_numbered = NUMBERS.match(version)
     if may_download and is_numbered:
-        return str(download(upstream_version(version), progress))
+        return downloaded(upstream_version(version), progress)
     if (MODULES / version).is_dir():
         raise PrequelError(
             f"kernel {version} is installed without usable headers; install them "
@@ -44,6 +43,14 @@ def without_clone(
         "give a headers folder, a source tree or an archive, or --repo with a clone that has it"
         + ("; `prequel port --download` gets it from kernel.org" if is_numbered else "")
     )
+
+
+def downloaded(version: str, progress: Progress | None) -> str:
+    """The path of a release's archive."""
+    # The libraries for HTTP would slow the start of every other port.
+    from prequel._library.download import download
+
+    return str(download(version, progress))
 
 
 def upstream_version(release: str) -> str:

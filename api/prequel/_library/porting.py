@@ -23,7 +23,6 @@ from prequel._library.port import DEFAULT_LIMIT
 from prequel._library.progress import Progress
 from prequel._library.progress_relay import ProgressRelay
 from prequel._library.repository import Repository
-from prequel._library.series import author_of, series
 from prequel.models.port import KernelResult, PortIssue, PortReport
 
 AUTO = "auto"
@@ -94,6 +93,9 @@ def porting(
     if job.floor is not None and not re.fullmatch(r"v?\d+\.\d+(\.\d+)?", job.floor):
         raise PrequelError(f"--floor {job.floor} is no version of Linux; give one such as 4.19")
     if job.wants_series:
+        # The libraries for mail would slow the start of every other port.
+        from prequel._library.series import author_of
+
         author_of(job.folder)
     answer = None
     if job.repository is None:
@@ -197,6 +199,8 @@ class _Port:
         if kernels.targets_because:
             versions["target"]["chosen_because"] = kernels.targets_because
         if job.wants_series:
+            from prequel._library.series import series
+
             builds = partial(_builds, builder if self._guards else None, kernels.source)
             patched = replace(patched, series=series(job.folder, patched, builds))
         if job.boot:

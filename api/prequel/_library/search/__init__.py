@@ -1,4 +1,7 @@
-"""Searches commits and audit findings, through SQLite or Elasticsearch."""
+"""Searches commits and audit findings, through SQLite or Elasticsearch.
+
+`findings` is imported by its own name, since it loads all of the audit.
+"""
 
 from prequel._library.search.backend import (
     MAX_RESULTS,
@@ -8,7 +11,6 @@ from prequel._library.search.backend import (
     open_backend,
 )
 from prequel._library.search.commits import complete, search, search_loaded
-from prequel._library.search.findings import search_findings
 from prequel._library.search.searcher import repository_name, searcher_of
 
 __all__ = [
@@ -20,7 +22,6 @@ __all__ = [
     "open_backend",
     "repository_name",
     "search",
-    "search_findings",
     "search_loaded",
     "searcher_of",
 ]

@@ -9,6 +9,7 @@ from pydantic_core import to_json
 
 from prequel._errors import PrequelError
 from prequel._library import search
+from prequel._library.search import findings
 from prequel._server.routes.parameters import Offset, PageSize
 from prequel._server.service import Service, TheService
 from prequel._server.upkeep import Upkeep
@@ -50,7 +51,7 @@ async def search_findings(
     return await _answer(
         service,
         [service.findings],
-        lambda: search.search_findings(
+        lambda: findings.search_findings(
             service.backend, service.scans, q, offset=offset, limit=limit
         ),
     )
