@@ -33,3 +33,14 @@ def test_fixes_that_need_no_review_read_no_archive(port):
 @pytest.mark.parametrize("code", [lamps.TO_REVIEW, lamps.UNFIXABLE])
 def test_examples_are_sought_for_what_needs_review_or_is_left(port, code):
     assert "linux-source-1." in error_of(*port(code))
+
+
+def test_examples_are_sought_for_a_guess_at_a_lost_name(port, machine):
+    for release, name in ((lamps.FIRST, "colour"), (lamps.THIRD, "colour_code")):
+        header = machine.modules / release / "build/include/linux/lamp.h"
+        header.write_text(f"struct shade {{\n\tint kind;\n\tlong {name};\n\tchar size;\n}};\n")
+    command = port("long desk_colour(struct shade *shade)\n{\n\treturn shade->colour;\n}\n")
+
+    [issue] = run_json(*command, "--no-sources")["issues"]
+    assert issue["fix"]["safety"] == "likely"
+    assert "linux-source-1." in error_of(*command)

@@ -52,7 +52,10 @@ impl Kernel<'_> {
 impl Files for Kernel<'_> {
     fn open(&self, path: &str) -> Option<Arc<Source>> {
         // Most paths that a search tries do not exist, and the listing says so at once.
-        let in_architecture = || path.strip_prefix("arch/")?.strip_prefix(&*self.architecture);
+        let in_architecture = || {
+            path.strip_prefix("arch/")?
+                .strip_prefix(&*self.architecture)
+        };
         let is_listed = path.starts_with("include/")
             || in_architecture().is_some_and(|rest| rest.starts_with("/include/"));
         if is_listed && !self.public().contains(path) {

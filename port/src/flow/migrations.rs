@@ -9,7 +9,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use prequel_fix::{
-    Api, Citation, Example, Migration, MigrationFile, Safety, Study, Trouble, learn, recipes,
+    Api, Basis, Citation, Example, Migration, MigrationFile, Safety, Study, Trouble, Way, learn,
+    recipes,
 };
 use prequel_indexer::Pathspecs;
 use prequel_kernel::Kernel;
@@ -247,11 +248,16 @@ impl<'t, 'p> MigrationFinder<'t, 'p> {
             return Some(migration);
         }
         let first = migration.ways.first().filter(|way| !way.by_choice);
+        // What took the place of a lost name is a guess, which examples often overturn.
+        let is_guess = !matches!(cause.api, Api::Header(_)) && !cause.api.is_in(&self.pair.new);
+        let is_sure = |way: &Way| match way.safety {
+            Safety::Exact => true,
+            Safety::Likely => way.basis == Basis::Recipe || !is_guess,
+            Safety::Review => false,
+        };
         let is_settled = match self.choice(&migration) {
             Some(choice) => choice == SKIP || migration.way_named(choice).is_some(),
-            None => {
-                self.has_own_rule(&cause.api) || first.is_some_and(|it| it.safety != Safety::Review)
-            }
+            None => self.has_own_rule(&cause.api) || first.is_some_and(is_sure),
         };
         let mut known = self
             .without_examples
