@@ -36,9 +36,12 @@ def test_examples_are_sought_for_what_needs_review_or_is_left(port, code):
 
 
 def test_examples_are_sought_for_a_guess_at_a_lost_name(port, machine):
-    for release, name in ((lamps.FIRST, "colour"), (lamps.THIRD, "colour_code")):
-        header = machine.modules / release / "build/include/linux/lamp.h"
-        header.write_text(f"struct shade {{\n\tint kind;\n\tlong {name};\n\tchar size;\n}};\n")
+    structs = {
+        lamps.FIRST: "struct shade { long colour; };\n",
+        lamps.THIRD: "struct looks { long colour; };\nstruct shade { struct looks looks; };\n",
+    }
+    for release, text in structs.items():
+        (machine.modules / release / "build/include/linux/lamp.h").write_text(text)
     command = port("long desk_colour(struct shade *shade)\n{\n\treturn shade->colour;\n}\n")
 
     [issue] = run_json(*command, "--no-sources")["issues"]
