@@ -15,6 +15,7 @@ use crate::actions::Made;
 use crate::actions::clash::definitions;
 use crate::code::source::Source;
 use crate::code::{edit, includes, tokens};
+use crate::facts;
 use crate::migration::Api;
 
 const NAME: &str = "kernel-compat.h";
@@ -81,15 +82,27 @@ pub fn carry(
     let mut users: Vec<usize> = work.spots().iter().map(|spot| spot.file).collect();
     users.dedup();
     let (home, mut code) = (home(draft, files, &users), Writer::default());
+    let mut headers = needed_headers(draft, work, definition, guard);
+    headers.retain(|header| !is_included(files, &home, header));
+    // An earlier fix may have included such a header, under a guard of its own.
+    let has = |header: &String, user: &usize| {
+        let mut own = includes::of(&files[*user]).into_iter();
+        own.any(|it| it.path == *header)
+    };
+    headers.retain(|it| !is_younger(it, guard) || !users.iter().all(|user| has(it, user)));
     if let Some(guard) = guard {
+        // A test of the old macro must come after that macro's own header.
+        let own = header_for(work.api, work.old)
+            .filter(|_| tokens::mentions(guard.holds.as_bytes(), work.api.name()));
+        for header in headers.extract_if(.., |it| Some(&*it) == own.as_ref()) {
+            code.shown(format!("#include <{header}>\n").as_bytes());
+        }
         guard
             .comment
             .iter()
             .for_each(|comment| code.line(comment, "\n"));
         code.line(&opening(&guard.holds), "\n");
     }
-    let mut headers = needed_headers(draft, work, definition);
-    headers.retain(|header| !is_included(files, &home, header));
     for header in headers {
         code.shown(format!("#include <{header}>\n").as_bytes());
     }
@@ -133,7 +146,12 @@ fn without_known_parts(files: &[Source], home: &str, definition: &str) -> String
 
 /// The header that held the definition gave it all that it needed. If that is gone, each name brings
 /// its own.
-fn needed_headers(draft: &Draft, work: &Work, definition: &str) -> Vec<String> {
+fn needed_headers(
+    draft: &Draft,
+    work: &Work,
+    definition: &str,
+    guard: Option<&Guard>,
+) -> Vec<String> {
     let mut headers: Vec<String> = header_for(work.api, work.old).into_iter().collect();
     headers.retain(|header| work.new.header(header).is_some());
     let paths = work
@@ -166,7 +184,7 @@ fn needed_headers(draft: &Draft, work: &Work, definition: &str) -> Vec<String> {
             headers
                 .iter()
                 .any(|header| header == included_as(&home.path))
-                || homes.len() > 1
+                || (homes.len() > 1 || is_younger(included_as(&home.path), guard))
                     && units
                         .iter()
                         .any(|unit| draft.view.reaches(unit, &home.path))
@@ -177,6 +195,13 @@ fn needed_headers(draft: &Draft, work: &Work, definition: &str) -> Vec<String> {
         headers.extend(header);
     }
     headers
+}
+
+/// Whether a kernel that takes the guarded code may lack the header, as one split off later.
+fn is_younger(header: &str, guard: Option<&Guard>) -> bool {
+    let steps = facts::steps(&Api::Header(header.to_owned()));
+    let since = guard.and_then(|guard| guard.version);
+    since.is_some_and(|since| steps.iter().any(|step| step.when.release > since))
 }
 
 /// Whether every kernel reads this header before the first code of `home`.

@@ -1,15 +1,17 @@
 //! The condition that tells a kernel with the new form of an API from one with the old.
 
-use prequel_kernel::Kernel;
+use prequel_kernel::{Kernel, header_for};
 use prequel_syntax::{DeclarationKind, Version};
 use serde::Deserialize;
 
 use super::habits::Style;
-use super::probe::{Probe, is_kbuild};
+use super::probe::{Probe, is_kbuild, telling_header};
 use super::{Draft, Task, Work};
 use crate::migration::{Api, Trouble};
 
 pub const VERSION_CODE: &str = "LINUX_VERSION_CODE";
+/// Older kernels may be built with a compiler that has no `__has_include`.
+const GCC_5_ERA: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -74,9 +76,13 @@ impl Guard {
             Compat::Auto => migration.since.is_none() && can_run_tests(),
         };
         let is_release_known = migration.since.is_some() && !wants_test;
-        let by_macro = || Self::by_preprocessor(task, work).filter(|_| !is_release_known);
+        let by_macro = || Self::by_preprocessor(compat, task, work).filter(|_| !is_release_known);
         let by_probe = || Probe::new(task, work).map(Self::by_probe);
+        let floor = task.floor.or(draft.habits.floor);
+        let can_ask = compat == Compat::Auto && floor.is_none_or(|it| it.numbers()[0] >= GCC_5_ERA);
+        let by_header = || Self::by_header(task, work).filter(|_| can_ask);
         let guard = by_macro()
+            .or_else(|| by_header().filter(|_| !is_release_known))
             .or_else(|| by_probe().filter(|_| wants_test))
             .or_else(|| Self::by_version(task, draft.habits.style))
             .or_else(by_probe);
@@ -121,9 +127,16 @@ impl Guard {
         }
     }
 
-    /// A macro that is gone can be asked about directly. Code that is moved or carried along would
-    /// be read before that macro's header, or would define the macro itself.
-    fn by_preprocessor(task: &Task, work: &Work) -> Option<Self> {
+    /// The preprocessor can ask for a header, which needs no new file.
+    fn by_header(task: &Task, work: &Work) -> Option<Self> {
+        let (header, is_in_new) = telling_header(task, work)?;
+        let test = format!("__has_include(<{header}>)");
+        Some(Self::by_test(test, is_in_new))
+    }
+
+    /// A macro that is gone can be asked about directly, below its own header. An include that is
+    /// added for the new code could come before that header.
+    fn by_preprocessor(compat: Compat, task: &Task, work: &Work) -> Option<Self> {
         let api = &task.migration.api;
         let is_macro = |kernel: &Kernel| {
             let found = api.declarations(kernel);
@@ -133,7 +146,14 @@ impl Guard {
                     .all(|found| found.declaration.kind == DeclarationKind::Macro)
         };
         let is_lost = matches!(api, Api::Name(_)) && is_macro(task.old) && !api.is_in(task.new);
-        let is_in_place = work.wants.carried.is_none() && super::headers::names_no_new_header(work);
+        let is_in_place = match work.wants.carried {
+            // Carried code includes that header first, if both kernels have it.
+            Some(_) => {
+                compat == Compat::Auto
+                    && header_for(api, task.old).is_some_and(|it| task.new.header(&it).is_some())
+            }
+            None => super::headers::names_no_new_header(work),
+        };
         (is_lost && is_in_place && task.migration.trouble == Trouble::Changed)
             .then(|| Self::by_test(format!("defined({})", api.name()), false))
     }

@@ -12,6 +12,9 @@ use crate::actions::Made;
 use crate::code::edit;
 use crate::code::source::Source;
 
+/// Two functions may begin alike: with a brace, a declaration and a blank line.
+const MOST_SHARED_LINES: u32 = 3;
+
 /// A file's text and its live text, written together.
 #[derive(Default)]
 pub struct Writer {
@@ -294,12 +297,39 @@ fn regions(before: &Source, after: &Source) -> Vec<(Lines, Lines)> {
                 None => (old.end + 1, new.end + 1),
             };
         }
-        match regions.last_mut().filter(|(last, _)| last.end == old.start) {
+        // A diff may take the brace of a function that is new for that of the one below it.
+        let ends_new_block = unopened(after, &new) > unopened(before, &old);
+        let is_joined = |last: &Lines| {
+            last.end == old.start || ends_new_block && old.start - last.end <= MOST_SHARED_LINES
+        };
+        match regions.last_mut().filter(|(last, _)| is_joined(last)) {
             Some(last) => (last.0.end, last.1.end) = (old.end, new.end),
             None => regions.push((old, new)),
         }
+        let (old, new) = regions.last_mut().expect("one was just kept");
+        let last_line = |source: &Source, lines: &Lines| {
+            let line = lines.clone().last()?;
+            Some(source.text()[source.lines().range(line)].to_vec())
+        };
+        while ends_new_block
+            && last_line(before, old).is_some_and(|it| Some(it) == last_line(after, new))
+            && is_open(old.end - 1, new.end - 1)
+        {
+            (old.end, new.end) = (old.end - 1, new.end - 1);
+        }
     }
     regions
+}
+
+/// How many blocks these lines end that began above them.
+fn unopened(source: &Source, lines: &Lines) -> i32 {
+    let index = source.lines();
+    let code = &source.live()[index.offset(lines.start)..index.offset(lines.end)];
+    let depths = lexer::tokens(code).scan(0, |depth, token| {
+        *depth += i32::from(token.text(code) == b"}") - i32::from(token.text(code) == b"{");
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0).max(0)
 }
 
 /// For each line, whether a directive reads well above it: between statements or initialisers, and

@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use prequel_kernel::{Driver, Kernel, View};
-use prequel_syntax::{Version, conditionals};
+use prequel_syntax::{Version, conditionals, lexer};
 
 pub use self::guard::{Compat, Guard, GuardError};
 use self::habits::Habits;
@@ -300,6 +300,10 @@ impl Draft {
                 Ok(work) if self.is_unchanged(&work) => was_idle = true,
                 Ok(work) if way.safety == Safety::Review || !work.wants.checks.is_empty() => {
                     fallback.get_or_insert((way, work));
+                    // The ways that follow are those that this one is there to correct.
+                    if way.overrides_examples {
+                        break;
+                    }
                 }
                 Ok(work) => {
                     fallback = Some((way, work));
@@ -477,8 +481,10 @@ impl Draft {
         let edited: Vec<usize> = (0..self.files.len())
             .filter(|&at| self.files[at].text() != work.files[at].text())
             .collect();
-        let count =
-            |at: &usize| tokens::occurrences(self.files[*at].live(), work.api.name()).count();
+        let count = |at: &usize| {
+            let names = lexer::identifiers(self.files[*at].live());
+            names.filter(|it| *it == work.api.name().as_bytes()).count()
+        };
         let alias = work
             .wants
             .alias

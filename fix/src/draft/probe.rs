@@ -28,11 +28,10 @@ impl Probe {
     pub fn new(task: &Task, work: &Work) -> Option<Self> {
         let (api, trouble) = (work.api, task.migration.trouble);
         let (name, test, passes_on_new) = match (trouble, api) {
-            (Trouble::Unreached, _) => {
-                let (_, header) = work.wants.headers.first()?;
-                (header.clone(), format!("#include <{header}>"), true)
+            (Trouble::Unreached, _) | (_, Api::Header(_)) => {
+                let (header, is_in_new) = telling_header(task, work)?;
+                (header.to_owned(), format!("#include <{header}>"), is_in_new)
             }
-            (_, Api::Header(header)) => (header.clone(), format!("#include <{header}>"), false),
             (Trouble::Namespace, _) | (_, Api::BuildVariable(_) | Api::Warning(_)) => return None,
             (Trouble::Clash, _) => (api.to_string(), exists(api), true),
             _ => match api.declarations(work.new).first() {
@@ -109,6 +108,15 @@ impl Probe {
         let end = memchr::memmem::find(&text[start..], b"\nendif")
             .map_or(text.len(), |at| start + at + 1);
         text.splice(end..end, format!("{line}{newline}").into_bytes());
+    }
+}
+
+/// The header that tells the two kernels apart, and whether it is the new one that has it.
+pub fn telling_header<'w>(task: &Task, work: &'w Work) -> Option<(&'w str, bool)> {
+    match (task.migration.trouble, work.api) {
+        (Trouble::Unreached, _) => Some((&work.wants.headers.first()?.1, true)),
+        (_, Api::Header(header)) => Some((header, false)),
+        _ => None,
     }
 }
 

@@ -1,0 +1,2 @@
+int get(int most);
+[-#define LIMIT 7-]

@@ -1,0 +1,7 @@
+// likely
+{+#if !__has_include(<asm/a.h>)
+#include <linux/b.h>
+#else
++}#include <asm/a.h> //!
+{+#endif
++}

@@ -1,0 +1,3 @@
+[-int peek(void);-]
+int borrow(void);
+int take(void);
