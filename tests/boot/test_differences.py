@@ -6,7 +6,7 @@ import pytest
 
 from prequel._library.boot.differences import departures, faults
 from prequel._library.boot.guest import Transcript
-from prequel._library.boot.module_file import ModuleFile, in_loading_order
+from prequel._library.boot.module_file import ModuleFile, in_loading_order, with_asked_first
 from prequel._library.boot.observations import observe
 
 STRINGS = frozenset({"colour", "dev", "6lamp: level %d\n", "missing %d\n"})
@@ -86,3 +86,9 @@ def test_only_what_varies_on_the_old_kernel_is_left_out(olds, new, count):
 def test_modules_are_loaded_after_those_that_they_need():
     modules = [module("a", "c", "usbcore"), module("b"), module("c", "b")]
     assert [it.name for it in in_loading_order(modules)] == ["b", "c", "a"]
+
+
+def test_a_module_that_another_asks_for_by_an_alias_comes_first_with_what_it_needs():
+    asked = ModuleFile(Path("d"), "d", ("c",), STRINGS, frozenset({"net_d"}))
+    modules = in_loading_order([module("a"), module("b"), module("c"), asked])
+    assert [it.name for it in with_asked_first(modules, ["net-d", "other"])] == ["c", "d", "a", "b"]

@@ -7,7 +7,7 @@ from pathlib import Path
 from prequel._library.boot import differences, guest
 from prequel._library.boot.coverage import coverage
 from prequel._library.boot.host import image_for
-from prequel._library.boot.module_file import in_loading_order, read_module
+from prequel._library.boot.module_file import in_loading_order, read_module, with_asked_first
 from prequel._library.boot.observations import Aspect, Observations, observe
 from prequel._library.boot.trial import Trial
 from prequel._library.driver_files import Change
@@ -53,19 +53,21 @@ class _Guest:
             if self._progress:
                 self._progress(f"Running in {self.image.release}", 0, 0)
 
-        for _ in range(MOST_ASKING_BOOTS):
+        for boots_left in reversed(range(MOST_ASKING_BOOTS)):
             self.transcript = guest.boot(self.image, self.modules, self._asked, self._trial, tick)
-            if not self._takes_more(self.transcript.asked):
+            if not (boots_left and self._takes_more(self.transcript.asked)):
                 break
         return observe(self.transcript, self.modules, self.image.release)
 
     def _takes_more(self, asked: Sequence[str]) -> bool:
-        """Whether the driver asked for a module that the kernel has, and the guest lacked."""
+        """Whether a module that was asked for came too late, or is one that the guest lacked."""
+        earlier, self.modules = self.modules, with_asked_first(self.modules, asked)
         if not asked or not self.image.lists_modules():
-            return False
+            return self.modules != earlier
         had = guest.needed_files(self.image, self.modules, self._asked)
         self._asked += asked
-        return guest.needed_files(self.image, self.modules, self._asked) != had
+        has = guest.needed_files(self.image, self.modules, self._asked)
+        return self.modules != earlier or set(has) != set(had)
 
 
 class Bench:

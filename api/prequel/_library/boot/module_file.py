@@ -27,6 +27,7 @@ class ModuleFile:
     needs: tuple[str, ...]
     strings: frozenset[str]
     """They tell the driver's own files and messages from those that the kernel adds."""
+    aliases: frozenset[str] = frozenset()
 
 
 def unpacked(path: Path) -> bytes:
@@ -48,7 +49,8 @@ def read_module(path: Path) -> ModuleFile:
         chosen = (section for section in sections if section.name.startswith(names))
         return [text.decode() for section in chosen for text in C_STRING.findall(section.data())]
 
-    facts = dict(entry.split("=", 1) for entry in strings(".modinfo") if "=" in entry)
+    entries = [entry.split("=", 1) for entry in strings(".modinfo") if "=" in entry]
+    facts = dict(entries)
     needs = re.findall(
         r"[\w-]+(?![\w:-])", f"{facts.get('depends', '')} {facts.get('softdep', '')}"
     )
@@ -57,6 +59,7 @@ def read_module(path: Path) -> ModuleFile:
         _plain(facts.get("name") or name_of(path)),
         tuple(map(_plain, needs)),
         frozenset(strings(*DATA_SECTIONS)),
+        frozenset(_plain(value) for key, value in entries if key == "alias"),
     )
 
 
@@ -69,6 +72,15 @@ def in_loading_order(modules: Sequence[ModuleFile]) -> list[ModuleFile]:
     for name in sorted(by_name):
         order.add(name, *(need for need in by_name[name].needs if need in by_name))
     return [by_name[name] for name in order.static_order()]
+
+
+def with_asked_first(modules: Sequence[ModuleFile], asked: Sequence[str]) -> list[ModuleFile]:
+    """Moves forward those with these names or aliases, and what they need. All are in order."""
+    wanted = set(map(_plain, asked))
+    for module in reversed(modules):
+        if wanted & {module.name, *module.aliases}:
+            wanted |= {module.name, *module.needs}
+    return sorted(modules, key=lambda module: module.name not in wanted)
 
 
 def _plain(name: str) -> str:
