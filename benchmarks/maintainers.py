@@ -1,6 +1,6 @@
 """Compares default patches with the maintainers' later ports, and builds them on a third kernel.
 
-    python benchmarks/maintainers.py CASES.tsv CLONES REPORTS [--between 7.2]
+    python benchmarks/maintainers.py CASES.tsv CLONES REPORTS [--between HEADERS]
 
 The table has the columns `repo`, `from` and `to`. CLONES/NAME-FROM-TO is a clone, checked out at a
 commit from before the port. Reports are kept in REPORTS, and one that is there is not made again.
@@ -23,7 +23,6 @@ from pathlib import Path
 
 from measure import print_table
 from prequel._library.build_choice import BuildChoice, Builders
-from prequel._library.installed import headers_for
 from prequel.models.port import PortIssue, PortReport
 
 RELEASE = re.compile(r"KERNEL_VERSION\s*\(\s*(\d+)\s*,\s*(\d+)")
@@ -83,17 +82,15 @@ def report_of(clone: Path, case: dict[str, str], kept: Path) -> PortReport | Non
     return report
 
 
-def builds_on(series: str, clone: Path, patch: str) -> bool:
-    headers = headers_for(series)
-    if headers is None:
-        raise SystemExit(f"no headers of Linux {series} are installed")
+def builds_on(kernel: str, clone: Path, report: PortReport) -> bool:
+    patch, old = report["patch"]["diff"], report["versions"]["source"]["name"]
     with tempfile.TemporaryDirectory() as scratch:
         copy = shutil.copytree(clone, Path(scratch, clone.name), symlinks=True)
         apply = ["git", "apply", "--allow-empty", "--whitespace=nowarn"]
         subprocess.run(apply, input=patch.encode(), cwd=copy, check=True)
         with Builders(copy, None) as builders:
-            choice = BuildChoice(copy, [headers.release], [], lambda _: None, builders)
-            built = choice.worked_out().untouched(headers.release)
+            choice = BuildChoice(copy, [kernel], [old], lambda _: None, builders)
+            built = choice.worked_out().untouched(kernel)
             return built is not None and built.status == 0
 
 
@@ -101,7 +98,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("cases", "clones", "reports"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--between", help="a series on which to build the patches too")
+    parser.add_argument("--between", help="a kernel on which to build the patches too")
     parser.add_argument("--since", default="6.12", help="do so for the upgrades from this series")
     arguments = parser.parse_args()
     arguments.reports.mkdir(parents=True, exist_ok=True)
@@ -124,7 +121,7 @@ def main() -> None:
                 row = (" ".join(sorted(own)), " ".join(sorted(other)), hunks[0].commit)
                 guards.append((name, fix["id"], *row, bool(own & other)))
         if arguments.between and case["from"] == arguments.since:
-            between = builds_on(arguments.between, clone, report["patch"]["diff"])
+            between = builds_on(arguments.between, clone, report)
             builds.append((name, bool(report["patch"]["builds"]), between))
     print_table(("Upgrade", "Changes", "Our lines", "Theirs"), sizes)
     print(f"We add {sum(it[2] for it in sizes)} lines, and they {sum(it[3] for it in sizes)}.")
