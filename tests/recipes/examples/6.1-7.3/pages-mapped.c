@@ -65,5 +65,7 @@ static void run(void)
 	must(get_user_pages_fast((unsigned long)to_user("", 1), 1, 0, &pages) == 1, "get a page");
 	say("mapped %d", page_mapcount(pages));
 	put_page(pages);
+	say("large %d, not %d", !!pmd_large(__pmd(_PAGE_PSE | _PAGE_PRESENT)), !!pmd_large(__pmd(_PAGE_PRESENT)));
+	say("large %d, not %d", !!pud_large(__pud(_PAGE_PSE | _PAGE_PRESENT)), !!pud_large(__pud(0)));
 }
 EXAMPLE(run);

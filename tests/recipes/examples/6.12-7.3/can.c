@@ -1,5 +1,6 @@
 #include <linux/can.h>
 #include <linux/can/core.h>
+#include <linux/can/dev.h>
 #include <linux/can/skb.h>
 #include <linux/if_arp.h>
 #include "example.h"
@@ -12,6 +13,21 @@ static void receive(struct sk_buff *skb, void *dev)
 
 	say("%x, from its own device %d", ((struct can_frame *)skb->data)->can_id,
 	    index == ((struct net_device *)dev)->ifindex);
+}
+
+static const struct net_device_ops ops = {
+	.ndo_change_mtu = can_change_mtu,
+};
+
+static void resize(void)
+{
+	struct net_device *dev = alloc_candev(0, 1);
+
+	dev->netdev_ops = &ops;
+	must(!register_candev(dev), "register");
+	shell("for size in 16 72 20; do ip link set can0 mtu $size 2>&- && echo taken || echo refused; done");
+	unregister_candev(dev);
+	free_candev(dev);
 }
 
 static void run(void)
@@ -34,5 +50,6 @@ static void run(void)
 	can_rx_unregister(&init_net, dev, 0, 0, receive, dev);
 	dev_put(dev);
 	shell("ip link del bus");
+	resize();
 }
 EXAMPLE(run);
