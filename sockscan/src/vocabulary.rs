@@ -62,6 +62,7 @@ pub fn constant(name: &str) -> Option<Value<'_>> {
         | "SOCK_NONBLOCK"
         | "AI_PASSIVE"
         | "AI_NUMERICHOST"
+        | "SOL_SOCKET"
         | "IPV6_V6ONLY"
         | "IP_PKTINFO"
         | "IPV6_PKTINFO"

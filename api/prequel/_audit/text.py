@@ -1,9 +1,9 @@
 """Reads the small text files that users give, however their editor saved them."""
 
-import codecs
 from pathlib import Path
 
 from prequel._errors import PrequelError
+from prequel._native import query
 
 MAX_BYTES = 64 << 20
 
@@ -16,8 +16,7 @@ def read_text(path: Path) -> str:
         raise PrequelError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > MAX_BYTES:
         raise PrequelError(f"{path} is over {MAX_BYTES >> 20} MiB; is it the right file?")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    return query.decode(data)
 
 
 def check_format(found: object, supported: int, what: str) -> None:

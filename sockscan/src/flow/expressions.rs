@@ -37,6 +37,16 @@ impl<'a> Walker<'_, 'a> {
             }
             Expr::Binary(operator, parts) => {
                 let [left, right] = parts.each_ref().map(|it| self.evaluate(it));
+                // A stream fills the variable on its right.
+                if *operator == ">>"
+                    && left.is_uncertain()
+                    && !self.is_c()
+                    && matches!(parts[1], Expr::Name(..))
+                {
+                    self.place(&parts[1])
+                        .into_iter()
+                        .for_each(|it| self.memory.blur(it));
+                }
                 arithmetic(operator, left, right)
             }
             Expr::Assign(operator, parts) => self.assignment(operator, &parts[0], &parts[1]),

@@ -198,12 +198,15 @@ impl<'a> Walker<'_, 'a> {
             std::mem::take(&mut self.frame.returns),
             std::mem::take(&mut self.frame.returns_bool),
         );
+        let own = locals..locals + function.parameters.len();
+        let parameters = std::mem::replace(&mut self.frame.lambda_parameters, own);
         self.frame.scope += 1;
         self.maybe(|walker| {
             walker.bind_parameters(function, None);
             walker.block(&function.body);
         });
         self.frame.scope -= 1;
+        self.frame.lambda_parameters = parameters;
         self.frame.locals.truncate(locals);
         let returns = std::mem::take(&mut self.frame.returns).or_unknown();
         (self.frame.returns, self.frame.returns_bool) = outer;

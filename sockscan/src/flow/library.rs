@@ -3,7 +3,7 @@
 use super::calls::Passed;
 use super::memory::ObjectId;
 use super::places::Places;
-use super::{Argument, Value, Values, Walker};
+use super::{Argument, Value, Values, Walker, is_logger};
 use crate::libraries::{Call, Effect};
 use crate::source::{Kind, Site};
 use crate::tree::Token;
@@ -189,6 +189,18 @@ impl<'a> Walker<'_, 'a> {
             _ => {
                 self.follow_callbacks(name, passed);
                 self.hand_over(passed);
+                // C++ fills variables in by reference, as in `flag("--insecure", insecure)`.
+                if !self.is_c()
+                    && first.iter().any(|it| matches!(it, Value::Text(_)))
+                    && !is_logger(name.text)
+                {
+                    let numbers = passed
+                        .iter()
+                        .filter(|it| it.values.numbers().next().is_some());
+                    numbers
+                        .flat_map(|it| &it.places)
+                        .for_each(|&it| self.memory.blur(it));
+                }
             }
         }
         Values::unknown()

@@ -62,6 +62,8 @@ struct Frame<'a> {
     locals: Vec<(&'a str, ObjectId)>,
     /// How many of the locals are parameters.
     parameters: usize,
+    /// Which of them are those of the lambda being walked.
+    lambda_parameters: std::ops::Range<usize>,
     scope: u32,
     /// How many globals are waiting for this one's initial value.
     initialisers: u32,
@@ -179,6 +181,10 @@ impl<'p, 'a> Walker<'p, 'a> {
         {
             self.barren.insert(id);
         }
+    }
+
+    fn is_c(&self) -> bool {
+        self.program.files[self.frame.file as usize].is_c()
     }
 
     /// Names a call by the whole chain of calls that leads to it.

@@ -84,11 +84,21 @@ impl<'a> Walker<'_, 'a> {
         if api.methods.is_empty() || qualifier.is_empty() {
             return None;
         }
-        let is_method = api.methods.contains(name.text) && !self.has_method(qualifier, name.text);
+        let is_method = api.methods.contains(name.text)
+            && (!self.has_method(qualifier, name.text)
+                || self.passes_switch_on(qualifier, name.text));
         if is_method || api.is_qualified(qualifier, name.text) {
             return Some(self.api_call(name, &[Passed::unknown()]));
         }
         libraries::qualified_constant(name.text).map(Values::from)
+    }
+
+    /// Whether a method of the package's is only the library's switch of the same name.
+    fn passes_switch_on(&self, class: &str, name: &str) -> bool {
+        let program = self.program;
+        let methods = program.functions_named(name, self.frame.file, |it| it.class == Some(class));
+        (program.api.described(name).iter()).any(|(_, it)| it.has(libraries::Effect::Chain))
+            && (methods.iter()).any(|&id| program.functions[id].words().any(|it| it == name))
     }
 
     /// Notes the use of a look-up's result that nothing has tested.
@@ -208,6 +218,8 @@ impl<'a> Walker<'_, 'a> {
         for lookup in pointer.events().map(|id| self.trace.event(id)) {
             if member.starts_with("h_addr") {
                 values.add(Value::Result(lookup.id));
+                let is_ipv4 = member == "h_addrtype" && lookup.name == "gethostbyname";
+                values.extend(is_ipv4.then_some(Value::Name("AF_INET")));
             } else if lookup.name == "getaddrinfo" && member.starts_with("ai_") {
                 let hinted = lookup.member(2, &[member]);
                 values.add(Value::Output(lookup.id));

@@ -41,7 +41,11 @@ impl<'a> Walker<'_, 'a> {
 
     fn storage_of(&self, name: &str) -> Storage {
         match self.frame.locals.iter().rposition(|(it, _)| *it == name) {
-            Some(at) if at < self.frame.parameters => Storage::Parameter,
+            Some(at)
+                if at < self.frame.parameters || self.frame.lambda_parameters.contains(&at) =>
+            {
+                Storage::Parameter
+            }
             Some(_) => Storage::Local,
             None => Storage::Global,
         }

@@ -174,7 +174,15 @@ impl<'a> Values<'a> {
         if self.is_empty() {
             self.clone_from(other);
         } else if self != other {
-            self.extend(other.iter());
+            // Both are sorted, and large sets mostly hold the same.
+            let mut at = 0;
+            for value in other.iter() {
+                let rest = &self.as_slice()[at..];
+                at += rest.iter().take_while(|&&it| it < value).count();
+                if self.as_slice().get(at) != Some(&value) {
+                    self.add(value);
+                }
+            }
         }
     }
 

@@ -62,6 +62,8 @@ pub struct Behaviour {
     pub closes: Vec<String>,
     /// Functions that give a part of their first argument, which stands for the whole.
     pub parts: Vec<String>,
+    /// Functions and options that hand the verification to code which is not followed.
+    pub opaque: Vec<String>,
     /// What a verify callback calls.
     pub gets_error: Option<String>,
     pub sets_error: Option<String>,

@@ -62,6 +62,10 @@ pub fn constant(name: &str) -> Option<Value<'static>> {
     WORDS.plain.get(name).copied()
 }
 
+pub fn constant_name(name: &str) -> Option<&'static str> {
+    WORDS.plain.get_key_value(name).map(|(it, _)| *it)
+}
+
 pub fn qualified_constant(name: &str) -> Option<Value<'static>> {
     WORDS.qualified.get(name).copied()
 }

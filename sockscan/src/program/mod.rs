@@ -202,6 +202,7 @@ impl<'a> Program<'a> {
     /// For a name that `##` has made.
     pub fn known_name(&self, name: &str) -> Option<&'a str> {
         (self.watched.get(name).copied())
+            .or_else(|| crate::libraries::constant_name(name))
             .or_else(|| self.function_names.get_key_value(name).map(|(it, _)| *it))
             .or_else(|| self.macros.get_key_value(name).map(|(it, _)| *it))
     }

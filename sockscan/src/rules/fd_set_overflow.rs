@@ -95,5 +95,10 @@ fn is_unbounded<'a>(call: &WrittenCall<'_, 'a>, descriptor: &'a str) -> bool {
         .function
         .words()
         .any(|it| has_part(it, &["maxcl", "maxcon", "maxuser", "limit"]));
-    !is_counted && !(accept.at..call.at).any(|at| is_limit(file.word(at)))
+    // So does a function that accepts only while its one place is free, as in `if (peer == -1)`.
+    let is_only = (accept.at..call.at).any(|at| {
+        [file.word(at + 1), file.word(at + 2), file.word(at + 3)] == ["==", "-", "1"]
+            && matches!(file.word(at - 1), "." | "->")
+    });
+    !is_counted && !is_only && !(accept.at..call.at).any(|at| is_limit(file.word(at)))
 }

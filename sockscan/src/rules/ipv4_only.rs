@@ -1,11 +1,14 @@
 //! `ipv4-only`: the package speaks only IPv4.
 
+use std::collections::BTreeSet;
+
 use super::sockets::{Family, has_family};
 use super::{Fault, Rule, Subject};
-use crate::flow::{Event, Storage};
+use crate::flow::{Event, Storage, Value};
 use crate::report::{Level, Page};
 use crate::vocabulary::{Names, SOCKETS};
 
+const MAX_CITED: usize = 12;
 const TRAFFIC: Names = &[
     "bind", "connect", "listen", "sendto", "sendmsg", "recvfrom", "recvmsg",
 ];
@@ -34,7 +37,7 @@ pub(super) static RULE: Rule = Rule {
         cwe: None,
         what: "A package that opens IPv4 sockets, and has no IPv6 socket and none whose family \
             comes from a look-up or from its caller. It is reported once, at the first such \
-            socket. Sockets that only serve ioctl do not count.",
+            socket, and cites the others. Sockets that only serve ioctl do not count.",
         why: "It cannot reach, or be reached by, a host that has only IPv6.",
         fix: "Take the family and the address from getaddrinfo, with AF_UNSPEC in the hints.",
         example: "
@@ -66,7 +69,8 @@ fn check(subject: &Subject) -> Vec<Fault> {
     let ipv4 = sockets
         .iter()
         .filter(|it| has_family(trace, it, Family::V4));
-    let Some(first) = ipv4.min_by_key(|it| it.site) else {
+    let places = BTreeSet::from_iter(ipv4.map(|it| it.site));
+    let Some(&first) = places.first() else {
         return Vec::new();
     };
     let knows_ipv6 = program.first_mention(IPV6).is_some();
@@ -87,7 +91,9 @@ fn check(subject: &Subject) -> Vec<Fault> {
             && socket.stack.len() == 1;
         let may_be_given = !family.names("AF_INET")
             && (!program.has_main() || program.first_use(&["getaddrinfo"]).is_some());
-        let is_open = family.is_uncertain() && !is_unused && (knows_ipv6 || may_be_given);
+        // The family of a cleared address may have been set through another member of a union.
+        let is_unknown = family.is_uncertain() || family.holds(Value::Cleared);
+        let is_open = is_unknown && !is_unused && (knows_ipv6 || may_be_given);
         is_open || has_family(trace, socket, Family::V6)
     };
     if sockets.iter().any(is_neutral) || program.first_mention(NEUTRAL).is_some() {
@@ -99,5 +105,9 @@ fn check(subject: &Subject) -> Vec<Fault> {
         Level::High
     };
     let message = "This socket is IPv4, and the package opens none that can be IPv6.";
-    vec![RULE.fault(first.site, confidence, message)]
+    let others = places.iter().skip(1).take(MAX_CITED);
+    vec![Fault {
+        evidence: others.map(|&it| (it, "this one is IPv4 too")).collect(),
+        ..RULE.fault(first, confidence, message)
+    }]
 }

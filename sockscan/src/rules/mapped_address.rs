@@ -1,8 +1,10 @@
 //! `mapped-address`: an IPv6 listener leaves IPV6_V6ONLY to the system.
 
-use super::sockets::{Family, SENDS, chooses_port, has_family, request_answered, wildcard_bind};
+use super::sockets::{
+    Family, SENDS, chooses_port, has_family, passive_bind, request_answered, wildcard_bind,
+};
 use super::{Fault, Rule, Subject};
-use crate::flow::Event;
+use crate::flow::{Event, Value};
 use crate::report::{Level, Page};
 use crate::vocabulary::SOCKETS;
 
@@ -50,7 +52,8 @@ fn check(subject: &Subject) -> Vec<Fault> {
 
 fn judge(subject: &Subject, socket: &Event) -> Option<Fault> {
     let trace = subject.trace;
-    let (bind, confidence) = wildcard_bind(subject, socket, Family::V6)?;
+    let (bind, confidence) = wildcard_bind(subject, socket, Family::V6)
+        .or_else(|| Some((passive_bind(trace, socket, Family::V6)?, Level::Low)))?;
     let is_ipv6 = has_family(trace, socket, Family::V6) || socket.argument(0).is_uncertain();
     let called = |name| trace.calls_on(&[name], socket).next().is_some();
     let only_answers = trace
@@ -84,7 +87,9 @@ fn settings<'p, 'a>(subject: &Subject<'p, 'a>, socket: &Event) -> Vec<&'p Event<
     let is_tabled = || subject.program.first_mention(&[OPTION]).is_some();
     let sets = |call: &&Event| {
         let option = call.argument(2);
-        option.names(OPTION) || (option.is_uncertain() && is_tabled())
+        // At the socket's own level, the option's number means something else.
+        let is_misplaced = call.argument(1).agree(Some) == Some(Value::Name("SOL_SOCKET"));
+        !is_misplaced && (option.names(OPTION) || (option.is_uncertain() && is_tabled()))
     };
     let calls = trace
         .calls(&["setsockopt"])

@@ -82,6 +82,23 @@ pub fn wildcard_bind<'t, 'a>(
     judged.max_by_key(|&(_, confidence)| confidence)
 }
 
+/// A `bind` to a host that is not known. Its look-up's `AI_PASSIVE` shows that there may be none.
+pub fn passive_bind<'t, 'a>(
+    trace: &'t Trace<'a>,
+    socket: &Event,
+    family: Family,
+) -> Option<&'t Event<'a>> {
+    let is_passive = |lookup: &&Event| {
+        lookup.member(2, &["ai_flags"]).names("AI_PASSIVE")
+            && lookup.argument(0).is_uncertain()
+            && resolves_to(lookup, family)
+    };
+    trace.calls_on(&["bind"], socket).find(|bind| {
+        let address = bind.arguments.get(1);
+        address.is_some_and(|it| lookups(trace, &it.everything()).iter().any(is_passive))
+    })
+}
+
 /// One struct often holds a socket and an address of any family, with a function to bind each.
 fn is_for_local_sockets(subject: &Subject, bind: &Event) -> bool {
     let words = || {

@@ -64,11 +64,12 @@ fn check(subject: &Subject) -> Vec<Fault> {
             at,
             ..*read
         });
-        // A function that is given a length, or a literal, compares something else.
+        // A function that is given a length, a literal or an issuer compares something else.
         let comparison = calls.find(|it| {
             let given = [0, 1].map(|at| it.argument(at));
             given.iter().any(|it| *it == [name])
                 && it.argument(2).is_empty()
+                && !given.iter().flatten().any(|it| has_part(it, &["issuer"]))
                 && !given
                     .iter()
                     .any(|it| it.first().is_none_or(|it| it.starts_with('"')))

@@ -11,8 +11,8 @@ pub(super) static RULE: Rule = Rule {
         title: "A TLS client does not send the server's name",
         severity: Level::Low,
         cwe: None,
-        what: "A client that never names the server in its handshake (SNI). One that uses a shared \
-            key is not reported.",
+        what: "A client that never names the server in its handshake (SNI). One that uses only a \
+            shared key is not reported.",
         why: "A server with several names then picks the wrong certificate, or refuses the \
             connection. Giving OpenSSL the name to check does not send it.",
         fix: "Call SSL_set_tlsext_host_name, or gnutls_server_name_set, before the handshake.",
@@ -37,7 +37,8 @@ fn check(subject: &Subject) -> Vec<Fault> {
         it.side == Side::Client
             && !it.is_stray
             && !it.may_have(Effect::ServerName)
-            && it.uses(Effect::SharedKey).next().is_none()
+            && (it.uses(Effect::SharedKey).next().is_none()
+                || it.uses(Effect::LoadsRoots).next().is_some())
     };
     let fault = |link: &Link| {
         let made = link.made.map(|it| it.event);
@@ -52,6 +53,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
             .of(link)
             .mended(link, false, &["server-name"])
             .citing(made, "the connection is made here")
+            .citing(link.context, "its context is made here")
     };
     let links = subject.connections.iter().map(|it| &it.link);
     links.filter(is_nameless).map(fault).collect()

@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
         what: "A client that turns verification off, or goes on after a bad verdict. \
             Also, with less confidence, one that verifies on some paths only or only when the \
             user asks, and a server that asks for a client's certificate and ignores its verdict. \
-            A peer that is known by a pin or a shared key is not reported.",
+            A peer that is always known by a pin or a shared key is not reported.",
         why: "OpenSSL, GnuTLS and Boost.Asio accept any certificate by default, even with trusted \
             roots loaded. Whoever is on the path can pose as the peer, and read or change \
             everything.",
@@ -42,11 +42,14 @@ SSL_connect(ssl);
 };
 
 fn check(subject: &Subject) -> Vec<Fault> {
-    // An option that is off by default is one fault, however many of a file's handshakes it governs.
-    let mut files = FxHashSet::default();
-    let is_new = |it: &&Connection| {
-        it.chain.why != Why::OffByDefault
-            || files.insert((it.link.start.event.site.file, it.link.side))
+    // An option that is off by default is one fault, however many handshakes it governs.
+    let (mut files, mut defaults) = (FxHashSet::default(), FxHashSet::default());
+    let is_new = |Connection { link, chain, .. }: &&Connection| {
+        chain.why != Why::OffByDefault
+            || (files.insert((link.start.event.site.file, link.side))
+                && chain
+                    .default
+                    .is_none_or(|it| defaults.insert((it, link.side))))
     };
     subject
         .connections
@@ -85,6 +88,7 @@ fn faults(connection: &Connection) -> Vec<Fault> {
         Why::TurnedOff => (sure, "This client accepts any certificate: verification is turned off, and its result is not checked afterwards.".into()),
         Why::Unheeded => (sure, "This client accepts any certificate: it asks for the verdict, and goes on after a bad one.".into()),
         Why::RootsUnused => (Level::Medium, "On one path this client loads trusted roots but never turns verification on, and so accepts any certificate.".into()),
+        Why::OnlyPinned => (Level::Low, "This client never verifies the chain, and accepts any certificate unless it has a pin for the peer.".into()),
         Why::OffByDefault => (Level::Low, format!("This client accepts {accepts} unless the user turns verification on.")),
         Why::Outdated if let Some(caveat) = &link.library.caveat => {
             severity = Level::Medium;

@@ -4,7 +4,7 @@ use super::sockets::{Family, SENDS, chooses_port, request_answered, wildcard_bin
 use super::{Fault, Rule, Subject};
 use crate::flow::{Event, Value};
 use crate::report::{Level, Page};
-use crate::vocabulary::{Names, SOCKETS};
+use crate::vocabulary::{Names, RECEIVES, SOCKETS, has_part};
 
 const SOURCE_MESSAGES: Names = &[
     "IP_PKTINFO",
@@ -50,6 +50,8 @@ fn check(subject: &Subject) -> Vec<Fault> {
     for socket in trace.calls(SOCKETS) {
         let kind = socket.argument(1);
         let is_udp = kind.names("SOCK_DGRAM") || kind.iter().all(|it| it == Value::Unknown);
+        let is_local = |it| matches!(it, Value::Name(name) if !name.starts_with("AF_INET"));
+        let is_udp = is_udp && socket.argument(0).agree(|it| Some(is_local(it))) != Some(true);
         let binds = [Family::V4, Family::V6].map(|family| wildcard_bind(subject, socket, family));
         let bound = binds
             .into_iter()
@@ -63,7 +65,9 @@ fn check(subject: &Subject) -> Vec<Fault> {
             continue;
         }
         for answer in trace.calls_on(SENDS, socket) {
-            if let Some(request) = request_answered(trace, answer, socket) {
+            if let Some(request) = request_answered(trace, answer, socket)
+                && !is_to_group(subject, answer)
+            {
                 let message = format!(
                     "{} answers from a socket bound to the wildcard address, and leaves the source address to the kernel.",
                     answer.name
@@ -78,6 +82,17 @@ fn check(subject: &Subject) -> Vec<Fault> {
         }
     }
     faults
+}
+
+/// Whether the function names a multicast group as it sends, and receives nothing itself.
+fn is_to_group(subject: &Subject, send: &Event) -> bool {
+    let holder = send.stack.last().map(|&id| &subject.program.functions[id]);
+    holder.is_some_and(|holder| {
+        holder
+            .words()
+            .any(|it| has_part(it, &["mcast", "multicast"]))
+            && !holder.words().any(|it| RECEIVES.contains(&it))
+    })
 }
 
 /// Where some `sendmsg` sets the source, a `sendto` beside it is taken for a fallback.

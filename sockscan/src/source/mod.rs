@@ -75,6 +75,14 @@ impl<'a> File<'a> {
         self.names.meets(names)
     }
 
+    /// Whether its code has this name. Every program has its own `main`.
+    pub fn mentions(&self, name: &str) -> bool {
+        let hash = name_hash(name);
+        name != "main"
+            && self.names.may_hold(hash)
+            && (self.code.iter()).any(|it| it.hash() == hash && self.spelling(it) == name)
+    }
+
     pub fn site(&self, lexeme: &Lexeme) -> Site {
         Site {
             file: self.number,

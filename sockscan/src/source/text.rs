@@ -21,13 +21,10 @@ pub struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn decode(&(path, bytes): &Input<'a>) -> Self {
-        let mut content = match prequel_syntax::decode(bytes) {
-            Cow::Borrowed(bytes) => unicode(bytes),
-            Cow::Owned(bytes) => Cow::Owned(unicode(&bytes).into_owned()),
+        let content = match prequel_syntax::decode(bytes) {
+            Cow::Borrowed(bytes) => prequel_syntax::text(bytes),
+            Cow::Owned(bytes) => Cow::Owned(prequel_syntax::text(&bytes).into_owned()),
         };
-        if memchr::memchr(b'\n', content.as_bytes()).is_none() {
-            content = Cow::Owned(content.replace('\r', "\n"));
-        }
         let start = &content.as_bytes()[..content.len().min(SNIFFED_BYTES)];
         let binary = memchr::memchr_iter(0, start).count() > 2;
         Self {
@@ -100,13 +97,4 @@ impl<'a> Text<'a> {
             code: self.line(line).trim_start().to_owned(),
         }
     }
-}
-
-/// UTF-8 if it is that, else Latin-1.
-fn unicode(bytes: &[u8]) -> Cow<'_, str> {
-    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-    str::from_utf8(bytes).map_or_else(
-        |_| bytes.iter().copied().map(char::from).collect(),
-        Cow::Borrowed,
-    )
 }

@@ -25,6 +25,8 @@ pub struct Calls<'p, 'a> {
     pub program: &'p Program<'a>,
     pub trace: &'p Trace<'a>,
     mentioned: RefCell<FxHashMap<&'static str, bool>>,
+    /// Whether what a call fetches is compared, by its place and its function's caller.
+    pub(super) compared: RefCell<FxHashMap<(Site, Option<FunctionId>), bool>>,
     uses: Vec<Use<'p, 'a>>,
     by_effect: FxHashMap<Effect, Vec<usize>>,
     by_site: FxHashMap<Site, Vec<usize>>,
@@ -53,6 +55,7 @@ impl<'p, 'a> Calls<'p, 'a> {
             program,
             trace,
             mentioned: RefCell::default(),
+            compared: RefCell::default(),
             uses: Vec::new(),
             by_effect: FxHashMap::default(),
             by_site: FxHashMap::default(),
@@ -119,7 +122,7 @@ impl<'p, 'a> Calls<'p, 'a> {
         positions.map(|&at| &self.uses[at])
     }
 
-    fn at_site(&self, site: Site) -> impl Iterator<Item = &Use<'p, 'a>> {
+    pub(super) fn at_site(&self, site: Site) -> impl Iterator<Item = &Use<'p, 'a>> {
         self.by_site
             .get(&site)
             .into_iter()
@@ -136,16 +139,6 @@ impl<'p, 'a> Calls<'p, 'a> {
 
     pub(super) fn is_setting_at(&self, site: Site) -> bool {
         self.at_site(site).any(|it| it.value().is_some())
-    }
-
-    pub(super) fn verifies_chain_at(&self, site: Site) -> bool {
-        let effects = [
-            Effect::Chain,
-            Effect::ChecksChain,
-            Effect::ChecksCertificate,
-        ];
-        self.at_site(site)
-            .any(|it| effects.iter().any(|&effect| it.call.has(effect)))
     }
 
     pub fn has_one_library(&self) -> bool {

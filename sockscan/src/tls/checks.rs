@@ -6,6 +6,7 @@ use super::links::Reach;
 use super::{Calls, Link, Use};
 use crate::flow::{Callback, Event};
 use crate::libraries::{CallbackKind, Effect};
+use crate::source::Site;
 
 impl<'p, 'a> Calls<'p, 'a> {
     /// Whether the call is made only after one with these effects has failed.
@@ -27,7 +28,12 @@ impl<'p, 'a> Calls<'p, 'a> {
         let call = check.call;
         let is_used = match call.output {
             _ if call.has(Effect::ReadsName) || call.has(Effect::Fingerprint) => {
-                may_be_compared(self.program, check.event)
+                let key = (
+                    check.event.site,
+                    check.event.stack.iter().rev().nth(1).copied(),
+                );
+                let find = || may_be_compared(self.program, check.event);
+                *self.compared.borrow_mut().entry(key).or_insert_with(find)
             }
             Some(_) if !call.is_partial => check.event.is_output_heeded(),
             _ => call.is_partial || call.has(Effect::SharedKey) || check.event.is_heeded(),
@@ -97,7 +103,19 @@ impl<'p, 'a> Link<'p, 'a> {
         {
             return None;
         }
-        let reach = self.reach(check)?;
+        // In a large package, the trace may see a check only for some of a connection's callers.
+        let is_of_twin = |made: &Use| {
+            check
+                .connections
+                .iter()
+                .any(|it| it.site == made.event.site)
+        };
+        let Some(reach) = self.reach(check) else {
+            let may_be = !calls.program.relevance.is_small
+                && check.call.has(Effect::ChecksChain)
+                && self.made.is_some_and(is_of_twin);
+            return may_be.then_some(Reach::Possible);
+        };
         let takes_connection =
             check.call.has(Effect::ChecksChain) || check.call.has(Effect::SharedKey);
         if reach == Reach::Sure || takes_connection {
@@ -138,6 +156,33 @@ impl<'p, 'a> Link<'p, 'a> {
             false => (has_callback || getters.any(|it| it.escapes || it.lost || is_near(it)))
                 .then_some(Reach::Possible),
         }
+    }
+
+    /// A call in the handshake's file that may match a name, for a connection with a callback.
+    pub fn name_check_nearby(&self) -> Option<Site> {
+        let mut setters = self.uses(Effect::VerifyCallback);
+        setters.find(|it| !it.event.callbacks.is_empty())?;
+        let mut sites = self.mentions_of(&[Effect::ChecksName, Effect::ReadsName]);
+        sites.find(|it| it.file == self.start.event.site.file)
+    }
+
+    /// Where the library's calls with these effects are named, whether or not the trace got there.
+    pub(super) fn mentions_of(&self, effects: &[Effect]) -> impl Iterator<Item = Site> {
+        let program = self.calls.program;
+        let names = program.api.names_with(|library, call| {
+            std::ptr::eq(library, self.library) && effects.iter().any(|&it| call.has(it))
+        });
+        program.references(&names).into_iter().map(|it| it.site)
+    }
+
+    /// False for a setting that may as well be another connection's.
+    pub(super) fn may_verify_chain_at(&self, site: Site) -> bool {
+        self.calls.at_site(site).any(|it| {
+            it.call.has(Effect::ChecksChain)
+                || it.call.has(Effect::ChecksCertificate)
+                || it.call.has(Effect::Chain)
+                    && (self.reach(it) > Some(Reach::Possible) || self.context.is_none())
+        })
     }
 
     /// Whether the program may learn of a bad chain, or know its peer, in some other way.

@@ -6,6 +6,7 @@ use super::{Calls, Use};
 use crate::flow::Event;
 use crate::libraries::{Effect, Library, State};
 use crate::report::Side;
+use crate::vocabulary::has_part;
 
 #[derive(Clone, Copy)]
 pub struct Link<'p, 'a> {
@@ -70,9 +71,10 @@ fn of_library<'p, 'a>(calls: &'p Calls<'p, 'a>, library: &'static Library) -> Ve
         }
         // Some libraries shake hands on the first read or write.
         let is_handed_on = made.event.escapes || made.event.lost;
+        // So does a filter in a chain of streams, which also shuts itself down.
+        let is_filter = made.call.has(Effect::ShutsDown);
         if own.is_empty()
-            && is_handed_on
-            && library.defaults.chain != State::Off
+            && (is_filter || is_handed_on && library.defaults.chain != State::Off)
             && strays.clone().next().is_none()
         {
             own.push(made);
@@ -175,10 +177,21 @@ fn sides<'p, 'a>(
         _ => fixed.contains(side) && (claimed.is_empty() || claimed.contains(side)),
     };
     let with_start = |side| {
+        // Members of one name join the connections of several back ends to each other's handshakes.
+        let is_far = |it: &Use| {
+            (
+                !it.event.shares_entry_with(made.event),
+                it.event.site.file != made.event.site.file,
+            )
+        };
         let named = starts.iter().find(|it| it.sides().contains(&side));
         let either = starts.iter().filter(|it| it.sides().is_empty());
-        let nearest = either.min_by_key(|it| !it.event.shares_entry_with(made.event));
-        Some((*named.or(nearest)?, side))
+        let first = *named.or(either.min_by_key(|it| is_far(it)))?;
+        let mut twins = starts
+            .iter()
+            .filter(|it| it.event.name == first.event.name && it.sides() == first.sides());
+        let own = twins.find(|it| is_far(first).1 && !is_far(it).1);
+        Some((own.copied().unwrap_or(first), side))
     };
     let all = [Side::Client, Side::Server, Side::Unknown].into_iter();
     all.filter(takes).filter_map(with_start).collect()
@@ -222,7 +235,14 @@ fn stray_switches<'p, 'a>(
     let called: FxHashSet<_> = called.map(|it| it.event.site).collect();
     switches.retain(|switch| {
         let is_repeat = switch.event.stack.len() == 1 && called.contains(&switch.event.site);
-        !is_repeat && !links.iter().any(|it| it.is_set_by(switch))
+        // A method of the same name only offers the switch to its own callers.
+        let mut names = switch
+            .event
+            .stack
+            .iter()
+            .map(|&id| calls.program.functions[id].outline.name);
+        let is_offered = names.all(|it| it.starts_with(switch.event.name));
+        !is_repeat && !is_offered && !links.iter().any(|it| it.is_set_by(switch))
     });
     let side = |switch: &Use| {
         let mut servers = links.iter().filter(|it| it.side == Side::Server).peekable();
@@ -276,10 +296,25 @@ impl<'p, 'a> Link<'p, 'a> {
         is_small || self.anchors().any(|it| it.site.file == event.site.file)
     }
 
+    /// Whether the call stands beside a `main`, and the handshake beside another.
+    fn is_in_other_program(&self, event: &Event) -> bool {
+        let main = |event: &Event| {
+            let entry = &self.calls.program.functions[*event.stack.first()?];
+            (entry.outline.name == "main" && entry.file.number == event.site.file)
+                .then_some(event.site.file)
+        };
+        main(event)
+            .zip(main(self.start.event))
+            .is_some_and(|(other, own)| other != own)
+    }
+
     /// A call on something that could not be followed may be on anything.
     pub fn reach(&self, other: &Use) -> Option<Reach> {
         let is_below = self.library.builds_on.as_ref() == Some(&other.library.name);
         if !(std::ptr::eq(other.library, self.library) || (is_below && !other.is_followed())) {
+            return None;
+        }
+        if self.is_in_other_program(other.event) {
             return None;
         }
         if self.is_stray {
@@ -316,11 +351,38 @@ impl<'p, 'a> Link<'p, 'a> {
         }
     }
 
+    /// Whether a setting is on something unknown, in code that has no tie to the connection's.
+    pub fn is_stranger(&self, setting: &Use) -> bool {
+        let program = self.calls.program;
+        let names = |from: &Event, to: &Event| {
+            let files = from.stack.iter().map(|&id| program.functions[id].file);
+            let mut pairs = files.flat_map(|file| to.stack.iter().map(move |&id| (file, id)));
+            pairs.any(|(file, id)| file.mentions(program.functions[id].outline.name))
+        };
+        self.context.is_some()
+            && !self.library.methods
+            && !setting.is_followed()
+            && self.reach(setting) == Some(Reach::Possible)
+            && !(self.anchors())
+                .any(|it| it.lost || names(it, setting.event) || names(setting.event, it))
+    }
+
     /// The calls with this effect that may be on the connection or its context.
     pub fn uses(&self, effect: Effect) -> impl Iterator<Item = &'p Use<'p, 'a>> {
         self.calls
             .with(effect)
             .filter(|it| self.reach(it).is_some())
+    }
+
+    /// Whether a client's connection is made in a function that is named for a server.
+    pub fn is_named_for_other_side(&self) -> bool {
+        let holder = self.made.and_then(|it| it.event.stack.last());
+        holder.is_some_and(|&id| {
+            let name = self.calls.program.functions[id].outline.name;
+            self.side == Side::Client
+                && has_part(name, &["server", "accept"])
+                && !has_part(name, &["client", "connect"])
+        })
     }
 
     /// Whether the package makes the library's contexts in one place only.

@@ -8,6 +8,7 @@
 mod calls;
 mod checks;
 mod comparisons;
+mod deciders;
 mod floor;
 mod links;
 mod paths;
@@ -93,13 +94,21 @@ pub fn connections<'p, 'a>(calls: &'p Calls<'p, 'a>) -> Vec<Connection<'p, 'a>> 
         let is_guess = it
             .link
             .made
-            .is_some_and(|made| !made.event.shares_entry_with(it.link.start.event));
+            .is_some_and(|made| !made.event.shares_entry_with(it.link.start.event))
+            || it.link.start.sides().len() > 1;
         !(is_guess
             && it.chain.verdict == Protection::Off
             && guarded
                 .iter()
                 .any(|other| other.0 == place(it) && other.1 != made(it)))
     });
+    // Nor need it be on one that is made for the other side.
+    let fitting = Vec::from_iter(
+        all.iter()
+            .filter(|it| !it.link.is_named_for_other_side())
+            .map(place),
+    );
+    all.retain(|it| !it.link.is_named_for_other_side() || !fitting.contains(&place(it)));
     all
 }
 
@@ -122,10 +131,14 @@ pub fn listed(program: &Program, connections: &[Connection]) -> Vec<report::Conn
         (Vec::from_iter(anchors.map(|it| it.site)), it.link.side)
     };
     let is_checked = |it: &Connection| it.chain.verdict == Protection::Checked;
+    let made = |it: &Connection| it.link.made.map(|it| it.event.site);
     let is_belied = |it: &Connection| {
-        !program.relevance.is_small
-            && is_checked(it)
-            && (connections.iter()).any(|other| !is_checked(other) && places(other) == places(it))
+        // One that is only seen to be made may be set up later, as its twins are.
+        let is_twin = |other: &Connection| match made(it) == Some(it.link.start.event.site) {
+            true if !it.link.start.call.has(Effect::Handshake) => made(other) == made(it),
+            _ => !program.relevance.is_small && places(other) == places(it),
+        };
+        is_checked(it) && (connections.iter()).any(|other| !is_checked(other) && is_twin(other))
     };
     let mut all = Vec::from_iter(connections.iter().filter(|it| !is_belied(it)));
     all.sort_by_key(key);

@@ -5,7 +5,7 @@ use crate::libraries::{Effect, State};
 use crate::report::{Protection, Side};
 use crate::source::Site;
 use crate::trial::{Acceptance, Outcome, Peer, Record};
-use crate::vocabulary::{Names, has_part, is_named_as_option};
+use crate::vocabulary::is_named_as_option;
 
 const MAX_EVIDENCE: usize = 6;
 const BAD_CHAINS: [Peer; 4] = [
@@ -14,8 +14,6 @@ const BAD_CHAINS: [Peer; 4] = [
     Peer::Untrusted,
     Peer::SelfSigned,
 ];
-/// Parts of the names in conditions that only ask whether something has worked.
-const STATUSES: Names = &["err", "res", "ret", "stat", "ssl", "tls", "alloc", "null"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Why {
@@ -27,6 +25,8 @@ pub enum Why {
     Depends,
     OffByDefault,
     RootsUnused,
+    /// The chain is never verified, and a pin is optional.
+    OnlyPinned,
     NeverOn,
     NotAsked,
     NotNeeded,
@@ -56,6 +56,8 @@ pub struct Judgement {
     pub culprits: Vec<Site>,
     /// For the chain: the call by which some run verifies it against trusted roots.
     pub verified_at: Option<Site>,
+    /// Where the option that decides it gets its default.
+    pub default: Option<Site>,
     /// The most dangerous peer that is taken, and the installer of the callback that lets it pass.
     pub taken: Option<(Peer, Option<Site>)>,
 }
@@ -68,6 +70,7 @@ impl Judgement {
             evidence: Vec::new(),
             culprits: Vec::new(),
             verified_at: None,
+            default: None,
             taken: None,
         }
     }
@@ -82,6 +85,7 @@ impl Judgement {
             Why::Depends => "It is on for some runs and off for others. The default does not show.",
             Why::OffByDefault => "It is off by default, and the user can turn it on.",
             Why::RootsUnused => "One path loads trusted roots, and never turns verification on.",
+            Why::OnlyPinned => "It is never verified. Only some runs compare the peer with a pin.",
             Why::NeverOn => "It is off by default. Nothing turns it on, or checks it afterwards.",
             Why::NotAsked => "The server does not verify its clients, as most do not.",
             Why::NotNeeded => "A bad certificate is refused, but a client with none can get in.",
@@ -131,7 +135,7 @@ impl<'p, 'a> Link<'p, 'a> {
         let worst = outcomes.iter().max_by_key(|(_, it)| it.acceptance);
         let (peer, outcome) = worst.unwrap_or(&outcomes[0]);
         let mut judgement = self.judged(record, *peer, outcome);
-        let is_verified = outcomes[1..].iter().any(|(_, it)| it.is_ever_refused);
+        let is_verified = outcomes[1..].iter().any(|(_, it)| it.may_be_refused);
         let enabler = record
             .settings
             .iter()
@@ -142,10 +146,12 @@ impl<'p, 'a> Link<'p, 'a> {
             .iter()
             .find(|(_, is_of_chain)| *is_of_chain)
             .map(|it| it.0);
+        // A default does not count where something that was not run may undo it.
+        let enabler = enabler.filter(|it| it.site.is_some() || record.may_weaken[0].is_none());
         let by_library = enabler.map(|it| it.site.unwrap_or(self.start.event.site));
         let may_verify =
             is_verified || outcome.acceptance == Acceptance::Unclear || outcome.is_outdated;
-        let unseen = record.may_protect[0].filter(|&it| self.calls.verifies_chain_at(it));
+        let unseen = record.may_protect[0].filter(|&it| self.may_verify_chain_at(it));
         judgement.verified_at = by_library.or(checker).or(unseen).filter(|_| may_verify);
         let is_partial = outcomes
             .iter()
@@ -167,6 +173,20 @@ impl<'p, 'a> Link<'p, 'a> {
         {
             judgement.becomes(Protection::Optional, Why::RootsUnused);
             (judgement.evidence).insert(0, (roots.event.site, "these roots are never used"));
+        }
+        if judgement.why == Why::Depends
+            && record.is_pinned
+            && by_library.or(checker).is_none()
+            && record
+                .settings
+                .iter()
+                .all(|it| it.chain.state == State::Off && it.known_peer.state == State::Off)
+            && self
+                .mentions_of(&[Effect::ChecksChain, Effect::ChecksCertificate])
+                .next()
+                .is_none()
+        {
+            judgement.why = Why::OnlyPinned;
         }
         if judgement.why == Why::CallbackAccepts && self.may_decide_unseen(&[Effect::ChecksChain]) {
             judgement.becomes(Protection::CannotTell, Why::Unfollowed);
@@ -272,6 +292,16 @@ impl<'p, 'a> Link<'p, 'a> {
                 (Protection::CannotTell, Why::Outside)
             }
             Acceptance::Unclear => (Protection::CannotTell, Why::Unfollowed),
+            Acceptance::Sometimes
+                if !culprits.is_empty()
+                    && settings
+                        .clone()
+                        .all(|it| it.site.is_none() || it.state == State::Off)
+                    && !outcome.deciders.is_empty()
+                    && outcome.deciders.iter().all(|&it| self.asks_for_tls(it)) =>
+            {
+                (Protection::Off, Why::TurnedOff)
+            }
             Acceptance::Sometimes => self.by_deciders(&outcome.deciders),
             Acceptance::Usually => (Protection::Optional, Why::OffByDefault),
             Acceptance::Always if outcome.overruled_at.is_some() && (is_on || is_checked) => {
@@ -281,12 +311,30 @@ impl<'p, 'a> Link<'p, 'a> {
             Acceptance::Always if culprits.is_empty() => (Protection::Off, Why::NeverOn),
             Acceptance::Always => (Protection::Off, Why::TurnedOff),
         };
+        // A call that may turn a check off proves nothing by not being reached.
+        let effect = if is_name {
+            Effect::HostName
+        } else {
+            Effect::Chain
+        };
+        let hidden = (verdict == Protection::Checked)
+            .then(|| self.hidden_switch(effect))
+            .flatten();
+        let is_unrun = hidden.is_some() || self.is_stray && !record.has_run(self.start.event.site);
+        let (verdict, why) = match verdict {
+            Protection::Checked if is_unrun => (Protection::CannotTell, Why::Unfollowed),
+            _ => (verdict, why),
+        };
         let mut judgement = Judgement {
             culprits,
+            default: outcome.default,
             ..Judgement::new(verdict, why)
         };
         judgement.taken =
             (outcome.acceptance > Acceptance::Unclear).then_some((peer, outcome.overruled_at));
+        if let Some(site) = outcome.default.filter(|_| verdict == Protection::Optional) {
+            judgement.cite(site, "the default comes from here");
+        }
         for site in judgement.culprits.clone() {
             let is_either = settings
                 .clone()
@@ -321,7 +369,7 @@ impl<'p, 'a> Link<'p, 'a> {
         };
         checks.for_each(|it| judgement.cite(it, note));
         let at = usize::from(is_name);
-        let unseen = [record.may_protect[at], record.may_weaken[at]]
+        let unseen = [record.may_protect[at], record.may_weaken[at], hidden]
             .into_iter()
             .flatten();
         unseen
@@ -355,32 +403,6 @@ impl<'p, 'a> Link<'p, 'a> {
         }
         self.cite_origin(&mut judgement);
         judgement
-    }
-
-    /// The words of the condition that starts here.
-    fn condition_at(&self, site: Site) -> impl Iterator<Item = &'a str> + use<'a> {
-        let text = self.calls.program.files[site.file as usize].text;
-        let line = text.line_at(site.offset);
-        line.split(|it: char| !it.is_alphanumeric() && it != '_')
-            .filter(|it| !matches!(*it, "" | "if" | "else" | "return"))
-    }
-
-    /// A path that only an error leads to may not be one that the program can take.
-    fn by_deciders(&self, deciders: &[Site]) -> (Protection, Why) {
-        let is_option = |&it: &Site| {
-            self.condition_at(it).any(is_named_as_option) || self.calls.is_setting_at(it)
-        };
-        let is_status = |&it: &Site| {
-            self.condition_at(it)
-                .any(|it| has_part(it, STATUSES) || it.len() < 3 || it == "ctx")
-        };
-        match deciders.is_empty()
-            || deciders.iter().any(is_option)
-            || !deciders.iter().all(is_status)
-        {
-            true => (Protection::Optional, Why::Depends),
-            false => (Protection::CannotTell, Why::Unfollowed),
-        }
     }
 
     /// A call that loads trusted roots on a path where nothing chooses a verify mode.

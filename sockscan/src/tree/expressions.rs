@@ -63,6 +63,9 @@ impl<'a> Parser<'_, 'a> {
         while let Expr::Member { base, .. } | Expr::Index(base) | Expr::Unary("*", base) = target {
             target = base;
         }
+        if let Expr::Binary(",", parts) = target {
+            return self.note_change(&parts[1]);
+        }
         if let Expr::Name(name, _) = target {
             self.changed.push(name.text);
         }
@@ -147,8 +150,12 @@ impl<'a> Parser<'_, 'a> {
             }
             base = match self.next().text {
                 "[" => {
-                    self.listed("]", Self::assignment);
-                    Expr::Index(Box::new(base))
+                    let index = self.listed("]", Self::assignment).pop();
+                    // Elements are not told apart, but `list[count++]` changes a variable.
+                    Expr::Index(Box::new(match index {
+                        Some(step @ Expr::Assign(..)) => Expr::Binary(",", Box::new([step, base])),
+                        _ => base,
+                    }))
                 }
                 operator @ ("." | "->") => Expr::Member {
                     base: Box::new(base),

@@ -24,6 +24,7 @@ const ABSENCES: Names = &[
     "fuzz",
     "test",
 ];
+const PLATFORMS: Names = &["win32", "windows", "mingw", "apple", "android"];
 const LIBRARIES: Names = &[
     "openssl", "gnutls", "mbed", "polar", "wolf", "cyassl", "nss", "libtls", "schannel",
 ];
@@ -44,6 +45,7 @@ impl<'p, 'a> Trial<'p, 'a> {
                 self.is_for_library(it)
             }
         }));
+        let is_reached = !runs.is_empty();
         let has_own = libraries.contains(&Some(true));
         let (mut ended, locals) = (Vec::new(), self.frame.locals.len());
         for (at, (arm, &directive)) in arms.iter().zip(directives).enumerate() {
@@ -51,10 +53,18 @@ impl<'p, 'a> Trial<'p, 'a> {
             let (taken, rest) = match libraries[at] {
                 _ if at + 1 == arms.len() => (runs, Vec::new()),
                 Some(false) => (Vec::new(), runs),
+                // What is off on one platform is judged there.
+                _ if self.is_for_platform(directive) && !self.switches_in(arm).is_empty() => {
+                    (runs, Vec::new())
+                }
                 Some(true) if is_last_own && libraries.contains(&Some(false)) => (runs, Vec::new()),
                 _ => self.directive(directive, has_own && libraries[at].is_none(), runs),
             };
             runs = rest;
+            if taken.is_empty() && is_reached && libraries[at] != Some(false) {
+                // Which build is made is only a guess, so what turns a check off here is not dead.
+                self.record.of_other_builds.extend(self.switches_in(arm));
+            }
             let (is_taken, before) = (!taken.is_empty(), self.frame.locals.len());
             ended.extend(self.sequence(arm, taken));
             if !is_taken {
@@ -62,6 +72,33 @@ impl<'p, 'a> Trial<'p, 'a> {
             }
         }
         ended
+    }
+
+    fn is_for_platform(&self, directive: Site) -> bool {
+        let line = self.program.files[directive.file as usize]
+            .text
+            .line_at(directive.offset);
+        has_part(line, PLATFORMS)
+            && !is_named_as_option(line)
+            && !has_part(line, &["debug", "test"])
+    }
+
+    /// The calls that turn a check off.
+    fn switches_in(&self, arm: &[Stmt<'a>]) -> Vec<Site> {
+        let holds = |site| {
+            let is_call =
+                |it: &Expr| matches!(it, Expr::Call(callee, _) if callee.site() == Some(site));
+            arm.iter().any(|it| it.has_expression(&is_call))
+        };
+        let switches = self
+            .plan
+            .settings
+            .iter()
+            .filter(|it| it.call.given.is_none() && it.only_turns_off());
+        switches
+            .map(|it| it.event.site)
+            .filter(|&it| holds(it))
+            .collect()
     }
 
     /// Whether it calls the connection's library, or only another. None if it calls none.

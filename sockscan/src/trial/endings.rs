@@ -6,16 +6,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Trial;
 use super::handshake::{Peer, Settings};
-use super::plan::Plan;
-use super::runs::{Progress, Run};
+use super::plan::{Plan, Scope};
+use super::runs::{BY_OPTION, Progress, Run};
 use super::values::Atom;
 use crate::libraries::{Effect, State};
 use crate::source::Site;
-use crate::tls::{Link, Use};
+use crate::tls::{Link, Reach, Use};
 
-/// Shares below the first come from rounding, and those below the second from options.
+/// Shares below this come from rounding.
 const ROUNDING: f64 = 1.0 / (1u64 << 46) as f64;
-const BY_OPTION: f64 = 1.0 / (1u64 << 20) as f64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Way<'a> {
@@ -38,6 +37,8 @@ struct Ending<'a> {
     weight: f64,
     turns: Vec<(Site, bool)>,
     doubt_at: Option<Site>,
+    /// The default that it has departed from.
+    departure: Option<Site>,
     /// Whether it is from another way to the handshake than the connection's own.
     is_secondary: bool,
     fate: Fate,
@@ -59,8 +60,10 @@ pub enum Acceptance {
 /// What becomes of one peer.
 pub struct Outcome {
     pub acceptance: Acceptance,
-    /// Whether some run refuses it for its fault.
-    pub is_ever_refused: bool,
+    /// Whether some run refuses it for its fault, or may do so.
+    pub may_be_refused: bool,
+    /// Where the option that decides it gets its default.
+    pub default: Option<Site>,
     /// Whether it is taken only by some versions or builds of the library.
     pub is_outdated: bool,
     /// The installer of the callback that lets it pass.
@@ -82,6 +85,8 @@ pub struct Record<'a> {
     /// The program's own checks that were run, and whether each is of the chain.
     pub checks: Vec<(Site, bool)>,
     pub late: Vec<Site>,
+    /// The calls that turn a check off in a build that was not run.
+    pub(super) of_other_builds: Vec<Site>,
     /// For each installer of a callback that was run, the callback's place and name.
     pub callbacks: FxHashMap<Site, (Site, &'a str)>,
     pub unknown_hook: Option<Site>,
@@ -91,6 +96,13 @@ pub struct Record<'a> {
     pub lets_anyone_in: bool,
     pub(super) relies_on_order: bool,
     pub(super) is_secondary: bool,
+    /// Whether all that was done to the connection before its handshake was seen.
+    pub(super) is_sealed: bool,
+    pub(super) is_whole_program: bool,
+    /// A call through an unknown pointer that was given one of its objects.
+    pub(super) handed_over_at: Option<Site>,
+    /// The peers, a bit for each, for which something lasting is not stored that is for a good one.
+    pub(super) goes_without: u8,
     /// For the chain and for the name: a call that was not run, and may protect or weaken it.
     pub may_protect: [Option<Site>; 2],
     pub may_weaken: [Option<Site>; 2],
@@ -115,6 +127,7 @@ impl<'a> Trial<'_, 'a> {
             },
             turns: run.turns().map(|it| (it.site, it.taken)).collect(),
             doubt_at: run.doubt_at,
+            departure: run.departure.and_then(|it| self.default_site(it)),
             is_secondary: self.record.is_secondary,
             fate: Fate::Unclear,
         };
@@ -125,6 +138,9 @@ impl<'a> Trial<'_, 'a> {
         };
         match self.record.endings.iter_mut().find(is_like) {
             Some(like) => {
+                if ending.weight > like.weight {
+                    like.departure = ending.departure;
+                }
                 like.weight += ending.weight;
                 like.turns.retain(|it| ending.turns.contains(it));
             }
@@ -200,6 +216,7 @@ impl<'a> Record<'a> {
                 weight: 1.0,
                 turns: Vec::new(),
                 doubt_at: None,
+                departure: None,
                 is_secondary: false,
                 fate: Fate::Unclear,
             });
@@ -214,6 +231,9 @@ impl<'a> Record<'a> {
         let mut record = Self::by_default(plan.link);
         record.is_unreached = true;
         record.account(plan, true, false);
+        // The trace does not reach all that a callback does.
+        let name_check = plan.link.name_check_nearby();
+        record.may_protect[1] = record.may_protect[1].or(name_check);
         record
     }
 
@@ -228,11 +248,26 @@ impl<'a> Record<'a> {
         is_open(Peer::SelfSigned) || is_open(Peer::Misnamed)
     }
 
+    /// The numbers by which bad peers are refused, where nothing else refuses them.
+    pub(super) fn refusals(&self) -> Vec<i64> {
+        let is_proved =
+            |peer: Peer| peer.is_bad() && self.outcome(peer).acceptance == Acceptance::Never;
+        let numbers = self.endings.iter().filter_map(|it| match it.way {
+            Way::Returned(Atom::Int(number)) if is_proved(it.progress.peer?) => Some(number),
+            _ => None,
+        });
+        numbers.collect()
+    }
+
     pub(super) fn note(&mut self, settings: &Rc<Settings<'a>>) {
         self.name_examined |= settings.name.state == State::On;
         if !self.settings.contains(settings) {
             self.settings.push(settings.clone());
         }
+    }
+
+    pub fn has_run(&self, call: Site) -> bool {
+        self.seen.contains(&call)
     }
 
     pub(super) fn has_handshake(&self) -> bool {
@@ -243,13 +278,34 @@ impl<'a> Record<'a> {
     pub(super) fn account(&mut self, plan: &Plan, is_cut_short: bool, is_one_call: bool) {
         let link = plan.link;
         let is_unseen = |it: &&&Use| !self.seen.contains(&it.event.site);
-        let is_dead = |it: &Use| !is_cut_short && plan.runs(it.event);
-        let (mut protect, mut weaken) = ([None; 2], [None; 2]);
+        let is_dead = |it: &Use| {
+            !is_cut_short && plan.runs(it.event) && !self.of_other_builds.contains(&it.event.site)
+        };
+        let (mut protect, mut weaken) = ([None; 2], [self.handed_over_at; 2]);
+        // Unless a whole program is run, too much is unknown to be sure that a switch is never thrown.
+        let may_override = |it: &Use| {
+            let holder = link.calls.program.function_at(it.event.site);
+            let namesakes = |name| {
+                link.calls
+                    .program
+                    .functions_named(name, it.event.site.file, |it| it.class.is_some())
+            };
+            holder.is_some_and(|it| namesakes(it.outline.name).len() > 1)
+        };
+        let is_idle = |it: &Use| {
+            is_dead(it) && plan.is_certain(it) && (self.is_whole_program || !it.only_turns_off())
+        };
         for setting in plan
             .settings
             .iter()
             .filter(is_unseen)
-            .filter(|it| !(is_dead(it) && plan.is_certain(it)))
+            .filter(|it| !is_idle(it) && !link.is_stranger(it))
+            .filter(|it| {
+                !self.is_sealed
+                    || may_override(it)
+                    || plan.runs(it.event)
+                    || link.reach(it) == Some(Reach::Sure)
+            })
         {
             let (call, site, states) = (setting.call, Some(setting.event.site), setting.states());
             let is_hook = call.has(Effect::VerifyCallback)
@@ -299,6 +355,11 @@ impl<'a> Record<'a> {
             }
         }
         (self.may_protect, self.may_weaken) = (protect, weaken);
+        // Nothing shows that the callers heed a refusal.
+        self.relies_on_order |= plan.scope == Scope::Own
+            && (self.endings.iter()).any(|it| {
+                it.progress.peer.is_some_and(Peer::is_bad) && matches!(it.way, Way::Returned(_))
+            });
     }
 
     fn of(&self, peer: Peer) -> impl Iterator<Item = &Ending<'a>> + Clone {
@@ -341,7 +402,7 @@ impl<'a> Record<'a> {
             .clone()
             .filter(|it| !matches!(it.way, Way::Sent | Way::Settled) && !self.is_failure(it));
         let sends = good.clone().any(|it| it.way == Way::Sent);
-        let has_reacted = progress.has_left || progress.counts_as_failed;
+        let has_reacted = progress.has_left || progress.failed_at.is_some();
         let refusal = if progress.may_have_talked && has_reacted {
             Fate::Unclear
         } else {
@@ -363,7 +424,7 @@ impl<'a> Record<'a> {
                     false => Fate::Taken,
                 }
             }
-            _ if self.is_failure(ending) || progress.counts_as_failed => refusal,
+            _ if self.is_failure(ending) || progress.failed_at.is_some() => refusal,
             // It is over, and a good peer would have been talked to or kept.
             _ if ending.is_over() && (sends || !successes.clone().any(|it| it.is_over())) => {
                 refusal
@@ -441,7 +502,12 @@ impl<'a> Record<'a> {
         });
         let at = usize::from(peer == Peer::Misnamed);
         let acceptance = match () {
-            _ if !sure.is_empty() && share > 1.0 - ROUNDING && !by_library && !by_option => {
+            _ if !sure.is_empty()
+                && share > 1.0 - ROUNDING
+                && !by_library
+                && !by_option
+                && unclear.is_empty() =>
+            {
                 Acceptance::Always
             }
             _ if !sure.is_empty() && share > 1.0 - BY_OPTION => Acceptance::Usually,
@@ -468,17 +534,29 @@ impl<'a> Record<'a> {
         );
         deciders.sort_unstable();
         deciders.dedup();
+        let departures = self.of(peer).filter(|it| match acceptance {
+            Acceptance::Usually => it.fate != Fate::Taken && it.departure.is_some(),
+            Acceptance::Rarely => it.fate != Fate::Refused,
+            _ => false,
+        });
         Outcome {
             acceptance: match acceptance {
                 Acceptance::Never if may_weaken => Acceptance::Unclear,
                 Acceptance::Sometimes | Acceptance::Usually | Acceptance::Always if may_protect => {
                     Acceptance::Unclear
                 }
+                Acceptance::Always if self.goes_without & 1 << peer as u8 != 0 => {
+                    Acceptance::Unclear
+                }
                 _ => acceptance,
             },
-            is_ever_refused: is_met
-                && (by_library || share + unclear_share < 1.0 - ROUNDING || by_program),
-            is_outdated: !sure.is_empty() && sure.iter().all(|it| it.progress.is_outdated),
+            may_be_refused: is_met && (by_library || share < 1.0 - ROUNDING || by_program),
+            default: departures
+                .max_by(|a, b| a.weight.total_cmp(&b.weight))
+                .and_then(|it| it.departure),
+            is_outdated: !sure.is_empty()
+                && !may_protect
+                && sure.iter().all(|it| it.progress.is_outdated),
             overruled_at: sure
                 .iter()
                 .max_by(|a, b| a.weight.total_cmp(&b.weight))

@@ -1,6 +1,7 @@
 //! Evaluates expressions. Each leaves one operand on the stack of every run.
 
 use super::Trial;
+use super::handshake::Peer;
 use super::memory::{Cell, CellId};
 use super::runs::{Held, Operand, Run, Runs, singled_out};
 use super::values::{Atom, Taint, Value, arithmetic};
@@ -70,6 +71,9 @@ impl<'p, 'a> Trial<'p, 'a> {
                 // All the elements share a cell, so a test of one says nothing of the next.
                 Self::mapping(self.load(runs), |it| it.value.into())
             }
+            Expr::Unary("&", method) if matches!(&**method, Expr::Name(name, Some(_)) if self.plan.is_library_call(name)) => {
+                self.evaluate(method, runs)
+            }
             Expr::Unary("&", inner) => Self::mapping(self.place(inner, runs), address),
             Expr::Unary("!", _) | Expr::Binary("&&" | "||", _) => {
                 self.truth_value(expression, runs)
@@ -101,6 +105,14 @@ impl<'p, 'a> Trial<'p, 'a> {
                             && *operator != "<<"
                             && left.value.taint.max(right.value.taint) == Taint::Verdict,
                     );
+                    // A stream fills the variable on its right.
+                    if let (">>", Atom::Open(_), Some(cell)) = (
+                        *operator,
+                        left.value.atom,
+                        right.origin.filter(|_| !self.file().is_c()),
+                    ) {
+                        self.blur(run, cell, Taint::None);
+                    }
                     run.stack.push(combined(operator, left, right));
                 }
                 runs
@@ -216,6 +228,13 @@ impl<'p, 'a> Trial<'p, 'a> {
                 || is_singled_out(run);
             let is_lasting = place.origin.is_none_or(|it| self.cells.owner(it).is_none());
             run.progress.has_noted |= is_sign && is_lasting && operator != "+";
+            if is_lasting
+                && !self.is_thorough
+                && run.progress.peer == Some(Peer::Good)
+                && source.value.atom.truth() == Some(true)
+            {
+                self.record.goes_without |= self.left_out;
+            }
             if matches!(target, Expr::Index(_)) && !source.value.matters() {
                 let old = place.origin.and_then(|it| run.slot(it));
                 source = old

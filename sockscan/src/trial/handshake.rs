@@ -344,8 +344,9 @@ impl<'p, 'a> Trial<'p, 'a> {
             } else {
                 settings.chain
             };
-            run.progress.is_in_doubt |=
-                deciding.state == State::Unsure || settings.known_peer.state == State::Unsure;
+            let is_forgiven = run.progress.peer.is_some_and(|it| settings.forgives(it));
+            run.progress.is_in_doubt |= (deciding.state == State::Unsure && !is_forgiven)
+                || settings.known_peer.state == State::Unsure;
             run.progress.is_outdated |= deciding.state == State::Outdated;
         }
         passed
@@ -460,7 +461,7 @@ impl<'p, 'a> Trial<'p, 'a> {
             let had_fault =
                 run.progress.objection != 0 || hook.call.callback == Some(CallbackKind::Instead);
             run.doubt(is_unknown && had_fault, hook.site);
-            (run.progress.has_left, run.progress.counts_as_failed) = (false, false);
+            (run.progress.has_left, run.progress.failed_at) = (false, None);
             run.push(Atom::Int(0));
         }
         let operator = match (hook.call.success, hook.call.callback) {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Trial;
-use super::runs::{Held, Operand, Run, Runs, Slot};
+use super::runs::{BY_OPTION, Held, Operand, Run, Runs, Slot};
 use super::values::{Atom, Open, Taint, Value};
 use crate::program::GlobalId;
 use crate::source::Site;
@@ -171,6 +171,9 @@ impl<'p, 'a> Trial<'p, 'a> {
             for (value, share) in held.alternatives() {
                 let mut one = run.clone();
                 one.weight *= share;
+                if share < BY_OPTION {
+                    one.departure = Some(cell);
+                }
                 one.hold(cell, self.passed_over, Held::One(value));
                 one.stack.push(Operand { value, ..place });
                 loaded.push(one);
@@ -221,7 +224,11 @@ impl<'p, 'a> Trial<'p, 'a> {
                 outer = it;
                 match run.slot(outer) {
                     Some(it) if it.held == Held::One(Atom::Zeroed.into()) => {
-                        return slot(it.age, Held::One(Atom::Int(0).into()));
+                        return match self.options.is_array(name) {
+                            Some(false) => slot(it.age, Held::One(Atom::Int(0).into())),
+                            Some(true) => slot(now, Held::One(Atom::POSITIVE.into())),
+                            None => slot(now, Held::One(unknown(cell))),
+                        };
                     }
                     Some(_) => return slot(now, self.by_default(cell)),
                     None => {}
@@ -251,6 +258,7 @@ impl<'p, 'a> Trial<'p, 'a> {
             _ if variable.is_array && cell == self.cells.entry(cell).whole => None,
             // A class may have a constructor.
             (Cell::Member(..), None) if !definition.file.is_c() => None,
+            (Cell::Member(_, name), _) if self.options.is_array(name) != Some(false) => None,
             (_, None) => Some(Atom::Int(0)),
             (Cell::Global(_), Some(value)) => self.constant(value, file),
             (Cell::Member(outer, name), Some(Expr::List(items)))
@@ -303,6 +311,25 @@ impl<'p, 'a> Trial<'p, 'a> {
         default.map_or(Held::One(unknown(cell)), Held::usually)
     }
 
+    /// Where an option gets its default.
+    pub(super) fn default_site(&self, cell: CellId) -> Option<Site> {
+        let written = || self.writes_of(cell)?.default_site;
+        match self.cells.get(cell) {
+            Cell::Local(_, site, _) => Some(site),
+            Cell::Global(global) => written().or_else(|| {
+                let global = &self.program.globals[global];
+                Some(
+                    global
+                        .file
+                        .site(&global.file.code[global.outline.declaration.start]),
+                )
+            }),
+            Cell::Named(name) => self.options.writes_of_member(name).default_site,
+            Cell::Key(key) => Some(self.options.row_of_key(key)?.1),
+            _ => written(),
+        }
+    }
+
     fn writes_of(&self, cell: CellId) -> Option<std::rc::Rc<super::options::Writes>> {
         match self.cells.get(cell) {
             Cell::Global(global) => Some(self.options.writes_of_global(global)),
@@ -312,6 +339,7 @@ impl<'p, 'a> Trial<'p, 'a> {
     }
 
     pub(super) fn store(&mut self, run: &mut Run<'a>, cell: CellId, value: Value<'a>) {
+        self.is_shared |= value.atom.is_own() && !matches!(self.cells.get(cell), Cell::Local(..));
         if self.cells.has_members(cell) {
             run.forget(|it| self.cells.is_within(it.cell, cell));
         }
@@ -393,12 +421,13 @@ impl<'p, 'a> Trial<'p, 'a> {
         if runs.len() < 2 {
             return runs;
         }
-        self.steps += runs.len() * (runs.len() + runs[0].slots.len()) / 16;
+        let (count, slots) = (runs.len(), runs[0].slots.len());
+        self.steps += count * count / 32;
         if self.steps > self.budget {
             self.is_exhausted = true;
             return Vec::new();
         }
-        super::runs::merged(runs, |run, cell| {
+        let runs = super::runs::merged(runs, |run, cell| {
             let slot = self.unwritten(run, cell);
             match slot.age < self.passed_over {
                 true => Slot {
@@ -408,6 +437,8 @@ impl<'p, 'a> Trial<'p, 'a> {
                 },
                 false => slot,
             }
-        })
+        });
+        self.steps += (count - runs.len()) * slots / 8;
+        runs
     }
 }

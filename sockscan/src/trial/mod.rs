@@ -55,6 +55,8 @@ pub struct Court<'p, 'a> {
     options: options::Options<'p, 'a>,
     summaries: summaries::Summaries<'p, 'a>,
     steps_left: Cell<usize>,
+    /// The handshakes and the functions from which a trial has run out of steps.
+    exhausted: RefCell<FxHashSet<(Site, FunctionId)>>,
     /// The narrow trials so far. They are the same for many chains of callers.
     known: RefCell<FxHashMap<plan::Key, Option<Record<'a>>>>,
 }
@@ -78,6 +80,8 @@ struct Trial<'p, 'a> {
     check_depth: usize,
     depth: usize,
     entered: FxHashSet<FunctionId>,
+    /// The steps that each helper has taken.
+    spent: FxHashMap<FunctionId, usize>,
     thrown: Runs<'a>,
     /// The runs that ended the program, or never left a loop, before a handshake.
     stopped: Runs<'a>,
@@ -88,6 +92,12 @@ struct Trial<'p, 'a> {
     /// Whether reading a variable with several possible values splits the run.
     splits: bool,
     has_vague_writes: bool,
+    /// Whether an object of the connection's has been stored where other functions may find it.
+    is_shared: bool,
+    /// Whether a function that was not entered may have had one, before the handshake.
+    is_lent: bool,
+    /// The peers, a bit for each, that have passed by the arm being run.
+    left_out: u8,
     in_callback: bool,
     /// Which certificate of the chain a callback is being asked about.
     chain_depth: i64,
@@ -113,6 +123,7 @@ impl<'p, 'a> Court<'p, 'a> {
             steps_left: (PACKAGE_BUDGET
                 + program.files.iter().map(|it| it.code.len()).sum::<usize>() / 2)
                 .into(),
+            exhausted: RefCell::default(),
             known: RefCell::default(),
         }
     }
@@ -132,9 +143,15 @@ impl<'p, 'a> Court<'p, 'a> {
             return record;
         }
         let known = self.known.borrow().get(&narrow.key()).cloned();
+        let other = |scope| {
+            let plan = Plan::of(link, scope)?;
+            let is_new = scope == Scope::Loose || plan.key() != narrow.key();
+            is_new.then(|| self.attempt(&plan, 1).ok())?
+        };
         let record = known.unwrap_or_else(|| match self.attempt(&narrow, 1) {
-            Err(Failure::Unreached) => self.attempt(&Plan::of(link, Scope::Loose)?, 1).ok(),
-            result => result.ok(),
+            Err(Failure::Unreached) => other(Scope::Own).or_else(|| other(Scope::Loose)),
+            Err(Failure::Exhausted) => other(Scope::Own),
+            Ok(record) => Some(record),
         });
         self.known.borrow_mut().insert(narrow.key(), record.clone());
         let may_help = !is_small && record.as_ref().is_some_and(Record::depends_on_callers);
@@ -145,6 +162,11 @@ impl<'p, 'a> Court<'p, 'a> {
     /// It gets one in `share` of the budget.
     fn attempt<'t>(&'t self, plan: &'t Plan<'t, 'a>, share: usize) -> Result<Record<'a>, Failure> {
         let link = plan.link;
+        let place = (link.start.event.site, plan.last.function);
+        let is_large = !link.calls.program.relevance.is_small;
+        if is_large && plan.scope != Scope::Own && self.exhausted.borrow().contains(&place) {
+            return Err(Failure::Exhausted);
+        }
         let run = |meets_all| {
             let mut trial = Trial::new(self, link, plan);
             (trial.budget, trial.record.meets_all) = (trial.budget / share, meets_all);
@@ -158,13 +180,23 @@ impl<'p, 'a> Court<'p, 'a> {
             done => done,
         };
         if trial.is_exhausted {
+            self.exhausted
+                .borrow_mut()
+                .extend((share == 1).then_some(place));
             return Err(Failure::Exhausted);
         }
         if !trial.record.has_handshake() {
             return Err(Failure::Unreached);
         }
+        trial.record.is_sealed =
+            is_one_call && link.is_whole() && !trial.is_lent && plan.scope != Scope::Loose;
+        trial.record.is_whole_program = trial.is_thorough && link.calls.program.has_main();
         trial.record.account(plan, trial.is_cut_short, is_one_call);
         trial.record.settle();
+        // A caller that was not followed may forgive a failure that it knows by its own code.
+        trial.record.relies_on_order |= !trial.is_thorough
+            && (trial.record.refusals().into_iter())
+                .any(|it| self.options.is_tested_as_distrust(it));
         Ok(trial.record)
     }
 }
@@ -192,19 +224,24 @@ impl<'p, 'a> Trial<'p, 'a> {
             check_depth: 0,
             depth: 0,
             entered: FxHashSet::default(),
+            spent: FxHashMap::default(),
             thrown: Vec::new(),
             stopped: Vec::new(),
             changes: Vec::new(),
             passed_over: 1,
             splits: true,
             has_vague_writes: false,
+            is_shared: false,
+            is_lent: false,
+            left_out: 0,
             in_callback: false,
             chain_depth: 0,
             is_apart: false,
             starts_at_main: false,
             is_thorough: plan.scope == Scope::Whole && link.calls.program.relevance.is_small,
             tells_faults_apart: false,
-            is_cut_short: false,
+            // A loose trial goes on where the calls that set the objects up were not reached.
+            is_cut_short: plan.scope == Scope::Loose,
             is_exhausted: false,
             steps: 0,
             budget: (court.steps_left.get() / 2).clamp(BUDGET / 10, BUDGET),

@@ -9,6 +9,7 @@ use super::runs::{Held, Operand, RARE, Run, Runs, singled_out};
 use super::values::{Atom, Taint, Value};
 use crate::flow::{CONVERSIONS, PRINTERS, is_logger};
 use crate::program::FunctionId;
+use crate::source::Kind;
 use crate::tree::{EXITS, Expr};
 use crate::vocabulary::{Names, has_part, is_named_as_option};
 
@@ -129,9 +130,8 @@ impl<'p, 'a> Trial<'p, 'a> {
             [] => EXITS.contains(&name),
             _ => targets.iter().all(|&it| self.summaries.never_returns(it)),
         };
-        if targets.iter().any(|&it| self.summaries.may_write(it)) || name.is_empty() {
-            self.passed_over += 1;
-        }
+        let may_write = targets.iter().any(|&it| self.summaries.may_write(it)) || name.is_empty();
+        self.passed_over += u32::from(may_write);
         let mut ended = Vec::with_capacity(runs.len());
         let mut talkers = Vec::new();
         for mut run in runs {
@@ -139,6 +139,19 @@ impl<'p, 'a> Trial<'p, 'a> {
                 .stack
                 .split_off(run.stack.len().saturating_sub(call.count + 1));
             let arguments = given.get(1..).unwrap_or_default();
+            if may_write
+                && run.progress.peer.is_none()
+                && (run.progress.has_context || run.progress.is_made)
+            {
+                let is_given = arguments
+                    .iter()
+                    .any(|&it| self.meant(&run, it).atom.is_own());
+                self.is_lent |= is_given || self.is_shared;
+                if is_given && name.is_empty() && targets.is_empty() && call.name.kind == Kind::Name
+                {
+                    self.record.handed_over_at = Some(call.name.site);
+                }
+            }
             if exits {
                 run.progress.has_left |= is_singled_out(&run);
                 let status = arguments.first().filter(|_| targets.is_empty());
@@ -329,6 +342,12 @@ impl<'p, 'a> Trial<'p, 'a> {
             let is_source = self.meant(run, argument).taint >= Taint::Certificate;
             match argument.value.atom {
                 _ if is_source => {}
+                // C++ fills variables in by reference, as in `flag("--insecure", insecure)`.
+                Atom::Int(_)
+                    if has_key && is_foreign && !self.file().is_c() && !is_logger(name) =>
+                {
+                    argument.origin.inspect(|&it| self.becomes_option(run, it));
+                }
                 Atom::Address(cell) => {
                     let is_struct = self.cells.has_members(cell)
                         || run

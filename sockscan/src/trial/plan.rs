@@ -48,6 +48,8 @@ pub enum Scope {
     Narrow,
     /// The same, and without insisting that the objects are seen to be made.
     Loose,
+    /// From each function that makes one of its objects, and from the lowest that has its checks.
+    Own,
 }
 
 /// All that a narrow trial depends on.
@@ -208,7 +210,13 @@ impl<'p, 'a> Plan<'p, 'a> {
         };
         let near_root_of = root_of;
         let has_checks = !self.checks.is_empty();
+        let own_roots = self.own_roots(start.event, &anchors);
         let root_of = |event: &Event| {
+            if scope == Scope::Own {
+                let mut roots = own_roots.iter().copied();
+                let path = path_of(event, Scope::Whole);
+                return roots.find(|&root| path.iter().any(|it| it.function == root));
+            }
             let near = near_root_of(event)?;
             if matches!(scope, Scope::Whole | Scope::Near) {
                 return Some(near);
@@ -331,6 +339,28 @@ impl<'p, 'a> Plan<'p, 'a> {
             self.last.is_by_choice = start.states() == [State::Off]
                 && is_switch(program.functions[self.last.function].outline.name);
         }
+    }
+
+    /// The lowest function that leads to the handshake and its checks, and then those that make
+    /// the objects.
+    fn own_roots(&self, start: &Event, anchors: &[&Event]) -> Vec<FunctionId> {
+        let path = path_of(start, Scope::Whole);
+        let checks = self.checks.iter().map(|it| it.event);
+        let checks = checks.filter(|it| it.installer.is_none());
+        let depth_of = |site| {
+            let leads = |hop: &Hop| {
+                (checks.clone()).any(|it| it.site == site && it.stack.contains(&hop.function))
+            };
+            path.iter().rposition(leads)
+        };
+        let depth = checks.clone().filter_map(|it| depth_of(it.site)).min();
+        let lowest = depth.map_or(path.last(), |at| path.get(at));
+        let makers = anchors.iter().rev().filter(|it| it.site != start.site);
+        (lowest
+            .into_iter()
+            .chain(makers.filter_map(|it| it.path.last())))
+        .map(|it| it.function)
+        .collect()
     }
 
     pub fn key(&self) -> Key {

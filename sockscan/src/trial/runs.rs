@@ -13,6 +13,8 @@ use crate::source::Site;
 
 /// The share of the runs on which the user departs from one default.
 pub const RARE: f64 = 1.0 / (1u64 << 40) as f64;
+/// Shares below this come from options.
+pub const BY_OPTION: f64 = 1.0 / (1u64 << 20) as f64;
 const MAX_ALTERNATIVES: usize = 5;
 
 pub type Runs<'a> = Vec<Run<'a>>;
@@ -80,8 +82,8 @@ pub struct Progress {
     pub has_noted: bool,
     /// Whether it has left a function by a way that a good certificate does not take.
     pub has_left: bool,
-    /// Whether it has gone the way of a failed handshake.
-    pub counts_as_failed: bool,
+    /// The depth of the call in which it has gone the way of a failed handshake.
+    pub failed_at: Option<u8>,
 }
 
 #[derive(Clone)]
@@ -96,6 +98,8 @@ pub struct Run<'a> {
     pub slots: Rc<Vec<Slot<'a>>>,
     turns: Option<Rc<Turn>>,
     pub doubt_at: Option<Site>,
+    /// The option whose default it has departed from.
+    pub departure: Option<CellId>,
 }
 
 impl<'a> From<Value<'a>> for Operand<'a> {
@@ -207,6 +211,7 @@ impl<'a> Run<'a> {
             slots: Rc::default(),
             turns: None,
             doubt_at: None,
+            departure: None,
         }
     }
 
@@ -323,6 +328,9 @@ impl<'a> Run<'a> {
                 });
             }
             self.slots = Rc::new(slots);
+        }
+        if other.weight > self.weight {
+            self.departure = other.departure;
         }
         self.weight = total;
         self.calls = self.calls.max(other.calls);

@@ -65,7 +65,7 @@ impl<'a> Trial<'_, 'a> {
         };
         let is_settled = |run: &Run<'a>| {
             !is_singled_out(run)
-                && !run.progress.counts_as_failed
+                && run.progress.failed_at.is_none()
                 && !run.progress.has_noted
                 && is_like_good(run)
         };

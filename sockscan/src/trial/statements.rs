@@ -5,7 +5,7 @@ use super::Trial;
 use super::endings::Way;
 use super::handshake::Peer;
 use super::memory::{Cell, CellId};
-use super::runs::{Held, Run, Runs, singled_out};
+use super::runs::{Held, RARE, Run, Runs, singled_out};
 use super::values::{Atom, Taint, Value};
 use crate::flow::{Reaction, reaction};
 use crate::tree::{Expr, Jump, LoopKind, Stmt, Variable};
@@ -169,20 +169,25 @@ impl<'p, 'a> Trial<'p, 'a> {
                     || at + 1 < arms.len()
                     || otherwise.is_some())
             {
-                follow_failure(&mut yes, &no);
-                follow_failure(&mut no, &yes);
+                follow_failure(&mut yes, &no, self.depth);
+                follow_failure(&mut no, &yes, self.depth);
             }
             let had_failed = no
                 .iter()
                 .chain(&ended)
-                .any(|it: &Run| it.progress.counts_as_failed);
+                .any(|it: &Run| it.progress.failed_at.is_some());
+            let outer = self.left_out;
+            self.left_out |= left_out(&yes, &no);
             let mut through = self.statement(then, yes);
+            self.left_out = outer;
             if otherwise.is_none() && !had_failed {
                 // It has met the others again, and nothing has come of its detour.
                 let unmarked = through
                     .iter_mut()
                     .filter(|it| !it.progress.is_in_doubt && !it.progress.has_noted);
-                unmarked.for_each(|it| it.progress.counts_as_failed = false);
+                for run in unmarked {
+                    (run.progress.failed_at).take_if(|it| usize::from(*it) >= self.depth);
+                }
             }
             ended.extend(through);
             runs = no;
@@ -194,7 +199,7 @@ impl<'p, 'a> Trial<'p, 'a> {
         ended
     }
 
-    /// A `try` and its handlers. Only what the package throws is caught.
+    /// A `try` and its handlers. What other code throws counts only if a handler has to do with TLS.
     fn catch(&mut self, arms: &'p [Vec<Stmt<'a>>], runs: Runs<'a>) -> Runs<'a> {
         let Some((tried, handlers)) = arms.split_first() else {
             return runs;
@@ -203,8 +208,14 @@ impl<'p, 'a> Trial<'p, 'a> {
             std::mem::take(&mut self.thrown),
             runs.first().map_or(0, |it| it.stack.len()),
         );
+        let concerns = handlers.iter().flatten().any(|it| self.plan.is_within(it));
+        let early = runs
+            .iter()
+            .filter(|it| concerns && it.progress.peer.is_none());
+        let early = Vec::from_iter(early.map(|it| it.with(it.settings.clone(), it.weight * RARE)));
         let mut ended = self.block(tried, runs);
         let mut caught = std::mem::replace(&mut self.thrown, outer);
+        caught.extend(early);
         for run in &mut caught {
             run.stack.truncate(depth);
             run.weight /= handlers.len().max(1) as f64;
@@ -235,8 +246,10 @@ impl<'p, 'a> Trial<'p, 'a> {
             let plan = self.plan;
             move || plan.is_within(body)
         });
+        let mut only_breaks = true;
         for round in 0..=MAX_ROUNDS {
             let (inside, left) = self.branch(condition, runs);
+            only_breaks &= round == 0 || left.is_empty();
             ended.extend(left);
             runs = inside;
             let is_searching =
@@ -263,6 +276,7 @@ impl<'p, 'a> Trial<'p, 'a> {
                 Some(Stmt::If(test, _)) if kind == LoopKind::Do => {
                     let left;
                     (runs, left) = self.branch(&test[0].0, runs);
+                    only_breaks &= left.is_empty();
                     ended.extend(left);
                 }
                 Some(step) => runs = self.statement(step, runs),
@@ -277,6 +291,14 @@ impl<'p, 'a> Trial<'p, 'a> {
                 .into_iter()
                 .for_each(|it| self.end(it, Way::Returned(Atom::ANY)));
             return ended;
+        }
+        if only_breaks {
+            // No run that has left has seen what a whole round stores, such as an option.
+            let leaves = |run: &mut Run<'a>| {
+                run.progress.peer.is_none() && ended.iter().any(|it| it.is_like(run))
+            };
+            let leaving = Vec::from_iter(dropped.extract_if(.., leaves));
+            ended.extend(leaving);
         }
         // The rounds that are left out end as those that were run.
         for run in dropped {
@@ -464,8 +486,18 @@ fn flatten<'p, 'a>(body: &'p [Stmt<'a>], found: &mut Vec<&'p Stmt<'a>>) {
     }
 }
 
+/// A bit for each bad peer that passes an arm by, where a good one goes through it.
+fn left_out(arm: &[Run], rest: &[Run]) -> u8 {
+    let is_singled_out = singled_out(rest);
+    let passing = rest
+        .iter()
+        .filter(|it| !arm.is_empty() && is_singled_out(it));
+    let peers = passing.filter_map(|it| it.progress.peer);
+    peers.fold(0, |all, it| all | 1 << it as u8)
+}
+
 /// Notes the bad peers that take a failed handshake's side of a branch, away from a good one.
-fn follow_failure(side: &mut [Run], other: &[Run]) {
+fn follow_failure(side: &mut [Run], other: &[Run], depth: usize) {
     let weight = |runs: &[Run], peer| {
         let theirs = runs.iter().filter(|it| it.progress.peer == Some(peer));
         theirs.map(|it| it.weight).sum::<f64>()
@@ -475,8 +507,8 @@ fn follow_failure(side: &mut [Run], other: &[Run]) {
         && weight(other, Peer::Good) > 0.0
     {
         let is_singled_out = singled_out(side);
-        for run in side {
-            run.progress.counts_as_failed |= is_singled_out(run);
+        for run in side.iter_mut().filter(|it| is_singled_out(it)) {
+            run.progress.failed_at.get_or_insert(depth as u8);
         }
     }
 }

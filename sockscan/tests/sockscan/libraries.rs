@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use prequel_sockscan::{Level, Report};
+use prequel_sockscan::{Finding, Level, Report};
 
 use crate::cases::{files_of, scan_files};
 use crate::{OPENSSL_3, scan};
@@ -58,6 +58,16 @@ fn expected(files: &[(&str, &str)]) -> Notes {
     notes
 }
 
+fn wrong_among(cases: &str, padding: &str) -> impl Iterator<Item = String> {
+    cases.split("=== ").skip(1).filter_map(move |case| {
+        let mut files = files_of(case);
+        files.push(("padding.c", padding));
+        let (found, expected) = (found(scan_files(OPENSSL_3, &files)), expected(&files));
+        let title = case.lines().next()?;
+        (found != expected).then(|| format!("{title}: {found:?}, not {expected:?}"))
+    })
+}
+
 #[test]
 fn every_description_has_cases_and_gives_their_verdicts() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -65,16 +75,38 @@ fn every_description_has_cases_and_gives_their_verdicts() {
     for description in fs::read_dir(root.join("libraries")).unwrap() {
         let name = Path::new(&description.unwrap().file_name()).with_extension("txt");
         let cases = fs::read_to_string(root.join("tests/sockscan/libraries").join(&name)).unwrap();
-        for case in cases.split("=== ").skip(1) {
-            let files = files_of(case);
-            let (found, expected) = (found(scan_files(OPENSSL_3, &files)), expected(&files));
-            if found != expected {
-                let title = case.lines().next().unwrap();
-                failures.push(format!("{name:?}: {title}: {found:?}, not {expected:?}"));
-            }
-        }
+        failures.extend(wrong_among(&cases, "").map(|it| format!("{name:?}: {it}")));
     }
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+}
+
+/// A large package is not run whole, so its trials take other ways.
+#[test]
+fn a_large_package_gets_the_verdicts_that_it_can_prove() {
+    let padding = "int unrelated;\n".repeat(8000);
+    let failures = Vec::from_iter(wrong_among(include_str!("large.txt"), &padding));
+    assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+}
+
+#[test]
+fn an_option_that_is_off_is_one_finding_and_cites_its_default() {
+    let client = |name| {
+        format!(
+            "int {name}(struct options *given) {{ CURL *curl = curl_easy_init();
+            curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, given->verify);
+            return curl_easy_perform(curl); }}"
+        )
+    };
+    let options = "void options_init(struct options *it) {\n it->verify = 0; }";
+    let (get, put) = (client("get"), client("put"));
+    let files = [("get.c", &*get), ("put.c", &put), ("options.c", options)];
+    let mut findings = scan_files(OPENSSL_3, &files).findings;
+    findings.retain(|it| it.rule == "tls-no-verify");
+    let cited = |it: &Finding| (it.evidence[0].file.clone(), it.evidence[0].line);
+    assert_eq!(
+        Vec::from_iter(findings.iter().map(cited)),
+        [("options.c".into(), 2)]
+    );
 }
 
 #[test]
