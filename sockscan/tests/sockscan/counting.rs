@@ -85,11 +85,10 @@ fn every_encoding_gives_the_same_result() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let saved: [Vec<u8>; 5] = [
+    let saved: [Vec<u8>; 4] = [
         text.replace('\n', "\r\n").into(),
         text.replace('\n', "\r").into(),
         format!("\u{feff}{text}").into(),
-        text.chars().map(|it| it as u8).collect(),
         wide,
     ];
     let clean = format!("{:?}", scan(text));
@@ -100,6 +99,12 @@ fn every_encoding_gives_the_same_result() {
             clean
         );
     }
+    // A byte that is not UTF-8 is read as U+FFFD.
+    let latin_1: Vec<u8> = text.chars().map(|it| it as u8).collect();
+    assert_eq!(
+        format!("{:?}", scan_for(OPENSSL_3, &[("main.c", &latin_1)])),
+        format!("{:?}", scan(&text.replace('\u{e9}', "\u{fffd}")))
+    );
 }
 
 fn frameworks(code: &[(&str, &str)], other: &[(&str, &str)]) -> Vec<&'static str> {
