@@ -20,7 +20,7 @@ use crate::code::respell::respell;
 use crate::code::signature::Signature;
 use crate::code::source::Source;
 use crate::code::{tokens, typing, uses};
-use crate::pattern::{Pattern, fill_with_text, holes_in};
+use crate::pattern::{Pattern, clause, fill_with_text, holes_in};
 use crate::smpl::Smpl;
 use crate::work::{Spot, Work};
 
@@ -455,6 +455,17 @@ fn retype_parameter(
     {
         return Err("The parameter is cast.".into());
     }
+    // Any pointer can be tested, but the answer is about another thing now.
+    let usages = function.uses_of_parameter(from);
+    let tests = usages.iter().filter(|it| is_tested(**it)).count();
+    if matches!(shift, Shift::To(_)) && tests > 0 && (is_derivable || tests == usages.len()) {
+        return Err(format!(
+            "`{}` tests `{}`, which the kernel no longer passes.",
+            plan.name,
+            tokens::show(declared)
+        )
+        .into());
+    }
     let mut follower = Follower::new(work, shift.clone());
     follower.takers = &plan.callback.takers;
     let Err(reason) = follower.variable(file, declared) else {
@@ -474,6 +485,11 @@ fn retype_parameter(
     let edits = mixed.edits;
     (plan.doubt(from).into_iter()).for_each(|check| work.ask_to_check(check));
     Ok(edits)
+}
+
+fn is_tested(usage: Node<'_>) -> bool {
+    clause::is_condition(usage)
+        || matches!(usage.parent().and_then(Node::operator), Some("==" | "!="))
 }
 
 fn head(work: &Work, source: &Source, plan: &Plan<'_>, function: Function<'_>) -> Vec<Edit> {

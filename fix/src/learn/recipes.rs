@@ -204,10 +204,17 @@ fn suits_match(rule: &Match, lesson: &Lesson) -> bool {
         true => lesson.is_gone(),
         false => true,
     };
+    // A struct that the kernel keeps to itself still has its name in the callback's type.
+    let declared = lesson.api.text(lesson.new).unwrap_or_default();
+    let is_passed = |api: &Api| {
+        matches!(api, Api::Tag(_)) && tokens::mentions(declared.as_bytes(), &api.to_string())
+    };
     suits_own_entry
         && set.iter().all(is_in_new)
         && code.all(|it| fits_kernel(it, lesson.new).is_ok())
-        && super::carrying::lost_names(defined, lesson.new).is_empty()
+        && super::carrying::lost_names(defined, lesson.new)
+            .iter()
+            .all(is_passed)
         && miscounted_call(defined, lesson.new).is_none()
 }
 
