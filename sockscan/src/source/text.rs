@@ -22,8 +22,8 @@ pub struct Text<'a> {
 impl<'a> Text<'a> {
     pub fn decode(&(path, bytes): &Input<'a>) -> Self {
         let content = match prequel_syntax::decode(bytes) {
-            Cow::Borrowed(bytes) => prequel_syntax::text(bytes),
-            Cow::Owned(bytes) => Cow::Owned(prequel_syntax::text(&bytes).into_owned()),
+            Cow::Borrowed(bytes) => as_in_baselines(bytes),
+            Cow::Owned(bytes) => Cow::Owned(as_in_baselines(&bytes).into_owned()),
         };
         let start = &content.as_bytes()[..content.len().min(SNIFFED_BYTES)];
         let binary = memchr::memchr_iter(0, start).count() > 2;
@@ -96,5 +96,14 @@ impl<'a> Text<'a> {
             note: note.to_owned(),
             code: self.line(line).trim_start().to_owned(),
         }
+    }
+}
+
+/// Stored baselines hold the fingerprints of lines, and those of a file that is not UTF-8 were
+/// taken from its Latin-1 reading. Any other reading would make their findings new again.
+fn as_in_baselines(bytes: &[u8]) -> Cow<'_, str> {
+    match str::from_utf8(bytes) {
+        Ok(_) => prequel_syntax::text(bytes),
+        Err(_) => bytes.iter().copied().map(char::from).collect(),
     }
 }

@@ -85,7 +85,8 @@ fn every_encoding_gives_the_same_result() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let saved: [Vec<u8>; 4] = [
+    let saved: [Vec<u8>; 5] = [
+        text.chars().map(|it| it as u8).collect(),
         text.replace('\n', "\r\n").into(),
         text.replace('\n', "\r").into(),
         format!("\u{feff}{text}").into(),
@@ -99,12 +100,6 @@ fn every_encoding_gives_the_same_result() {
             clean
         );
     }
-    // A byte that is not UTF-8 is read as U+FFFD.
-    let latin_1: Vec<u8> = text.chars().map(|it| it as u8).collect();
-    assert_eq!(
-        format!("{:?}", scan_for(OPENSSL_3, &[("main.c", &latin_1)])),
-        format!("{:?}", scan(&text.replace('\u{e9}', "\u{fffd}")))
-    );
 }
 
 fn frameworks(code: &[(&str, &str)], other: &[(&str, &str)]) -> Vec<&'static str> {
