@@ -25,7 +25,8 @@ static void resize(void)
 
 	dev->netdev_ops = &ops;
 	must(!register_candev(dev), "register");
-	shell("for size in 16 72 20; do ip link set can0 mtu $size 2>&- && echo taken || echo refused; done");
+	/* Both kernels refuse a larger one, but only the newer logs that. */
+	shell("ip link set can0 mtu 16; cat /sys/class/net/can0/mtu");
 	unregister_candev(dev);
 	free_candev(dev);
 }
