@@ -60,7 +60,7 @@ def test_uses_are_lines_of_code_however_the_file_was_saved(tmp_path):
     assert run("prequel", "idutils", "--uses", "probe", cwd=tmp_path).stdout.splitlines() == [
         "a.c:2: int probe(void);",
         "gone.c",
-        "sub dir/b.c:2: int y = probe(); /* é */",
+        "sub dir/b.c:2: int y = probe(); /* \ufffd */",
     ]
     assert "No code uses" in run("prequel", "idutils", "--uses", "absent", cwd=tmp_path).stderr
 

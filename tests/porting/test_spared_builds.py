@@ -52,6 +52,16 @@ def test_several_modules_are_built_together(builds, job, tmp_path):
     assert len(builds) == 3
 
 
+def test_a_module_that_builds_nowhere_is_left_out_before_any_patch(builds, job, tmp_path):
+    for name in ("new", "ancient"):
+        lamps.driver(tmp_path / "desks" / name, lamps.EXACT)
+    ancient = tmp_path / "desks/ancient/desk.c"
+    ancient.write_text("#include <linux/config.h>\n" + ancient.read_text())
+
+    assert port_once(job(tmp_path / "desks")).report["patch"]["files"] == ["new/desk.c"]
+    assert builds.count((THIRD, True)) == 1
+
+
 def test_a_kernel_that_fails_against_the_forecast_is_not_said_to_be_broken(
     builds, job, machine, tmp_path
 ):

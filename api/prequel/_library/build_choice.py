@@ -148,8 +148,7 @@ class BuildChoice:
             )
             for folder in folders
         }
-        # A forecast takes each module to build on the old kernel, which an ancient one does not.
-        self.builders.foresight.is_trusted &= len(ways) == 1
+        self.builders.foresight.has_several_modules = len(ways) > 1
         if len(ways) > 1 and (at_once := self._all_at_once(ways)):
             return at_once
         found = {it: trial for it in folders if (trial := self._best(ways[it], earlier))}

@@ -18,6 +18,7 @@ from prequel.models.reduce import Issue
 class Foresight:
     def __init__(self, source: Path, progress: Progress | None) -> None:
         self.is_trusted = True
+        self.has_several_modules = False
         self._source = source
         self._progress = progress
         self._outlooks: dict[tuple[Headers, Headers], Outlook | None] = {}
@@ -50,7 +51,8 @@ class Foresight:
         missed = [a for a in errors if not any(_is_same(a, b) for b in foreseen)]
         # A forecast may name the cause, such as a test that now fails, and a compiler its effect.
         spare = [b for b in foreseen if not any(_is_same(a, b) for a in issues)]
-        return bool(foreseen) and len(missed) <= len(spare)
+        # Among several modules, an error that was not foreseen may be of one for ancient kernels.
+        return bool(foreseen) and len(missed) <= (0 if self.has_several_modules else len(spare))
 
     def _outlook(self, old: Headers, new: Headers) -> Outlook | None:
         if (old, new) not in self._outlooks:
