@@ -153,7 +153,8 @@ def test_the_pager_stops_where_the_server_does(open_page, history, tmp_path):
         page.get_by_role("link", name="Next").click()
         expect(page.get_by_text("Page 500 of 500")).to_be_visible()
         expect(page.get_by_role("button", name="Next")).to_be_disabled()
-        expect(page.get_by_role("status")).to_have_text("10,030 commits")
+        # The line that tells of indexing is a status too, and may still be there.
+        expect(page.get_by_role("status").last).to_have_text("10,030 commits")
 
 
 def test_a_page_past_the_end_leads_to_the_last(open_page, site):
