@@ -75,6 +75,7 @@ pub fn constant(name: &str) -> Option<Value<'_>> {
 }
 
 pub const PLAIN_URL: &str = "http://";
+pub const ANY_TEXT: &str = "_";
 
 /// Wildcard addresses, lists of ciphers and the libraries' options stay as they are, and a plain URL
 /// keeps its scheme. All other strings are made one, so that calls which differ only in a message
@@ -85,7 +86,7 @@ pub fn telling_text(text: &str) -> &str {
     match text.starts_with(PLAIN_URL) {
         true => PLAIN_URL,
         false if tells => text,
-        false => "_",
+        false => ANY_TEXT,
     }
 }
 

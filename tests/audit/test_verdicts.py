@@ -114,6 +114,10 @@ PEER = "SSL_set_verify(ssl, SSL_VERIFY_PEER, NULL);"
 NAME = "SSL_set1_host(ssl, HOST);"
 MASKS = "SSL_set_options(ssl, SSL_OP_NO_TLSv1 | SSL_OP_NO_TLSv1_1);"
 RESULT = "if (SSL_get_verify_result(ssl) != X509_V_OK)"
+COMMAND = """SSL_CONF_CTX *commands = SSL_CONF_CTX_new();
+    SSL_CONF_CTX_set_flags(commands, SSL_CONF_FLAG_FILE | SSL_CONF_FLAG_CLIENT);
+    SSL_CONF_CTX_set_ssl(commands, ssl);
+    SSL_CONF_cmd(commands, "VerifyMode", "-Peer");"""
 PEERS3 = "gnutls_certificate_verify_peers3(session, HOST, &status) < 0"
 PRIORITY = 'gnutls_priority_set_direct(session, "NORMAL:{}", NULL);'.format
 TYPED = """static gnutls_typed_vdata_st data = {{GNUTLS_DT_{}, (unsigned char *){}}};
@@ -137,6 +141,8 @@ CASES = [
     ("openssl", "off off off", f"SSL_set_verify(ssl, SSL_VERIFY_PEER, forgive@); {NAME}"),
     ("openssl", "checked checked off", NAME, f"{RESULT} {REFUSED}"),
     ("openssl", "off off off", NAME, f'{RESULT} puts("untrusted");'),
+    ("openssl", "? ? ?", f"{PEER} {NAME} {COMMAND}"),
+    ("openssl", "checked checked ?", f"{PEER} {NAME} {MASKS} SSL_clear_options(ssl, 0x14000000);"),
     ("gnutls", "off off off", PRIORITY("+VERS-TLS-ALL"), f"if ({PEERS3}) {REFUSED}"),
     (
         *("gnutls", "checked checked checked", PRIORITY("-VERS-TLS1.0:-VERS-TLS1.1")),

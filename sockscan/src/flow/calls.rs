@@ -242,6 +242,7 @@ impl<'a> Walker<'_, 'a> {
             targets.retain(|&it| self.takes(it, passed.len()));
         }
         if targets.is_empty() || targets.len() > MAX_TARGETS {
+            self.note_outside_call(name, passed);
             return self.external_call(name, passed);
         }
         let mut results = Values::default();

@@ -85,6 +85,7 @@ impl<'a> Walker<'_, 'a> {
     }
 
     fn assignment(&mut self, operator: &str, target: &Expr<'a>, source: &Expr<'a>) -> Values<'a> {
+        self.note_assignment(target);
         let targets = self.place(target);
         let replace = !is_element(target);
         let values = match operator.strip_suffix('=') {

@@ -90,6 +90,7 @@ impl<'a> Walker<'_, 'a> {
     pub(super) fn api_call(&mut self, name: &Token<'a>, passed: &[Passed<'a>]) -> Values<'a> {
         let calls = self.fitting_calls(name.text, passed);
         if calls.is_empty() && !self.program.api.described(name.text).is_empty() {
+            self.note_options(name, passed);
             return self.external_call(name, passed);
         }
         if calls.is_empty() && !self.program.watched.contains(name.text) {
@@ -116,9 +117,12 @@ impl<'a> Walker<'_, 'a> {
         self.installer = installer;
         let arguments = passed.iter().map(|it| self.argument(it)).collect();
         self.trace.clock += 1;
-        self.trace
-            .recent
-            .extend(calls.iter().any(|it| it.makes()).then_some(id));
+        let mut described = self.program.api.described(name.text).iter();
+        let is_maker = |call: &Call| call.makes() && calls.iter().any(|&it| std::ptr::eq(it, call));
+        if let Some(&maker) = described.find(|(_, it)| is_maker(it)) {
+            self.trace.recent.push(id);
+            self.trace.makers.insert(id, maker);
+        }
         let event = &mut self.trace.events[id];
         (event.arguments, event.callbacks) = (arguments, callbacks);
         (event.order, event.branch) = (self.trace.clock, self.branch);
@@ -278,7 +282,10 @@ impl<'a> Walker<'_, 'a> {
 
 /// `SSL_get0_param(ssl)` and the like give a part of their argument, which stands for the whole.
 fn is_accessor(name: &str) -> bool {
-    (name.starts_with("SSL_") || name.starts_with("X509_")) && name.contains("_get")
+    const PLAIN_VALUES: Names = &["fd", "cipher", "cipher_name", "version", "servername"];
+    (name.starts_with("SSL_") || name.starts_with("X509_"))
+        && name.contains("_get")
+        && !PLAIN_VALUES.iter().any(|it| name.ends_with(it))
 }
 
 fn is_assertion(name: &str) -> bool {

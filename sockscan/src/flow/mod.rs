@@ -10,6 +10,7 @@ mod calls;
 mod conditions;
 mod expressions;
 mod functions;
+mod handovers;
 mod library;
 mod memory;
 mod places;
@@ -22,11 +23,13 @@ mod values;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use branching::{Branch, Storage, Switch, Way};
+pub use handovers::Handover;
 pub use library::CONVERSIONS;
 pub use reactions::{PRINTERS, Reaction, is_logger, reaction};
 pub use trace::{Argument, Callback, Event, EventId, Hop, Test, Trace};
 pub use values::{Value, Values};
 
+use crate::libraries::Library;
 use crate::program::{FunctionId, GlobalId, Program};
 use crate::source::Site;
 use branching::{BranchId, Guard};
@@ -98,6 +101,7 @@ struct Walker<'p, 'a> {
     /// By file, class and name.
     meanings: FxHashMap<(u32, Option<&'a str>, &'a str), Meaning<'a>>,
     callees: FxHashMap<(u32, Option<&'a str>, &'a str), Option<Values<'a>>>,
+    harmless: FxHashMap<(*const Library, &'a str), bool>,
     initialised: FxHashSet<GlobalId>,
     /// Counts the stores beyond local variables, and the calls that end the program.
     effects: usize,
@@ -129,6 +133,7 @@ impl<'p, 'a> Walker<'p, 'a> {
             lambdas: FxHashMap::default(),
             meanings: FxHashMap::default(),
             callees: FxHashMap::default(),
+            harmless: FxHashMap::default(),
             initialised: FxHashSet::default(),
             effects: 0,
             in_unused_code: false,

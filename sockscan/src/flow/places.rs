@@ -57,6 +57,10 @@ impl<'a> Walker<'_, 'a> {
 
     fn constant(&self, name: &'a str, qualifier: Option<&str>) -> Option<Values<'a>> {
         let program = self.program;
+        // An option that no description has is as any string: a word, and of no interest.
+        if program.api.is_named_option(name) && vocabulary::constant(name).is_none() {
+            return Some(Value::Text(vocabulary::ANY_TEXT).into());
+        }
         let value = vocabulary::constant(name).or_else(|| match *program.enumerator(name)? {
             Enumerator::Number(number) => Some(Value::Int(number)),
             Enumerator::Alias(other) => vocabulary::constant(other),

@@ -5,7 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::branching::{Branch, BranchId, Fact, Guard, Switch, Way};
-use super::{Reaction, Value, Values};
+use super::{Handover, Reaction, Value, Values};
+use crate::libraries::{Call, Library};
 use crate::program::FunctionId;
 use crate::source::Site;
 use crate::tree::compare;
@@ -92,6 +93,9 @@ pub struct Trace<'a> {
     by_name: FxHashMap<&'a str, Vec<EventId>>,
     branches: Vec<Branch<'a>>,
     pub(super) clock: usize,
+    /// The calls that make TLS objects.
+    pub(super) makers: FxHashMap<EventId, (&'static Library, &'static Call)>,
+    pub handovers: Vec<Handover>,
     /// The TLS objects that the entry being walked has made.
     pub(super) recent: Vec<EventId>,
     /// The events that only the last pass met, too late for all their users to see them.
@@ -168,6 +172,7 @@ impl<'a> Event<'a> {
 impl<'a> Trace<'a> {
     pub(super) fn restart(&mut self) {
         self.branches.clear();
+        self.handovers.clear();
         self.open_branch(0, Guard::default());
         self.events.iter_mut().for_each(|event| event.order = 0);
     }

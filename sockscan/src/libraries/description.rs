@@ -64,6 +64,15 @@ pub struct Behaviour {
     pub parts: Vec<String>,
     /// Functions and options that hand the verification to code which is not followed.
     pub opaque: Vec<String>,
+    /// Patterns of its other functions, which leave verification as it is.
+    pub harmless: Vec<String>,
+    /// Functions that take the name of an option after their subject, and how those names start.
+    pub selectors: Vec<String>,
+    pub option_prefixes: Vec<String>,
+    /// The members of its objects that decide verification, where a program can write them.
+    pub members: Vec<String>,
+    /// Whether one connection shakes hands again and again.
+    pub reconnects: bool,
     /// What a verify callback calls.
     pub gets_error: Option<String>,
     pub sets_error: Option<String>,
@@ -178,6 +187,7 @@ pub enum Effect {
     Floor,
     Ceiling,
     Masks,
+    Unmasks,
     Priorities,
     Ciphers,
     KeySize,
@@ -218,6 +228,8 @@ pub struct Call {
     /// Whether it is only one step of a check, and so proves nothing.
     #[serde(default, rename = "partial")]
     pub is_partial: bool,
+    /// The flags with which it overlooks a fault.
+    pub lenient: Option<Flags>,
     /// Whether it gives the verdict of the handshake, and verifies nothing itself.
     #[serde(default)]
     pub remembers: bool,
@@ -260,6 +272,13 @@ pub struct Call {
     pub off: Vec<Word>,
     #[serde(default)]
     pub outdated: Vec<Word>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Flags {
+    pub argument: usize,
+    pub bits: i64,
 }
 
 /// The values of one argument that choose each side.

@@ -1,6 +1,7 @@
 //! The TLS libraries that are modelled, each from its file in `libraries/`.
 
 mod description;
+mod harmless;
 mod unmodelled;
 
 use std::sync::LazyLock;
@@ -53,9 +54,9 @@ static WORDS: LazyLock<Words> = LazyLock::new(|| {
     words
 });
 
-/// The properties and signals of GObject have hyphens, which no constant can have.
+/// The properties and signals of GObject are in lower case, as no constant is.
 fn is_string(option: &str) -> bool {
-    option.contains('-')
+    option.starts_with(char::is_lowercase)
 }
 
 pub fn constant(name: &str) -> Option<Value<'static>> {
@@ -120,6 +121,10 @@ impl Peer {
 impl description::Behaviour {
     pub fn owns(&self, function: &str) -> bool {
         self.prefixes.iter().any(|it| function.starts_with(it))
+    }
+
+    pub fn owns_constant(&self, name: &str) -> bool {
+        (self.prefixes.iter()).any(|it| name.starts_with(&it.to_ascii_uppercase()))
     }
 
     pub fn talks(&self, function: &str) -> bool {
@@ -229,6 +234,8 @@ pub struct Api {
     /// The constants and strings that do, in their place.
     pub general_constants: FxHashSet<&'static str>,
     pub general_strings: Vec<&'static str>,
+    /// The members of their objects that decide verification.
+    pub members: FxHashSet<&'static str>,
 }
 
 impl Api {
@@ -240,6 +247,8 @@ impl Api {
         let mut api = Self::default();
         for library in LIBRARIES.iter().filter(is_used) {
             api.libraries.push(library);
+            api.members
+                .extend(library.trial.members.iter().map(String::as_str));
             for call in &library.calls {
                 call.names.iter().for_each(|it| api.add(library, call, it));
             }
@@ -269,6 +278,15 @@ impl Api {
     /// What the descriptions say of this name. Empty for the Sockets API.
     pub fn described(&self, name: &str) -> &[(&'static Library, &'static Call)] {
         self.calls.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether it is spelled as a library's options are.
+    pub fn is_named_option(&self, name: &str) -> bool {
+        let mut prefixes = self
+            .libraries
+            .iter()
+            .flat_map(|it| &it.trial.option_prefixes);
+        prefixes.any(|it| name.starts_with(it))
     }
 
     pub fn is_qualified(&self, qualifier: &str, name: &str) -> bool {

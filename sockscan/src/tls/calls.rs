@@ -27,6 +27,8 @@ pub struct Calls<'p, 'a> {
     mentioned: RefCell<FxHashMap<&'static str, bool>>,
     /// Whether what a call fetches is compared, by its place and its function's caller.
     pub(super) compared: RefCell<FxHashMap<(Site, Option<FunctionId>), bool>>,
+    /// For each library and protection, the word in the package that may undo it unseen.
+    pub(super) hidden_switches: RefCell<FxHashMap<(&'static str, Effect), Option<Site>>>,
     uses: Vec<Use<'p, 'a>>,
     by_effect: FxHashMap<Effect, Vec<usize>>,
     by_site: FxHashMap<Site, Vec<usize>>,
@@ -56,6 +58,7 @@ impl<'p, 'a> Calls<'p, 'a> {
             trace,
             mentioned: RefCell::default(),
             compared: RefCell::default(),
+            hidden_switches: RefCell::default(),
             uses: Vec::new(),
             by_effect: FxHashMap::default(),
             by_site: FxHashMap::default(),

@@ -1,9 +1,8 @@
 //! Reads the conditions on which taking a bad certificate depends.
 
 use super::{Link, Why};
-use crate::libraries::Effect;
 use crate::report::Protection;
-use crate::source::{Lexeme, NameFilter, Site};
+use crate::source::Site;
 use crate::vocabulary::{Names, has_part, is_named_as_option};
 
 /// Parts of the names in conditions that only ask whether something has worked.
@@ -64,36 +63,5 @@ impl<'a> Link<'_, 'a> {
         is_simple
             && (words.iter().any(|it| it.starts_with("\"https"))
                 || !words.contains(&"!") && words.last().is_some_and(|it| is_flag(it)))
-    }
-
-    /// What may undo a check out of sight: an option that is kept in a table or a map, or a word
-    /// that the description calls opaque.
-    pub(super) fn hidden_switch(&self, effect: Effect) -> Option<Site> {
-        let calls = self.library.calls.iter().filter(|it| it.has(effect));
-        let options = Vec::from_iter(calls.flat_map(|it| &it.option));
-        let opaque = &self.library.trial.opaque;
-        let filter: NameFilter = (options.iter().copied().chain(opaque))
-            .map(String::as_str)
-            .collect();
-        let files = self.calls.program.files.iter();
-        files.filter(|it| it.may_have(&filter)).find_map(|file| {
-            let is_switch = |around: &&[Lexeme]| {
-                let is_it = |it: &String| it == file.spelling(&around[1]);
-                let is_kept = matches!(
-                    (around[0].symbol, around[2].symbol),
-                    (b'{', b',') | (b'[', b']')
-                );
-                let is_run = || {
-                    self.calls
-                        .program
-                        .function_id_at(file.site(&around[1]))
-                        .is_some()
-                };
-                filter.may_hold(&around[1])
-                    && (is_kept && options.iter().copied().any(is_it)
-                        || opaque.iter().any(is_it) && is_run())
-            };
-            Some(file.site(&file.code.windows(3).find(is_switch)?[1]))
-        })
     }
 }

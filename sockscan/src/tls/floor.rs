@@ -63,6 +63,15 @@ impl<'p, 'a> Link<'p, 'a> {
         if matches!(judgement.why, Why::NoFloor | Why::SomeMasked) && self.may_mask_unseen() {
             judgement.becomes(Protection::CannotTell, Why::Unfollowed);
         }
+        // A method that fixes the version holds whatever is set later.
+        let is_fixed = methods().next().is_some() && methods().all(|it| it.call.to.is_some());
+        if judgement.verdict == Protection::Checked
+            && !is_fixed
+            && let Some(site) = self.handover()
+        {
+            judgement.becomes(Protection::CannotTell, Why::Unfollowed);
+            judgement.cite(site, "this may decide it");
+        }
         // A default says nothing of an object that others have set up.
         let is_default = matches!(judgement.why, Why::LibraryDefault | Why::NoFloor);
         if is_default && self.may_come_from_outside() {
@@ -106,7 +115,13 @@ impl<'p, 'a> Link<'p, 'a> {
             let switch = last.value()?.switch;
             let is_variable =
                 switch.is_some_and(|it| it.truth.is_some() && it.storage != Storage::Global);
-            let state = if is_variable {
+            let is_cleared = self.uses(Effect::Unmasks).any(|it| {
+                !self.calls.trace.precedes(it.event, last.event)
+                    && (is_number(it)
+                        || is_in_variable(it)
+                        || needed.iter().any(|word| names(it, word)))
+            });
+            let state = if is_variable || is_cleared {
                 State::Unsure
             } else {
                 State::On
@@ -120,11 +135,8 @@ impl<'p, 'a> Link<'p, 'a> {
     fn may_mask_unseen(&self) -> bool {
         self.uses(Effect::Masks).any(|it| {
             let last = it.call.on.iter().flatten().last().and_then(Word::spelling);
-            let is_variable = it
-                .value()
-                .and_then(|it| it.switch)
-                .is_some_and(|it| it.name.contains(char::is_lowercase));
-            is_variable && last.is_some_and(|name| self.calls.mentions(name))
+            is_number(it)
+                || is_in_variable(it) && last.is_some_and(|name| self.calls.mentions(name))
         })
     }
 }
@@ -171,4 +183,16 @@ fn names(masks: &Use, word: &Word) -> bool {
     masks
         .value()
         .is_some_and(|it| it.values.iter().any(|value| word.is(value)))
+}
+
+/// A variable that flags are added to starts as 0.
+fn is_number(masks: &Use) -> bool {
+    masks
+        .value()
+        .is_some_and(|it| it.values.numbers().any(|it| it != 0))
+}
+
+fn is_in_variable(masks: &Use) -> bool {
+    let switch = masks.value().and_then(|it| it.switch);
+    switch.is_some_and(|it| it.name.contains(char::is_lowercase))
 }

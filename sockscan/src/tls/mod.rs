@@ -9,6 +9,7 @@ mod calls;
 mod checks;
 mod comparisons;
 mod deciders;
+mod doubts;
 mod floor;
 mod links;
 mod paths;

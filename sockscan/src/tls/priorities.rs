@@ -7,10 +7,11 @@ use crate::vocabulary::Names;
 
 const OLD_VERSIONS: Names = &["SSL3.0", "TLS1.0", "TLS1.1", "DTLS1.0"];
 const EVERY_VERSION: Names = &["ALL", "TLS-ALL"];
+const ANONYMOUS: Names = &["aNULL", "ADH", "AECDH", "ANON"];
 /// Each family of weak suites: the words that name it, and what is wrong with it.
 const WEAK: [(Names, &str); 6] = [
     (&["eNULL", "NULL", "COMPLEMENTOFALL"], "encrypts nothing"),
-    (&["aNULL", "ADH", "AECDH", "ANON"], "authenticates nobody"),
+    (ANONYMOUS, "authenticates nobody"),
     (
         &["EXP", "EXPORT", "EXPORT40", "EXPORT56"],
         "has keys of 56 bits or fewer",
@@ -69,12 +70,9 @@ pub(super) fn floor_of(entries: &[&str]) -> State {
     }
 }
 
-/// An entry that adds weak suites which no other takes away, and what is wrong with them.
-pub fn weak_cipher<'a>(
-    syntax: CipherSyntax,
-    entries: &[&'a str],
-) -> Option<(&'a str, &'static str)> {
-    let is_of = |entry: &str, words: Names| {
+/// An entry that adds suites of this family, where no other takes them away.
+fn added<'a>(syntax: CipherSyntax, entries: &[&'a str], words: Names) -> Option<&'a str> {
+    let is_of = |entry: &str| {
         // GnuTLS has a null compression too, which is harmless.
         !entry.contains("COMP-")
             && entry
@@ -86,15 +84,35 @@ pub fn weak_cipher<'a>(
         CipherSyntax::OpenSsl => !entry.starts_with(['-', '!', '+']),
         CipherSyntax::GnuTls => entry.starts_with('+'),
     };
-    let weak = WEAK.iter().find_map(|&(words, fault)| {
-        let entry = entries.iter().find(|it| adds(it) && is_of(it, words))?;
-        let is_undone = entries.iter().any(|it| {
-            it.starts_with(['-', '!'])
-                && is_of(it, words)
-                && (!it[1..].contains('-') || it[1..] == *entry.trim_start_matches('+'))
-        });
-        (!is_undone).then_some((*entry, fault))
+    let entry = entries.iter().find(|it| adds(it) && is_of(it))?;
+    let is_undone = entries.iter().any(|it| {
+        it.starts_with(['-', '!'])
+            && is_of(it)
+            && (!it[1..].contains('-') || it[1..] == *entry.trim_start_matches('+'))
     });
-    let lowest = entries.iter().find(|it| it.ends_with("@SECLEVEL=0"));
-    weak.or(lowest.map(|it| (*it, "lifts every limit on weak keys and signatures")))
+    (!is_undone).then_some(*entry)
+}
+
+fn lowest_level<'a>(entries: &[&'a str]) -> Option<&'a str> {
+    entries
+        .iter()
+        .copied()
+        .find(|it| it.ends_with("@SECLEVEL=0"))
+}
+
+/// An entry that adds weak suites, and what is wrong with them.
+pub fn weak_cipher<'a>(
+    syntax: CipherSyntax,
+    entries: &[&'a str],
+) -> Option<(&'a str, &'static str)> {
+    let weak =
+        (WEAK.iter()).find_map(|&(words, fault)| Some((added(syntax, entries, words)?, fault)));
+    weak.or(lowest_level(entries).map(|it| (it, "lifts every limit on weak keys and signatures")))
+}
+
+/// At OpenSSL's lowest level, every group but `DEFAULT` has anonymous suites too.
+pub(super) fn admits_anonymous(syntax: CipherSyntax, entries: &[&str]) -> bool {
+    let is_safe = |it: &&str| it.starts_with("DEFAULT") || matches!(*it, "!aNULL" | "-aNULL");
+    added(syntax, entries, ANONYMOUS).is_some()
+        || lowest_level(entries).is_some() && !entries.iter().any(is_safe)
 }

@@ -317,8 +317,10 @@ impl<'p, 'a> Link<'p, 'a> {
         } else {
             Effect::Chain
         };
+        let by_library = matches!(why, Why::LibraryDefault | Why::TurnedOn);
+        let anonymous = || self.anonymous_suites().filter(|_| by_library);
         let hidden = (verdict == Protection::Checked)
-            .then(|| self.hidden_switch(effect))
+            .then(|| self.doubt(effect).or_else(anonymous))
             .flatten();
         let is_unrun = hidden.is_some() || self.is_stray && !record.has_run(self.start.event.site);
         let (verdict, why) = match verdict {

@@ -99,8 +99,8 @@ pub struct Record<'a> {
     /// Whether all that was done to the connection before its handshake was seen.
     pub(super) is_sealed: bool,
     pub(super) is_whole_program: bool,
-    /// A call through an unknown pointer that was given one of its objects.
-    pub(super) handed_over_at: Option<Site>,
+    /// An unknown call that was given one of its objects, or a known one with an unknown flag.
+    pub(super) obscured_at: Option<Site>,
     /// The peers, a bit for each, for which something lasting is not stored that is for a good one.
     pub(super) goes_without: u8,
     /// For the chain and for the name: a call that was not run, and may protect or weaken it.
@@ -281,7 +281,7 @@ impl<'a> Record<'a> {
         let is_dead = |it: &Use| {
             !is_cut_short && plan.runs(it.event) && !self.of_other_builds.contains(&it.event.site)
         };
-        let (mut protect, mut weaken) = ([None; 2], [self.handed_over_at; 2]);
+        let (mut protect, mut weaken) = ([None; 2], [self.obscured_at; 2]);
         // Unless a whole program is run, too much is unknown to be sure that a switch is never thrown.
         let may_override = |it: &Use| {
             let holder = link.calls.program.function_at(it.event.site);

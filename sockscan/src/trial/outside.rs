@@ -9,7 +9,6 @@ use super::runs::{Held, Operand, RARE, Run, Runs, singled_out};
 use super::values::{Atom, Taint, Value};
 use crate::flow::{CONVERSIONS, PRINTERS, is_logger};
 use crate::program::FunctionId;
-use crate::source::Kind;
 use crate::tree::{EXITS, Expr};
 use crate::vocabulary::{Names, has_part, is_named_as_option};
 
@@ -147,10 +146,9 @@ impl<'p, 'a> Trial<'p, 'a> {
                     .iter()
                     .any(|&it| self.meant(&run, it).atom.is_own());
                 self.is_lent |= is_given || self.is_shared;
-                if is_given && name.is_empty() && targets.is_empty() && call.name.kind == Kind::Name
-                {
-                    self.record.handed_over_at = Some(call.name.site);
-                }
+            }
+            if targets.is_empty() && self.may_weaken(&run, name, arguments) {
+                self.record.obscured_at = Some(call.name.site);
             }
             if exits {
                 run.progress.has_left |= is_singled_out(&run);
@@ -201,6 +199,21 @@ impl<'p, 'a> Trial<'p, 'a> {
             Some(key) => self.option(key, call, ended),
             None => ended,
         }
+    }
+
+    /// Whether an outside function is given an object in time to change its verification. The trace
+    /// notes most such calls, but it does not enter a helper that finds the object in a global.
+    fn may_weaken(&mut self, run: &Run<'a>, name: &str, arguments: &[Operand<'a>]) -> bool {
+        let is_function =
+            |it: &Operand| matches!(it.value.atom, Atom::Function(_) | Atom::Lambda(_));
+        let mut own = arguments.iter().take_while(|it| !is_function(it));
+        let position = own.position(|&it| match self.meant(run, it).atom {
+            Atom::Context | Atom::Connection => run.progress.peer.is_none(),
+            atom => atom == Atom::Store,
+        });
+        position.is_some_and(|at| at == 0 || !is_logger(name))
+            && self.program.api.described(name).is_empty()
+            && !self.link.library.is_left_alone_by(name)
     }
 
     /// Every look-up of one key gives the same answer.

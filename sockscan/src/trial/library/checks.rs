@@ -67,7 +67,15 @@ impl<'a> Trial<'_, 'a> {
             _ if is_of_chain && !run.settings.forgives(peer) => trial.fault(peer),
             _ => 0,
         };
+        let may_overlook =
+            call.lenient
+                .as_ref()
+                .is_some_and(|flags| match made.at(flags.argument).atom {
+                    Atom::Symbol(flag) => !trial.owns_constant(flag),
+                    atom => atom.combined("&", Atom::Int(flags.bits)) != Atom::Int(0),
+                });
         let is_unsure = call.is_partial
+            || (may_overlook && fault != 0 && peer != Peer::Misnamed)
             || (peer == Peer::Misnamed
                 && call.has(Effect::ChecksName)
                 && self.names(made) == State::Unsure);

@@ -97,6 +97,13 @@ impl<'a> Trial<'_, 'a> {
         } else {
             vec![None]
         };
+        // The description has a number for each of the library's own flags that forgives.
+        if call.has(Effect::Forgives)
+            && let Some(Atom::Symbol(flag)) = made.position().map(|it| made.at(it).atom)
+            && !self.link.library.trial.owns_constant(flag)
+        {
+            self.record.obscured_at = Some(site);
+        }
         let each = states.iter().map(|&state| {
             let mut run = if states.len() > 1 {
                 run.turned(site, state == Some(State::On), 1.0 / states.len() as f64)
