@@ -79,7 +79,7 @@ fn diff(program: &Program, site: Site, removed: u32, added: &[String]) -> String
     let line = text.line_of(site.offset);
     let (first, last) = (
         line.saturating_sub(CONTEXT).max(1),
-        (line + removed + CONTEXT - 1).min(text.line_count() as u32),
+        (line + removed + CONTEXT - 1).min(text.line_count as u32),
     );
     let (old, path) = (last + 1 - first, text.path);
     let new = old - removed + added.len() as u32;

@@ -51,7 +51,10 @@ pub fn include_of(files: &[File], starts: &[&str]) -> Option<Evidence> {
     };
     files.iter().find_map(|file| {
         let found = file.includes.iter().find(|include| {
-            let header = file.spelling(include).trim_matches(['<', '>', '"']);
+            let header = file.spelling(include);
+            let header = header
+                .get(1..header.len().saturating_sub(1))
+                .unwrap_or_default();
             starts.iter().any(|start| header.starts_with(start)) && !is_own(header)
         })?;
         Some(file.text.evidence(found.start, "includes its header"))

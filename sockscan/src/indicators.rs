@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::source::{File, Kind, Lexeme, NameFilter};
+use crate::source::{File, Kind, Lexeme, NameFilter, NameIndex, Preprocessed};
 
 /// Functions whose names are also everyday names of variables and methods.
 const EVERYDAY: [&str; 10] = [
@@ -30,15 +30,26 @@ impl<'a> Counter<'a> {
         }
     }
 
-    pub fn count(&self, text: &str, code: &[Lexeme], counts: &mut Counts) {
-        for (at, lexeme) in code.iter().enumerate() {
-            if self.filter.may_hold(lexeme)
-                && let Some(&number) = self.numbers.get(lexeme.text(text))
+    pub fn count(&self, text: &str, read: &Preprocessed, index: &NameIndex) -> Counts {
+        let mut counts = Counts::default();
+        let mut count = |code: &[Lexeme], at: usize| {
+            if let Some(&number) = self.numbers.get(code[at].text(text))
                 && names_the_api(text, code, at)
             {
                 *counts.entry(number).or_default() += 1;
             }
+        };
+        (index.places(&self.filter, 0..read.code.len())).for_each(|at| count(&read.code, at));
+        for code in read
+            .macros
+            .iter()
+            .map(|it| &it.body)
+            .chain([&read.other_builds])
+        {
+            let places = (0..code.len()).filter(|&at| self.filter.may_hold(&code[at]));
+            places.for_each(|at| count(code, at));
         }
+        counts
     }
 
     pub fn totals(&self, files: &[File]) -> BTreeMap<String, u64> {

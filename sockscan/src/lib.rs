@@ -68,7 +68,7 @@ pub fn scan(code: &[Input], other: &[Input], options: &Options) -> Report {
     };
     let faults = rules::check(&subject);
     Report {
-        lines: texts.iter().map(Text::line_count).sum(),
+        lines: texts.iter().map(|it| it.line_count).sum(),
         indicators: counter.totals(&files),
         connections: tls::listed(&program, &connections),
         unmodelled: (libraries::unmodelled(&files).into_iter())

@@ -102,19 +102,22 @@ pub fn is_list_of_ciphers(text: &str) -> bool {
 
 /// Whether a name has one of these parts, whatever its case and underscores.
 pub fn has_part(name: &str, parts: Names) -> bool {
-    let (mut plain, mut length) = ([0; 64], 0);
+    let (mut plain, mut length, mut letters) = ([0; 64], 0, 0);
+    let bit = |letter: u8| 1u64 << (letter & 63);
     for letter in name
         .bytes()
         .filter(u8::is_ascii_alphanumeric)
         .take(plain.len())
     {
         plain[length] = letter.to_ascii_lowercase();
+        letters |= bit(plain[length]);
         length += 1;
     }
     let has = |part: &[u8]| {
-        plain[..length]
-            .windows(part.len())
-            .any(|it| it[0] == part[0] && it == part)
+        part.iter().all(|&it| letters & bit(it) != 0)
+            && plain[..length]
+                .windows(part.len())
+                .any(|it| it[0] == part[0] && it == part)
     };
     parts.iter().any(|part| has(part.as_bytes()))
 }

@@ -1,5 +1,7 @@
 //! Works out what a call may call: a function, a method, a constructor or the API.
 
+use smallvec::SmallVec;
+
 use super::memory::{Object, ObjectId};
 use super::places::Places;
 use super::{Switch, Value, Values, Walker};
@@ -131,10 +133,12 @@ impl<'a> Walker<'_, 'a> {
             return self.named_targets(name, qualifier);
         }
         let key = (self.frame.file, self.frame.class, name.text);
-        if !self.callees.contains_key(&key) {
-            self.callees.insert(key, self.named_targets(name, None));
+        if let Some(known) = self.callees.get(&key) {
+            return known.clone();
         }
-        self.callees[&key].clone()
+        let targets = self.named_targets(name, None);
+        self.callees.insert(key, targets.clone());
+        targets
     }
 
     /// A method of the class at hand hides the API; nothing else in the package does.
@@ -237,9 +241,9 @@ impl<'a> Walker<'_, 'a> {
         let callable =
             |it: &Value| matches!(it, Value::Name(_) | Value::Function(_) | Value::Lambda(_));
         self.effects += usize::from(may_not_return(name.text));
-        let mut targets: Vec<_> = targets.iter().filter(callable).collect();
+        let mut targets: SmallVec<[_; 2]> = targets.iter().filter(callable).collect();
         if targets.len() > 1 {
-            targets.retain(|&it| self.takes(it, passed.len()));
+            targets.retain(|&mut it| self.takes(it, passed.len()));
         }
         if targets.is_empty() || targets.len() > MAX_TARGETS {
             self.note_outside_call(name, passed);
@@ -276,8 +280,9 @@ impl<'a> Walker<'_, 'a> {
 
 /// By its name alone, since such a function is seldom walked.
 fn may_not_return(name: &str) -> bool {
+    let last = name.as_bytes().rsplit(|&it| it == b'_').next();
     matches!(
-        name.rsplit('_').next(),
-        Some("abort" | "die" | "exit" | "fail" | "fatal" | "panic")
+        last,
+        Some(b"abort" | b"die" | b"exit" | b"fail" | b"fatal" | b"panic")
     )
 }

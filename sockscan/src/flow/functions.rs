@@ -39,16 +39,18 @@ impl<'a> Walker<'_, 'a> {
         wanted: bool,
     ) -> Values<'a> {
         let definition = &self.program.functions[id];
-        let mut key: Vec<_> = passed.iter().map(|it| it.values.clone()).collect();
-        key.extend(definition.outline.class.map(|_| this.clone()));
-        let known = &self.visits.entry(id).or_default().known;
-        if !known.is_empty()
-            && let Some(result) = known.get(&key)
+        let object = definition.outline.class.map(|_| this);
+        let arguments = || passed.iter().map(|it| &it.values).chain(object);
+        let key = || Vec::from_iter(arguments().cloned());
+        let visits = self.visits.entry(id).or_default();
+        if !visits.known.is_empty()
+            && let Some(result) = visits.known.get(&key())
         {
             return result.clone();
         }
-        let given = || key.iter().flat_map(Values::iter);
-        let has_reference = definition.header().iter().any(|it| it.symbol == b'&');
+        let given = || arguments().flat_map(Values::iter);
+        let find_reference = || definition.header().iter().any(|it| it.symbol == b'&');
+        let has_reference = *visits.has_reference.get_or_insert_with(find_reference);
         let motives = Motives {
             result: wanted && !name.text.contains("alloc"),
             locals: has_reference
@@ -72,10 +74,10 @@ impl<'a> Walker<'_, 'a> {
         }
         let result = self.walk(id, name.site, this, Some(passed));
         let visits = self.visits.entry(id).or_default();
-        if result.iter().any(Value::is_handle) {
+        if result.has_handle() {
             visits.gives_handles = true;
         } else if !motives.locals {
-            visits.known.insert(key, result.clone());
+            visits.known.insert(key(), result.clone());
         }
         result
     }

@@ -80,6 +80,8 @@ struct Visits<'a> {
     count: usize,
     /// Whether some walk has returned a socket, a TLS object or an address.
     gives_handles: bool,
+    /// Whether a parameter is a reference, once that has been asked.
+    has_reference: Option<bool>,
     /// The result for each list of arguments, where another walk would add nothing.
     known: FxHashMap<Vec<Values<'a>>, Values<'a>>,
 }

@@ -1,5 +1,7 @@
 //! Walks statements.
 
+use smallvec::SmallVec;
+
 use super::branching::{BranchId, Guard, Switch, Way};
 use super::conditions::Verdict;
 use super::memory::{Arm, Object, ObjectId};
@@ -18,8 +20,8 @@ pub(super) enum Flow {
 /// The arms of one branching statement, as they are walked.
 #[derive(Default)]
 struct Arms<'a> {
-    walked: Vec<Arm<'a>>,
-    branches: Vec<BranchId>,
+    walked: SmallVec<[Arm<'a>; 2]>,
+    branches: SmallVec<[BranchId; 2]>,
     flow: Option<Flow>,
 }
 

@@ -81,10 +81,11 @@ pub struct Callback<'a> {
 /// A comparison of a call's result. Use as a truth value is `!= 0`.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Test<'a> {
-    pub subject: Value<'a>,
-    pub operator: &'a str,
-    pub operand: Option<i64>,
+    /// First, since it tells two tests apart soonest.
     pub site: Site,
+    pub subject: Value<'a>,
+    pub operand: Option<i64>,
+    pub operator: &'a str,
 }
 
 #[derive(Default)]

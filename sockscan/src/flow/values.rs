@@ -1,5 +1,7 @@
 //! What an expression may be.
 
+use std::rc::Rc;
+
 use super::memory::ObjectId;
 use super::trace::EventId;
 use crate::program::FunctionId;
@@ -52,21 +54,32 @@ impl Value<'_> {
 
     /// Whether it stands for a thing that is worth following from one struct to another.
     pub fn is_handle(self) -> bool {
-        self >= Self::Function(0)
+        matches!(
+            self,
+            Self::Function(_)
+                | Self::Lambda(_)
+                | Self::Address(_)
+                | Self::Result(_)
+                | Self::Output(_)
+        )
     }
 }
 
 /// A set of possible values. Empty means that nothing has been assigned.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Values<'a>(Set<'a>);
+pub struct Values<'a> {
+    /// Kept apart, since nearly every value that is read from shared memory gets it added.
+    has_unknown: bool,
+    known: Set<'a>,
+}
 
-/// Sorted. Most sets have one member, and that needs no allocation.
+/// Sorted. Most sets have one member, and that needs no allocation. Larger ones are mostly copied.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 enum Set<'a> {
     #[default]
     Empty,
     One(Value<'a>),
-    Many(Vec<Value<'a>>),
+    Many(Rc<Vec<Value<'a>>>),
 }
 
 impl<'a> Values<'a> {
@@ -74,24 +87,32 @@ impl<'a> Values<'a> {
         Value::Unknown.into()
     }
 
-    fn as_slice(&self) -> &[Value<'a>] {
-        match &self.0 {
+    #[inline]
+    fn known(&self) -> &[Value<'a>] {
+        match &self.known {
             Set::Empty => &[],
             Set::One(value) => std::slice::from_ref(value),
             Set::Many(values) => values,
         }
     }
 
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Value<'a>> + Clone {
-        self.as_slice().iter().copied()
+        let unknown = self.has_unknown.then_some(Value::Unknown);
+        unknown.into_iter().chain(self.known().iter().copied())
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0 == Set::Empty
+        !self.has_unknown && matches!(self.known, Set::Empty)
     }
 
     pub fn holds(&self, value: Value) -> bool {
         self.iter().any(|it| it == value)
+    }
+
+    pub fn has_handle(&self) -> bool {
+        self.known().last().is_some_and(|it| it.is_handle())
     }
 
     pub fn names(&self, name: &str) -> bool {
@@ -99,19 +120,19 @@ impl<'a> Values<'a> {
     }
 
     pub fn is_uncertain(&self) -> bool {
-        self.is_empty() || self.holds(Value::Unknown)
+        self.has_unknown || self.is_empty()
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = i64> {
-        self.iter().filter_map(Value::number)
+        self.known().iter().filter_map(|it| it.number())
     }
 
     pub fn events(&self) -> impl Iterator<Item = EventId> {
-        self.iter().filter_map(Value::event)
+        self.known().iter().filter_map(|it| it.event())
     }
 
     pub fn addresses(&self) -> impl Iterator<Item = ObjectId> {
-        self.iter().filter_map(|value| match value {
+        self.known().iter().filter_map(|&value| match value {
             Value::Address(object) => Some(object),
             _ => None,
         })
@@ -119,7 +140,7 @@ impl<'a> Values<'a> {
 
     /// The answer that `question` gives for every value, if there is one such.
     pub fn agree<T: PartialEq>(&self, question: impl Fn(Value<'a>) -> Option<T>) -> Option<T> {
-        let first = question(*self.as_slice().first()?)?;
+        let first = question(self.iter().next()?)?;
         let same = self.iter().all(|it| question(it).as_ref() == Some(&first));
         same.then_some(first)
     }
@@ -129,27 +150,39 @@ impl<'a> Values<'a> {
     }
 
     /// Whether that added anything.
+    #[inline]
     pub fn add(&mut self, value: Value<'a>) -> bool {
-        if let Set::Many(values) = &self.0
-            && values.len() > MAX_PLAIN_VALUES
-            && values[0] == Value::Unknown
-            && value.event().is_none()
-        {
-            return false;
+        match value {
+            Value::Unknown => !std::mem::replace(&mut self.has_unknown, true),
+            _ => self.add_known(value),
         }
-        let Err(at) = self.as_slice().binary_search(&value) else {
-            return false;
+    }
+
+    fn add_known(&mut self, value: Value<'a>) -> bool {
+        let known = self.known();
+        let is_full = value.event().is_none()
+            && known.len() + usize::from(self.has_unknown) >= MAX_PLAIN_VALUES;
+        let at = match known.last() {
+            _ if is_full && self.has_unknown => return false,
+            Some(&last) if last >= value => match known.binary_search(&value) {
+                Ok(_) => return false,
+                Err(at) => at,
+            },
+            _ => known.len(),
         };
-        match &mut self.0 {
-            Set::Empty => self.0 = Set::One(value),
-            Set::One(other) => self.0 = Set::Many(vec![value.min(*other), value.max(*other)]),
-            Set::Many(values) => {
-                let is_plain = value.event().is_none() && value != Value::Unknown;
-                if is_plain && values.len() >= MAX_PLAIN_VALUES {
-                    return self.add(Value::Unknown);
-                }
-                values.insert(at, value);
+        match &mut self.known {
+            _ if is_full => self.has_unknown = true,
+            Set::Empty => self.known = Set::One(value),
+            Set::One(other) => {
+                let mut values = Vec::with_capacity(4);
+                values.extend(if at == 0 {
+                    [value, *other]
+                } else {
+                    [*other, value]
+                });
+                self.known = Set::Many(values.into());
             }
+            Set::Many(values) => Rc::make_mut(values).insert(at, value),
         }
         true
     }
@@ -172,15 +205,23 @@ impl<'a> Values<'a> {
 
     pub fn unite(&mut self, other: &Self) {
         if self.is_empty() {
-            self.clone_from(other);
-        } else if self != other {
+            return self.clone_from(other);
+        }
+        self.has_unknown |= other.has_unknown;
+        let fits = other.known().len() < MAX_PLAIN_VALUES
+            || other.known()[MAX_PLAIN_VALUES - 1].event().is_some();
+        if fits && matches!(self.known, Set::Empty) {
+            self.known.clone_from(&other.known);
+        } else if self.known != other.known {
             // Both are sorted, and large sets mostly hold the same.
             let mut at = 0;
-            for value in other.iter() {
-                let rest = &self.as_slice()[at..];
-                at += rest.iter().take_while(|&&it| it < value).count();
-                if self.as_slice().get(at) != Some(&value) {
-                    self.add(value);
+            for &value in other.known() {
+                at += self.known()[at..]
+                    .iter()
+                    .take_while(|&&it| it < value)
+                    .count();
+                if self.known().get(at) != Some(&value) {
+                    self.add_known(value);
                 }
             }
         }
@@ -197,7 +238,13 @@ impl<'a> Values<'a> {
 
 impl<'a> From<Value<'a>> for Values<'a> {
     fn from(value: Value<'a>) -> Self {
-        Self(Set::One(value))
+        let has_unknown = matches!(value, Value::Unknown);
+        let known = if has_unknown {
+            Set::Empty
+        } else {
+            Set::One(value)
+        };
+        Self { has_unknown, known }
     }
 }
 

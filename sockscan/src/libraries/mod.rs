@@ -317,10 +317,10 @@ fn marks_in(files: &[File]) -> FxHashSet<&'static str> {
         for include in file.includes.iter().map(|it| file.spelling(it)) {
             found.extend(headers.iter().filter(|it| include.contains(***it)).copied());
         }
-        if file.may_have(&filter) {
-            let words = file.code.iter().filter(|it| filter.may_hold(it));
-            found.extend(words.filter_map(|it| marks.get(file.spelling(it))));
-        }
+        found.extend(
+            file.places(&filter)
+                .filter_map(|at| marks.get(file.word(at))),
+        );
     }
     if !found.is_empty() {
         for function in files.iter().flat_map(|it| &it.outline.functions) {

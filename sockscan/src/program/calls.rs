@@ -29,8 +29,7 @@ impl<'a> Program<'a> {
         let mut found = Vec::new();
         for function in functions.iter().map(|&id| &self.functions[id]) {
             let (file, body) = (function.file, function.outline.body.clone());
-            let named =
-                body.filter(|&at| filter.may_hold(&file.code[at]) && file.word(at + 1) == "(");
+            let named = (file.names.places(&filter, body)).filter(|&at| file.word(at + 1) == "(");
             let calls = named.map(|at| WrittenCall {
                 name: file.word(at),
                 function,

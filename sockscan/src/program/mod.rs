@@ -5,6 +5,7 @@ mod relevance;
 mod unparsed;
 
 use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -58,7 +59,16 @@ impl<'a> Definition<'a, FunctionOutline<'a>> {
 
     /// Its parameters and body.
     pub fn code(&self) -> &'a [Lexeme] {
-        &self.file.code[self.outline.parameters_at..self.outline.body.end]
+        &self.file.code[self.range()]
+    }
+
+    fn range(&self) -> Range<usize> {
+        self.outline.parameters_at..self.outline.body.end
+    }
+
+    /// The positions in its file at which it may have one of these names.
+    fn places(&self, names: &NameFilter) -> impl Iterator<Item = usize> {
+        self.file.names.places(names, self.range())
     }
 
     /// From its parameters up to its body.
@@ -86,9 +96,18 @@ impl<'a> Program<'a> {
         let enumerators = outlines().flat_map(|it| &it.enumerators);
         let mut program = Self {
             files,
-            function_names: by_name(functions.iter().map(|it| it.outline.name).zip(0..)),
-            global_names: by_name(globals.iter().map(|it| it.outline.name).zip(0..)),
-            macros: by_name(macros),
+            function_names: by_name(
+                functions.len(),
+                functions.iter().map(|it| it.outline.name).zip(0..),
+            ),
+            global_names: by_name(
+                globals.len(),
+                globals.iter().map(|it| it.outline.name).zip(0..),
+            ),
+            macros: by_name(
+                files.iter().map(|it| it.macros.len()).sum::<usize>() / 2,
+                macros,
+            ),
             typedefs: outlines()
                 .flat_map(|it| it.typedefs.iter().copied())
                 .collect(),
@@ -326,15 +345,17 @@ impl<'a> Program<'a> {
             .iter()
             .filter(|it| it.may_have(&filter))
             .find_map(|file| {
-                let bodies = file.macros.iter().map(|it| &it.body);
-                [&file.code].into_iter().chain(bodies).find_map(|code| {
-                    let at = (0..code.len()).find(|&at| {
-                        filter.may_hold(&code[at])
-                            && names.contains(&file.spelling(&code[at]))
-                            && names_the_api(file.text.as_str(), code, at)
-                    })?;
-                    Some(file.site(&code[at]))
-                })
+                let named = |code: &[Lexeme], at: usize| {
+                    (names.contains(&file.spelling(&code[at]))
+                        && names_the_api(file.text.as_str(), code, at))
+                    .then(|| file.site(&code[at]))
+                };
+                let in_macro = |it: &Macro| {
+                    let mut places = (0..it.body.len()).filter(|&at| filter.may_hold(&it.body[at]));
+                    places.find_map(|at| named(&it.body, at))
+                };
+                (file.places(&filter).find_map(|at| named(&file.code, at)))
+                    .or_else(|| file.macros.iter().find_map(in_macro))
             })
     }
 
@@ -343,9 +364,8 @@ impl<'a> Program<'a> {
         let filter: NameFilter = names.iter().copied().collect();
         self.relevance.users.iter().find_map(|&id| {
             let function = &self.functions[id];
-            let is_named =
-                |it: &&Lexeme| filter.may_hold(it) && names.contains(&function.file.spelling(it));
-            Some(function.file.site(function.code().iter().find(is_named)?))
+            let (file, mut places) = (function.file, function.places(&filter));
+            Some(file.site(&file.code[places.find(|&at| names.contains(&file.word(at)))?]))
         })
     }
 
@@ -424,8 +444,9 @@ fn definitions<'a, T>(
     files.iter().flat_map(each).collect()
 }
 
-fn by_name<'a, T>(entries: impl Iterator<Item = (&'a str, T)>) -> ByName<'a, T> {
-    let mut map = ByName::default();
+/// `count` is a guess at the number of names, which spares the table most of its growing.
+fn by_name<'a, T>(count: usize, entries: impl Iterator<Item = (&'a str, T)>) -> ByName<'a, T> {
+    let mut map = ByName::with_capacity_and_hasher(count, Default::default());
     for (name, entry) in entries {
         map.entry(name).or_default().push(entry);
     }

@@ -1,5 +1,7 @@
 //! Picks the functions worth parsing: those that use the watched API, and their callers.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Definition, FunctionId, GlobalId, Program};
@@ -52,12 +54,15 @@ impl<'s, 'a> Names<'s, 'a> {
         Self { set, filter }
     }
 
-    /// The positions of the set's names in `code`.
-    fn within(&self, file: &File<'a>, code: &[Lexeme]) -> impl Iterator<Item = usize> {
+    /// The positions of the set's names in this part of a file's code.
+    fn within(&self, file: &File<'a>, range: Range<usize>) -> impl Iterator<Item = usize> {
+        (file.names.places(&self.filter, range)).filter(|&at| self.set.contains(file.word(at)))
+    }
+
+    /// The same, in a macro's body.
+    fn within_macro(&self, file: &File<'a>, body: &[Lexeme]) -> impl Iterator<Item = usize> {
         let held = |it: &Lexeme| self.filter.may_hold(it) && self.set.contains(file.spelling(it));
-        code.iter()
-            .enumerate()
-            .filter_map(move |(at, it)| held(it).then_some(at))
+        (0..body.len()).filter(move |&at| held(&body[at]))
     }
 }
 
@@ -81,7 +86,7 @@ impl<'a> Relevance<'a> {
             ..Self::default()
         };
         relevance.add_aliases(program);
-        relevance.users = relevance.next_level(program);
+        relevance.users = relevance.users_of(program, &relevance.names);
         relevance.add_users_of_strings(program);
         let affordable = if relevance.is_small {
             package
@@ -98,15 +103,27 @@ impl<'a> Relevance<'a> {
                 break;
             }
             let hubs = hubs(program, &level);
+            // The users of the names so far have been found already.
+            let mut news = FxHashSet::default();
             for id in level {
                 relevance.chosen[id] = true;
                 relevance.functions.push(id);
-                if !hubs.contains(program.functions[id].outline.name) {
-                    relevance.names.insert(program.functions[id].outline.name);
+                let name = program.functions[id].outline.name;
+                if !hubs.contains(name) || relevance.names.contains(name) {
+                    news.insert(name);
                 }
             }
-            relevance.add_macros(program);
-            level = relevance.next_level(program);
+            // Macros that lead to a variable are first looked for here.
+            news.extend(
+                relevance
+                    .globals
+                    .iter()
+                    .map(|&id| program.globals[id].outline.name)
+                    .filter(|_| depth == 0),
+            );
+            relevance.names.extend(&news);
+            let news = relevance.add_macros(program, news);
+            level = relevance.users_of(program, &news);
         }
         relevance.functions.reverse();
         relevance.find_entries(program);
@@ -114,10 +131,7 @@ impl<'a> Relevance<'a> {
     }
 
     pub(super) fn speaks_of_api(&self, function: &Definition<FunctionOutline>) -> bool {
-        function
-            .code()
-            .iter()
-            .any(|it| self.telling_words.may_hold(it))
+        function.places(&self.telling_words).next().is_some()
     }
 
     pub fn holds(&self, id: FunctionId) -> bool {
@@ -141,14 +155,13 @@ impl<'a> Relevance<'a> {
     }
 
     fn add_aliases(&mut self, program: &Program<'a>) {
-        self.add_macros(program);
+        self.add_macros(program, self.names.clone());
         let names = Names::new(&self.names);
         let uses_api = |&id: &GlobalId| {
             let global = &program.globals[id];
-            let code = &global.file.code[global.outline.declaration.clone()];
-            let value = code.iter().position(|it| it.symbol == b'=');
-            value
-                .is_some_and(|at| mentions(program, &self.chosen, &names, global.file, &code[at..]))
+            let Range { start, end } = global.outline.declaration;
+            let value = (start..end).find(|&at| global.file.code[at].symbol == b'=');
+            value.is_some_and(|at| mentions(program, &self.chosen, &names, global.file, at..end))
         };
         self.globals = (0..program.globals.len()).filter(uses_api).collect();
         (self.names).extend(
@@ -158,27 +171,34 @@ impl<'a> Relevance<'a> {
         );
     }
 
-    fn add_macros(&mut self, program: &Program<'a>) {
+    /// Adds the macros that lead to these names, and gives both.
+    fn add_macros(
+        &mut self,
+        program: &Program<'a>,
+        mut all: FxHashSet<&'a str>,
+    ) -> FxHashSet<&'a str> {
+        let mut latest = all.clone();
         for _ in 0..MAX_MACRO_NESTING {
-            let names = Names::new(&self.names);
-            let mut found = Vec::new();
-            for file in program.files {
-                let leading = file
-                    .macros
-                    .iter()
-                    .filter(|it| names.within(file, &it.body).next().is_some());
+            let names = Names::new(&latest);
+            let mut found = FxHashSet::default();
+            for file in program.files.iter().filter(|it| it.may_have(&names.filter)) {
+                let leading = (file.macros.iter())
+                    .filter(|it| names.within_macro(file, &it.body).next().is_some());
                 found.extend(leading.map(|it| file.spelling(&it.name)));
             }
-            let before = self.names.len();
-            self.names.extend(found);
-            if self.names.len() == before {
-                return;
+            found.retain(|it| self.names.insert(it));
+            if found.is_empty() {
+                break;
             }
+            all.extend(&found);
+            latest = found;
         }
+        all
     }
 
-    fn next_level(&self, program: &Program<'a>) -> Vec<FunctionId> {
-        let names = Names::new(&self.names);
+    /// Those that are not chosen yet.
+    fn users_of(&self, program: &Program<'a>, names: &FxHashSet<&'a str>) -> Vec<FunctionId> {
+        let names = Names::new(names);
         let files = Vec::from_iter(program.files.iter().map(|it| it.may_have(&names.filter)));
         let joins = |&id: &FunctionId| {
             let function = &program.functions[id];
@@ -189,7 +209,7 @@ impl<'a> Relevance<'a> {
                     &self.chosen,
                     &names,
                     function.file,
-                    function.code(),
+                    function.range(),
                 )
         };
         (0..program.functions.len()).filter(joins).collect()
@@ -204,24 +224,28 @@ impl<'a> Relevance<'a> {
         let names = Names::new(&chosen_names);
         // For each name that is used, whether all its users are followed.
         let mut followed: FxHashMap<&str, bool> = FxHashMap::default();
-        let mut note = |file: &File<'a>, code: &[Lexeme], is_followed: bool| {
-            for at in names.within(file, code) {
-                let is_call = code.get(at + 1).is_some_and(|next| next.symbol == b'(');
-                *followed.entry(file.spelling(&code[at])).or_insert(true) &= is_followed && is_call;
-            }
+        let mut note = |file: &File<'a>, code: &[Lexeme], at: usize, is_followed: bool| {
+            let is_call = code.get(at + 1).is_some_and(|next| next.symbol == b'(');
+            *followed.entry(file.spelling(&code[at])).or_insert(true) &= is_followed && is_call;
         };
-        for (function, &chosen) in program.functions.iter().zip(&self.chosen) {
-            note(function.file, function.code(), chosen);
+        let is_read = Vec::from_iter(program.files.iter().map(|it| it.may_have(&names.filter)));
+        let functions = (program.functions.iter().zip(&self.chosen))
+            .map(|(it, &chosen)| (it.file, it.range(), chosen));
+        let globals =
+            (program.globals.iter()).map(|it| (it.file, it.outline.declaration.clone(), false));
+        for (file, range, is_followed) in functions.chain(globals) {
+            if is_read[file.number as usize] {
+                (names.within(file, range)).for_each(|at| note(file, &file.code, at, is_followed));
+            }
         }
-        for global in &program.globals {
-            note(
-                global.file,
-                &global.file.code[global.outline.declaration.clone()],
-                false,
-            );
-        }
-        for file in program.files {
-            file.macros.iter().for_each(|it| note(file, &it.body, true));
+        for file in program
+            .files
+            .iter()
+            .filter(|it| is_read[it.number as usize])
+        {
+            for body in file.macros.iter().map(|it| &it.body) {
+                (names.within_macro(file, body)).for_each(|at| note(file, body, at, true));
+            }
         }
         let has_main = program.has_main();
         for &id in &self.functions {
@@ -256,9 +280,10 @@ fn mentions<'a>(
     chosen: &[bool],
     names: &Names<'_, 'a>,
     file: &File<'a>,
-    code: &[Lexeme],
+    range: Range<usize>,
 ) -> bool {
-    names.within(file, code).any(|at| {
+    let (code, start) = (&file.code[range.clone()], range.start);
+    names.within(file, range).map(|at| at - start).any(|at| {
         let name = file.spelling(&code[at]);
         let called = code.get(at + 1).is_some_and(|next| next.symbol == b'(');
         let member = at > 0 && matches!(file.spelling(&code[at - 1]), "." | "->");
@@ -287,7 +312,7 @@ fn hubs<'a>(program: &Program<'a>, among: &[FunctionId]) -> FxHashSet<&'a str> {
     let names = Names::new(&large);
     let mut calls: FxHashMap<&str, usize> = FxHashMap::default();
     for file in program.files.iter().filter(|it| it.may_have(&names.filter)) {
-        for at in names.within(file, &file.code) {
+        for at in names.within(file, 0..file.code.len()) {
             *calls.entry(file.spelling(&file.code[at])).or_default() += 1;
         }
     }

@@ -26,8 +26,7 @@ impl<'a> Program<'a> {
 
     fn stray_call(&self, file: &File<'a>, filter: &NameFilter) -> Option<Site> {
         let is_call = |at: usize| {
-            filter.may_hold(&file.code[at])
-                && self.watched.contains(file.word(at))
+            self.watched.contains(file.word(at))
                 && file.word(at + 1) == "("
                 && crate::indicators::names_the_api(file.text.as_str(), &file.code, at)
         };
@@ -47,7 +46,7 @@ impl<'a> Program<'a> {
             .chain(functions.clone().map(|it| it.body.end));
         let between = starts
             .zip(functions.map(|it| it.start).chain([file.code.len()]))
-            .flat_map(|(start, end)| start.max(1)..end);
+            .flat_map(|(start, end)| file.names.places(filter, start.max(1).min(end)..end));
         // A prototype has a type before it, and a macro's argument may be anything.
         let is_statement = |at: usize| {
             matches!(file.word(at - 1), ";" | "{" | "}" | "=" | "!" | "return")
@@ -56,9 +55,11 @@ impl<'a> Program<'a> {
         };
         let mut strays = between.filter(|&at| is_call(at) && is_statement(at) && !is_value(at));
         let unbalanced = || {
-            file.outline
-                .unbalanced_at
-                .filter(|&from| (from..file.code.len()).any(is_call))
+            file.outline.unbalanced_at.filter(|&from| {
+                file.names
+                    .places(filter, from..file.code.len())
+                    .any(is_call)
+            })
         };
         strays
             .next()

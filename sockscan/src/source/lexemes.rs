@@ -28,7 +28,7 @@ pub struct Lexeme {
     pub kind: Kind,
     /// The character of a one-character punctuator, else 0.
     pub symbol: u8,
-    /// For [`NameFilter`]; 0 for what is not a name.
+    /// For [`super::NameFilter`]; 0 for what is not a name.
     hash: u16,
     pub start: u32,
     pub end: u32,
@@ -59,55 +59,6 @@ fn hash(name: &[u8]) -> u16 {
 /// As [`Lexeme::hash`] has it.
 pub fn name_hash(name: &str) -> u16 {
     hash(name.as_bytes())
-}
-
-/// A quick first test of whether a lexeme is one of a set of names. It errs only towards yes.
-pub struct NameFilter(Box<[u64; 1024]>, Vec<u16>);
-
-/// The same test for a whole file, which spares reading most files for most sets.
-pub struct NameSummary(Vec<u64>);
-
-impl NameSummary {
-    pub fn of<'l>(length: usize, lexemes: impl Iterator<Item = &'l Lexeme>) -> Self {
-        let mut bits = vec![0; (length / 8).next_power_of_two().clamp(4, 1024)];
-        let mask = bits.len() - 1;
-        for lexeme in lexemes {
-            bits[usize::from(lexeme.hash >> 6) & mask] |= 1 << (lexeme.hash & 63);
-        }
-        Self(bits)
-    }
-
-    pub fn may_hold(&self, hash: u16) -> bool {
-        self.0[usize::from(hash >> 6) & (self.0.len() - 1)] >> (hash & 63) & 1 == 1
-    }
-
-    pub fn meets(&self, filter: &NameFilter) -> bool {
-        filter.1.iter().any(|&it| self.may_hold(it))
-    }
-}
-
-impl NameFilter {
-    #[inline]
-    pub fn may_hold(&self, lexeme: &Lexeme) -> bool {
-        self.0[usize::from(lexeme.hash >> 6)] >> (lexeme.hash & 63) & 1 == 1
-    }
-}
-
-impl Default for NameFilter {
-    fn default() -> Self {
-        Self::from_iter([])
-    }
-}
-
-impl<'a> FromIterator<&'a str> for NameFilter {
-    fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
-        let mut bits = Box::new([0; 1024]);
-        let hashes = Vec::from_iter(names.into_iter().map(name_hash));
-        for &hash in &hashes {
-            bits[usize::from(hash >> 6)] |= 1 << (hash & 63);
-        }
-        Self(bits, hashes)
-    }
 }
 
 /// The value of an integer literal.

@@ -2,14 +2,16 @@
 
 mod conditions;
 mod lexemes;
+mod names;
 mod outline;
 mod preprocess;
 mod text;
 
 pub use conditions::Build;
-pub use lexemes::{Kind, Lexeme, NameFilter, NameSummary, integer, name_hash};
+pub use lexemes::{Kind, Lexeme, integer, name_hash};
+pub use names::{NameFilter, NameIndex};
 pub use outline::{Enumerator, FunctionOutline, Outline, VariableOutline};
-pub use preprocess::Macro;
+pub use preprocess::{Macro, Preprocessed};
 pub use text::Text;
 
 use crate::indicators::{Counter, Counts};
@@ -32,7 +34,7 @@ pub struct File<'a> {
     pub remarks: Vec<Lexeme>,
     pub outline: Outline<'a>,
     pub counts: Counts,
-    pub names: NameSummary,
+    pub names: NameIndex,
     /// Where a comment starts that never ends.
     pub cut_off_at: Option<u32>,
 }
@@ -41,14 +43,10 @@ impl<'a> File<'a> {
     pub fn read(number: u32, text: &'a Text<'a>, counter: &Counter, build: &Build) -> Self {
         let source = text.as_str();
         let read = preprocess::read(source, build);
-        let mut counts = Counts::default();
-        let bodies = read.macros.iter().map(|it| &it.body);
-        for code in [&read.code, &read.other_builds].into_iter().chain(bodies) {
-            counter.count(source, code, &mut counts);
-        }
-        let bodies = read.macros.iter().flat_map(|it| &it.body);
+        let names = NameIndex::of(&read.code, read.macros.iter().flat_map(|it| &it.body));
         Self {
-            names: NameSummary::of(read.code.len(), read.code.iter().chain(bodies)),
+            counts: counter.count(source, &read, &names),
+            names,
             cut_off_at: read.cut_off_at,
             number,
             text,
@@ -57,7 +55,6 @@ impl<'a> File<'a> {
             macros: read.macros,
             includes: read.includes,
             remarks: read.remarks,
-            counts,
         }
     }
 
@@ -77,10 +74,22 @@ impl<'a> File<'a> {
 
     /// Whether its code has this name. Every program has its own `main`.
     pub fn mentions(&self, name: &str) -> bool {
-        let hash = name_hash(name);
-        name != "main"
-            && self.names.may_hold(hash)
-            && (self.code.iter()).any(|it| it.hash() == hash && self.spelling(it) == name)
+        name != "main" && self.places_of(name).next().is_some()
+    }
+
+    /// The positions of this name in its code.
+    pub fn places_of(&self, name: &str) -> impl Iterator<Item = usize> {
+        (self.names.places_of(name_hash(name))).filter(move |&at| self.word(at) == name)
+    }
+
+    /// The positions in its code that may have one of these names.
+    pub fn places(&self, names: &NameFilter) -> impl Iterator<Item = usize> {
+        let length = if self.may_have(names) {
+            self.code.len()
+        } else {
+            0
+        };
+        self.names.places(names, 0..length)
     }
 
     pub fn site(&self, lexeme: &Lexeme) -> Site {

@@ -9,7 +9,7 @@ use prequel_syntax::lexer::directive_name;
 use super::conditions::Build;
 use super::lexemes::{Kind, Lexeme, Lexemes};
 
-const BYTES_PER_LEXEME: usize = 6;
+const BYTES_PER_LEXEME: usize = 4;
 static SOCKSCAN: LazyLock<Finder> = LazyLock::new(|| Finder::new("sockscan"));
 
 pub struct Macro {

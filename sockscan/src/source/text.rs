@@ -16,6 +16,7 @@ pub struct Text<'a> {
     pub path: &'a str,
     /// None for a file that is not text.
     content: Option<Cow<'a, str>>,
+    pub line_count: usize,
     lines: OnceLock<LineIndex>,
 }
 
@@ -29,6 +30,11 @@ impl<'a> Text<'a> {
         let binary = memchr::memchr_iter(0, start).count() > 2;
         Self {
             path,
+            line_count: if binary {
+                0
+            } else {
+                count_lines(content.as_bytes())
+            },
             content: (!binary).then_some(content),
             lines: OnceLock::new(),
         }
@@ -43,12 +49,6 @@ impl<'a> Text<'a> {
             path: self.path.to_owned(),
             message: "holds binary data, not source code".to_owned(),
         })
-    }
-
-    pub fn line_count(&self) -> usize {
-        let bytes = self.as_str().as_bytes();
-        let unfinished = bytes.last().is_some_and(|&last| last != b'\n');
-        memchr::memchr_iter(b'\n', bytes).count() + usize::from(unfinished)
     }
 
     fn index(&self) -> &LineIndex {
@@ -99,11 +99,16 @@ impl<'a> Text<'a> {
     }
 }
 
+fn count_lines(bytes: &[u8]) -> usize {
+    let unfinished = bytes.last().is_some_and(|&last| last != b'\n');
+    memchr::memchr_iter(b'\n', bytes).count() + usize::from(unfinished)
+}
+
 /// Stored baselines hold the fingerprints of lines, and those of a file that is not UTF-8 were
 /// taken from its Latin-1 reading. Any other reading would make their findings new again.
 fn as_in_baselines(bytes: &[u8]) -> Cow<'_, str> {
     match str::from_utf8(bytes) {
-        Ok(_) => prequel_syntax::text(bytes),
+        Ok(text) => text.strip_prefix('\u{FEFF}').unwrap_or(text).into(),
         Err(_) => bytes.iter().copied().map(char::from).collect(),
     }
 }

@@ -77,9 +77,9 @@ impl Link<'_, '_> {
             is_kept && options.contains(&word)
                 || opaque.contains(&word) && program.function_id_at(file.site(&around[1])).is_some()
         };
-        let mut files = program.files.iter().filter(|it| it.may_have(&filter));
-        files.find_map(|file| {
-            let mut suspects = file.code.windows(3).filter(|it| filter.may_hold(&it[1]));
+        program.files.iter().find_map(|file| {
+            let mut suspects =
+                (file.places(&filter)).filter_map(|at| file.code.get(at.checked_sub(1)?..at + 2));
             Some(file.site(&suspects.find(|it| is_switch(file, it))?[1]))
         })
     }

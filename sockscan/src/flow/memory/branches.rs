@@ -54,6 +54,9 @@ impl<'a> Memory<'a> {
 
     /// Leaves each local with what any of the arms gave it.
     pub fn merge(&mut self, arms: &[Arm<'a>]) {
+        if arms.iter().all(|arm| arm.changes.is_empty()) {
+            return;
+        }
         let mut merged: FxHashMap<ObjectId, (Values, usize)> = FxHashMap::default();
         for arm in arms {
             for (id, values) in &arm.changes {
@@ -75,10 +78,9 @@ impl<'a> Memory<'a> {
 
     /// The locals of a function that has returned take no part in its callers' branches.
     pub fn leave(&mut self, mark: usize, left: Context) {
-        let since = self.history.split_off(mark).into_iter();
         let cells = &self.cells;
-        self.history
-            .extend(since.filter(|(id, _)| cells[*id as usize].owner != Some(left)));
+        let is_gone = |(id, _): &mut (ObjectId, _)| cells[*id as usize].owner == Some(left);
+        self.history.extract_if(mark.., is_gone).for_each(drop);
     }
 
     pub fn forget_history(&mut self) {

@@ -1,10 +1,14 @@
 //! Variables, struct members and heap blocks, with the values that they may hold.
 
 mod branches;
+mod members;
+
+use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
 pub use branches::Arm;
+use members::Stores;
 
 use super::{Value, Values};
 use crate::program::GlobalId;
@@ -44,9 +48,7 @@ struct Cell<'a> {
 pub struct Memory<'a> {
     cells: Vec<Cell<'a>>,
     ids: FxHashMap<Object<'a>, ObjectId>,
-    /// Every handle ever stored in a member of each name, by the type of its struct. This is what
-    /// links a callback's `conn->ssl` to the place that set it.
-    by_member: FxHashMap<&'a str, Vec<(&'a str, Values<'a>)>>,
+    by_member: FxHashMap<&'a str, Stores<'a>>,
     /// Earlier values of locals, for undoing the arm of a branch.
     history: Vec<(ObjectId, Values<'a>)>,
     news: bool,
@@ -58,20 +60,24 @@ impl<'a> Memory<'a> {
     }
 
     pub fn object(&mut self, object: Object<'a>) -> ObjectId {
-        if let Some(&id) = self.ids.get(&object) {
-            return id;
-        }
         let id = self.cells.len() as ObjectId;
+        let place = match self.ids.entry(object) {
+            Entry::Occupied(known) => return *known.get(),
+            Entry::Vacant(place) => place,
+        };
         let (owner, depth) = match object {
             Object::Local(context, ..) => (Some(context), 0),
-            Object::Member(whole, _) if self.cell(whole).depth >= MAX_MEMBER_DEPTH => return whole,
-            Object::Member(whole, _) => {
-                self.cells[whole as usize].members.push(id);
-                (self.cell(whole).owner, self.cell(whole).depth + 1)
+            Object::Member(outer, _) => {
+                let whole = &mut self.cells[outer as usize];
+                if whole.depth >= MAX_MEMBER_DEPTH {
+                    return outer;
+                }
+                whole.members.push(id);
+                (whole.owner, whole.depth + 1)
             }
             _ => (None, 0),
         };
-        self.ids.insert(object, id);
+        place.insert(id);
         self.cells.push(Cell {
             object,
             values: Values::default(),
@@ -155,9 +161,10 @@ impl<'a> Memory<'a> {
         }
         if let Object::Member(_, name) = cell.object
             && values.is_uncertain()
-            && (self.is_summary(id) || !values.iter().any(Value::is_handle))
+            && (!values.has_handle() || self.is_summary(id))
+            && let Some(stores) = self.by_member.get(name)
         {
-            values.unite(&self.stored_in_members(name, cell.type_name));
+            values.unite(&stores.seen_from(cell.type_name));
         }
         values
     }
@@ -167,16 +174,6 @@ impl<'a> Memory<'a> {
             Object::Member(whole, _) => self.is_summary(whole),
             object => matches!(object, Object::Any(_)),
         }
-    }
-
-    /// From structs of the same type; failing that (a base class, say), from any.
-    fn stored_in_members(&self, name: &str, type_name: &str) -> Values<'a> {
-        let stores = self.by_member.get(name).map_or(&[][..], Vec::as_slice);
-        let typed = stores.iter().any(|(it, _)| *it == type_name) && !type_name.is_empty();
-        let fitting = stores
-            .iter()
-            .filter(|(it, _)| !typed || *it == type_name || it.is_empty());
-        fitting.flat_map(|(_, values)| values.iter()).collect()
     }
 
     /// With `replace`, a local loses what it held before, in its members too.
@@ -205,16 +202,12 @@ impl<'a> Memory<'a> {
         else {
             return;
         };
-        for handle in values.iter().filter(|it| it.is_handle()) {
-            let stores = self.by_member.entry(name).or_default();
-            let at = stores
-                .iter()
-                .position(|(it, _)| *it == type_name)
-                .unwrap_or_else(|| {
-                    stores.push((type_name, Values::default()));
-                    stores.len() - 1
-                });
-            self.news |= stores[at].1.add(handle) && handle.event().is_some();
+        if values.has_handle() {
+            self.news |= self
+                .by_member
+                .entry(name)
+                .or_default()
+                .add(type_name, values);
         }
     }
 
@@ -294,7 +287,9 @@ impl<'a> Memory<'a> {
             let cell = self.cell(member);
             if let (Object::Member(_, name), false) = (cell.object, cell.values.is_empty()) {
                 let shared = cell.owner.is_none().then_some(Value::Unknown);
-                found.push((name, cell.values.iter().chain(shared).collect()));
+                let mut values = cell.values.clone();
+                values.extend(shared);
+                found.push((name, values));
             }
             self.assigned_members(member, found);
         }

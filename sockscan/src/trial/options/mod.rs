@@ -125,22 +125,17 @@ impl<'p, 'a> Options<'p, 'a> {
 
     /// Whether a member of this name is an array, which is never null. None if only some are.
     pub fn is_array(&self, name: &'a str) -> Option<bool> {
-        let hash = name_hash(name);
         let find = || {
-            let files = self
-                .program
-                .files
-                .iter()
-                .filter(|it| it.names.may_hold(hash));
-            let mut kinds = Vec::from_iter(files.flat_map(|file| {
-                let is_declared = move |it: &&[Lexeme]| {
-                    it[0].hash() == hash
-                        && b"[;".contains(&it[1].symbol)
-                        && file.spelling(&it[0]) == name
-                        && self.program.function_id_at(file.site(&it[0])).is_none()
+            let mut kinds = Vec::from_iter(self.program.files.iter().flat_map(|file| {
+                let is_declared = move |&at: &usize| {
+                    matches!(file.word(at + 1), "[" | ";")
+                        && self
+                            .program
+                            .function_id_at(file.site(&file.code[at]))
+                            .is_none()
                 };
-                let declared = file.code.windows(2).filter(is_declared);
-                declared.map(|it| it[1].symbol == b'[')
+                let declared = file.places_of(name).filter(is_declared);
+                declared.map(move |at| file.word(at + 1) == "[")
             }));
             kinds.dedup();
             (kinds.len() < 2).then(|| kinds == [true])
