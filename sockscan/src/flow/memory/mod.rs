@@ -3,9 +3,8 @@
 mod branches;
 mod members;
 
-use std::collections::hash_map::Entry;
-
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 pub use branches::Arm;
 use members::Stores;
@@ -47,7 +46,9 @@ struct Cell<'a> {
 #[derive(Default)]
 pub struct Memory<'a> {
     cells: Vec<Cell<'a>>,
-    ids: FxHashMap<Object<'a>, ObjectId>,
+    /// For each walk.
+    locals: Vec<SmallVec<[ObjectId; 4]>>,
+    shared: FxHashMap<Object<'a>, ObjectId>,
     by_member: FxHashMap<&'a str, Stores<'a>>,
     /// Earlier values of locals, for undoing the arm of a branch.
     history: Vec<(ObjectId, Values<'a>)>,
@@ -61,23 +62,37 @@ impl<'a> Memory<'a> {
 
     pub fn object(&mut self, object: Object<'a>) -> ObjectId {
         let id = self.cells.len() as ObjectId;
-        let place = match self.ids.entry(object) {
-            Entry::Occupied(known) => return *known.get(),
-            Entry::Vacant(place) => place,
-        };
         let (owner, depth) = match object {
             Object::Local(context, ..) => (Some(context), 0),
-            Object::Member(outer, _) => {
-                let whole = &mut self.cells[outer as usize];
-                if whole.depth >= MAX_MEMBER_DEPTH {
-                    return outer;
-                }
-                whole.members.push(id);
-                (whole.owner, whole.depth + 1)
-            }
+            Object::Member(whole, _) if self.cell(whole).depth >= MAX_MEMBER_DEPTH => return whole,
+            Object::Member(whole, _) => (self.cell(whole).owner, self.cell(whole).depth + 1),
             _ => (None, 0),
         };
-        place.insert(id);
+        // Most objects are locals. Each has few siblings, and those were made at about the same time.
+        let siblings = match object {
+            Object::Local(context, ..) => {
+                let count = self.locals.len().max(context as usize + 1);
+                self.locals.resize_with(count, Default::default);
+                Some(&self.locals[context as usize][..])
+            }
+            Object::Member(whole, _) if owner.is_some() => Some(&self.cell(whole).members[..]),
+            _ => None,
+        };
+        let known = match siblings {
+            Some(ids) => ids.iter().find(|&&it| self.cell(it).object == object),
+            None => self.shared.get(&object),
+        };
+        if let Some(&known) = known {
+            return known;
+        }
+        match object {
+            Object::Local(context, ..) => self.locals[context as usize].push(id),
+            Object::Member(whole, _) => self.cells[whole as usize].members.push(id),
+            _ => {}
+        }
+        if owner.is_none() {
+            self.shared.insert(object, id);
+        }
         self.cells.push(Cell {
             object,
             values: Values::default(),
