@@ -2,9 +2,11 @@
 
 use super::{Fault, Rule, Subject};
 use crate::flow::{Event, Value};
+use crate::program::{FunctionId, Program};
 use crate::report::{Level, Page};
-use crate::source::Site;
+use crate::source::{Kind, Site};
 use crate::tree::{Expr, Jump, Stmt, compare};
+use crate::vocabulary::has_part;
 
 pub(super) static RULE: Rule = Rule {
     page: Page {
@@ -13,7 +15,8 @@ pub(super) static RULE: Rule = Rule {
         severity: Level::Low,
         cwe: None,
         what: "A stream client that connects to the first result of getaddrinfo only, or whose \
-            loop over the results ends at the first connect that fails.",
+            loop over the results ends at the first connect that fails, or that is still under \
+               way.",
         why: "A name often has an IPv6 and an IPv4 address, or several of each. The client fails \
             when the first is unreachable, although another would answer.",
         fix: "Follow ai_next, and on failure close the socket and go on to the next address.",
@@ -79,6 +82,7 @@ fn judge(subject: &Subject, connect: &Event) -> Option<Fault> {
             .iter()
             .any(|it| it.file.number == lookup.site.file && it.words().any(|it| it == "ai_next"))
     };
+    let mut confidence = Level::High;
     let message = match looping.first() {
         None if lookup.lost || (lookup.escapes && is_followed_elsewhere()) => return None,
         None => "Only the first address of the name is tried.",
@@ -96,14 +100,54 @@ fn judge(subject: &Subject, connect: &Event) -> Option<Fault> {
                 has_failed: false,
                 repeats: false,
             };
-            if round.passes(body) || round.repeats {
+            if !round.passes(body) && !round.repeats {
+                "A failed connect ends the loop, so the name's other addresses are not tried."
+            } else if leaves_pending(program, *holder, body, connect.site) {
+                confidence = Level::Medium;
+                "The loop ends while its connect is still under way, and the addresses are freed. If that connect fails, no other is tried."
+            } else {
                 return None;
             }
-            "A failed connect ends the loop, so the name's other addresses are not tried."
         }
     };
-    let fault = RULE.fault(connect.site, Level::High, message);
+    let fault = RULE.fault(connect.site, confidence, message);
     Some(fault.citing([lookup], "the addresses come from here"))
+}
+
+/// Whether the connect does not block, the loop does not wait for it, and its function drops the list.
+fn leaves_pending(program: &Program, holder: FunctionId, body: &Stmt, connect: Site) -> bool {
+    let function = &program.functions[holder];
+    let (file, code) = (function.file, function.code());
+    let mut before = code.iter().take_while(|it| it.start < connect.offset);
+    let is_pending =
+        before.any(|it| it.kind == Kind::Name && has_part(file.spelling(it), &["nonblock"]));
+    let waits = |it: &Expr| match it {
+        Expr::Name(name, _) | Expr::Member { name, .. } => {
+            may_wait(program, name.text, file.number, 2)
+        }
+        _ => false,
+    };
+    let leaves = |it: &Stmt| matches!(it, Stmt::Jump(Jump::Break) | Stmt::Return(_));
+    is_pending
+        && function.words().any(|it| it == "freeaddrinfo")
+        && body.has_statement(&leaves)
+        && !body.has_expression(&waits)
+}
+
+/// Whether a name, or a function of that name, may learn how a connect has ended.
+fn may_wait(program: &Program, name: &str, file: u32, depth: u8) -> bool {
+    let within = |id: FunctionId| {
+        let function = &program.functions[id];
+        function
+            .words()
+            .any(|it| may_wait(program, it, function.file.number, depth - 1))
+    };
+    has_part(name, &["poll", "select", "wait", "soerror"])
+        || depth > 0
+            && program
+                .functions_named(name, file, |_| true)
+                .into_iter()
+                .any(within)
 }
 
 /// The body of the loop over `ai_next` that holds `site`.
