@@ -1,13 +1,15 @@
 //! The tree of branches that calls are made in, and what decides each branch.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
 use super::trace::Test;
 
 pub type BranchId = usize;
 
-/// A test, and how it came out.
-pub type Fact<'a> = (Test<'a>, bool);
+/// One comparison, as a test of each result that it may be given.
+pub type Tests<'a> = Rc<[Test<'a>]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Storage {
@@ -31,7 +33,8 @@ pub struct Switch<'a> {
 /// What is known on one side of a condition.
 #[derive(Clone, Default)]
 pub struct Guard<'a> {
-    pub facts: Vec<Fact<'a>>,
+    /// Each with how it came out.
+    pub facts: Vec<(Tests<'a>, bool)>,
     pub switches: SmallVec<[Switch<'a>; 1]>,
     pub checks_a_result: bool,
 }
@@ -57,7 +60,12 @@ pub struct Branch<'a> {
     pub way: Option<Way>,
 }
 
-impl Branch<'_> {
+impl<'a> Branch<'a> {
+    /// The tests that lead to it, and how each came out.
+    pub fn facts(&self) -> impl Iterator<Item = (&Test<'a>, bool)> {
+        (self.guard.facts.iter()).flat_map(|(tests, outcome)| tests.iter().map(|it| (it, *outcome)))
+    }
+
     /// False for the code after an error check, which every successful run reaches.
     pub fn is_optional(&self) -> bool {
         !(self.guard.checks_a_result && self.way.is_some_and(|it| it.is_rest))

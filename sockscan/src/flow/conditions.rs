@@ -1,16 +1,27 @@
 //! Decides conditions where the values allow it, and notes how API results are tested.
 
-use super::branching::Guard;
+use super::branching::{Guard, Tests};
 use super::trace::Test;
 use super::{Value, Values, Walker};
 use crate::source::Site;
 use crate::tree::{Expr, compare, mirrored};
 
+/// Its place, its operator, and the number that it compares with.
+pub(super) type Comparison<'a> = (Option<Site>, &'a str, Option<i64>);
+
+/// What one comparison has been given. A member may hold hundreds of results, and mostly the same.
+#[derive(Default)]
+pub(super) struct Compared<'a> {
+    ever: Values<'a>,
+    last: Values<'a>,
+    tests: Tests<'a>,
+}
+
 #[derive(Default)]
 pub(super) struct Verdict<'a> {
     pub truth: Option<bool>,
     /// The tests of API results that it makes.
-    pub tests: Vec<Test<'a>>,
+    pub tests: Vec<Tests<'a>>,
     /// What is known if it is false, and if it is true.
     known: [Guard<'a>; 2],
 }
@@ -107,25 +118,37 @@ impl<'a> Walker<'_, 'a> {
         for (tested, operator, other) in
             [(left, operator, right), (right, mirrored(operator), left)]
         {
-            let operand = other.agree(Value::number);
+            if tested.events().next().is_some() {
+                let tests = self.note_tests((site, operator, other.agree(Value::number)), tested);
+                self.results_handled += 1;
+                verdict.known[0].facts.push((tests.clone(), false));
+                verdict.known[1].facts.push((tests.clone(), true));
+                verdict.tests.push(tests);
+            }
+        }
+        verdict
+    }
+
+    /// Gives the tests that a comparison makes, and notes the new ones on their calls.
+    fn note_tests(&mut self, comparison: Comparison<'a>, tested: &Values<'a>) -> Tests<'a> {
+        let known = self.comparisons.entry(comparison).or_default();
+        if known.last != *tested {
+            let ((site, operator, operand), mut tests) = (comparison, Vec::new());
             for (subject, id) in tested.iter().filter_map(|it| Some((it, it.event()?))) {
                 let event = &mut self.trace.events[id];
+                let site = site.unwrap_or(event.site);
                 let test = Test {
                     subject,
                     operator,
                     operand,
-                    site: site.unwrap_or(event.site),
+                    site,
                 };
-                if !event.tests.contains(&test) {
-                    event.tests.push(test);
-                }
-                self.results_handled += 1;
-                verdict.tests.push(test);
-                verdict.known[0].facts.push((test, false));
-                verdict.known[1].facts.push((test, true));
+                event.tests.extend(known.ever.add(subject).then_some(test));
+                tests.push(test);
             }
+            (known.last, known.tests) = (tested.clone(), tests.into());
         }
-        verdict
+        known.tests.clone()
     }
 
     /// Narrows the local variables of a condition to the values that give it this outcome.

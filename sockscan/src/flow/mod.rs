@@ -33,6 +33,7 @@ use crate::libraries::Library;
 use crate::program::{FunctionId, GlobalId, Program};
 use crate::source::Site;
 use branching::{BranchId, Guard};
+use conditions::{Compared, Comparison};
 use memory::{Context, Memory, ObjectId};
 use places::Meaning;
 
@@ -103,6 +104,7 @@ struct Walker<'p, 'a> {
     /// By file, class and name.
     meanings: FxHashMap<(u32, Option<&'a str>, &'a str), Meaning<'a>>,
     callees: FxHashMap<(u32, Option<&'a str>, &'a str), Option<Values<'a>>>,
+    comparisons: FxHashMap<Comparison<'a>, Compared<'a>>,
     harmless: FxHashMap<(*const Library, &'a str), bool>,
     initialised: FxHashSet<GlobalId>,
     /// Counts the stores beyond local variables, and the calls that end the program.
@@ -135,6 +137,7 @@ impl<'p, 'a> Walker<'p, 'a> {
             lambdas: FxHashMap::default(),
             meanings: FxHashMap::default(),
             callees: FxHashMap::default(),
+            comparisons: FxHashMap::default(),
             harmless: FxHashMap::default(),
             initialised: FxHashSet::default(),
             effects: 0,

@@ -112,7 +112,7 @@ impl<'a> Walker<'_, 'a> {
         }
         for id in pointer.events() {
             let lookup = self.trace.event(id);
-            let mut facts = (self.trace.branches_from(self.branch)).flat_map(|it| &it.guard.facts);
+            let mut facts = (self.trace.branches_from(self.branch)).flat_map(|it| it.facts());
             let is_tested = facts.any(|(test, _)| test.subject.event() == Some(id))
                 || (lookup.tests.iter()).any(|it| lookup.reaction_to(it) != Reaction::Prints);
             drop(facts);

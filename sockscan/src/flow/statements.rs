@@ -191,13 +191,15 @@ impl<'a> Walker<'_, 'a> {
             return;
         }
         let reaction = reaction(&mut arms.iter().copied(), in_switch);
-        for test in &verdict.tests {
+        if !matches!(reaction, Reaction::Prints | Reaction::Logs) {
+            return;
+        }
+        for test in verdict.tests.iter().flat_map(|it| it.iter()) {
             let Some(id) = test.subject.event() else {
                 continue;
             };
             let event = &mut self.trace.events[id];
-            let is_idle = matches!(reaction, Reaction::Prints | Reaction::Logs);
-            if is_idle && event.reaction_to(test) == Reaction::Acts {
+            if event.reaction_to(test) == Reaction::Acts {
                 event.idle_tests.push((test.site, reaction));
             }
         }
@@ -289,7 +291,7 @@ impl<'a> Walker<'_, 'a> {
                     let label = self.evaluate(label);
                     let verdict = self.comparison("==", &values, &label, subject.site());
                     matched |= verdict.truth == Some(true);
-                    tested.tests.extend(&verdict.tests);
+                    tested.tests.extend(verdict.tests.iter().cloned());
                     let facts = (verdict.truth != Some(false)).then(|| verdict.guard(true).facts);
                     (facts, rest)
                 }

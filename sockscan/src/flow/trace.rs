@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::branching::{Branch, BranchId, Fact, Guard, Switch, Way};
+use super::branching::{Branch, BranchId, Guard, Switch, Way};
 use super::{Handover, Reaction, Value, Values};
 use crate::libraries::{Call, Library};
 use crate::program::FunctionId;
@@ -81,11 +81,10 @@ pub struct Callback<'a> {
 /// A comparison of a call's result. Use as a truth value is `!= 0`.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Test<'a> {
-    /// First, since it tells two tests apart soonest.
-    pub site: Site,
     pub subject: Value<'a>,
-    pub operand: Option<i64>,
     pub operator: &'a str,
+    pub operand: Option<i64>,
+    pub site: Site,
 }
 
 #[derive(Default)]
@@ -308,8 +307,8 @@ impl<'a> Trace<'a> {
     }
 
     /// What is known to hold where the call is made.
-    pub fn facts(&self, event: &Event) -> impl Iterator<Item = &Fact<'a>> {
-        self.enclosing(event).flat_map(|it| &it.guard.facts)
+    pub fn facts(&self, event: &Event) -> impl Iterator<Item = (&Test<'a>, bool)> {
+        self.enclosing(event).flat_map(Branch::facts)
     }
 
     /// Whether every successful run that makes the call `given` makes the call `then` too.
