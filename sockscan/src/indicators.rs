@@ -40,15 +40,11 @@ impl<'a> Counter<'a> {
             }
         };
         (index.places(&self.filter, 0..read.code.len())).for_each(|at| count(&read.code, at));
-        for code in read
-            .macros
-            .iter()
-            .map(|it| &it.body)
-            .chain([&read.other_builds])
-        {
-            let places = (0..code.len()).filter(|&at| self.filter.may_hold(&code[at]));
-            places.for_each(|at| count(code, at));
-        }
+        (index.in_macros(&self.filter))
+            .for_each(|(number, at)| count(&read.macros[number].body, at));
+        let others = &read.other_builds;
+        let places = (0..others.len()).filter(|&at| self.filter.may_hold(&others[at]));
+        places.for_each(|at| count(others, at));
         counts
     }
 

@@ -162,7 +162,9 @@ impl<'a> Walker<'_, 'a> {
         }
         self.bind_parameters(function, passed);
         self.frame.parameters = self.frame.locals.len();
+        let before = self.trace.mark();
         self.block(&function.body);
+        self.trace.drop_idle_branches(before);
         self.stack.pop();
         self.path.pop();
         self.memory.leave(mark, self.frame.context);

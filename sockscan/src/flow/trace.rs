@@ -183,6 +183,18 @@ impl<'a> Trace<'a> {
         self.branches.len() - 1
     }
 
+    /// The clock, and the number of branches.
+    pub(super) fn mark(&self) -> (usize, usize) {
+        (self.clock, self.branches.len())
+    }
+
+    /// Nothing asks about the branches of a finished walk that made no call of the API.
+    pub(super) fn drop_idle_branches(&mut self, (clock, count): (usize, usize)) {
+        if self.clock == clock {
+            self.branches.truncate(count);
+        }
+    }
+
     pub(super) fn place_branch(&mut self, id: BranchId, way: Way) {
         self.branches[id].way = Some(way);
     }

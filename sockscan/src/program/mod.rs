@@ -350,12 +350,9 @@ impl<'a> Program<'a> {
                         && names_the_api(file.text.as_str(), code, at))
                     .then(|| file.site(&code[at]))
                 };
-                let in_macro = |it: &Macro| {
-                    let mut places = (0..it.body.len()).filter(|&at| filter.may_hold(&it.body[at]));
-                    places.find_map(|at| named(&it.body, at))
-                };
+                let mut in_macros = file.places_in_macros(&filter);
                 (file.places(&filter).find_map(|at| named(&file.code, at)))
-                    .or_else(|| file.macros.iter().find_map(in_macro))
+                    .or_else(|| in_macros.find_map(|(it, at)| named(&it.body, at)))
             })
     }
 

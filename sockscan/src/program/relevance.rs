@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Definition, FunctionId, GlobalId, Program};
 use crate::indicators::{joins_signals, names_the_api};
-use crate::source::{File, FunctionOutline, Kind, Lexeme, NameFilter};
+use crate::source::{File, FunctionOutline, Kind, Lexeme, Macro, NameFilter};
 use crate::vocabulary::TELLING_WORDS;
 
 /// In lexemes; about 3,000 lines.
@@ -59,10 +59,10 @@ impl<'s, 'a> Names<'s, 'a> {
         (file.names.places(&self.filter, range)).filter(|&at| self.set.contains(file.word(at)))
     }
 
-    /// The same, in a macro's body.
-    fn within_macro(&self, file: &File<'a>, body: &[Lexeme]) -> impl Iterator<Item = usize> {
-        let held = |it: &Lexeme| self.filter.may_hold(it) && self.set.contains(file.spelling(it));
-        (0..body.len()).filter(move |&at| held(&body[at]))
+    /// The same, in the bodies of its macros.
+    fn within_macros<'f>(&self, file: &'f File<'a>) -> impl Iterator<Item = (&'f Macro, usize)> {
+        (file.places_in_macros(&self.filter))
+            .filter(|(it, at)| self.set.contains(file.spelling(&it.body[*at])))
     }
 }
 
@@ -182,9 +182,11 @@ impl<'a> Relevance<'a> {
             let names = Names::new(&latest);
             let mut found = FxHashSet::default();
             for file in program.files.iter().filter(|it| it.may_have(&names.filter)) {
-                let leading = (file.macros.iter())
-                    .filter(|it| names.within_macro(file, &it.body).next().is_some());
-                found.extend(leading.map(|it| file.spelling(&it.name)));
+                found.extend(
+                    names
+                        .within_macros(file)
+                        .map(|(it, _)| file.spelling(&it.name)),
+                );
             }
             found.retain(|it| self.names.insert(it));
             if found.is_empty() {
@@ -243,9 +245,7 @@ impl<'a> Relevance<'a> {
             .iter()
             .filter(|it| is_read[it.number as usize])
         {
-            for body in file.macros.iter().map(|it| &it.body) {
-                (names.within_macro(file, body)).for_each(|at| note(file, body, at, true));
-            }
+            (names.within_macros(file)).for_each(|(it, at)| note(file, &it.body, at, true));
         }
         let has_main = program.has_main();
         for &id in &self.functions {

@@ -43,7 +43,7 @@ impl<'a> File<'a> {
     pub fn read(number: u32, text: &'a Text<'a>, counter: &Counter, build: &Build) -> Self {
         let source = text.as_str();
         let read = preprocess::read(source, build);
-        let names = NameIndex::of(&read.code, read.macros.iter().flat_map(|it| &it.body));
+        let names = NameIndex::of(&read.code, &read.macros);
         Self {
             counts: counter.count(source, &read, &names),
             names,
@@ -90,6 +90,11 @@ impl<'a> File<'a> {
             0
         };
         self.names.places(names, 0..length)
+    }
+
+    /// The same for its macros: each with the position in its body.
+    pub fn places_in_macros(&self, names: &NameFilter) -> impl Iterator<Item = (&Macro, usize)> {
+        (self.names.in_macros(names)).map(|(number, at)| (&self.macros[number], at))
     }
 
     pub fn site(&self, lexeme: &Lexeme) -> Site {

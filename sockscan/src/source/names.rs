@@ -3,27 +3,54 @@
 use std::ops::Range;
 
 use super::lexemes::{Lexeme, name_hash};
+use super::preprocess::Macro;
 
 /// A quick first test of whether a lexeme is one of a set of names. It errs only towards yes.
 pub struct NameFilter(Box<[u64; 1024]>, Vec<u16>);
 
 /// Finds names in a file's code without reading its lexemes. It errs only towards yes.
 pub struct NameIndex {
-    /// One for each lexeme of the code.
+    /// One for each lexeme of the code, and then for each of the macros' bodies.
     hashes: Vec<u16>,
+    code_length: usize,
+    /// Where each macro's body ends among them.
+    macro_ends: Vec<u32>,
     /// A bit for each hash in the code or in a macro, which spares reading most files for most sets.
     bits: Vec<u64>,
 }
 
 impl NameIndex {
-    pub fn of<'l>(code: &[Lexeme], macros: impl Iterator<Item = &'l Lexeme>) -> Self {
-        let hashes = Vec::from_iter(code.iter().map(Lexeme::hash));
-        let mut bits = vec![0; (code.len() / 8).next_power_of_two().clamp(4, 1024)];
+    pub fn of(code: &[Lexeme], macros: &[Macro]) -> Self {
+        let length = code.len() + macros.iter().map(|it| it.body.len()).sum::<usize>();
+        let mut hashes = Vec::with_capacity(length);
+        hashes.extend(code.iter().map(Lexeme::hash));
+        let macro_ends = Vec::from_iter(macros.iter().map(|it| {
+            hashes.extend(it.body.iter().map(Lexeme::hash));
+            hashes.len() as u32
+        }));
+        let mut bits = vec![0; (length / 8).next_power_of_two().clamp(4, 1024)];
         let mask = bits.len() - 1;
-        let mut set = |hash: u16| bits[usize::from(hash >> 6) & mask] |= 1 << (hash & 63);
-        hashes.iter().copied().for_each(&mut set);
-        macros.map(Lexeme::hash).for_each(set);
-        Self { hashes, bits }
+        for &hash in &hashes {
+            bits[usize::from(hash >> 6) & mask] |= 1 << (hash & 63);
+        }
+        Self {
+            hashes,
+            code_length: code.len(),
+            macro_ends,
+            bits,
+        }
+    }
+
+    /// The macros that may have one of these names, each with the position in its body.
+    pub fn in_macros(&self, filter: &NameFilter) -> impl Iterator<Item = (usize, usize)> {
+        self.places(filter, self.code_length..self.hashes.len())
+            .map(|at| {
+                let number = self.macro_ends.partition_point(|&end| end as usize <= at);
+                let start = number
+                    .checked_sub(1)
+                    .map_or(self.code_length, |it| self.macro_ends[it] as usize);
+                (number, at - start)
+            })
     }
 
     pub fn may_hold(&self, hash: u16) -> bool {
@@ -42,7 +69,7 @@ impl NameIndex {
     /// The positions that may have the name with this hash.
     pub fn places_of(&self, hash: u16) -> impl Iterator<Item = usize> {
         let length = if self.may_hold(hash) {
-            self.hashes.len()
+            self.code_length
         } else {
             0
         };
