@@ -141,7 +141,6 @@ CASES = [
     ("openssl", "off off off", f"SSL_set_verify(ssl, SSL_VERIFY_PEER, forgive@); {NAME}"),
     ("openssl", "checked checked off", NAME, f"{RESULT} {REFUSED}"),
     ("openssl", "off off off", NAME, f'{RESULT} puts("untrusted");'),
-    ("openssl", "? ? ?", f"{PEER} {NAME} {COMMAND}"),
     ("openssl", "checked checked ?", f"{PEER} {NAME} {MASKS} SSL_clear_options(ssl, 0x14000000);"),
     ("gnutls", "off off off", PRIORITY("+VERS-TLS-ALL"), f"if ({PEERS3}) {REFUSED}"),
     (
@@ -208,6 +207,18 @@ def test_each_library_does_what_its_description_says(described, number):
         if result.verdict(check) != "cannot-tell":
             assert bool(result.ever & bad) == (result.verdict(check) == "off"), check
     assert result.has_finding() == result.is_unsound()
+
+
+def test_a_check_that_is_undone_in_a_way_that_is_not_read_is_cannot_tell(tmp_path):
+    ways = [
+        ("openssl", f"{PEER} {NAME} {COMMAND}"),
+        ("openssl", NAME, f"SSL_set_verify_result(ssl, X509_V_OK); {RESULT} {REFUSED}"),
+        ("libcurl", "curl_easy_setopt(handle, 64, 0L);"),
+        ("mbedtls", f"{NAMED} config.authmode = 0;"),
+    ]
+    for result in judge.judge([client(library, "", *code) for library, *code in ways], tmp_path):
+        assert "self-signed" in result.ever
+        assert result.verdict("chain") == "cannot-tell"
 
 
 def test_generated_programs_get_the_verdicts_that_their_handshakes_bear_out(tmp_path):
