@@ -121,10 +121,14 @@ fn leaves_pending(program: &Program, holder: FunctionId, body: &Stmt, connect: S
     let mut before = code.iter().take_while(|it| it.start < connect.offset);
     let is_pending =
         before.any(|it| it.kind == Kind::Name && has_part(file.spelling(it), &["nonblock"]));
+    // A function that is only named here is a callback, and runs after the loop.
     let waits = |it: &Expr| match it {
-        Expr::Name(name, _) | Expr::Member { name, .. } => {
+        Expr::Call(callee, _)
+            if let Expr::Name(name, _) | Expr::Member { name, .. } = &**callee =>
+        {
             may_wait(program, name.text, file.number, 2)
         }
+        Expr::Name(name, _) => name.text == "SO_ERROR",
         _ => false,
     };
     let leaves = |it: &Stmt| matches!(it, Stmt::Jump(Jump::Break) | Stmt::Return(_));
