@@ -12,7 +12,7 @@ use crate::memo::locked;
 use crate::{Error, Result};
 
 /// Raise it when the tables, the records or what is extracted change. It is in a pack's name.
-pub(super) const FORMAT_VERSION: u32 = 2;
+pub(super) const FORMAT_VERSION: u32 = 3;
 
 pub(super) const SCHEMA: &str = "
     CREATE TABLE origin (fingerprint TEXT NOT NULL);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Declaration, DeclarationKind as Kind, anonymous_tag};
 use crate::declarator::{self, Declarator, MAX_NESTING, Parsed};
-use crate::directive::{Define, Directive, follow_first_branch};
+use crate::directive::{Define, Directive, follow_first_branch, skip_branch};
 use crate::items::{Item, ItemKind};
 use crate::lexer::{TokenKind, tokens_in};
 use crate::lines::LineCursor;
@@ -26,6 +26,12 @@ pub(super) fn declarations(src: &[u8], item: &Item, macros: &Macros) -> Vec<Decl
         collector.declaration(&words[..end], None);
     }
     collector.found
+}
+
+fn is_for_programs(directive: &[u8]) -> bool {
+    let letters = directive.iter().filter(|it| !b"# \t()".contains(it));
+    let letters: Vec<u8> = letters.copied().collect();
+    matches!(&letters[..], b"ifndef__KERNEL__" | b"if!defined__KERNEL__")
 }
 
 struct Collector<'a> {
@@ -64,6 +70,13 @@ impl<'a> Collector<'a> {
                     Directive::Define => self.define(token.range.end..end),
                     Directive::Include => self.include(token.range.start..end),
                     Directive::Else if between_members => {}
+                    // A header that programs share may keep a member from the kernel's own code.
+                    Directive::If(_)
+                        if between_members
+                            && is_for_programs(&self.src[token.range.start..end]) =>
+                    {
+                        skip_branch(self.src, &mut tokens);
+                    }
                     _ => follow_first_branch(self.src, directive, &mut tokens),
                 }
                 continue;

@@ -43,6 +43,27 @@ fn members_of_every_shape() {
 }
 
 #[test]
+fn a_member_for_programs_alone_is_not_the_kernels() {
+    let src = "struct s {
+        int a;
+    #ifndef __KERNEL__
+        char b[];
+    #else
+        char c[];
+    #endif
+    # if !defined(__KERNEL__)
+        int d;
+    # endif
+    };";
+    let wanted = [
+        "Struct s: struct s",
+        "Member s/a: int a",
+        "Member s/c: char c[]",
+    ];
+    assert_eq!(listed(src), wanted);
+}
+
+#[test]
 fn top_level_declarations_of_every_kind() {
     let src = "#include <linux/a.h>
         struct forward;
