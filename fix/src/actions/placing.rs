@@ -121,8 +121,10 @@ fn new_head(
     }
     edits.extend(respell(source, name, filled(&new.name, values)?));
     if new.list != old.list {
+        let own = function.parameter_ranges().into_iter();
+        let own: Vec<String> = own.map(|it| tokens::one_line(&source.live()[it])).collect();
         // A prototype need not name its parameters.
-        let list = shared::spelt(&new.list, |hole| {
+        let list = shared::spelt(&new.list_after(old, &own), |hole| {
             (hole.starts_with('$') && !values.contains_key(hole)).then_some("")
         });
         let list = tokens::one_line(list.as_bytes());

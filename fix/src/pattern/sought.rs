@@ -60,6 +60,22 @@ impl Head {
         })
     }
 
+    /// The new head's list, with the driver's own spelling of each parameter that stays as it is.
+    pub fn list_after(&self, old: &Self, own: &[String]) -> String {
+        let spelt = self.parameters.iter().map(|parameter| {
+            let from = old
+                .parameters
+                .iter()
+                .position(|it| it.text == parameter.text);
+            from.and_then(|at| own.get(at)).unwrap_or(&parameter.text)
+        });
+        let list: Vec<&str> = spelt.map(String::as_str).collect();
+        match list.is_empty() || self.is_open {
+            true => self.list.clone(),
+            false => format!("({})", list.join(", ")),
+        }
+    }
+
     fn matches(&self, function: Function<'_>, kernel: &Kernel) -> Option<Vec<(&str, Term)>> {
         let (own, nodes) = (function.signature()?, function.parameters());
         let is_same = |wanted: &Type, own: &Type| typing::is_same(wanted, own, kernel);

@@ -1,0 +1,1 @@
+struct ops { int (*open)([-int-]{+long+} n); };
