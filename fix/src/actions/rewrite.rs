@@ -114,6 +114,7 @@ fn rewrite_apart(work: &mut Work, rules: &[Compiled], pending: Vec<Pending>) -> 
         let (found, own) = match rewrite(work, rules, spot, name) {
             Ok(made) => made,
             Err(None) if usage.need == Need::IfMatched => continue,
+            Err(_) if usage.need == Need::IfPossible => continue,
             Err(reason) => {
                 let code = tokens::show(clause::around(name));
                 let reason = reason.map_or_else(|| no_rule_fits(work, rules, name), |it| it.0);
@@ -169,6 +170,8 @@ fn no_rule_fits(work: &Work, rules: &[Compiled], name: Node<'_>) -> String {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Need {
     Never,
+    /// The use is sound as it is, so a rule that objects to it is no reason to refuse.
+    IfPossible,
     IfMatched,
     Always,
 }
@@ -250,7 +253,7 @@ fn need_at(work: &Work, spot: Spot, name: Node<'_>) -> Need {
     {
         true if has_same_result && !work.is_reported(spot) => Need::Never,
         // Another fix has given the argument its new type.
-        true if has_same_result => Need::IfMatched,
+        true if has_same_result => Need::IfPossible,
         _ if is_written_for_new && !work.is_reported(spot) => Need::Never,
         _ => doubtful,
     }
