@@ -15,6 +15,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from prequel.models.boot import Boot
 from prequel.models.port import PortReport
@@ -24,18 +25,23 @@ RECIPES = ROOT / "fix/recipes"
 PROVED = RECIPES / "proved.txt"
 EXAMPLES = ROOT / "tests/recipes/examples"
 PROVED_HEADING = (
-    "# The APIs whose recipe ran in its example. No other recipe is `exact`.\n"
+    "# The ways that ran in an example, each after its API. No other recipe is `exact`.\n"
     "# Written by `python scripts/recipe_examples.py --record`.\n"
 )
 # An error path may warn on purpose, and does so on both kernels.
 HARMLESS_NOTE = "The old kernel already reports"
 
 
+class Way(NamedTuple):
+    api: str
+    id: str
+
+
 @dataclass
 class Result:
-    ran: set[str] = field(default_factory=set)
-    compiled: set[str] = field(default_factory=set)
-    """Each has the APIs whose recipe was used."""
+    ran: set[Way] = field(default_factory=set)
+    compiled: set[Way] = field(default_factory=set)
+    """Each has the recipes' ways that were used."""
     problems: list[str] = field(default_factory=list)
 
 
@@ -45,8 +51,13 @@ def recipe_apis() -> dict[str, str]:
     return {it["api"]: name for name, file in files.items() for it in file["migration"]}
 
 
-def proved() -> set[str]:
-    return {line for line in PROVED.read_text().splitlines() if not line.startswith("#")}
+def proved() -> set[Way]:
+    lines = PROVED.read_text().splitlines()
+    return {Way(*line.split("\t")) for line in lines if not line.startswith("#")}
+
+
+def apis_of(ways: set[Way]) -> set[str]:
+    return {way.api for way in ways}
 
 
 def pairs() -> list[str]:
@@ -102,10 +113,11 @@ def _port(pair: str, folder: Path, boots: bool, result: Result) -> None:
     ]
     result.problems += problems
     used = (it["fix"] for it in report["issues"] if "recipe" in (it["fix"].get("basis") or ""))
-    ids = {fix["id"].removeprefix("unreported:") for fix in used}
-    apis = {api for api in recipe_apis() if re.sub(r"^struct |^-W|[<>]", "", api) in ids}
+    apis = {re.sub(r"^struct |^-W|[<>]", "", api): api for api in recipe_apis()}
+    ids = ((fix["id"].removeprefix("unreported:"), fix["way"] or "") for fix in used)
+    ways = {Way(apis[name], way) for name, way in ids if name in apis}
     if not problems:
-        (result.ran if boots else result.compiled).update(apis)
+        (result.ran if boots else result.compiled).update(ways)
 
 
 def _porting_problems(report: PortReport) -> Iterator[str]:
@@ -129,6 +141,11 @@ def _boot_problems(boot: Boot, folder: Path) -> Iterator[str]:
             yield f"line {place['line']} of the ported {place['file']} never ran"
 
 
+def _counts(result: Result) -> str:
+    ran = apis_of(result.ran)
+    return f"{len(ran)} ran, {len(apis_of(result.compiled) - ran)} only compiled"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pairs", nargs="*", metavar="PAIR", help=f"of {', '.join(pairs())}")
@@ -140,19 +157,19 @@ def main() -> None:
     total = Result()
     for pair in arguments.pairs or pairs():
         result = run_pair(pair, arguments.only)
-        print(f"{pair}: {len(result.ran)} ran, {len(result.compiled - result.ran)} only compiled")
+        print(f"{pair}: {_counts(result)}")
         print("".join(f"  {problem}\n" for problem in result.problems), end="", flush=True)
         total.ran |= result.ran
         total.compiled |= result.compiled
         total.problems += result.problems
     is_whole = not (arguments.pairs or arguments.only or total.problems)
     if is_whole:
-        unused = sorted(set(recipe_apis()) - total.ran - total.compiled)
-        print(f"In all: {len(total.ran)} ran, {len(total.compiled - total.ran)} only compiled")
+        unused = sorted(set(recipe_apis()) - apis_of(total.ran | total.compiled))
+        print(f"In all: {_counts(total)}")
         print(f"Fixed in another way, or in no example: {', '.join(unused) or 'none'}")
     if arguments.record:
         kept = total.ran | (set() if is_whole else proved())
-        PROVED.write_text(PROVED_HEADING + "".join(f"{api}\n" for api in sorted(kept)))
+        PROVED.write_text(PROVED_HEADING + "".join(f"{it.api}\t{it.id}\n" for it in sorted(kept)))
     sys.exit(bool(total.problems))
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from recipe_examples import EXAMPLES, proved, recipe_apis, run_pair
+from recipe_examples import EXAMPLES, apis_of, proved, recipe_apis, run_pair
 
 
 def test_every_recipe_file_has_an_example():
@@ -13,8 +13,9 @@ def test_every_recipe_file_has_an_example():
 def test_every_proved_api_has_a_recipe_and_an_example_that_can_run():
     running = (path for path in EXAMPLES.glob("*/*.c") if ".unrun" not in path.name)
     words = set(re.findall(r"\w+", "".join(path.read_text() for path in running)))
-    names = {re.split(r"[ .]", api)[-1] for api in proved() if not api.startswith("-W")}
-    assert proved() - set(recipe_apis()) == set()
+    apis = apis_of(proved())
+    names = {re.split(r"[ .]", api)[-1] for api in apis if not api.startswith("-W")}
+    assert apis - set(recipe_apis()) == set()
     assert names - words == set()
 
 

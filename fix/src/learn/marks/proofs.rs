@@ -13,12 +13,13 @@ use crate::code::uses::globals;
 use crate::learn::lesson::Lesson;
 use crate::migration::{Api, Safety, Way};
 
-/// The APIs whose recipe ran in its example, and printed the same on both kernels.
+/// Each line has an API, a tab and the id of a way that ran in an example, and printed the same on
+/// both kernels.
 const PROVED: &str = include_str!("../../../recipes/proved.txt");
 
 pub fn of_recipe(lesson: &Lesson, way: Way) -> Way {
-    let api = lesson.api.to_string();
-    match PROVED.lines().any(|line| line == api) {
+    let own = format!("{}\t{}", lesson.api, way.id());
+    match PROVED.lines().any(|line| line == own) {
         true => way,
         false => at_best_likely(way),
     }

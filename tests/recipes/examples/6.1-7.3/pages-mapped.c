@@ -59,6 +59,10 @@ static void run(void)
 		follow(start + at * PAGE_SIZE);
 	}
 	follow((unsigned long)to_user("", 1));
+	mmap_write_lock(current->mm);
+	say("wished %lx", current->mm->get_unmapped_area(NULL, 0x10000000, PAGE_SIZE, 0, 0));
+	say("too large %ld", (long)current->mm->get_unmapped_area(NULL, 0, 1UL << 62, 0, 0));
+	mmap_write_unlock(current->mm);
 	vm_munmap(start, 4 * PAGE_SIZE);
 	fput(file);
 	__free_pages(pages, 2);
