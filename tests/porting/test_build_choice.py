@@ -55,6 +55,18 @@ def test_a_dkms_conf_that_misses_the_target_gives_way_to_kbuild(port, project, r
     assert_ported(run_json(*port))
 
 
+def test_a_program_that_fails_for_the_target_does_not_hide_the_module(port, project):
+    files = {
+        "dkms.conf": CONF + 'MAKE="make KDIR=$kernel_source_dir KVER=$kernelver"\n',
+        "Makefile": f"all:\n\tcc $(if $(filter {SECOND},$(KVER)),-DNEW) -c tool.c\n"
+        "\t$(MAKE) -C $(KDIR) M=$(CURDIR) modules\n",
+        "tool.c": "#ifdef NEW\n#include <no-such-library.h>\n#endif\n",
+    }
+    fill(driver(project, EXACT), files)
+    assert "stops at tool.c" in run(*port).stderr
+    assert_ported(run_json(*port))
+
+
 @pytest.mark.parametrize("build", ["true", f"make -C /lib/modules/{FIRST}/build M=$PWD"])
 def test_a_given_build_that_misses_the_target_gives_way_or_fails(port, project, build):
     driver(project, EXACT)

@@ -239,6 +239,10 @@ class BuildChoice:
                 trial.fault = fault
                 return trial
             trial.compiled |= built.compiled
+        if program := _failing_program(builder, builds, old_kernels):
+            trial.merit = _Merit.COMPILES
+            trial.fault = f"stops at {program}, which is not kernel code."
+            return trial
         # If dkms.conf rules out every kernel, there is nothing to judge it by.
         if all(built.status == 0 for _, built in builds) or any(map(builder.works, old_kernels)):
             trial.merit = _Merit.WORKS
@@ -280,6 +284,18 @@ class BuildChoice:
         source = re.escape(str(self.source.resolve()))
         signs = rf"Entering directory .{source}'|\bM={source}[/\s]|(?<![\w./-]){source}/\S+\.c\b"
         return bool(re.search(signs, log))
+
+
+def _failing_program(
+    builder: Builder, builds: Sequence[tuple[str, Built]], old_kernels: Sequence[str]
+) -> str | None:
+    """A project may build its tools first, with the target's compiler, and not reach its module."""
+    issues = (it for _, built in builds if not built.compiled for it in built.issues)
+    files = (place["file"] for issue in issues for place in issue["locations"])
+    program = next((file for file in files if file.endswith(".c")), None)
+    # A build that hides its command lines seems to compile no kernel code on any kernel.
+    old_builds = (built for it in old_kernels if (built := builder.untouched(it)))
+    return program if program and any(built.compiled for built in old_builds) else None
 
 
 def _is_misled(built: Built) -> bool:
