@@ -13,10 +13,12 @@ use super::headers::first_use;
 use super::{Draft, Guard, LineMap, Task, Work};
 use crate::actions::Made;
 use crate::actions::clash::definitions;
+use crate::code::function::call_of;
 use crate::code::source::Source;
 use crate::code::{edit, includes, tokens};
 use crate::facts;
 use crate::migration::Api;
+use crate::work::Spot;
 
 const NAME: &str = "kernel-compat.h";
 const HEAD: &str = "/* Lets this driver build on kernels whose interfaces differ. */";
@@ -66,9 +68,25 @@ pub fn alias(
         code.shown(format!("#include <{header}>\n").as_bytes());
     }
     code.line(&opening(&guard.fails), "\n");
-    code.line(&format!("#ifndef {new}\n#define {new} {old}\n#endif"), "\n");
+    // A kernel may define the old call by the new one. Only a macro with parameters then stops
+    // the two from expanding each other.
+    let definition = match is_only_called(work, new) {
+        true => format!("{new}(...) {old}(__VA_ARGS__)"),
+        false => format!("{new} {old}"),
+    };
+    code.line(
+        &format!("#ifndef {new}\n#define {definition}\n#endif"),
+        "\n",
+    );
     code.line("#endif", "\n");
     add(draft, files, &home, &code.finish(NAME), users, new)
+}
+
+fn is_only_called(work: &Work, name: &str) -> bool {
+    let is_call =
+        |spot: Spot| (work.tree_at(spot)).is_ok_and(|tree| call_of(spot.in_tree(&tree)).is_some());
+    let spots = work.spots_of(&Api::Name(name.to_owned()));
+    !spots.is_empty() && spots.into_iter().all(is_call)
 }
 
 /// Gives the new kernel a definition of the old name.

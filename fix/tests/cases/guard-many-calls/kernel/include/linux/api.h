@@ -1,0 +1,1 @@
+[-void drop(int id);-]{+void release(int id);+}
