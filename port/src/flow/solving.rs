@@ -223,7 +223,7 @@ fn hopeless(issue: &Issue) -> String {
         _ if issue.is_in_kernel_header() => {
             "Nothing shows why the kernel's header does not compile."
         }
-        Kind::BuildSetup | Kind::MissingHeader => "No change of a kernel API explains it.",
+        Kind::BuildSetup | Kind::MissingHeader => "No change between these kernels explains it.",
         _ if issue.lacks_container() => "The struct that has this member is not known.",
         _ if issue.locations.is_empty() && issue.details.advice.is_some() => {
             "No change that is known explains it."
