@@ -64,8 +64,11 @@ fn essence(text: &[u8]) -> Vec<String> {
         .filter(|first| first.text.ends_with(b"define"))
         .and_then(|_| Define::parse(&all[1..]));
     let parameters: &[Word<'_>] = define.as_ref().map_or(&[], |define| define.parameters);
+    // An object that the driver only declares is the kernel's, whether or not that made it const.
+    let is_object = is_extern(text) && !text.contains(&b'(');
     let is_noise = |word: &&Word<'_>| {
         matches!(word.text, b"static" | b"extern" | b"inline" | b"(" | b")")
+            || is_object && word.is("const")
             || word.text.starts_with(b"#") && word.text.len() > 2
     };
     let spell = |word: &Word<'_>| match parameters
@@ -79,6 +82,12 @@ fn essence(text: &[u8]) -> Vec<String> {
         .filter(|word| !is_noise(word))
         .map(spell)
         .collect()
+}
+
+fn is_extern(code: &[u8]) -> bool {
+    tokens::of(code)
+        .first()
+        .is_some_and(|word| word.is("extern"))
 }
 
 fn delete(work: &mut Work, own: &[(usize, Item)], texts: &[String]) -> Made {
@@ -111,14 +120,14 @@ fn delete(work: &mut Work, own: &[(usize, Item)], texts: &[String]) -> Made {
 /// Renames in every branch, so that all kernels see one name and no guard is needed.
 fn rename(work: &mut Work, own: &[(usize, Item)]) -> Made {
     let name = work.api.name();
-    let is_prototype = |(file, item): &(usize, Item)| {
-        let found = declarations::of_item(work.files[*file].live(), item);
-        item.kind == ItemKind::Declaration
-            && found
-                .iter()
-                .all(|own| own.kind == prequel_syntax::DeclarationKind::Function)
+    let only_declares = |(file, item): &(usize, Item)| {
+        let text = work.files[*file].live();
+        let found = declarations::of_item(text, item);
+        let is_prototype =
+            (found.iter()).all(|own| own.kind == prequel_syntax::DeclarationKind::Function);
+        item.kind == ItemKind::Declaration && (is_prototype || is_extern(&text[item.range.clone()]))
     };
-    if own.iter().all(is_prototype) {
+    if own.iter().all(only_declares) {
         return Err(format!(
             "The driver only declares `{name}`, and the kernel now declares it otherwise."
         )

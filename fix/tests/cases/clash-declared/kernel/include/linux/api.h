@@ -1,0 +1,3 @@
+struct kind { int a; };
+{+extern const struct kind bus;
++}

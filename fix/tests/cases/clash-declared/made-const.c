@@ -1,0 +1,4 @@
+// exact
+#include <linux/api.h>
+[-extern struct kind bus; //!
+-]int f(void) { return bus.a; }
