@@ -70,13 +70,13 @@ def test_a_stand_in_goes_into_the_project_s_own_header(port, tmp_path):
     files = {"src/desk_compat.h": header}
     report, _ = port(STOP * 4, "--compat", head='#include "desk_compat.h"\n', **files)
     assert report["patch"]["files"] == ["src/desk.c", "src/desk_compat.h"]
-    assert "#define lamp_halt lamp_stop" in (tmp_path / "desk/src/desk_compat.h").read_text()
+    assert "#define lamp_halt(...) lamp_stop(" in (tmp_path / "desk/src/desk_compat.h").read_text()
 
 
 def test_a_driver_of_one_file_gets_no_second(port):
     report, text = port(STOP * 4, "--compat", "--floor", "1.0")
     assert report["patch"]["files"] == ["src/desk.c"]
-    assert text.index("#define lamp_halt lamp_stop") < text.index("void desk")
+    assert text.index("#define lamp_halt(...) lamp_stop(") < text.index("void desk")
 
 
 def test_a_header_that_only_the_new_kernel_has_is_included_once(port):
