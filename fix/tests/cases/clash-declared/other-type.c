@@ -1,4 +1,4 @@
-// refused: only declares
+// refused: not the same as the kernel's
 #include <linux/api.h>
 extern long bus; //!
 long f(void) { return bus; }

@@ -1,4 +1,4 @@
-// exact
+// likely
 #include <linux/api.h>
 int limit(void)
 {

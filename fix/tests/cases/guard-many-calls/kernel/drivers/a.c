@@ -1,0 +1,5 @@
+#include <linux/api.h>
+void a_stop(int id)
+{
+	[-drop-]{+release+}(id);
+}

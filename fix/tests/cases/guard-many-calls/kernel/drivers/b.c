@@ -1,0 +1,5 @@
+#include <linux/api.h>
+void b_stop(int id)
+{
+	[-drop-]{+release+}(id);
+}
