@@ -58,12 +58,23 @@ pub fn compilations(log: &[u8], folder: &Path) -> Vec<Compilation> {
 fn for_each_command(log: &[u8], folder: &Path, mut take: impl FnMut(&Command)) {
     let mut entered = vec![folder.to_owned()];
     for line in String::from_utf8_lossy(log).lines() {
-        if let Some((_, quoted)) = line.split_once(": Entering directory ") {
-            entered.push(quoted.trim().trim_matches(['\'', '`']).into());
+        if let Some(folder) = folder_entered(line) {
+            entered.push(folder.into());
         } else if let Some(command) = Command::parse(line, &entered) {
             take(&command);
         }
     }
+}
+
+/// Make may be told not to say where it goes, and then only the echo of its command shows that.
+fn folder_entered(line: &str) -> Option<&str> {
+    if let Some((_, quoted)) = line.split_once(": Entering directory ") {
+        return Some(quoted.trim().trim_matches(['\'', '`']));
+    }
+    let mut words = line.split_whitespace();
+    words.next().filter(|program| program.ends_with("make"))?;
+    let folder = words.skip_while(|word| *word != "-C").nth(1)?;
+    folder.starts_with('/').then_some(folder)
 }
 
 impl Driver {

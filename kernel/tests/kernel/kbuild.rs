@@ -108,3 +108,18 @@ fn a_builds_command_lines_and_generated_headers_overrule_the_build_files() {
     driver.forget_build();
     assert_eq!(live(&driver, &kernel, "a.c"), "#include <made.h>");
 }
+
+#[test]
+fn a_folder_that_make_enters_in_silence_is_read_from_its_command() {
+    let copy = tempfile::tempdir().unwrap();
+    let module = copy.path().canonicalize().unwrap().join("src");
+    std::fs::create_dir(&module).unwrap();
+    std::fs::write(module.join("a.c"), "").unwrap();
+    let log = format!(
+        "make --no-print-directory -C {} \\\n-f /k/Makefile modules\n  gcc -D__KERNEL__ -c -o a.o a.c\n",
+        module.display()
+    );
+    let runs = prequel_kernel::compilations(log.as_bytes(), copy.path());
+    let sources: Vec<_> = runs.into_iter().map(|run| run.source).collect();
+    assert_eq!(sources, [module.join("a.c")]);
+}
