@@ -13,7 +13,7 @@ fn parse(api: String) -> PyResult<Api> {
 /// The whole table, oldest release first.
 #[pyfunction]
 fn releases(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
-    Ok(pythonize::pythonize(py, facts::releases())?)
+    Ok(pythonize::pythonize(py, &facts::releases())?)
 }
 
 /// What the headers of two kernels show to have happened between them.

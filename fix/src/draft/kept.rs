@@ -47,7 +47,7 @@ fn arrival(api: &Api, task: &Task) -> Option<Version> {
     let migration = task.migration;
     let is_replacement = migration.replacement.as_deref() == Some(api.name());
     migration.new_since.filter(|_| is_replacement).or_else(|| {
-        let releases = facts::steps(api).iter().map(|step| step.when.release);
+        let releases = facts::steps(api).into_iter().map(|step| step.when.release);
         releases
             .filter(|release| Some(*release) <= task.old.version())
             .max()

@@ -3,12 +3,12 @@
 mod survey;
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use include_dir::{Dir, include_dir};
+use memchr::memmem;
 use prequel_kernel::Kernel;
 use prequel_syntax::Version;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::survey::{changed_apis, form_in, survey};
@@ -78,30 +78,35 @@ impl Step {
     }
 }
 
-/// The whole table, oldest first.
-pub fn releases() -> &'static [Release] {
-    static RELEASES: LazyLock<Vec<Release>> = LazyLock::new(|| {
-        let folder: Dir = include_dir!("$CARGO_MANIFEST_DIR/facts");
-        let parse = |text| toml::from_slice(text).expect("a valid file of facts");
-        let mut all: Vec<Release> = folder.files().map(|file| parse(file.contents())).collect();
-        all.sort_by_key(|file| (file.release, !file.or_earlier));
-        all
+/// The files whose text passes `is_wanted`, oldest first. Each is parsed when it is first wanted,
+/// since parsing them all would take longer than a small check does.
+fn releases_with(is_wanted: impl Fn(&[u8]) -> bool) -> Vec<&'static Release> {
+    static FOLDER: Dir = include_dir!("$CARGO_MANIFEST_DIR/facts");
+    static FILES: LazyLock<Vec<(&[u8], OnceLock<Release>)>> = LazyLock::new(|| {
+        let texts = FOLDER.files().map(|file| file.contents());
+        texts.map(|text| (text, OnceLock::new())).collect()
     });
-    &RELEASES
+    let parse = |text| toml::from_slice(text).expect("a valid file of facts");
+    let mut all: Vec<&Release> = (FILES.iter())
+        .filter(|(text, _)| is_wanted(text))
+        .map(|(text, parsed)| parsed.get_or_init(|| parse(text)))
+        .collect();
+    all.sort_by_key(|file| (file.release, !file.or_earlier));
+    all
+}
+
+/// The whole table, oldest first.
+pub fn releases() -> Vec<&'static Release> {
+    releases_with(|_| true)
 }
 
 /// All that is known to have happened to an API, oldest first.
-pub fn steps(api: &Api) -> &'static [Step] {
-    static STEPS: LazyLock<FxHashMap<&Api, Vec<Step>>> = LazyLock::new(|| {
-        let mut steps: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for when in releases() {
-            for (api, fact) in &when.facts {
-                steps.entry(api).or_default().push(Step { when, fact });
-            }
-        }
-        steps
-    });
-    STEPS.get(api).map_or(&[], Vec::as_slice)
+pub fn steps(api: &Api) -> Vec<Step> {
+    let key = format!("\n\"{api}\"");
+    let finder = memmem::Finder::new(&key);
+    let step = |when: &'static Release| when.facts.get(api).map(|fact| Step { when, fact });
+    let mentions = releases_with(|text| finder.find(text).is_some());
+    mentions.into_iter().filter_map(step).collect()
 }
 
 /// The dates of what a driver for `old` meets in `new`, given the name or header that it will use
@@ -151,9 +156,9 @@ impl<'k> Span<'k> {
 
     /// The steps up to the newer kernel, unless it shows that they are not the whole story. A
     /// stable kernel may have taken a change from a later release.
-    fn history(&self, api: &Api) -> Option<&'static [Step]> {
-        let all = steps(api);
-        let (past, later) = all.split_at(all.partition_point(|it| it.when.release <= self.until));
+    fn history(&self, api: &Api) -> Option<Vec<Step>> {
+        let mut past = steps(api);
+        let later = past.split_off(past.partition_point(|it| it.when.release <= self.until));
         let last = past.last()?.fact;
         let form = form_in(api, self.newer);
         let is_borne_out = match api {
@@ -165,7 +170,7 @@ impl<'k> Span<'k> {
     }
 
     fn of_arrival(&self, api: &Api) -> Option<Dates> {
-        let mut history = self.history(api)?.iter();
+        let mut history = self.history(api)?.into_iter();
         let step = history.rfind(|step| step.fact.change == Change::Added)?;
         let is_between = step.when.release > self.after;
         Some(Dates {

@@ -3,6 +3,7 @@
 mod case;
 mod cases;
 mod damage;
+mod facts;
 mod files;
 mod recipes;
 mod spelling;
