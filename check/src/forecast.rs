@@ -1,8 +1,11 @@
 //! From the complaints of the rules to the issues that are the new kernel's doing.
 
+use std::collections::BTreeSet;
+
 use prequel_kernel::{Driver, Found, Kernel};
 use prequel_reduce::{Issue, Kind};
 use prequel_syntax::conditionals::{self, Conditional};
+use prequel_syntax::includes::Include;
 use prequel_syntax::lexer;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -115,8 +118,12 @@ impl Pair<'_> {
             .iter()
             .filter(|path| self.new.expanded(path).is_none())
             .collect();
-        let is_open = fails(&unsure) || !unread.is_empty() || paths.is_empty();
-        let mut notes = self.notes();
+        let (unreached, mut lacking): (Vec<_>, Vec<_>) =
+            (self.unread_headers().into_iter()).partition(|name| setup::is_own(self, name));
+        lacking.retain(|name| !name.contains('/'));
+        let is_open =
+            fails(&unsure) || !unread.is_empty() || !unreached.is_empty() || paths.is_empty();
+        let mut notes = self.notes(&lacking, &unreached);
         notes.extend(unread.iter().map(|path| {
             format!("{path} was not checked: a macro call in it is never closed, or is too large.")
         }));
@@ -246,24 +253,30 @@ impl Pair<'_> {
         })
     }
 
-    fn notes(&self) -> Vec<String> {
+    /// The headers that are not found, though the new kernel is not to blame.
+    fn unread_headers(&self) -> BTreeSet<String> {
+        let is_unread = |(file, offset, it): &(String, usize, Include)| {
+            self.new.is_certain(file) && setup::is_generated(self, file, *offset, &it.name)
+        };
+        let unread = setup::unfound(&self.new).into_iter().filter(is_unread);
+        unread.map(|(.., include)| include.name).collect()
+    }
+
+    fn notes(&self, lacking: &[String], unreached: &[String]) -> Vec<String> {
         let mut notes = Vec::new();
         if self.new.files.is_empty() {
             notes.push("No C file of a module was found; give the folder that has its Kbuild file or Makefile.".to_owned());
         }
-        let unfound = setup::unfound(&self.new).into_iter();
-        let own = unfound.filter(|(file, offset, it)| {
-            !it.name.contains('/')
-                && self.new.is_certain(file)
-                && setup::is_generated(self, file, *offset, &it.name)
-        });
-        let mut names: Vec<_> = own.map(|(.., include)| include.name).collect();
-        names.sort();
-        names.dedup();
-        if !names.is_empty() {
+        if !lacking.is_empty() {
             notes.push(format!(
                 "The driver lacks {}, which its build may generate, so the tests that depend on that are undecided. Run its configure step first.",
-                names.join(", ")
+                lacking.join(", ")
+            ));
+        }
+        if !unreached.is_empty() {
+            notes.push(format!(
+                "The include path could not be worked out for the driver's {}, so the code that relies on that was not checked. `prequel port` runs the real build.",
+                unreached.join(", ")
             ));
         }
         if self.new.kernel.configuration().is_none() {

@@ -17,4 +17,4 @@ pub use input::Input;
 pub use issue::{Arity, Details, Issue, Kind, Location, Message, Role, Severity, Suspect};
 pub use log::{Log, parse_log};
 pub use reduction::{Ignored, Reduction, reduce};
-pub use sources::Sources;
+pub use sources::{Sources, file_name};

@@ -43,6 +43,13 @@ pub fn is_generated(pair: &Pair<'_>, file: &str, offset: usize, name: &str) -> b
         && (missed_before() || (!name.contains('/') && !pair.old().is_live(file, offset)))
 }
 
+/// Whether an included name is one of the driver's files, given the right `-I`.
+pub fn is_own(pair: &Pair<'_>, name: &str) -> bool {
+    let ending = format!("/{name}");
+    let provides = |path: &&str| *path == name || path.ends_with(&ending);
+    pair.old_kernel.header(name).is_none() && pair.new.driver.paths().iter().any(provides)
+}
+
 pub fn complaints(pair: &Pair<'_>) -> Vec<Complaint> {
     let (new, mut found) = (&pair.new, Vec::new());
     for (file, offset, include) in unfound(new) {
@@ -55,16 +62,14 @@ pub fn complaints(pair: &Pair<'_>) -> Vec<Complaint> {
         if is_generated(pair, &file, offset, name) {
             continue;
         }
-        let is_own = |path: &&str| *path == name || path.ends_with(&format!("/{name}"));
-        let cause =
-            match pair.old_kernel.header(name).is_none() && new.driver.paths().iter().any(is_own) {
-                true => Cause::new(Kind::BuildSetup, name, offset).with(|details| {
-                    details.advice = Some(format!(
-                        "{name} is the driver's own header, but is not on the include path."
-                    ));
-                }),
-                false => Cause::new(Kind::MissingHeader, name, offset),
-            };
+        let cause = match is_own(pair, name) {
+            true => Cause::new(Kind::BuildSetup, name, offset).with(|details| {
+                details.advice = Some(format!(
+                    "{name} is the driver's own header, but is not on the include path."
+                ));
+            }),
+            false => Cause::new(Kind::MissingHeader, name, offset),
+        };
         found.push(Complaint::new(&file, cause, Proof::Given));
     }
     let errors = |reading: &Reading<'_>| -> Vec<_> {

@@ -1,6 +1,7 @@
-use prequel_check::detect;
+use prequel_check::{Forecast, detect};
+use prequel_kernel::Driver;
 
-use crate::{driver, kernel, listed};
+use crate::{Files, driver, kernel, listed, owned};
 
 #[test]
 fn names_that_a_header_no_longer_pulls_in_are_one_issue() {
@@ -115,4 +116,50 @@ fn what_a_configure_script_decides_is_not_guessed() {
     let reason = forecast.unsure[0].details.advice.as_ref();
     assert!(reason.unwrap().contains("`#if !defined(HAVE_NEW)`"));
     assert!(forecast.notes[0].contains("config.h"));
+}
+
+/// What is foreseen when `get` goes away, for a driver of only these files.
+fn without_get(files: Files<'_>) -> Forecast {
+    detect(
+        &Driver::in_memory(owned(files)),
+        &kernel("6.1", "int get(void);", &[]),
+        &kernel("6.2", "", &[]),
+    )
+}
+
+#[test]
+fn a_source_that_a_rule_writes_is_not_passed_unread() {
+    let code = "#include <api.h>\nint f(void) { return get(); }";
+    for (rule, builds) in [
+        ("$(obj)/made.c: $(src)/real.c\n\tcp $< $@\n", None),
+        ("$(obj)/ma%.c: $(src)/real.c\n\tcp $< $@\n", None),
+        ("$(obj)/made.o: $(src)/blob\n\tcp $< $@\n", Some(true)),
+    ] {
+        let kbuild = format!("obj-m := m.o\nm-y := a.o made.o\n{rule}");
+        let forecast = without_get(&[("Kbuild", &kbuild), ("a.c", "int x;"), ("real.c", code)]);
+        assert_eq!(forecast.builds, builds, "{rule}");
+        assert_eq!(forecast.unsure.len(), usize::from(builds.is_none()));
+    }
+}
+
+#[test]
+fn a_header_of_the_drivers_own_is_found_or_leaves_the_verdict_open() {
+    for (folder, builds) in [
+        ("$(TOP)/own", Some(false)),
+        ("$(FROM_CALLER)/module/own", Some(false)),
+        ("$(shell find-it)", None),
+    ] {
+        let kbuild = format!("TOP := $(shell pwd)\nobj-m := a.o\nccflags-y := -I{folder}\n");
+        let forecast = without_get(&[
+            ("module/Kbuild", &kbuild),
+            (
+                "module/a.c",
+                "#include <own.h>\nint f(void) { return get(); }",
+            ),
+            ("module/own/own.h", "#include <api.h>"),
+        ]);
+        assert_eq!(forecast.builds, builds, "{folder}");
+        let is_named = forecast.notes.iter().any(|it| it.contains("own.h"));
+        assert_eq!(is_named, builds.is_none(), "{folder}");
+    }
 }

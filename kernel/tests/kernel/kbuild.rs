@@ -39,6 +39,20 @@ fn units_follow_composite_objects_folders_and_includes() {
 }
 
 #[test]
+fn a_folder_that_the_caller_names_is_taken_for_the_drivers_top() {
+    let driver = driver(&[
+        ("options", "build_b = m\n"),
+        (
+            "src/Kbuild",
+            "include $(TOP)/options\nobj-m := a.o\nobj-$(build_b) += b.o\n",
+        ),
+        ("src/a.c", EMPTY),
+        ("src/b.c", EMPTY),
+    ]);
+    assert_eq!(driver.build_files(), ["options", "src/Kbuild"]);
+}
+
+#[test]
 fn without_build_files_every_file_but_a_program_is_a_unit() {
     let files = [
         ("a.c", EMPTY),

@@ -34,7 +34,7 @@ pub(super) fn split_outside(text: &str, most: usize) -> Vec<&str> {
 }
 
 /// What the wildcard of `pattern` stands for in `word`.
-fn stem<'w>(pattern: &str, wildcard: char, word: &'w str) -> Option<&'w str> {
+pub(super) fn stem<'w>(pattern: &str, wildcard: char, word: &'w str) -> Option<&'w str> {
     match pattern.split_once(wildcard) {
         Some((start, end)) => word.strip_prefix(start)?.strip_suffix(end),
         None => (pattern == word).then_some(""),

@@ -3,11 +3,12 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
+use prequel_reduce::file_name;
 use prequel_syntax::includes::normalise;
 use rustc_hash::FxHashMap;
 
-use super::functions::{closing, split_outside};
-use super::{DOUBTFUL, UNKNOWN, places};
+use super::functions::{closing, split_outside, stem};
+use super::{DOUBTFUL, UNKNOWN, likely_places};
 use crate::Kernel;
 use crate::driver::{Driver, folder_of, own_path, rooted};
 
@@ -32,6 +33,8 @@ pub(super) struct Make<'a> {
     configuration: Option<Arc<FxHashMap<String, String>>>,
     variables: FxHashMap<String, Variable>,
     pub files_read: Vec<String>,
+    /// What the rules make, as it is written.
+    targets: Vec<String>,
     pub top: String,
     pub budget: Cell<usize>,
 }
@@ -62,6 +65,7 @@ impl<'a> Make<'a> {
             configuration,
             variables: FxHashMap::default(),
             files_read: Vec::new(),
+            targets: Vec::new(),
             top: String::new(),
             budget: Cell::new(MAX_EXPANDED),
         };
@@ -142,6 +146,13 @@ impl<'a> Make<'a> {
         shlex::split(&words.join(" ")).unwrap_or(words)
     }
 
+    /// Whether a rule of the driver's own makes a file of this name, in any folder.
+    pub fn has_rule_for(&self, path: &str) -> bool {
+        let name = file_name(path);
+        let makes = |target: &str| stem(file_name(target), '%', name).is_some();
+        (self.targets.iter()).any(|it| self.expand(it, &[], 0).split_whitespace().any(makes))
+    }
+
     fn read(&mut self, file: &str, certain: bool, depth: usize) {
         let is_new = depth < MAX_DEPTH && !self.files_read.iter().any(|read| read == file);
         let Some(text) = self.driver.text(file).filter(|_| is_new) else {
@@ -175,14 +186,7 @@ impl<'a> Make<'a> {
                     self.set("MAKEFILE_LIST", &rooted(file));
                     for given in self.expand(rest, &[], 0).split_whitespace() {
                         let plain = given.replace(DOUBTFUL, "");
-                        let mut found = places(&plain, &self.top);
-                        // In `$(TOP)/options`, a variable from the caller is the driver's top as a rule.
-                        found.extend(
-                            plain
-                                .trim_start_matches(UNKNOWN)
-                                .strip_prefix('/')
-                                .map(rooted),
-                        );
+                        let found = likely_places(&plain, &self.top);
                         for path in found.iter().filter_map(|it| own_path(it)) {
                             self.read(
                                 &normalise(path),
@@ -268,6 +272,7 @@ impl<'a> Make<'a> {
                 .iter()
                 .position(|it| rest.starts_with(it))
             else {
+                self.targets.push(line[..at].to_owned());
                 return true;
             };
             let name = line[..at].trim_end_matches(['+', '?', '!']);

@@ -30,7 +30,7 @@ pub(super) struct Plan {
     pub units: BTreeMap<String, Unit>,
     /// The options that the first build file gives to every unit.
     pub common_flags: Flags,
-    /// Some objects are named by a program that was not run.
+    /// Some objects are named, or their sources written, by a program that was not run.
     pub has_unknown_objects: bool,
 }
 
@@ -108,7 +108,7 @@ impl Reader<'_> {
         if self.reads_old_variables {
             common.extend(make.options(&["EXTRA_CFLAGS"]));
         }
-        let flags_of = |words: &[String]| Flags::parse(words, |given| places(given, top));
+        let flags_of = |words: &[String]| Flags::parse(words, |given| likely_places(given, top));
         if self.plan.files.is_empty() {
             self.plan.common_flags = flags_of(&common);
         }
@@ -145,6 +145,8 @@ impl Reader<'_> {
                     .entry(source)
                     .or_insert(Unit { flags, certain });
                 unit.certain |= certain;
+            } else {
+                self.plan.has_unknown_objects |= make.has_rule_for(&source);
             }
         }
         true
@@ -165,4 +167,16 @@ fn places(given: &str, top: &str) -> Vec<String> {
             normalise(&format!("{}/{given}", rooted(top))),
         ],
     }
+}
+
+/// In `$(TOP)/include`, a variable from the caller or a shell is the module's folder or the
+/// driver's top as a rule.
+fn likely_places(given: &str, top: &str) -> Vec<String> {
+    // A variable that only the caller sets is empty here, which leaves a path from `/`.
+    if given.contains(ROOT) || !given.starts_with([UNKNOWN, '/']) {
+        return places(given, top);
+    }
+    let below = given.trim_start_matches(UNKNOWN);
+    let inside = |folder| normalise(&format!("{}{below}", rooted(folder)));
+    [top, ""].map(inside).into()
 }
