@@ -96,15 +96,7 @@ impl<'a> Walker<'_, 'a> {
             _ => self.evaluate(callee),
         };
         let passed = self.pass_all(arguments);
-        let name = match callee {
-            Expr::Name(name, _) | Expr::Member { name, .. } => *name,
-            _ => Token {
-                kind: Kind::Other,
-                text: "",
-                site,
-                written: site,
-            },
-        };
+        let name = callee.called_name();
         self.dispatch(&targets, &name, &this, &passed, wanted)
     }
 

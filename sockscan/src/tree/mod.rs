@@ -116,7 +116,21 @@ pub enum Expr<'a> {
     Lambda(Site, Box<Function<'a>>),
 }
 
-impl Expr<'_> {
+impl<'a> Expr<'a> {
+    /// The name that a call of this uses. It is empty for a computed callee, such as `table[i]`.
+    pub fn called_name(&self) -> Token<'a> {
+        if let Self::Name(name, _) | Self::Member { name, .. } = self {
+            return *name;
+        }
+        let site = self.site().unwrap_or_default();
+        Token {
+            kind: Kind::Other,
+            text: "",
+            site,
+            written: site,
+        }
+    }
+
     pub fn site(&self) -> Option<Site> {
         match self {
             Self::Name(name, _) | Self::Member { name, .. } => Some(name.site),

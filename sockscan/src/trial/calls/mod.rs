@@ -41,15 +41,7 @@ impl<'p, 'a> Trial<'p, 'a> {
         mut runs: Runs<'a>,
     ) -> Runs<'a> {
         let site = callee.site().unwrap_or_default();
-        let name = match callee {
-            Expr::Name(name, _) | Expr::Member { name, .. } => *name,
-            _ => Token {
-                kind: Kind::Other,
-                text: "",
-                site,
-                written: site,
-            },
-        };
+        let name = callee.called_name();
         let call = Call {
             name,
             arguments,
