@@ -1,5 +1,6 @@
 """The bounds on long work, with work that the tests hold up themselves."""
 
+import asyncio
 import threading
 
 import pytest
@@ -9,6 +10,7 @@ from prequel._server import upkeep
 from prequel._server.errors import RequestError
 from prequel._server.jobs import Jobs
 from prequel._server.limits import LIMITS
+from prequel._server.routes import jobs as routes
 from support.server import eventually
 
 
@@ -26,7 +28,7 @@ def endless(task):
 
 
 def ended(task):
-    assert task.finished.wait(60)
+    task.finished.result(60)
     return task.snapshot()
 
 
@@ -57,6 +59,20 @@ def test_a_job_that_the_server_stops_says_so(jobs):
     jobs.stop()
     assert all("the server was stopped" in ended(task)["error"] for task in stopped)
     assert not jobs.is_busy_with("report")
+
+
+def test_a_stream_tells_of_the_end_without_waiting_for_its_next_look(jobs, monkeypatch):
+    monkeypatch.setattr(routes, "_PROGRESS_SECONDS", None)
+    task = jobs.start("query", endless)
+
+    async def states():
+        stream = routes.stream_job(task)
+        first = await anext(stream)
+        asyncio.get_running_loop().call_soon(task.cancel)
+        return [event["job"]["state"] for event in (first, *[it async for it in stream])]
+
+    first, last = asyncio.run(asyncio.wait_for(states(), 60))
+    assert first in ("waiting", "running") and last == "cancelled"
 
 
 def test_a_job_is_stopped_at_the_time_limit(jobs, monkeypatch):

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
 from prequel._errors import PrequelError
@@ -39,7 +39,8 @@ class Task:
         self.state: JobState = "waiting"
         self.issues: list[PortIssue] = []
         self.failure: PrequelError | None = None
-        self.finished = threading.Event()
+        self.finished: Future[None] = Future()
+        """A future, so that both a thread and the event loop can wait for it."""
         self._redact = redact
         self._result = JobResult()
         self._progress = JobProgress(stage="", done=0, total=0)
@@ -99,7 +100,7 @@ class Task:
     def _finish(self, state: JobState, failure: PrequelError | None = None) -> None:
         self.failure = failure
         self.state = state
-        self.finished.set()
+        self.finished.set_result(None)
 
 
 Work = Callable[[Task], JobResult]
@@ -154,7 +155,7 @@ class Jobs:
     def is_busy_with(self, subject: object) -> bool:
         with self._lock:
             tasks = self._tasks.values()
-            return any(task.subject == subject and not task.finished.is_set() for task in tasks)
+            return any(task.subject == subject and not task.finished.done() for task in tasks)
 
     def stop(self) -> None:
         """Cancel every job, and take no more."""
@@ -175,6 +176,6 @@ class Jobs:
 
     def _forget_old(self, kind: JobKind) -> None:
         tasks = self._tasks.values()
-        finished = [task for task in tasks if task.kind == kind and task.finished.is_set()]
+        finished = [task for task in tasks if task.kind == kind and task.finished.done()]
         for task in finished[:-_FINISHED_JOBS_KEPT]:
             del self._tasks[task.id]

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import wait
 
 from prequel._library.progress import Progress
 from prequel._server.errors import RequestError
@@ -37,7 +38,7 @@ class Upkeep:
     def refresh(self) -> Task:
         """The update under way, or a new one."""
         with self._lock:
-            if self._task is None or self._task.finished.is_set():
+            if self._task is None or self._task.finished.done():
                 self._task = self._jobs.start(self._kind, self._run)
             return self._task
 
@@ -48,7 +49,7 @@ class Upkeep:
         if self._after:
             self._after.require()
         task = self.refresh()
-        task.finished.wait(max(0, task.created + _PATIENCE_SECONDS - time.monotonic()))
+        wait([task.finished], max(0, task.created + _PATIENCE_SECONDS - time.monotonic()))
         if task.failure:
             raise task.failure
         if not self._is_current():

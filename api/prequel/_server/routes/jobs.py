@@ -13,7 +13,8 @@ from prequel.models.service import IssueSolved, Job, JobChanged, JobEvent
 
 router = APIRouter(prefix="/jobs", tags=["jobs"])
 
-_POLL_SECONDS = 0.05
+# Progress is sent at most this often. The end is sent at once.
+_PROGRESS_SECONDS = 0.05
 
 
 async def _task(service: TheService, job: str) -> Task:
@@ -40,9 +41,10 @@ async def stream_job(task: TheTask) -> AsyncIterable[JobEvent]:
     """Every issue solved so far, then each change. The last event is the finished job."""
     issues_sent = 0
     last_sent = None
+    end = asyncio.wrap_future(task.finished)
     while True:
         # Read in this order, so that nothing can happen after the last look.
-        finished = task.finished.is_set()
+        finished = task.finished.done()
         job = task.snapshot()
         for issue in task.issues[issues_sent:]:
             issues_sent += 1
@@ -52,4 +54,4 @@ async def stream_job(task: TheTask) -> AsyncIterable[JobEvent]:
             yield JobChanged(type="job", job=job)
         if finished:
             return
-        await asyncio.sleep(_POLL_SECONDS)
+        await asyncio.wait([end], timeout=_PROGRESS_SECONDS)
