@@ -1,7 +1,9 @@
 //! What filtering, ordering and counting need to know of every commit, as columns.
 
+use std::ops::Range;
 use std::os::unix::fs::MetadataExt;
 
+use rayon::prelude::*;
 use roaring::RoaringBitmap;
 use rustc_hash::FxHashMap;
 
@@ -13,6 +15,9 @@ use crate::release::tags_stamp;
 use crate::store::codec::check_row;
 use crate::store::rows::SELECT_COMMITS;
 use crate::{CommitNumber, CommitRange, Index, Monitor, Oid, Result, Scope};
+
+const ROWS_IN_A_READ: usize = 2048;
+const READS_IN_A_ROUND: usize = 32;
 
 /// The history of HEAD as it was when loaded. Columns are indexed by commit number.
 pub struct Catalog {
@@ -52,11 +57,21 @@ impl Catalog {
         let head = index.repo().resolve("HEAD")?;
         let scope = index.ensure(&CommitRange::up_to(head), monitor)?;
         let length = scope.commits.max().map_or(0, |last| last as usize + 1);
+        // A single search from the command line spends nearly all its time here.
+        let (columns, (files, releases)) = rayon::join(
+            || Columns::load(index, head, length),
+            || {
+                rayon::join(
+                    || Files::load(index, &scope, length),
+                    || Releases::load(index, &scope.commits, length),
+                )
+            },
+        );
         Ok(Self {
             head,
-            columns: Columns::load(index, head, length)?,
-            files: Files::load(index, &scope, length)?,
-            releases: Releases::load(index, &scope.commits, length)?,
+            columns: columns?,
+            files: files?,
+            releases: releases?,
             recent: Recent::default(),
             scope,
         })
@@ -100,22 +115,46 @@ impl Columns {
             folded_names: Vec::new(),
         };
         let mut known: FxHashMap<String, u32> = FxHashMap::default();
-        index.read(|database| {
-            let mut select = database.prepare(SELECT_COMMITS)?;
-            let mut rows = select.query([0, length as i64 - 1])?;
-            while let Some(row) = rows.next()? {
-                check_row(row)?;
-                let number = row.get::<_, CommitNumber>(1)? as usize;
-                columns.ids[number] = row.get(0)?;
-                columns.dates[number] = row.get(4)?;
-                columns.authors[number] = *known.entry(row.get(3)?).or_insert_with_key(|name| {
+        let starts: Vec<usize> = (0..length).step_by(ROWS_IN_A_READ).collect();
+        // One round's rows are merged before the next are read, so that few are held at once.
+        for round in starts.chunks(READS_IN_A_ROUND) {
+            let read = |&start: &usize| rows_of(index, start..length.min(start + ROWS_IN_A_READ));
+            let reads: Vec<_> = round.par_iter().map(read).collect::<Result<_>>()?;
+            for row in reads.into_iter().flatten() {
+                columns.ids[row.number] = row.id;
+                columns.dates[row.number] = row.date;
+                columns.authors[row.number] = *known.entry(row.author).or_insert_with_key(|name| {
                     columns.author_names.push(name.clone());
                     columns.folded_names.push(fold_name(name));
                     columns.author_names.len() as u32 - 1
                 });
             }
-            Ok(())
-        })?;
+        }
         Ok(columns)
     }
+}
+
+struct Row {
+    number: usize,
+    id: Oid,
+    date: i64,
+    author: String,
+}
+
+fn rows_of(index: &Index, numbers: Range<usize>) -> Result<Vec<Row>> {
+    index.read(|database| {
+        let mut select = database.prepare(SELECT_COMMITS)?;
+        let mut rows = select.query([numbers.start as i64, numbers.end as i64 - 1])?;
+        let mut found = Vec::with_capacity(numbers.len());
+        while let Some(row) = rows.next()? {
+            check_row(row)?;
+            found.push(Row {
+                number: row.get::<_, CommitNumber>(1)? as usize,
+                id: row.get(0)?,
+                date: row.get(4)?,
+                author: row.get(3)?,
+            });
+        }
+        Ok(found)
+    })
 }
