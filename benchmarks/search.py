@@ -4,77 +4,27 @@ Usage: python benchmarks/search.py REPOSITORY [--elasticsearch URL]
 """
 
 import argparse
-import json
 import os
 import random
 import re
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
-from http.client import HTTPConnection, HTTPException
+from contextlib import closing
+from http.client import HTTPException
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlencode
 
 from measure import Cost, median_run, percentile
+from served import Client, call, serving, wait_until_ready
 
 CLIENTS = 16
 GOAL_MS = 100
 SAMPLED_COMMITS = 1500
 # It has no rare name to narrow it by and hardly a match to stop at, so it parses most of history.
 LONG_QUERY = "@@\nexpression e;\n@@\n- return e + e + e;\n"
-
-
-class Client:
-    def __init__(self, address: str) -> None:
-        self._connection = HTTPConnection(address, timeout=120)
-
-    def request(self, method: str, path: str, body: object = None) -> bytes:
-        content = None if body is None else json.dumps(body)
-        headers = {"Content-Type": "application/json"}
-        self._connection.request(method, f"/api/v1{path}", content, headers)
-        response = self._connection.getresponse()
-        answer = response.read()
-        if response.status >= 400:
-            raise HTTPException(f"{path}: {answer.decode()}")
-        return answer
-
-    def close(self) -> None:
-        self._connection.close()
-
-
-def call(address: str, method: str, path: str, body: object = None) -> Any:
-    with closing(Client(address)) as client:
-        return json.loads(client.request(method, path, body))
-
-
-@contextmanager
-def serving(repository: Path, options: Sequence[str]) -> Iterator[tuple[str, int]]:
-    """The server's address and process id."""
-    with tempfile.TemporaryDirectory() as data:
-        command = ["prequel", "serve", "--port=0", f"--repo=r={repository}", f"--data={data}"]
-        with subprocess.Popen([*command, *options], stderr=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stderr
-                if not (first_line := server.stderr.readline()).startswith("Serving on"):
-                    sys.exit(first_line)
-                yield first_line.rpartition("/")[2].strip(), server.pid
-            finally:
-                server.terminate()
-
-
-def wait_until_ready(address: str) -> int:
-    while True:
-        [served] = call(address, "GET", "/repositories")
-        if served["search"]["state"] == "ready":
-            return int(served["commits"])
-        if served["search"]["state"] == "failed":
-            sys.exit(served["search"]["job"]["error"])
-        time.sleep(0.5)
 
 
 def searches_from(address: str, commit_id: str, chance: random.Random) -> list[str]:
