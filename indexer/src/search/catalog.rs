@@ -1,6 +1,5 @@
 //! What filtering, ordering and counting need to know of every commit, as columns.
 
-use std::ops::Range;
 use std::os::unix::fs::MetadataExt;
 
 use rayon::prelude::*;
@@ -12,8 +11,7 @@ use super::releases::Releases;
 use super::sets::Recent;
 use super::words::fold_name;
 use crate::release::tags_stamp;
-use crate::store::codec::check_row;
-use crate::store::rows::SELECT_COMMITS;
+use crate::store::rows;
 use crate::{CommitNumber, CommitRange, Index, Monitor, Oid, Result, Scope};
 
 const ROWS_IN_A_READ: usize = 2048;
@@ -118,7 +116,10 @@ impl Columns {
         let starts: Vec<usize> = (0..length).step_by(ROWS_IN_A_READ).collect();
         // One round's rows are merged before the next are read, so that few are held at once.
         for round in starts.chunks(READS_IN_A_ROUND) {
-            let read = |&start: &usize| rows_of(index, start..length.min(start + ROWS_IN_A_READ));
+            let read = |&start: &usize| {
+                let numbers = start..length.min(start + ROWS_IN_A_READ);
+                index.read(|database| rows::bylines(database, numbers))
+            };
             let reads: Vec<_> = round.par_iter().map(read).collect::<Result<_>>()?;
             for row in reads.into_iter().flatten() {
                 columns.ids[row.number] = row.id;
@@ -132,29 +133,4 @@ impl Columns {
         }
         Ok(columns)
     }
-}
-
-struct Row {
-    number: usize,
-    id: Oid,
-    date: i64,
-    author: String,
-}
-
-fn rows_of(index: &Index, numbers: Range<usize>) -> Result<Vec<Row>> {
-    index.read(|database| {
-        let mut select = database.prepare(SELECT_COMMITS)?;
-        let mut rows = select.query([numbers.start as i64, numbers.end as i64 - 1])?;
-        let mut found = Vec::with_capacity(numbers.len());
-        while let Some(row) = rows.next()? {
-            check_row(row)?;
-            found.push(Row {
-                number: row.get::<_, CommitNumber>(1)? as usize,
-                id: row.get(0)?,
-                date: row.get(4)?,
-                author: row.get(3)?,
-            });
-        }
-        Ok(found)
-    })
 }

@@ -145,3 +145,28 @@ pub(crate) fn commit(database: &Connection, number: CommitNumber) -> Result<Comm
             .collect::<Result<_, _>>()?,
     })
 }
+
+/// Who made a commit, and when.
+pub(crate) struct Byline {
+    pub number: usize,
+    pub id: Oid,
+    pub date: i64,
+    pub author: String,
+}
+
+/// Those of the indexed commits among these numbers.
+pub(crate) fn bylines(database: &Connection, numbers: Range<usize>) -> Result<Vec<Byline>> {
+    let mut select = database.prepare_cached(SELECT_COMMITS)?;
+    let mut rows = select.query([numbers.start as i64, numbers.end as i64 - 1])?;
+    let mut found = Vec::with_capacity(numbers.len());
+    while let Some(row) = rows.next()? {
+        check_row(row)?;
+        found.push(Byline {
+            number: row.get::<_, CommitNumber>(1)? as usize,
+            id: row.get(0)?,
+            date: row.get(4)?,
+            author: row.get(3)?,
+        });
+    }
+    Ok(found)
+}
