@@ -35,7 +35,6 @@ impl<'a> Walker<'_, 'a> {
         arguments: &[Expr<'a>],
         wanted: bool,
     ) -> Values<'a> {
-        let site = callee.site().unwrap_or_default();
         let mut this = Values::unknown();
         let targets = match callee {
             Expr::Name(name, qualifier) if self.local(name.text).is_none() => {
@@ -48,7 +47,11 @@ impl<'a> Walker<'_, 'a> {
                         return self.api_call(name, &passed);
                     }
                     None if self.is_class(name.text) => return self.create(name, arguments),
-                    None if self.program.global_named(name.text, site.file).is_some() => {
+                    None if self
+                        .program
+                        .global_named(name.text, name.site.file)
+                        .is_some() =>
+                    {
                         self.evaluate(callee)
                     }
                     None => Values::default(),
@@ -96,8 +99,7 @@ impl<'a> Walker<'_, 'a> {
             _ => self.evaluate(callee),
         };
         let passed = self.pass_all(arguments);
-        let name = callee.called_name();
-        self.dispatch(&targets, &name, &this, &passed, wanted)
+        self.dispatch(&targets, &callee.called_name(), &this, &passed, wanted)
     }
 
     fn pass_all<'e>(&mut self, arguments: impl IntoIterator<Item = &'e Expr<'a>>) -> Vec<Passed<'a>>

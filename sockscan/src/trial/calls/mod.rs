@@ -40,8 +40,8 @@ impl<'p, 'a> Trial<'p, 'a> {
         is_wanted: bool,
         mut runs: Runs<'a>,
     ) -> Runs<'a> {
-        let site = callee.site().unwrap_or_default();
         let name = callee.called_name();
+        let site = name.site;
         let call = Call {
             name,
             arguments,
