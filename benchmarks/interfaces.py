@@ -57,7 +57,8 @@ class Interfaces:
         """Start a job, and follow it to its end as the web UI does."""
         started = self.http.post(route, **request).raise_for_status().json()
         events = self.http.get(f"/jobs/{started['id']}/events").text
-        ended = json.loads(events.rpartition("\ndata:")[2] or events.removeprefix("data:"))["job"]
+        *_, last = (line for line in events.split("\n") if line.startswith("data:"))
+        ended = json.loads(last.removeprefix("data:"))["job"]
         if ended["state"] != "done":
             sys.exit(f"{route}: {ended['error']}")
 
