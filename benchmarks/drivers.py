@@ -19,6 +19,7 @@ from kernel_drivers import (
     Files,
     argument_parser,
     candidates,
+    folder_for,
     port_in_place,
     whole_folders,
     write_module,
@@ -43,7 +44,7 @@ class Sample:
 
     def result(self, driver: tuple[str, Files]) -> Result | None:
         path, files = driver
-        folder = self.keep / path.removesuffix(".c").replace("/", "-")
+        folder = folder_for(path, self.keep)
         write_module(folder, files)
         if not self.new.compile(folder).returncode or self.old.compile(folder).returncode:
             return None

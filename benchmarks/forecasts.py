@@ -16,7 +16,14 @@ from itertools import islice
 from pathlib import Path
 
 import prequel
-from kernel_drivers import Compiler, argument_parser, candidates, write_driver
+from kernel_drivers import (
+    Compiler,
+    argument_parser,
+    candidates,
+    folder_for,
+    stops_build,
+    write_driver,
+)
 from measure import print_table
 from prequel.models.reduce import Issue
 
@@ -26,7 +33,7 @@ def cases(arguments: argparse.Namespace, keep: Path) -> Iterator[Path]:
     old, new = (Compiler.of(headers) for headers in arguments.headers)
     old_tag, new_tag = arguments.tags
     for path, text in candidates(arguments.repo, old_tag, new_tag, arguments.seed):
-        folder = keep / path.removesuffix(".c").replace("/", "-")
+        folder = folder_for(path, keep)
         if not (folder / "verdict").exists():
             write_driver(folder, text)
             verdict = "no case"
@@ -75,7 +82,7 @@ def main() -> None:
                 "kernels"
             ]
             foreseen = judged([*outlook["issues"], *outlook["unsure"]], real)
-            is_broken = any(issue["messages"][0]["severity"] == "error" for issue in foreseen)
+            is_broken = any(map(stops_build, foreseen))
             if (folder / "verdict").read_text() == "fails":
                 count("Broken drivers foreseen", is_broken, folder)
             else:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from prequel.models.port import PortReport
+from prequel.models.reduce import Issue
 
 Files = dict[str, bytes]
 SUBSYSTEMS = ("drivers", "fs", "net", "sound")
@@ -74,6 +75,14 @@ def port_in_place(
     command += ["--build", target.build_command(), *options]
     report: PortReport = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     return report
+
+
+def stops_build(issue: Issue) -> bool:
+    return any(message["severity"] == "error" for message in issue["messages"])
+
+
+def folder_for(path: str, keep: Path) -> Path:
+    return keep.resolve() / path.removesuffix(".c").replace("/", "-")
 
 
 def write_driver(folder: Path, text: bytes) -> None:
