@@ -12,6 +12,17 @@ pub struct LastBuild {
     last_words: String,
 }
 
+/// The lines that lead up to make's first complaint. Each make above it only repeats that.
+fn last_words(log: &str) -> String {
+    const SHOWN: usize = 3;
+    let lines: Vec<&str> = log.lines().filter(|it| !it.trim().is_empty()).collect();
+    let complaint = lines.iter().position(|line| line.contains(": *** "));
+    let said = &lines[..complaint.map_or(lines.len(), |at| at + 1)];
+    let last = said[said.len().saturating_sub(SHOWN)..].iter();
+    let short: Vec<String> = last.map(|line| format!("{:.200}", line.trim())).collect();
+    short.join(" / ")
+}
+
 impl Patcher<'_, '_> {
     /// Whether a compiler has read this file through. One that is not C has no units, and counts.
     pub fn was_read(&self, path: &str) -> bool {
@@ -60,21 +71,9 @@ impl Patcher<'_, '_> {
         self.read_through.extend(compiled);
         self.read_through.retain(|unit| !stopped.contains(unit));
         let text = String::from_utf8_lossy(&built.log);
-        let last_lines: Vec<&str> = text
-            .lines()
-            .rev()
-            .filter(|line| !line.trim().is_empty())
-            .take(3)
-            .collect();
-        let last_words = last_lines
-            .into_iter()
-            .rev()
-            .map(|line| format!("{:.200}", line.trim()))
-            .collect::<Vec<_>>()
-            .join(" / ");
         self.last_build = Some(LastBuild {
             succeeded: built.succeeded,
-            last_words,
+            last_words: last_words(&text),
         });
         if !built.succeeded && (!had_flags || before != self.driver.units()) {
             self.review();

@@ -113,7 +113,7 @@ impl Job {
             (Api::Header(_), ..) => 0,
             (Api::Tag(_), Trouble::Changed, _) => 1,
             (.., Kind::CallbackType) => 2,
-            _ if (migration.ways.iter()).any(|way| !way.by_choice && way.has_linked_edits()) => 2,
+            _ if (migration.ways.iter()).any(|way| !way.by_choice && way.reaches_far()) => 2,
             (.., Kind::UnknownField | Kind::UnknownFunction | Kind::ArgCount | Kind::MacroArgs) => {
                 3
             }

@@ -89,6 +89,26 @@ impl<'p, 'k> Patcher<'p, 'k> {
         prequel_check::detect(&self.driver(), &pair.old, &pair.new).issues
     }
 
+    /// One fix often cures the issues around it. With no build to show that, the patched source is
+    /// read again.
+    pub fn foresee_cures(&mut self) {
+        let is_open = |job: &Job| job.applied().is_none() && !job.is_silent;
+        let has_fixes = !self.order.is_empty() && self.jobs.iter().any(is_open);
+        let Some(patched) = self.draft().filter(|_| has_fixes).map(Draft::driver) else {
+            return;
+        };
+        let pair = self.finder.pair;
+        let left = self.diagnose(prequel_check::detect(&patched, &pair.old, &pair.new).issues);
+        for job in self.jobs.iter_mut().filter(|job| is_open(job)) {
+            let is_left = |it: &Diagnosis| {
+                it.cause.as_ref().is_some_and(|cause| job.is_about(cause))
+                    || it.issue.name() == job.issue.issue.name()
+                    || meet(&places_of(&it.issue), &job.places)
+            };
+            job.is_cured = !job.places.is_empty() && !left.iter().any(is_left);
+        }
+    }
+
     /// Works out which code is live, with the first build's own flags if there was one.
     pub fn begin(&mut self, issues: &[Issue], built: Option<&Built>) {
         if !self.request.wants_patch {

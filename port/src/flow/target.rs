@@ -110,6 +110,9 @@ impl TargetPort<'_> {
                 &mut patcher,
                 first.map(|_| earlier),
             )?);
+            if is_static && patcher.last_build.is_none() {
+                patcher.foresee_cures();
+            }
             reduction.warnings.extend(patcher.warnings());
         }
         let mut report = self.report(&pair, &finder, &patcher, reduction)?;
