@@ -31,6 +31,18 @@ pub fn resolved(work: &Work, name: String) -> String {
     found.map_or(name, |(_, real)| real)
 }
 
+/// A pattern, and if it is a call of the API, the same call through each of the driver's aliases.
+pub fn spellings(work: &Work, pattern: String) -> Vec<String> {
+    let api = work.api.name();
+    let arguments = pattern.strip_prefix(api).filter(|it| it.starts_with('('));
+    let aliases = aliases_with(work, api).filter(|(own, real)| own != api && real == api);
+    let mut all: Vec<String> = aliases
+        .filter_map(|(own, _)| Some(own + arguments?))
+        .collect();
+    all.push(pattern);
+    all
+}
+
 /// Spells the API's own name in each call through an alias, so that the call can be rewritten.
 /// Gives the definitions of the aliases that nothing uses any more.
 pub fn unfold_calls(work: &mut Work) -> Made<Vec<Spot>> {

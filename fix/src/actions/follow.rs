@@ -118,6 +118,7 @@ impl<'f, 'w> Follower<'f, 'w> {
             (NodeKind::BinaryExpression, _) if is_const && matches!(operator, Some("+" | "-")) => {
                 self.value(file, parent)
             }
+            (NodeKind::UpdateExpression, _) if is_const => self.value(file, parent),
             (NodeKind::ConditionalExpression, Some(Field::Consequence | Field::Alternative)) => {
                 self.value(file, parent)
             }

@@ -8,7 +8,7 @@ use prequel_syntax::{Field, ItemKind, Node, NodeKind, Tree, Type};
 
 use super::matching::{Match, Patterns, members_set_by};
 use super::shared::{self, Bound, Reach, Row};
-use super::{Made, scope};
+use super::{Made, aliases, scope};
 use crate::code::function::{Function, declared_name, static_keyword};
 use crate::code::source::Source;
 use crate::code::{tokens, typing};
@@ -47,7 +47,8 @@ pub fn find(rule: &Match, known: &Row, work: &Work) -> Made<Vec<Site>> {
         .map(|(_, it)| work.spot(it.mark));
     let only_file = near.or(home).map(|spot| spot.file);
     let (given, mut sites) = (shared::bindings(known), Vec::new());
-    for text in rule.find.all().iter().map(spelt) {
+    let patterns = rule.find.all().iter().map(spelt);
+    for text in patterns.flat_map(|text| aliases::spellings(work, text)) {
         let sought = Arc::new(Sought::parse(&text)?);
         let is_of_struct = struct_filter(rule, &text, near.is_some(), work);
         let clue = clue_in([Some(&text), rule.of.as_ref()].into_iter().flatten());

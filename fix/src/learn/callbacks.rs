@@ -188,6 +188,11 @@ fn way(lesson: &Lesson, mut callback: Callback, old: &Signature, new: &Signature
         let key = (position + 1).to_string();
         if let Some(code) = derivation_by_authors(lesson, &all, old, position) {
             callback.derive.insert(key, code);
+        } else if let Some(code) = heir.and_then(|at| {
+            let hole = format!("${}", at + 1);
+            super::conversions::sure(lesson, &hole, &new.parameters[at].ty, &parameter.ty)
+        }) {
+            callback.derive.insert(key, code);
         } else if let Some(code) = derivation_by_types(lesson, parameter, new, heir) {
             callback.guessed.push(key.clone());
             callback.derive.insert(key, code);

@@ -258,7 +258,9 @@ fn shadows_with_old_form(code: &str, lesson: &Lesson) -> bool {
     let became_macro = old.is_some() && new.is_none();
     let has_other_types = old.zip(new).is_some_and(|(old, new)| {
         let mut pairs = old.parameters.iter().zip(&new.parameters);
-        pairs.any(|(was, now)| !typing::fits(&was.ty, &now.ty, lesson.new))
+        // A typedef may keep its name and mean something else.
+        let meant = |was: &Type| resolve(was.clone(), lesson.old);
+        pairs.any(|(was, now)| !typing::fits(&meant(&was.ty), &now.ty, lesson.new))
     });
     count.is_some()
         && count == parameter_count(lesson.api, lesson.old)

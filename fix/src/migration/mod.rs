@@ -389,8 +389,9 @@ impl Way {
     }
 
     /// Whether it also changes the uses of some other API.
-    pub fn has_linked_edits(&self) -> bool {
+    pub fn reaches_far(&self) -> bool {
         match &self.action {
+            Action::Callback(_) => true,
             Action::Rewrite(rules) => rules.iter().any(|rule| !rule.with.is_empty()),
             other => other.steps().len() > 1,
         }

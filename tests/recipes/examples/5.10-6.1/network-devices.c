@@ -28,6 +28,12 @@ static void run(void)
 	say("%pM", dev->dev_addr);
 	memcpy(dev->dev_addr, "\x04\x05", 2);
 	say("%pM", dev->dev_addr);
+	eth_zero_addr(dev->dev_addr);
+	memcpy(dev->dev_addr + 1, "\x06\x07", 2);
+	memcpy(&dev->dev_addr[5], "\x08", 1);
+	say("%pM", dev->dev_addr);
+	eth_broadcast_addr(dev->dev_addr);
+	say("%pM", dev->dev_addr);
 	free_netdev(dev);
 }
 EXAMPLE(run);

@@ -20,6 +20,9 @@ static void run(void)
 	current->state = TASK_RUNNING;
 	say("state %ld", state);
 	say("%d %d", current->state == TASK_RUNNING, thread->state != TASK_RUNNING);
+	state = thread->state;
+	thread->state = state;
+	say("new thread %ld", state);
 	get_task_struct(thread);
 	wake_up_process(thread);
 	wait_for_completion(&started);

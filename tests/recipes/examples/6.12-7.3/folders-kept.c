@@ -29,7 +29,15 @@ static int make_folder(struct mnt_idmap *idmap, struct inode *parent, struct den
 	return 0;
 }
 
+static int make_file(struct mnt_idmap *idmap, struct inode *parent, struct dentry *dentry,
+		     umode_t mode, bool excl)
+{
+	say("%pd: mode %o, must be new %d", dentry, mode, excl);
+	return -EROFS;
+}
+
 static const struct inode_operations folder_ops = {
+	.create = make_file,
 	.lookup = simple_lookup,
 	.mkdir = make_folder,
 	.rmdir = simple_rmdir,
@@ -69,8 +77,10 @@ static void make(const char *name)
 {
 	struct path parent;
 	struct dentry *dentry = kern_path_create(AT_FDCWD, name, &parent, LOOKUP_DIRECTORY);
-	int status = vfs_mkdir(&nop_mnt_idmap, d_inode(parent.dentry), dentry, 0700);
+	int status = vfs_create(&nop_mnt_idmap, d_inode(parent.dentry), dentry, 0600, true);
 
+	say("as a file: %d", status);
+	status = vfs_mkdir(&nop_mnt_idmap, d_inode(parent.dentry), dentry, 0700);
 	say("%s: %d, locked %d", name, status, inode_is_locked(d_inode(parent.dentry)));
 	done_path_create(&parent, dentry);
 }
