@@ -1,5 +1,7 @@
 """Changes that a compiler reports under another name, or many times, with real builds."""
 
+import subprocess
+
 import pytest
 
 from support.commands import run_json
@@ -12,13 +14,13 @@ OLD, NEW = "2.0.0-test", "2.1.0-test"
 
 @pytest.fixture
 def port(machine, tmp_path):
-    def report(old_header, new_header, code, probe="", rules="format = 1\n"):
+    def report(old_header, new_header, code, probe="", rules="format = 1\n", how="--compat-test"):
         for release, header in ((OLD, old_header), (NEW, new_header)):
             machine.install_made_up_kernel(release, {"lamp.h": header})
         folder = driver(tmp_path / "desk", code)
         fill(folder, {"Kbuild": f"obj-m := desk.o\n{probe}", "prequel.toml": rules})
         command = ["prequel", "port", "--source", folder, "--from", OLD, "--to", NEW]
-        return run_json(*machine.command(*command), "--compat-test")
+        return run_json(*machine.command(*command), how)
 
     return report
 
@@ -330,3 +332,66 @@ rewrite = [{ find = "lamp_on(1)", write = "lamp_set(1, 9)" }]
 
     assert outcomes(report) == [("lamp_on", "compiled")]
     assert any("wants `1` where the code has `2`" in warning for warning in report["warnings"])
+
+
+def test_without_a_build_an_issue_that_another_fix_cured_is_not_left(port):
+    header = "struct pad {{ int id; }};\nstruct state {{ int id; }};\n"
+    header += "struct lamp_ops {{ int (*get)(struct {0} *given); }};\n"
+    header += "int lamp_level(struct {0} *given);\nint lamp_hue({1});\n"
+    code = """\
+static int get(struct pad *given)
+{
+\tint level;
+
+\tlevel = 0;
+\tlevel += lamp_level(given);
+\treturn level;
+}
+struct lamp_ops desk = { .get = get };
+int hue(void) { return lamp_hue(); }
+"""
+    old, new = header.format("pad", "void"), header.format("state", "int scale")
+
+    report = port(old, new, code, how="--no-build")
+
+    assert sorted(outcomes(report)) == [
+        ("get", "unchecked"),
+        ("lamp_hue", "refused"),
+        ("lamp_level", "unchecked"),
+    ]
+
+
+def test_a_macro_is_not_blamed_for_a_member_that_became_an_array(port):
+    header = "#define LAMP_FIELD(mask, n) ((n) & (mask))\nstruct lamp {{ {} }};\n"
+    code = "int field(struct lamp *lamp)\n{\n\treturn LAMP_FIELD(3UL, lamp->pin);\n}\n"
+
+    [issue] = port(header.format("char pin;"), header.format("char pin[2];"), code)["issues"]
+
+    assert (issue["container"], issue["symbol"]) == ("lamp", "pin")
+
+
+def test_a_struct_that_is_named_through_a_macro_is_blamed_by_its_own_name(port):
+    header = "struct light {{ int (*dim)(int level{}); }};\n#define lamp light\n"
+    code = """\
+static int dim(int level) { return level; }
+void set_up(struct lamp *desk)
+{
+\tdesk->dim = dim;
+}
+"""
+    [issue] = port(header.format(""), header.format(", int speed"), code)["issues"]
+
+    assert (issue["container"], issue["symbol"]) == ("light", "dim")
+
+
+def test_check_does_not_blame_the_old_branch_of_a_compile_test(port, machine, tmp_path):
+    header = "struct lamp_ops {{ int (*off)(int lamp{}); }};\n"
+    code = "static int off(int lamp) { return lamp; }\nstruct lamp_ops desk = { .off = off };\n"
+    report = port(header.format(""), header.format(", int speed"), code)
+    patch = report["patch"]["diff"].encode()
+    subprocess.run(["git", "apply"], input=patch, cwd=tmp_path / "desk", check=True)
+    command = ["prequel", "check", "--source", tmp_path / "desk", "--from", OLD, "--to", NEW]
+
+    [outlook] = run_json(*machine.command(*command))["kernels"]
+
+    assert b"compat-test" in patch and outlook["issues"] == []

@@ -136,12 +136,17 @@ impl Draft {
     }
 
     fn read_again(&mut self, kernel: &Kernel) {
+        self.view = Arc::new(self.tested_driver().view(kernel));
+        self.read_files();
+    }
+
+    /// The driver with the fixes so far, and with what their compile tests answer on the new kernel.
+    pub fn tested_driver(&self) -> Driver {
         let mut driver = self.driver();
         for (name, &passes) in &self.probed {
             driver.assume(name, passes);
         }
-        self.view = Arc::new(driver.view(kernel));
-        self.read_files();
+        driver
     }
 
     /// Notes the answer of the compile test that would guard this work. True if an earlier run
@@ -332,9 +337,15 @@ impl Draft {
 
     fn ways_for<'t>(&self, task: &Task<'t>) -> Vec<&'t Way> {
         let mentions = |name: &String| {
-            self.files
-                .iter()
-                .any(|file| tokens::has_identifier(file.live(), name))
+            // An earlier fix may have replaced it.
+            let had = |path: &str| {
+                self.original(path)
+                    .is_some_and(|it| tokens::has_identifier(&it, name))
+            };
+            self.files.iter().any(|file| {
+                tokens::has_identifier(file.live(), name)
+                    || self.changed.contains_key(&file.path) && had(&file.path)
+            })
         };
         let is_open = |way: &&Way| match task.choice {
             _ if task.rejected.contains(&way.id()) || !way.holds_for(task.old) => false,

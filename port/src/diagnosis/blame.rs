@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use prequel_fix::{Api, changed_on_line, is_opaque, mentions};
+use prequel_kernel::signature::macro_parameters;
 use prequel_kernel::{Driver, Kernel};
 use prequel_reduce::{Issue, Kind, Location, Role};
 use prequel_syntax::declarations;
@@ -74,9 +75,14 @@ pub fn blame_inline_caller(issue: &mut Issue, driver: &Driver, new: &Kernel) {
     }
 }
 
-/// Some messages name nothing. Blames the API on each line that changed, if each has just one.
+/// Some messages name nothing, or only the macro that was given a member of a new type. Blames the
+/// API on each line that changed, if each has just one.
 pub fn by_only_change(issue: Issue, driver: &Driver, old: &Kernel, new: &Kernel) -> Vec<Issue> {
-    if issue.kind != Kind::Other || api_of(&issue).is_some_and(|api| api.has_changed(old, new)) {
+    let is_macro = || api_of(&issue).is_some_and(|api| macro_parameters(&api, new).is_some());
+    let is_in_macro =
+        issue.kind == Kind::ArgType && (issue.details.argument.is_none() || is_macro());
+    let has_changed = || api_of(&issue).is_some_and(|api| api.has_changed(old, new));
+    if issue.kind != Kind::Other && !is_in_macro || has_changed() {
         return vec![issue];
     }
     let only_change = |place: &Location| {

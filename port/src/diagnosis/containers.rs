@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use prequel_indexer::Declared;
-use prequel_kernel::Kernel;
+use prequel_kernel::{Api, Kernel};
 use prequel_reduce::{Issue, Kind};
 use prequel_syntax::Type;
 
@@ -17,6 +17,10 @@ type ByStruct = BTreeMap<String, Vec<Declared>>;
 
 /// Fills in the issue's struct, or else says that it is unknown.
 pub fn identify(issue: &mut Issue, Diagnoser { driver, old, new }: Diagnoser) {
+    if let Some(real) = (issue.container.as_ref()).and_then(|own| tag_behind_alias(own, old)) {
+        issue.container = Some(real);
+        issue.summarize();
+    }
     let Some(name) = issue.symbol.clone().filter(|_| issue.lacks_container()) else {
         return;
     };
@@ -34,6 +38,21 @@ pub fn identify(issue: &mut Issue, Diagnoser { driver, old, new }: Diagnoser) {
         issue.details.advice = Some(format!(
             "The struct that has this {name} is unknown, so its change was not looked up. {remedy}."
         ));
+    }
+}
+
+/// A renamed struct may keep its old name as a macro.
+fn tag_behind_alias(name: &str, kernel: &Kernel) -> Option<String> {
+    let is_tag = |name: &str| Api::Tag(name.to_owned()).is_in(kernel);
+    let definitions = (!is_tag(name)).then(|| kernel.definitions(name))?;
+    match definitions
+        .first()?
+        .text
+        .split_whitespace()
+        .collect::<Vec<_>>()[..]
+    {
+        ["#define", _, real] if is_tag(real) => Some(real.to_owned()),
+        _ => None,
     }
 }
 

@@ -163,3 +163,16 @@ impl Patcher<'_, '_> {
         warnings
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_failed_build_is_quoted_where_it_first_went_wrong() {
+        let log = "  LD a.ko\n  BTF a.ko\n\nno DWARF\nmake[2]: *** [a.ko] Error 1\n\
+                   make[1]: *** [modules] Error 2\nmake: *** [all] Error 2\n";
+        assert_eq!(
+            super::last_words(log),
+            "BTF a.ko / no DWARF / make[2]: *** [a.ko] Error 1"
+        );
+    }
+}

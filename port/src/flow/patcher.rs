@@ -94,7 +94,7 @@ impl<'p, 'k> Patcher<'p, 'k> {
     pub fn foresee_cures(&mut self) {
         let is_open = |job: &Job| job.applied().is_none() && !job.is_silent;
         let has_fixes = !self.order.is_empty() && self.jobs.iter().any(is_open);
-        let Some(patched) = self.draft().filter(|_| has_fixes).map(Draft::driver) else {
+        let Some(patched) = self.draft().filter(|_| has_fixes).map(Draft::tested_driver) else {
             return;
         };
         let pair = self.finder.pair;

@@ -86,6 +86,8 @@ impl<'a> Make<'a> {
                 kernel.map_or(&UNKNOWN.to_string(), |it| it.architecture()),
             );
         }
+        // A makefile tests it to see that a compiler is about to run.
+        make.set("NOSTDINC_FLAGS", "-nostdinc");
         make.set("srctree", ".");
         make.set("objtree", ".");
         make.set_from_commands();

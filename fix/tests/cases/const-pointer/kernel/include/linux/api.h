@@ -1,0 +1,1 @@
+struct dev { {+const +}char *address; };

@@ -1,0 +1,1 @@
+int pin(long start[-, int *areas-]);
