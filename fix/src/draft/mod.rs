@@ -429,8 +429,11 @@ impl Draft {
         way: &Way,
         mut work: Work,
     ) -> Result<Made<Applied>, GuardError> {
+        // A doubtful edit may build on an old kernel and still not do there what the old code did.
+        let is_sure = way.safety != Safety::Review && work.wants.checks.is_empty();
         // An edit to an `#if` line cannot itself be guarded.
-        work.wants.suits_old &= work.wants.changes_tests || kept::suits_all(self, task, &work);
+        work.wants.suits_old &=
+            work.wants.changes_tests || is_sure && kept::suits_all(self, task, &work);
         let plain = self.outcome(task, &work, None)?;
         let guard = match task
             .compat

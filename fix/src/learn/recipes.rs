@@ -200,7 +200,10 @@ fn suits_match(rule: &Match, lesson: &Lesson) -> bool {
     let is_own = |name: &String| rule.of.is_none() && name == lesson.api.name();
     let mut taken = rule.find.all().iter().flat_map(|it| members_set_by(it));
     let suits_own_entry = match rule.write.is_some() && taken.any(|name| is_own(&name)) {
-        true if set.iter().any(is_own) => has_new_signature(defined, lesson),
+        true if set.iter().any(is_own) => match Signature::of(lesson.api, lesson.old) {
+            Some(_) => has_new_signature(defined, lesson),
+            None => lesson.api.has_changed(lesson.old, lesson.new),
+        },
         true => lesson.is_gone(),
         false => true,
     };

@@ -365,7 +365,7 @@ impl Way {
     }
 
     /// Whether the kernel that the driver was written for is one that the way was written for.
-    pub(crate) fn holds_for(&self, old: &Kernel) -> bool {
+    pub fn holds_for(&self, old: &Kernel) -> bool {
         let spelling = |code: &str| -> Vec<String> {
             let words = tokens::of(code.as_bytes());
             words.iter().map(Word::string).collect()

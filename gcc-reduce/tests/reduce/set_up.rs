@@ -100,6 +100,10 @@ fn the_toolchain_and_the_kernel_tree_are_blamed_plainly() {
             "kernel headers",
         ),
         (
+            "ERROR: modpost: fan.ko: local symbol 'fan_probe' was exported",
+            "fan_probe",
+        ),
+        (
             "ERROR: modpost: missing MODULE_LICENSE() in fan.o",
             "MODULE_LICENSE",
         ),

@@ -49,6 +49,7 @@ pub fn find(Diagnoser { driver, old, new }: Diagnoser) -> Vec<Diagnosis> {
     };
     (recipes().iter())
         .filter(|it| it.trouble == Trouble::Unreported && it.since.is_some_and(is_between))
+        .filter(|it| it.ways.is_empty() || it.ways.iter().any(|way| way.holds_for(old)))
         .filter_map(diagnosis)
         .collect()
 }

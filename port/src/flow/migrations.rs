@@ -32,7 +32,7 @@ pub const SKIP: &str = "skip";
 /// Enough to learn a rule, and to see the authors who disagree with it.
 const MOST_EXAMPLES: usize = 160;
 /// Raise it when learning changes, so that older answers in the cache are not used.
-const CACHE_VERSION: u32 = 12;
+const CACHE_VERSION: u32 = 13;
 
 /// The migrations that the user brought along.
 #[derive(Default)]

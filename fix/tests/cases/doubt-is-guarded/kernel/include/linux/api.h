@@ -1,0 +1,2 @@
+int status_of(void *dial);
+[-int start(void *dial);-]
