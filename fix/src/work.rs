@@ -214,11 +214,19 @@ impl<'w> Work<'w> {
             }
             self.typed(file, |definitions| {
                 for tree in source.trees_with(name) {
-                    for usage in uses::of(api, &tree, definitions) {
+                    let all = uses::of(api, &tree, definitions);
+                    // A report on a line that has a sure use says nothing of the driver's own namesake.
+                    let is_explained = |line| {
+                        all.iter().any(|it| it.is_sure && it.name.line() == line)
+                            && (self.own().named(name)).any(|it| it.kind == DeclarationKind::Member)
+                    };
+                    for usage in &all {
                         let offset = usage.name.range().start;
                         let spot = Spot { file, offset };
                         if usage.is_sure
-                            || api == self.api && self.is_reported(spot)
+                            || api == self.api
+                                && self.is_reported(spot)
+                                && !is_explained(usage.name.line())
                             || self.has_no_namesake(api)
                         {
                             found.push(spot);

@@ -27,10 +27,11 @@ static const struct block_device_operations ops = {
 
 static void run(void)
 {
-	struct request_queue *queue;
+	struct request_queue *made, *queue;
 	struct gendisk *disk;
 
-	queue = blk_alloc_queue(NUMA_NO_NODE);
+	made = blk_alloc_queue(NUMA_NO_NODE);
+	queue = made;
 	disk = alloc_disk(1);
 	disk->major = 240;
 	disk->fops = &ops;
