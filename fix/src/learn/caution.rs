@@ -56,6 +56,12 @@ pub fn of_examples(lesson: &Lesson, way: Way, main: &Rule, agreeing: &[&Sighting
             format!("`{name}` may mean the opposite of `{}`.", lesson.api.name()),
         );
     }
+    if let Some(other) = (way.replacement.as_ref()).and_then(|name| other_half(lesson, name)) {
+        let old = lesson.api.name();
+        return way.to_review(format!(
+            "`{old}` may have been split, and this edit does nothing with `{other}`."
+        ));
+    }
     if moves_a_constant(lesson, main, agreeing) {
         let check = "The examples store the value that this edit drops somewhere else.";
         return way.doubted(true, check);
@@ -80,6 +86,19 @@ pub fn of_examples(lesson: &Lesson, way: Way, main: &Rule, agreeing: &[&Sighting
         return way.doubted(is_deletion, check);
     }
     way
+}
+
+/// A second new member whose name, as the chosen one's does, has all the words of the lost member's.
+fn other_half(lesson: &Lesson, chosen: &str) -> Option<String> {
+    let is_part = |name: &str| {
+        let mut words = lesson.api.name().split('_');
+        words.all(|word| name.split('_').any(|own| own == word))
+            && !lesson.api.sibling(name).is_in(lesson.old)
+    };
+    let container = lesson.api.container().filter(|_| is_part(chosen))?;
+    let members = lesson.new.members(container).into_iter();
+    let mut names = members.map(|found| found.declaration.name);
+    names.find(|name| name != chosen && is_part(name))
 }
 
 /// As [`of_examples`], for another rule of the same way. `None` if it is unsafe unasked.
