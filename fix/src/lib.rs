@@ -27,3 +27,4 @@ pub use migration::{
     Api, Basis, Brief, Citation, FileError, Migration, MigrationFile, Observed, Safety, Support,
     Trouble, Way, recipes,
 };
+pub use pattern::wrappers::alias_target;

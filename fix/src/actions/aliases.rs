@@ -25,6 +25,12 @@ fn aliases_with<'w>(work: &'w Work, name: &'w str) -> impl Iterator<Item = (Stri
     })
 }
 
+fn aliases_of_api(work: &Work) -> impl Iterator<Item = String> {
+    let api = work.api.name();
+    let names = aliases_with(work, api).map(|(own, _)| own);
+    names.filter(move |own| own != api)
+}
+
 /// What a name stands for, which is the name itself unless it is an alias.
 pub fn resolved(work: &Work, name: String) -> String {
     let found = aliases_with(work, &name).find(|(own, _)| *own == name);
@@ -33,12 +39,12 @@ pub fn resolved(work: &Work, name: String) -> String {
 
 /// A pattern, and if it is a call of the API, the same call through each of the driver's aliases.
 pub fn spellings(work: &Work, pattern: String) -> Vec<String> {
-    let api = work.api.name();
-    let arguments = pattern.strip_prefix(api).filter(|it| it.starts_with('('));
-    let aliases = aliases_with(work, api).filter(|(own, real)| own != api && real == api);
-    let mut all: Vec<String> = aliases
-        .filter_map(|(own, _)| Some(own + arguments?))
-        .collect();
+    let mut all = match pattern.strip_prefix(work.api.name()) {
+        Some(arguments) if arguments.starts_with('(') => {
+            aliases_of_api(work).map(|own| own + arguments).collect()
+        }
+        _ => Vec::new(),
+    };
     all.push(pattern);
     all
 }
@@ -46,9 +52,7 @@ pub fn spellings(work: &Work, pattern: String) -> Vec<String> {
 /// Spells the API's own name in each call through an alias, so that the call can be rewritten.
 /// Gives the definitions of the aliases that nothing uses any more.
 pub fn unfold_calls(work: &mut Work) -> Made<Vec<Spot>> {
-    let api = work.api.name();
-    let mut aliases: Vec<String> = aliases_with(work, api).map(|(own, _)| own).collect();
-    aliases.retain(|own| own != api);
+    let aliases: Vec<String> = aliases_of_api(work).collect();
     let mut unfolded = Vec::new();
     for alias in aliases {
         if let Some(edits) = calls_respelt(work, &alias) {

@@ -112,6 +112,10 @@ struct Outcome {
     others: BTreeMap<String, Vec<u8>>,
 }
 
+fn needs_review(way: &Way, work: &Work) -> bool {
+    way.safety == Safety::Review || !work.wants.checks.is_empty()
+}
+
 impl Draft {
     pub fn new(driver: Driver, kernel: &Kernel) -> Self {
         let view = driver.view(kernel);
@@ -303,7 +307,7 @@ impl Draft {
             match self.try_way(task, way) {
                 Err(reason) => _ = objection.get_or_insert(reason),
                 Ok(work) if self.is_unchanged(&work) => was_idle = true,
-                Ok(work) if way.safety == Safety::Review || !work.wants.checks.is_empty() => {
+                Ok(work) if needs_review(way, &work) => {
                     fallback.get_or_insert((way, work));
                     // The ways that follow are those that this one is there to correct.
                     if way.overrides_examples {
@@ -430,7 +434,7 @@ impl Draft {
         mut work: Work,
     ) -> Result<Made<Applied>, GuardError> {
         // A doubtful edit may build on an old kernel and still not do there what the old code did.
-        let is_sure = way.safety != Safety::Review && work.wants.checks.is_empty();
+        let is_sure = !needs_review(way, &work);
         // An edit to an `#if` line cannot itself be guarded.
         work.wants.suits_old &=
             work.wants.changes_tests || is_sure && kept::suits_all(self, task, &work);

@@ -20,7 +20,7 @@ use crate::code::{tokens, typing};
 use crate::migration::{Api, Way};
 use crate::pattern::rule::Rule;
 use crate::pattern::term::{Shape, Term};
-use crate::pattern::wrappers::{Wrapper, definition, hole_name, wrapper};
+use crate::pattern::wrappers::{Wrapper, alias_target, definition, hole_name, wrapper};
 use crate::pattern::{Pattern, Piece, fill};
 
 const DEEPEST: usize = 4;
@@ -113,9 +113,8 @@ fn as_it_was(lesson: &Lesson, name: &str) -> Option<(Rank, Way)> {
 fn alias(lesson: &Lesson) -> Option<(Rank, Way)> {
     let is_candidate =
         matches!(lesson.api, Api::Tag(_) | Api::Member { .. }) && !lesson.api.is_in(lesson.old);
-    let own = is_candidate.then(|| wrapper(lesson.api.name(), lesson.old))??;
-    let to = own.body;
-    (own.parameters.is_none() && lesson.api.sibling(&to).is_in(lesson.new)).then(|| {
+    let to = is_candidate.then(|| alias_target(lesson.api.name(), lesson.old))??;
+    lesson.api.sibling(&to).is_in(lesson.new).then(|| {
         let rename = Action::Rename(Rename { to: to.clone() });
         (Rank::Proven, Way::proven(rename).replaced_by(to))
     })

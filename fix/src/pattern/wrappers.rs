@@ -184,6 +184,12 @@ pub fn wrapped_expression(name: &str, kernel: &Kernel) -> Option<String> {
     Some(wrapper(name, kernel)?.body)
 }
 
+/// What a macro without parameters stands for.
+pub fn alias_target(name: &str, kernel: &Kernel) -> Option<String> {
+    let own = wrapper(name, kernel)?;
+    own.parameters.is_none().then_some(own.body)
+}
+
 pub fn signature_through_macro(name: &str, kernel: &Kernel) -> Option<Signature> {
     Signature::of(&Api::named(name), kernel).or_else(|| {
         let own = wrapper(name, kernel)?;

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use prequel_fix::alias_target;
 use prequel_indexer::Declared;
 use prequel_kernel::{Api, Kernel};
 use prequel_reduce::{Issue, Kind};
@@ -44,16 +45,8 @@ pub fn identify(issue: &mut Issue, Diagnoser { driver, old, new }: Diagnoser) {
 /// A renamed struct may keep its old name as a macro.
 fn tag_behind_alias(name: &str, kernel: &Kernel) -> Option<String> {
     let is_tag = |name: &str| Api::Tag(name.to_owned()).is_in(kernel);
-    let definitions = (!is_tag(name)).then(|| kernel.definitions(name))?;
-    match definitions
-        .first()?
-        .text
-        .split_whitespace()
-        .collect::<Vec<_>>()[..]
-    {
-        ["#define", _, real] if is_tag(real) => Some(real.to_owned()),
-        _ => None,
-    }
+    let real = (!is_tag(name)).then(|| alias_target(name, kernel))?;
+    real.filter(|real| is_tag(real))
 }
 
 fn members_named(kernel: &Kernel, name: &str) -> ByStruct {
